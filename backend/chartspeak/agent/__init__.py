@@ -1,0 +1,1 @@
+"""Turns a sentence into tool calls, by the grammar or else by a model."""

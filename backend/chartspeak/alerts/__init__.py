@@ -1,0 +1,1 @@
+"""Checks alert rules against prices, fires each once, and delivers it."""

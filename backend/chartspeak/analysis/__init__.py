@@ -1,0 +1,1 @@
+"""Pure functions of bars. Every number in a reply, an alert or the legend comes from here."""

@@ -1,0 +1,42 @@
+"""The small values that everything else is made of, each with its bounds."""
+
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+LAST_TIME = 7_258_118_400  # 2200-01-01. Epoch milliseconds sent by mistake land beyond it.
+
+
+class Refused(Exception):
+    """A request that cannot be met. The message, which users and models read, says why and what would work."""
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+def omitted_when_none() -> Any:
+    """A field that defaults to None and is then left out of the JSON."""
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number, not true or false")
+    return value
+
+
+NUMERIC = BeforeValidator(_not_boolean)
+ANY_CASE_UPPER = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
+ANY_CASE_LOWER = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+Price = Annotated[float, Field(gt=0, lt=1e12, allow_inf_nan=False), NUMERIC]
+Time = Annotated[int, Field(gt=-LAST_TIME, lt=LAST_TIME, description="UTC epoch seconds"), NUMERIC]
+Label = Annotated[str, Field(max_length=200)]
+
+
+def price_text(price: float) -> str:
+    """Two decimals, and more where the price needs them: 280.00, 1.15949, 0.00001234."""
+    whole, _, fraction = f"{Decimal(f'{price:.14g}'):f}".partition(".")
+    return f"{whole}.{fraction.ljust(2, '0')}"

@@ -1,0 +1,1 @@
+"""Symbols and their prices, from Yahoo, files or the demo."""

@@ -1,0 +1,46 @@
+"""Price bars, as every source hands them over."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+SourceName = Literal["yahoo", "files", "demo"]
+Times = NDArray[np.int64]
+Values = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """Clean bars: in time order, none repeated, every price finite, every high and low around its bar."""
+
+    symbol: str
+    interval: str
+    source: SourceName
+    time: Times
+    """When each bar opens, in UTC epoch seconds. From 1d up, midnight UTC of the exchange's date."""
+    open: Values
+    high: Values
+    low: Values
+    close: Values
+    volume: Values
+    """Zero where the source has none."""
+    as_of: int
+    """The time of the newest price."""
+    timezone: str = "UTC"
+    """The exchange's, by its IANA name."""
+    currency: str | None = None
+    stale: bool = False
+    """The source could not be reached, and these are saved bars."""
+    slips: tuple[int, ...] = ()
+    """Times of bars that look like a slip of units, such as pounds among pence."""
+    warnings: tuple[str, ...] = ()
+    """Whole sentences, for the page and for replies."""
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, rows: slice | NDArray[np.bool_]) -> "Bars":
+        columns = ("time", "open", "high", "low", "close", "volume")
+        return replace(self, **{column: getattr(self, column)[rows] for column in columns})

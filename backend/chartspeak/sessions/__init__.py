@@ -1,0 +1,1 @@
+"""A session is one chart with its undo history and its conversation."""

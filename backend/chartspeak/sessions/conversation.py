@@ -1,0 +1,54 @@
+"""What is kept of each turn: what was said, what was done, and the reply."""
+
+from typing import Any, Literal
+
+from pydantic import Field, JsonValue
+
+from chartspeak.chart.values import Frozen, omitted_when_none
+
+Render = Literal["rendered", "failed", "unconfirmed", "no_viewer"]
+ErrorCode = Literal["not_understood", "refused", "model_unavailable", "limit", "cancelled", "not_heard"]
+
+
+class Call(Frozen):
+    """A tool to run."""
+
+    name: str
+    arguments: dict[str, Any] = Field(default_factory=dict)
+
+
+class ToolCall(Call):
+    """A tool that has run."""
+
+    ok: bool
+    result: JsonValue = omitted_when_none()
+    error: str | None = omitted_when_none()
+
+
+class Problem(Frozen):
+    code: ErrorCode
+    message: str
+
+
+class Choice(Frozen):
+    """One answer to a question that a reply asked."""
+
+    label: str
+    sentence: str
+    """The request again, with the doubt settled."""
+
+
+class Exchange(Frozen):
+    query: str
+    text: str
+    request_id: str
+    timestamp: int
+    model: str
+    chart_commands: tuple[str, ...] = ()
+    tool_calls: tuple[ToolCall, ...] = ()
+    render: Render = "no_viewer"
+    unverified: tuple[str, ...] = ()
+    error: Problem | None = None
+    choices: tuple[Choice, ...] = ()
+    suggestions: tuple[str, ...] = ()
+    """Sentences that would have been understood."""

@@ -1,0 +1,1 @@
+"""Where everything is kept: SQLite or Redis behind one interface."""

@@ -1,0 +1,101 @@
+"""The one interface to storage: named records of byte fields, written atomically, and notices."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+CHANGED = b""
+"""The notice that means "read again". Every listener also gets it when notices may have been missed."""
+
+Listener = Callable[[bytes], None]
+
+
+class StoreAway(Exception):
+    """The store cannot be reached just now."""
+
+
+class Conflict(Exception):
+    """A write's expectation did not hold, so none of it happened."""
+
+
+@dataclass(frozen=True)
+class Change:
+    record: str
+    fields: Mapping[str, bytes | None]
+    """None deletes a field. A record with no fields does not exist."""
+    ttl_s: int | None = None
+    """The whole record expires this long from now. None leaves its expiry as it is."""
+
+
+@dataclass(frozen=True)
+class Expect:
+    record: str
+    field: str
+    value: bytes | None
+
+
+@dataclass(frozen=True)
+class Notice:
+    channel: str
+    message: bytes = CHANGED
+
+
+class Store(ABC):
+    """Every method raises `StoreAway` quickly when the store is out of reach."""
+
+    def __init__(self) -> None:
+        self._listeners: dict[str, list[Listener]] = {}
+
+    @abstractmethod
+    async def read(self, record: str, *fields: str) -> list[bytes | None]: ...
+
+    @abstractmethod
+    async def read_records(self, records: Sequence[str]) -> list[dict[str, bytes]]:
+        """Every field of each record."""
+
+    @abstractmethod
+    async def read_across(self, records: Sequence[str], field: str) -> list[bytes | None]:
+        """One field of each record."""
+
+    @abstractmethod
+    async def write(self, *changes: Change, expect: Expect | None = None, notice: Notice | None = None) -> int:
+        """Make all the changes and then send the notice, or raise `Conflict` and do neither.
+
+        Returns how many processes listen to the notice's channel.
+        """
+
+    @abstractmethod
+    async def records(self) -> dict[str, int | None]:
+        """Each record's name, with its seconds left. This walks the whole store."""
+
+    async def publish(self, notice: Notice) -> int:
+        return await self.write(notice=notice)
+
+    @asynccontextmanager
+    async def listening(self, channel: str, listener: Listener) -> AsyncIterator[None]:
+        """Call `listener`, which must not block or raise, with each notice on the channel from any process."""
+        listeners = self._listeners.setdefault(channel, [])
+        listeners.append(listener)
+        try:
+            await self._join(channel)
+            yield
+        finally:
+            listeners.remove(listener)
+            if not listeners:
+                del self._listeners[channel]
+                await self._leave(channel)
+
+    @abstractmethod
+    async def _join(self, channel: str) -> None: ...
+
+    @abstractmethod
+    async def _leave(self, channel: str) -> None: ...
+
+    def _deliver(self, notice: Notice) -> None:
+        for listener in tuple(self._listeners.get(notice.channel, ())):
+            listener(notice.message)
+
+    def _wake_all(self) -> None:
+        for channel in tuple(self._listeners):
+            self._deliver(Notice(channel))

@@ -1,0 +1,1 @@
+"""HTTP routes, the websocket, MCP and access control."""
