@@ -1,0 +1,34 @@
+"""Frames that tell a session's tabs how a turn is going."""
+
+from typing import Literal
+
+from chartspeak.agent.reply import Reply
+from chartspeak.chart.values import Frozen
+
+
+class TurnFrame(Frozen):
+    """A turn has begun, from this tab or from anywhere else."""
+
+    type: Literal["turn"] = "turn"
+    request_id: str
+    query: str
+
+
+class ToolFrame(Frozen):
+    """A model's call has started to run."""
+
+    type: Literal["tool"] = "tool"
+    request_id: str
+    name: str
+
+
+class DeltaFrame(Frozen):
+    """More of a model's reply. The `reply` frame's text replaces all of it."""
+
+    type: Literal["delta"] = "delta"
+    request_id: str
+    text: str
+
+
+class ReplyFrame(Reply):
+    type: Literal["reply"] = "reply"

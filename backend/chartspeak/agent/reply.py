@@ -1,0 +1,14 @@
+"""The response to a turn."""
+
+from chartspeak.chart.state import ShownChart
+from chartspeak.chart.values import omitted_when_none
+from chartspeak.market.bars import SourceName
+from chartspeak.sessions.conversation import Exchange
+
+
+class Reply(Exchange):
+    chart_state: ShownChart
+    tools_used: tuple[str, ...]
+    session_id: str
+    source: SourceName
+    transcript: str | None = omitted_when_none()

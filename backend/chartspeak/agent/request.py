@@ -1,0 +1,50 @@
+"""The request for a turn."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from chartspeak.chart.indicators import IndicatorName, Period
+from chartspeak.chart.spans import Timeframe
+from chartspeak.chart.state import TabView
+from chartspeak.chart.values import Frozen
+
+Query = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
+SessionId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,128}$")]
+RequestId = Annotated[str, Field(min_length=1, max_length=128)]
+
+
+def _name_and_period(value: Any) -> Any:
+    if not isinstance(value, str):
+        raise ValueError('must be text such as "RSI" or "SMA:50"')
+    name, _, period = value.partition(":")
+    return name, period or None
+
+
+NamedIndicator = Annotated[
+    tuple[IndicatorName, Period | None], BeforeValidator(_name_and_period, json_schema_input_type=str)
+]
+
+
+class ChartContext(Frozen):
+    """What a client that holds its own chart says is on it."""
+
+    symbol: str | None = None
+    timeframe: Timeframe | None = None
+    indicators: Annotated[tuple[NamedIndicator, ...], Field(max_length=20)] | None = None
+
+
+class Message(Frozen):
+    role: str
+    content: str
+
+
+class TurnRequest(Frozen):
+    query: Query
+    session_id: SessionId | None = None
+    request_id: RequestId | None = None
+    chart_context: ChartContext | None = None
+    conversation_history: tuple[Message, ...] | None = None
+    view: TabView = TabView()
+    spoken: bool = False
+    """The words come from speech recognition, so mis-hearings may be repaired."""

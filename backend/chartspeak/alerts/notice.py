@@ -1,0 +1,11 @@
+"""How tabs learn that an alert's status has changed."""
+
+from typing import Literal
+
+from chartspeak.chart.values import Frozen
+
+
+class AlertsFrame(Frozen):
+    """An alert has fired or been read. The tab calls `list_alerts` to see which."""
+
+    type: Literal["alerts"] = "alerts"

@@ -1,0 +1,86 @@
+"""The websocket's frames, in both directions."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from chartspeak.agent.progress import DeltaFrame, ReplyFrame, ToolFrame, TurnFrame
+from chartspeak.agent.request import Query, RequestId
+from chartspeak.alerts.notice import AlertsFrame
+from chartspeak.chart.state import ShownChart, TabView
+from chartspeak.chart.values import Frozen
+from chartspeak.web.series import Series, SeriesRequest
+
+
+class StateFrame(Frozen):
+    type: Literal["state"] = "state"
+    protocol: Literal[1] = 1
+    epoch: str
+    seq: int
+    chart_state: ShownChart
+    commands: tuple[str, ...]
+
+
+class HealthFrame(Frozen):
+    """Sent on every heartbeat, and when the store goes or returns."""
+
+    type: Literal["health"] = "health"
+    store: Literal["ok", "away"]
+
+
+class LiveFrame(Frozen):
+    """The newest bars of the series that the tab follows."""
+
+    type: Literal["live"] = "live"
+    series: Series
+
+
+class ErrorFrame(Frozen):
+    """A frame from the tab was refused. `status` is what HTTP would have answered."""
+
+    type: Literal["error"] = "error"
+    status: int
+    message: str
+    request_id: str | None = None
+
+
+ServerFrame = (
+    StateFrame
+    | TurnFrame
+    | ToolFrame
+    | DeltaFrame
+    | ReplyFrame
+    | LiveFrame
+    | AlertsFrame
+    | HealthFrame
+    | ErrorFrame
+)
+
+
+class QueryFrame(Frozen):
+    type: Literal["query"]
+    query: Query
+    request_id: RequestId | None = None
+    view: TabView = TabView()
+    spoken: bool = False
+    """The words come from speech recognition, so mis-hearings may be repaired."""
+
+
+class RenderedFrame(Frozen):
+    type: Literal["rendered"]
+    seq: int
+    error: str | None = None
+
+
+class StopFrame(Frozen):
+    type: Literal["stop"]
+
+
+class FollowFrame(Frozen):
+    """Ask for `live` frames of this series, in place of any followed before."""
+
+    type: Literal["follow"]
+    series: SeriesRequest
+
+
+TabFrame = Annotated[QueryFrame | RenderedFrame | StopFrame | FollowFrame, Field(discriminator="type")]
