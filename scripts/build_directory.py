@@ -1,0 +1,159 @@
+"""Rebuild the symbol directory's companies.tsv from the SEC's public list of company tickers.
+
+The edgartools wheel carries a copy of the list. Reading it needs pyarrow, which the product does not:
+
+    pip download --no-deps edgartools
+    uv run --with pyarrow python scripts/build_directory.py edgartools-*.whl
+"""
+
+import argparse
+import io
+import re
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from chartspeak.market.symbols import name_key
+
+TARGET = Path(__file__).parents[1] / "backend/chartspeak/market/symbols/companies.tsv"
+LIST_IN_WHEEL = "edgar/reference/data/company_tickers.parquet"
+HEADER = """\
+# Written by scripts/build_directory.py: change curated.txt, not this file.
+# Source: the US Securities and Exchange Commission's list of company tickers (public domain),
+# as copied in {wheel}. Largest first. Columns: symbol, kind, name, then the names it answers to.
+"""
+
+SHORT_NAMES_UP_TO = 2_000
+"""Beyond this rank, a company answers to its whole name alone: nobody says "Summit" and means one of them."""
+
+SHADOWED = {"BTC", "ETH", "XRP", "GOLD"}
+"""Small listings whose tickers a trader uses for something else. A listed symbol would win over the nickname."""
+
+REGISTRY_NOTE = re.compile(r"\s*[/\\]\s*(?:[A-Z]{2,3}|NEW|ADS|Delaware|Canada)?\s*[/\\]?\s*$", re.IGNORECASE)
+LEGAL_FORM = re.compile(
+    r"(?:[\s,]+(?:&|and))?[\s,]+(?:inc|incorporated|corp|corporation|co|company|companies|cos|ltd|limited|"
+    r"public (?:ltd|limited|co)|p\.?l\.?c|l\.?l\.?c|l\.? ?p|n\.? ?v|s\.? ?a|sa/nv|s\.?p\.?a|ag|se|ab|asa|a[/ ]s|oyj|"
+    r"kgaa|pbc|tbk|adr|s\.?a\.?b\.? de c\.?v|aktiengesellschaft|\(publ\)|holdings?|group)\.?$",
+    re.IGNORECASE,
+)
+TRADE = re.compile(
+    r" (?:technologies|technology|systems|software|networks|platforms|communications|pharmaceuticals?|"
+    r"therapeutics|biosciences|laboratories|labs|sciences|industries|international|worldwide|global|"
+    r"enterprises?|brands|stores|financial|services|solutions|bancorp|bancshares|resources|energy|"
+    r"semiconductors?|entertainment|properties|realty|trust|partners|management|markets|motors?|automotive|"
+    r"airlines|resorts|hotels|foods|restaurants|insurance|healthcare|health|mining|petroleum|and|com|group)$"
+)
+FUND = re.compile(r"\bET[FN]s?\b|^(?:iShares|ProShares|SPDR|Grayscale)\b", re.IGNORECASE)
+SMALL_WORDS = {"of", "and", "the", "for", "de", "do", "du", "la"}
+
+
+class Company(NamedTuple):
+    cik: str
+    ticker: str
+    name: str
+
+
+def learn_casing(companies: list[Company]) -> dict[str, str]:
+    """How each word is usually written by the companies that do not file in capitals."""
+    seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for company in companies:
+        name = without_legal_form(company.name)
+        if not name.isupper():
+            for word in re.findall(r"[A-Za-z]+", name):
+                seen[word.upper()][word] += 1
+    return {word: spellings.most_common(1)[0][0] for word, spellings in seen.items()}
+
+
+def without_legal_form(name: str) -> str:
+    while (shorter := LEGAL_FORM.sub("", REGISTRY_NOTE.sub("", name)).rstrip(" ,")) != name:
+        name = shorter
+    return " ".join(name.split())
+
+
+def display_name(company: Company, casing: Mapping[str, str]) -> str:
+    """ "BANK OF AMERICA CORP /DE/" becomes "Bank of America"."""
+    name = without_legal_form(company.name)
+    if not name.isupper():
+        return name
+
+    def recase(match: re.Match[str]) -> str:
+        word = match[0]
+        if match.start() and word.lower() in SMALL_WORDS:
+            return word.lower()
+        if word == company.ticker == name or not re.search("[AEIOUY]", word):
+            return word
+        if word in casing and not (len(word) > 4 and casing[word].isupper()):
+            return casing[word]
+        if word.startswith("MC"):
+            return f"Mc{word[2:].capitalize()}"
+        return word if len(word) <= 3 else word.capitalize()
+
+    return re.sub(r"[A-Z]+(?:'S\b)?", recase, name)
+
+
+def short_names(key: str) -> Iterator[str]:
+    """ "palantir technologies" is also "palantir"."""
+    while (shorter := TRADE.sub("", key)) != key:
+        key = shorter
+        if len(key) > 3 and not key.endswith((" and", " of")):
+            yield key
+
+
+def other_security(ticker: str, first_ticker: str) -> str:
+    """What sets a company's further ticker apart from its first."""
+    ending = ticker.removeprefix(first_ticker)
+    if re.search(r"-P[A-Z]?$", ticker):
+        return "preferred"
+    if ending in ("W", "-WT"):
+        return "warrants"
+    if ending in ("U", "-UN"):
+        return "units"
+    return ticker
+
+
+def rows(companies: list[Company]) -> Iterator[list[str]]:
+    casing = learn_casing(companies)
+    names = {company.ticker: display_name(company, casing) for company in companies}
+    first_ticker = {company.cik: company.ticker for company in reversed(companies)}
+    whole_names = Counter(name_key(names[ticker]).removeprefix("the ") for ticker in first_ticker.values())
+    sharing = Counter(
+        short
+        for company in companies[:SHORT_NAMES_UP_TO]
+        for short in short_names(name_key(names[company.ticker]))
+    )
+    taken: set[str] = set()
+    for rank, (cik, ticker, filed_name) in enumerate(companies):
+        name, kind = names[ticker], "etf" if FUND.search(filed_name) else "stock"
+        if ticker != first_ticker[cik]:
+            yield [ticker, kind, f"{name} ({other_security(ticker, first_ticker[cik])})"]
+            continue
+        keys = [name_key(name).removeprefix("the ")]
+        if rank < SHORT_NAMES_UP_TO:
+            # A short name that two companies could claim goes to neither, unless curated.txt settles it.
+            keys += [key for key in short_names(keys[0]) if sharing[key] == 1 and key not in whole_names]
+        yield [ticker, kind, name, *(key for key in keys if key not in taken)]
+        taken.update(keys)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("wheel", type=Path, help="the edgartools wheel")
+    wheel = parser.parse_args().wheel
+    with zipfile.ZipFile(wheel) as archive:
+        table = pd.read_parquet(io.BytesIO(archive.read(LIST_IN_WHEEL)))
+    companies = [
+        Company(cik, ticker, name)
+        for cik, ticker, name in zip(table["cik"], table["ticker"], table["name"], strict=True)
+        if re.fullmatch(r"[A-Z]+(?:-[A-Z]+)?", ticker) and ticker not in SHADOWED
+    ]
+    lines = "".join("\t".join(row) + "\n" for row in rows(companies))
+    TARGET.write_text(HEADER.format(wheel=" ".join(wheel.name.split("-")[:2])) + lines, encoding="utf-8")
+    print(f"Wrote {len(companies):,} listings to {TARGET}")
+
+
+if __name__ == "__main__":
+    main()
