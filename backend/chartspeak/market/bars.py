@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 SourceName = Literal["yahoo", "files", "demo"]
 Times = NDArray[np.int64]
 Values = NDArray[np.float64]
+COLUMNS = ("time", "open", "high", "low", "close", "volume")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,5 +43,11 @@ class Bars:
         return len(self.time)
 
     def __getitem__(self, rows: slice | NDArray[np.bool_]) -> "Bars":
-        columns = ("time", "open", "high", "low", "close", "volume")
-        return replace(self, **{column: getattr(self, column)[rows] for column in columns})
+        return replace(self, **{column: getattr(self, column)[rows] for column in COLUMNS})
+
+
+def joined(older: Bars, newer: Bars) -> Bars:
+    """The newer bars, after those of the older that come before them."""
+    kept = int(np.searchsorted(older.time, newer.time[0]))
+    columns = {name: np.concatenate([getattr(older, name)[:kept], getattr(newer, name)]) for name in COLUMNS}
+    return replace(newer, **columns)
