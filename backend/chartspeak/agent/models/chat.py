@@ -1,0 +1,124 @@
+"""Chat Completions, as OpenAI defined it and as the servers that copy it really speak it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from chartspeak.agent.models.dialogue import (
+    MAX_OUTPUT_TOKENS,
+    Dialogue,
+    Ending,
+    Round,
+    Wanted,
+    arguments_text,
+)
+from chartspeak.agent.models.endpoint import Json
+from chartspeak.agent.models.providers import ModelChoice
+from chartspeak.tools.definition import AnyTool
+
+_ENDINGS: dict[str, Ending] = {
+    "length": "cut_off",
+    "model_length": "cut_off",
+    "content_filter": "refused",
+    "error": "failed",
+}
+
+
+@dataclass
+class _Slot:
+    """A call, with the marks by which the server's later fragments refer to it."""
+
+    call: Wanted
+    index: int | None
+    given_id: str | None
+    extra_content: object = None
+
+
+class ChatDialogue(Dialogue):
+    path = "/chat/completions"
+
+    @staticmethod
+    def fixed_part(choice: ModelChoice, system: str, tools: Sequence[AnyTool]) -> Json:
+        # Nothing else is safe to send: Mistral answers 422 to fields that OpenAI added later.
+        return {
+            "model": choice.model,
+            "stream": True,
+            "max_tokens": MAX_OUTPUT_TOKENS,
+            "tools": [tool.schema("openai") for tool in tools],
+            "messages": [{"role": "system", "content": system}],
+        }
+
+    def next_request(self) -> Json:
+        self.round = Round()
+        self._slots: list[_Slot] = []
+        self._reasoning = ""
+        return self._fixed | {"messages": self._fixed["messages"] + self._messages}
+
+    def read(self, event: Json) -> str:
+        if not event.get("choices"):
+            return ""
+        choice = event["choices"][0]
+        delta = choice.get("delta") or {}
+        self._reasoning += delta.get("reasoning_content") or ""
+        for fragment in delta.get("tool_calls") or ():
+            self._read_fragment(fragment)
+        if refusal := delta.get("refusal"):
+            self.round.reason = f"{self.round.reason or ''}{refusal}"
+        if reason := choice.get("finish_reason"):
+            self.round.end("refused" if self.round.reason else _ENDINGS.get(reason, "finished"))
+        content = delta.get("content") or ""
+        if isinstance(content, str):
+            return content
+        return "".join(part["text"] for part in content if part["type"] == "text")
+
+    def as_events(self, whole: Json) -> Iterable[Json]:
+        choice = whole["choices"][0]
+        calls = [call | {"index": at} for at, call in enumerate(choice["message"].get("tool_calls") or ())]
+        delta = choice["message"] | {"tool_calls": calls}
+        return [{"choices": [{"delta": delta, "finish_reason": choice.get("finish_reason") or "stop"}]}]
+
+    def answer(self) -> None:
+        message = {
+            "role": "assistant",
+            "content": self.round.text,
+            "tool_calls": [_replay(slot) for slot in self._slots],
+        }
+        if self._reasoning:
+            message["reasoning_content"] = self._reasoning
+        self._messages.append(message)
+        self._messages += [
+            {"role": "tool", "tool_call_id": call.id, "content": call.result} for call in self.round.calls
+        ]
+
+    def _read_fragment(self, fragment: Json) -> None:
+        function = fragment.get("function") or {}
+        index, given_id, name = fragment.get("index"), fragment.get("id"), function.get("name")
+        slot = self._continued(index, given_id, name)
+        if slot is None:
+            self._slots.append(slot := _Slot(self._begin_call(given_id, name), index, given_id))
+        slot.extra_content = fragment.get("extra_content") or slot.extra_content
+        call = slot.call
+        if not call.whole:
+            call.name = call.name or name or ""
+            call.arguments += arguments_text(function.get("arguments"))
+            # The format has no mark for a call's end, so a call is whole once its arguments parse.
+            call.whole = bool(call.name) and call.arguments.rstrip()[-1:] == "}" and call.parsed() is not None
+
+    def _continued(self, index: int | None, given_id: str | None, name: str | None) -> _Slot | None:
+        """The call that a fragment adds to. Servers omit the index, the id or both, or number all calls 0."""
+        for slot in reversed(self._slots):
+            if index not in (None, slot.index) or (given_id and slot.given_id not in (None, given_id)):
+                continue
+            begins_another = not given_id and name and (slot.call.whole or index is None)
+            return None if begins_another else slot
+        return None
+
+
+def _replay(slot: _Slot) -> Json:
+    call = slot.call
+    replay = {
+        "id": call.id,
+        "type": "function",
+        "function": {"name": call.name, "arguments": call.replayed()},
+    }
+    # Gemini signs its thinking here, and answers 400 unless the signature comes back.
+    return replay | {"extra_content": slot.extra_content} if slot.extra_content else replay

@@ -1,0 +1,123 @@
+"""What the three wire formats share: one turn's messages, and the rule for when a call may run."""
+
+import json
+import secrets
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from chartspeak.agent.models.endpoint import Json
+from chartspeak.agent.models.providers import ModelChoice
+from chartspeak.tools.definition import AnyTool
+
+MAX_OUTPUT_TOKENS = 4_096
+"""For one round, thinking included."""
+
+Ending = Literal["finished", "cut_off", "refused", "failed"]
+
+
+@dataclass
+class Wanted:
+    """A call that the model is writing or has written."""
+
+    id: str
+    name: str
+    arguments: str = ""
+    whole: bool = False
+    """Nothing more will be added, and no token limit cut it short."""
+    result: str = ""
+    ok: bool = False
+
+    def parsed(self) -> Json | None:
+        try:
+            value = json.loads(self.arguments, parse_constant=_not_json)
+        except (ValueError, RecursionError):
+            return None
+        return value if isinstance(value, dict) else None
+
+    def replayed(self) -> str:
+        """Servers parse the calls in a request, and turn it down for JSON that they themselves broke."""
+        return self.arguments if self.parsed() else "{}"
+
+
+def _not_json(constant: str) -> None:
+    raise ValueError(f"{constant} is not JSON")
+
+
+def arguments_text(arguments: object) -> str:
+    """Some servers send an object where the format has a string."""
+    if arguments is None:
+        return ""
+    return arguments if isinstance(arguments, str) else json.dumps(arguments)
+
+
+@dataclass
+class Round:
+    """One answer from the model, as far as it has been read."""
+
+    text: str = ""
+    calls: list[Wanted] = field(default_factory=list)
+    ending: Ending | None = None
+    reason: object = None
+    """What the provider said of a refusal or failure."""
+    _taken: int = 0
+
+    def end(self, ending: Ending) -> None:
+        self.ending = self.ending or ending
+        if self.ending == "finished":
+            self.close_calls()
+
+    def close_calls(self) -> None:
+        for call in self.calls:
+            call.whole = True
+
+    def take_ready(self) -> Wanted | None:
+        """The next call to run. A whole call still waits for those before it, as calls run in order."""
+        if self._taken == len(self.calls):
+            return None
+        call = self.calls[self._taken]
+        if not call.whole and self.ending != "cut_off":
+            return None
+        self._taken += 1
+        return call
+
+
+class Dialogue(ABC):
+    """One turn's messages in a provider's format. They only grow: providers cache and sign the prefix."""
+
+    path: ClassVar[str]
+
+    def __init__(self, fixed: Json, messages: Iterable[Json]) -> None:
+        self._fixed = fixed
+        self._messages = list(messages)
+        self._ids: set[str] = set()
+        self.round = Round()
+
+    @staticmethod
+    @abstractmethod
+    def fixed_part(choice: ModelChoice, system: str, tools: Sequence[AnyTool]) -> Json:
+        """What every request of every turn has in common."""
+
+    @abstractmethod
+    def next_request(self) -> Json:
+        """Begin a round."""
+
+    @abstractmethod
+    def read(self, event: Json) -> str:
+        """Take an event into the round, and return the text that it adds to the reply."""
+
+    @abstractmethod
+    def as_events(self, whole: Json) -> Iterable[Json]:
+        """An answer that was not streamed, as the events that would have carried it."""
+
+    @abstractmethod
+    def answer(self) -> None:
+        """Append the round, and the result of each of its calls."""
+
+    def _begin_call(self, given_id: str | None, name: str | None) -> Wanted:
+        # Nine letters and digits is the only shape of id that Mistral takes.
+        call_id = given_id if given_id and given_id not in self._ids else secrets.token_hex(5)[:9]
+        self._ids.add(call_id)
+        self.round.calls.append(call := Wanted(call_id, name or ""))
+        return call

@@ -1,0 +1,140 @@
+"""Which figures in a model's reply came from a tool, the chart or the user, and which from nowhere."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from chartspeak.agent.models.figures import Direction, Figure, figures_in
+from chartspeak.chart.indicators import USUAL_SETTINGS
+from chartspeak.sessions.conversation import Exchange, ToolCall
+
+_SETTINGS = frozenset(name for settings in USUAL_SETTINGS.values() for name in settings)
+_TIME_KEY = re.compile(r"(.*_)?(time|as_of|timestamp)|touches|start|end")
+_EARLIEST_TIME = 1e8
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_FIBONACCI = re.compile(r"\bfib|retrace", re.IGNORECASE)
+_FIBONACCI_RATIOS = (0.236, 0.382, 0.5, 0.618, 0.786, 1.0, 1.272, 1.618)
+_FLOAT_ERROR = 1e-12
+
+
+class _Value(NamedTuple):
+    size: float
+    slack: float = 0.0
+    direction: Direction = 0
+    count: bool = False
+    """A list's length, a setting or a year. It vouches for "3 touches" and "RSI 14", never for $3 or 14%."""
+
+
+@dataclass
+class _Evidence:
+    values: list[_Value] = field(default_factory=list)
+    guesses: list[_Value] = field(default_factory=list)
+    """What the model passed to tools without having been told it. A tool's echo proves nothing."""
+
+    def take(self, source: object) -> None:
+        self.values += _values_in(source)
+
+    def take_call(self, call: ToolCall) -> None:
+        self.guesses += [
+            value for value in _values_in(call.arguments) if not value.count and not self._knows(value)
+        ]
+        self.values += [
+            value
+            for value in _values_in([call.result] if call.ok else [call.error])
+            if value.count or not any(_near(value, guess.size) for guess in self.guesses)
+        ]
+
+    def supports(self, figure: Figure) -> bool:
+        return any(_supports(value, figure) for value in self.values)
+
+    def _knows(self, given: _Value) -> bool:
+        return any(not value.count and _near(given, value.size) for value in self.values)
+
+
+def unverified(
+    reply: str,
+    *,
+    user_words: Sequence[str],
+    chart: object,
+    history: Sequence[Exchange],
+    calls: Sequence[ToolCall],
+) -> tuple[str, ...]:
+    """Each figure that nothing vouches for, once, as the reply spells it.
+
+    `chart` is what the model was told of the chart before it acted. Its own earlier replies count for nothing.
+    """
+    doubted = list(figures_in(reply))
+    evidence = _Evidence()
+    if doubted:
+        evidence.take([*user_words, chart])
+        evidence.values += [_Value(count, count=True) for count in range(len(calls) + 1)]
+        if _FIBONACCI.search(reply):
+            evidence.values += [_Value(ratio) for ratio in _FIBONACCI_RATIOS]
+        doubted = [figure for figure in doubted if not evidence.supports(figure)]
+    if doubted:
+        for exchange in history:
+            _take_exchange(evidence, exchange)
+        for call in calls:
+            evidence.take_call(call)
+    return tuple(dict.fromkeys(figure.spelled for figure in doubted if not evidence.supports(figure)))
+
+
+def _take_exchange(evidence: _Evidence, exchange: Exchange) -> None:
+    evidence.take(exchange.query)
+    if exchange.model == "grammar":  # Code wrote all of it, from the user's words.
+        evidence.take([exchange.text, *([call.arguments, call.result] for call in exchange.tool_calls)])
+        return
+    for call in exchange.tool_calls:
+        evidence.take_call(call)
+
+
+def _supports(value: _Value, figure: Figure) -> bool:
+    if value.count:
+        return figure.bare and figure.size == value.size
+    # Only a change has a direction to get wrong: "-$200" is a fair way to write a risk of 200.
+    if figure.percent and figure.direction * value.direction < 0:
+        return False
+    if figure.percent and value.size < 2 and _near(figure, value.size * 100):
+        return True
+    return _near(figure, value.size)
+
+
+def _near(written: Figure | _Value, size: float) -> bool:
+    return abs(written.size - size) <= written.slack + _FLOAT_ERROR * size
+
+
+def _values_in(source: object, key: str = "") -> Iterator[_Value]:
+    match source:
+        case bool() | None:
+            pass
+        case int() | float():
+            yield from _number(source, key)
+        case str():
+            yield from _written(source, count=key in _SETTINGS)
+        case dict():
+            for name, value in source.items():
+                yield from _values_in(value, name)
+        case list() | tuple():
+            yield _Value(len(source), count=True)
+            for item in source:
+                yield from _values_in(item, key)
+
+
+def _number(number: float, key: str) -> Iterable[_Value]:
+    size = abs(number)
+    if not size < 1e300 or (size >= _EARLIEST_TIME and _TIME_KEY.fullmatch(key)):
+        return ()
+    direction: Direction = -1 if number < 0 else 1 if "change" in key and number else 0
+    # A model that passes 187.46 is rounding 187.456, and one that passes 187 is too.
+    decimals = len(f"{size:.12f}".rstrip("0").partition(".")[2])
+    return (_Value(size, 0.5 * 10.0**-decimals, direction, count=key in _SETTINGS),)
+
+
+def _written(text: str, count: bool) -> Iterator[_Value]:
+    for figure in figures_in(text):
+        if math.isfinite(figure.size):
+            yield _Value(figure.size, figure.slack, figure.direction, count)
+    for year in _YEAR.findall(text):
+        yield _Value(int(year), count=True)

@@ -1,0 +1,188 @@
+"""A model's turn: ask, run each call as soon as it is whole, hand back the results, and check the reply."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from chartspeak.agent.models.briefing import SYSTEM_PROMPT, opening_messages, situation
+from chartspeak.agent.models.chat import ChatDialogue
+from chartspeak.agent.models.dialogue import Dialogue, Round, Wanted
+from chartspeak.agent.models.endpoint import Endpoint, Json
+from chartspeak.agent.models.evidence import unverified
+from chartspeak.agent.models.figures import figures_in
+from chartspeak.agent.models.messages import MessagesDialogue
+from chartspeak.agent.models.providers import Format, ModelChoice
+from chartspeak.agent.models.responses import ResponsesDialogue
+from chartspeak.agent.turn import Turn, TurnFailed
+from chartspeak.tools.answer import SIMULATED, reply_text, rests_on_demo
+from chartspeak.tools.definition import AnyTool
+
+MAX_ROUNDS = 10
+RESULT_CHARACTERS = 8_000
+ROUND_CHARACTERS = 50_000
+"""Several times what the token limit allows, for servers that ignore it."""
+
+_DIALOGUES: dict[Format, type[Dialogue]] = {
+    "responses": ResponsesDialogue,
+    "chat": ChatDialogue,
+    "anthropic": MessagesDialogue,
+}
+_CUT_CALL = "Not run: the token limit cut this call short. Send it again, and write less before it."
+_CUT_REPLY = "(The model ran out of tokens here.)"
+_CUT_RESULT = f" [cut at {RESULT_CHARACTERS:,} characters]"
+_REPORTS = {
+    "rendered": "The browser has rendered the chart.",
+    "failed": "The change is saved, but the browser failed to draw it: ",
+    "unconfirmed": "The change is saved, but the browser has not confirmed drawing it.",
+}
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    unverified: tuple[str, ...]
+
+
+class ModelAgent:
+    """Serves every session, so it keeps nothing of a turn."""
+
+    def __init__(self, choice: ModelChoice, tools: Iterable[AnyTool]) -> None:
+        self.name = choice.name
+        self._choice = choice
+        self._dialogue = _DIALOGUES[choice.format]
+        self._fixed = self._dialogue.fixed_part(choice, SYSTEM_PROMPT, tuple(tools))
+        self._connecting: asyncio.Task[Endpoint] | None = None
+
+    def warm_up(self) -> asyncio.Task[Endpoint]:
+        """Start loading the SDK in a thread, so that the first turn need not wait for it."""
+        self._connecting = self._connecting or asyncio.create_task(asyncio.to_thread(Endpoint, self._choice))
+        return self._connecting
+
+    async def run(self, turn: Turn) -> Said:
+        """Raises `TurnFailed`. What was committed by then stays."""
+        endpoint = await asyncio.shield(self.warm_up())
+        history, chart = await turn.history(), await situation(turn.context)
+        dialogue = self._dialogue(
+            self._fixed, opening_messages(turn.query, chart, history, turn.client_history)
+        )
+        text = await _converse(endpoint, dialogue, turn)
+        if not text:
+            if not turn.calls:
+                raise endpoint.failure("gave an empty answer", remedy="Try other words, or another --model.")
+            text = reply_text(turn.calls)
+        on_demo = rests_on_demo(turn.calls) or turn.context.chart.simulated
+        if on_demo and "simulated" not in text.lower() and _quotes_a_price(text):
+            text = f"{text} {SIMULATED}"
+        user_words = [turn.query, *(each.content for each in turn.client_history if each.role == "user")]
+        return Said(
+            text, unverified(text, user_words=user_words, chart=chart, history=history, calls=turn.calls)
+        )
+
+    async def check(self) -> None:
+        """Make one real request, tools included, and run nothing. Raises `TurnFailed` with the remedy."""
+
+        async def ignore(_: object) -> None:
+            pass
+
+        dialogue = self._dialogue(self._fixed, [{"role": "user", "content": "Reply with the word OK."}])
+        await _play_round(await self.warm_up(), dialogue, ignore, ignore)
+
+    async def close(self) -> None:
+        if self._connecting:
+            await (await self._connecting).close()
+
+
+async def _converse(endpoint: Endpoint, dialogue: Dialogue, turn: Turn) -> str:
+    paragraphs: list[str] = []
+
+    async def say(text: str) -> None:
+        opens_paragraph = paragraphs and text == dialogue.round.text
+        await turn.stream(f"\n\n{text}" if opens_paragraph else text)
+
+    async def run(call: Wanted) -> None:
+        call.ok, call.result = await _run_call(turn, call)
+
+    for _ in range(MAX_ROUNDS):
+        committed = len(turn.commands)
+        played = await _play_round(endpoint, dialogue, say, run)
+        if played.text.strip():
+            paragraphs.append(played.text.strip())
+        if not played.calls:
+            if played.ending == "cut_off":
+                if not paragraphs:
+                    raise TurnFailed("limit", "The model ran out of tokens before it answered. Ask for less.")
+                paragraphs.append(_CUT_REPLY)
+            return "\n\n".join(paragraphs)
+        report = await _browser_report(turn) if len(turn.commands) > committed else ""
+        for call in played.calls:
+            # It rides on a result because Mistral refuses any other message after one.
+            call.result = _fit(call.result, report if call is played.calls[-1] else "")
+        dialogue.answer()
+    raise TurnFailed(
+        "limit",
+        f"The model was still calling tools after {MAX_ROUNDS} rounds, the limit. Ask for less at once.",
+    )
+
+
+async def _play_round(
+    endpoint: Endpoint,
+    dialogue: Dialogue,
+    say: Callable[[str], Awaitable[None]],
+    run: Callable[[Wanted], Awaitable[None]],
+) -> Round:
+    request, played = dialogue.next_request(), dialogue.round
+    async with aclosing(endpoint.events(dialogue.path, request, dialogue.as_events)) as events:
+        async for event in events:
+            if text := _read(endpoint, dialogue, event):
+                await say(text)
+            while played.ending not in ("refused", "failed") and (call := played.take_ready()):
+                await run(call)
+    match played.ending:
+        case None:
+            remedy = "Try again. If it keeps happening, check --model and --model-url."
+            raise endpoint.failure("broke off in the middle of its answer", remedy=remedy)
+        case "refused":
+            raise endpoint.failure("refused to answer", played.reason, "Try other words.")
+        case "failed":
+            raise endpoint.failure("reported an error", played.reason)
+    return played
+
+
+def _read(endpoint: Endpoint, dialogue: Dialogue, event: Json) -> str:
+    played = dialogue.round
+    try:
+        text = dialogue.read(event)
+    except (AttributeError, LookupError, TypeError):
+        remedy = "Check that --model names the provider whose format that server speaks."
+        raise endpoint.failure("sent something that could not be read", remedy=remedy) from None
+    played.text += text
+    if len(played.text) + sum(len(call.arguments) for call in played.calls) > ROUND_CHARACTERS:
+        raise TurnFailed("limit", f"The model wrote over {ROUND_CHARACTERS:,} characters and was stopped.")
+    return text
+
+
+async def _run_call(turn: Turn, call: Wanted) -> tuple[bool, str]:
+    if not call.whole:
+        return False, f"Error: {_CUT_CALL}"
+    done = await turn.call(call.name, call.arguments.strip() or "{}")
+    if not done.ok:
+        return False, f"Error: {done.error}"
+    return True, json.dumps(done.result, separators=(",", ":"), ensure_ascii=False)
+
+
+async def _browser_report(turn: Turn) -> str:
+    render, error = await turn.confirm()
+    if render not in _REPORTS:
+        return ""
+    return f"\n[{_REPORTS[render]}{json.dumps(error[:200]) if error else ''}]"
+
+
+def _fit(result: str, report: str) -> str:
+    room = RESULT_CHARACTERS - len(report)
+    return (result if len(result) <= room else result[: room - len(_CUT_RESULT)] + _CUT_RESULT) + report
+
+
+def _quotes_a_price(text: str) -> bool:
+    return any(True for _ in figures_in(text))
