@@ -16,6 +16,7 @@ const PATHS = {
   cursor: "m5 3 10.5 7.5-4.8 1L8.5 16z",
   download: "M10 3v10M6 9l4 4 4-4M4 16.5h12",
   fibonacci: "M3 4h14M3 9h14M3 12.5h14M3 16h14",
+  handsfree: "M3 8.5v3M6.5 6v8M10 3v14M13.5 6v8M17 8.5v3",
   heikin_ashi: "M6.5 8v2M4.5 10h4v6h-4zM13.5 3v2.5M11.5 5.5h4V13h-4z",
   help: `${ring(10, 10, 7.5)}M7.8 8a2.2 2.2 0 1 1 3.3 1.9c-.7.4-1.1.8-1.1 1.6M10 14v.01`,
   image: `M3 4h14v12H3zM3 14l4.5-4.5L12 14l2-2 3 3${ring(13, 7.5, 0.6)}`,

@@ -1,0 +1,1 @@
+export { VoiceControls } from "./VoiceControls";

@@ -1,0 +1,50 @@
+/** Reads replies aloud. */
+
+import { signal } from "@preact/signals";
+import { pronounce } from "./pronounce";
+
+const MUTED_KEY = "chartspeak.v1.muted";
+
+export class Reader {
+  readonly available = "speechSynthesis" in window;
+  readonly muted = signal(localStorage.getItem(MUTED_KEY) === "true");
+  readonly reading = signal(false);
+  private last?: SpeechSynthesisUtterance;
+
+  read(text: string): void {
+    this.stop();
+    if (!this.available || this.muted.value || !text.trim()) return;
+    // A remote voice sends the reply to its maker, so one on this machine comes first.
+    const local = speechSynthesis
+      .getVoices()
+      .filter((voice) => voice.localService && /^en\b/.test(voice.lang));
+    const voice = local.find((each) => each.default) ?? local[0] ?? null;
+    // Chrome cuts a long utterance off after about fifteen seconds.
+    for (const sentence of text.trim().split(/(?<=[.?!])\s+|\n+/)) {
+      const utterance = new SpeechSynthesisUtterance(pronounce(sentence));
+      Object.assign(utterance, { lang: voice?.lang ?? "en-US", voice, rate: 1.1 });
+      utterance.onend = utterance.onerror = () => {
+        if (utterance === this.last) this.reading.value = false;
+      };
+      this.last = utterance;
+      this.reading.value = true;
+      speechSynthesis.speak(utterance);
+    }
+  }
+
+  stop(): void {
+    if (this.reading.value) speechSynthesis.cancel();
+    this.reading.value = false;
+  }
+
+  /** iOS lets a page speak only after it has once done so during a touch. */
+  unlock(): void {
+    if (this.available && !this.last) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+  }
+
+  toggleMute(): void {
+    this.stop();
+    this.muted.value = !this.muted.value;
+    localStorage.setItem(MUTED_KEY, String(this.muted.value));
+  }
+}
