@@ -1,0 +1,225 @@
+"""Where a file's bars start and which column holds what, worked out from its first rows."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from chartspeak.chart.values import Refused
+from chartspeak.market.pricefile.dates import is_date, split_time
+from chartspeak.market.pricefile.headings import PRICES, Heading, Role, names_symbol, read_heading
+from chartspeak.market.pricefile.numbers import is_number
+from chartspeak.market.pricefile.report import quoted, several
+from chartspeak.market.pricefile.sample import Sample
+from chartspeak.market.pricefile.stamps import Notation
+from chartspeak.market.pricefile.table import Row, reach
+from chartspeak.market.symbols import name_key
+
+Columns = dict[Role, int]
+Headings = dict[int, Heading]
+
+_WANTED = "A price file is CSV text in UTF-8, with the columns Date, Open, High, Low, Close and Volume."
+_LEADING_COLUMNS = 4
+"""How far from the left a date is looked for when no heading names it."""
+
+
+class TimeColumns(NamedTuple):
+    notation: Notation
+    date: tuple[int, ...]
+    """One column, or the year's, the month's and the day's."""
+    clock: int | None = None
+
+    @property
+    def all(self) -> tuple[int, ...]:
+        return self.date if self.clock is None else (*self.date, self.clock)
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: Row
+    """Line 0, with no cells, if the file has none."""
+    width: int
+    """How many cells a whole row has."""
+    time: TimeColumns
+    columns: Columns
+    """The close, and whichever of the other prices, the volume and the symbol the file has."""
+
+
+def find_layout(head: list[Row], symbol: str) -> Layout:
+    if not head:
+        raise Refused("The file is empty.")
+    header = _find_header(head)
+    sample = Sample([row for row in head if row.line > header.line])
+    if not sample.rows:
+        raise Refused(f"The file has no rows of prices. {_WANTED}")
+    header = header if header.cells else _unknown_header(head, sample)
+    if header.cells:
+        _check_width(header, sample)
+    headings = {
+        column: heading for column, cell in enumerate(header.cells) if (heading := read_heading(cell))
+    }
+    time = _time_columns(headings, sample)
+    if not header.cells:
+        return Layout(header, sample.width, time, _by_position(time, sample))
+    others = _own_columns(head, header, sample, symbol) - set(time.all)
+    columns = _by_headings({column: headings[column] for column in sorted(others & set(headings))}, symbol)
+    if "close" not in columns:
+        columns["close"] = _unnamed_close(header, sorted(others - set(headings)), columns, sample, symbol)
+    return Layout(header, sample.width, time, columns)
+
+
+def _find_header(head: list[Row]) -> Row:
+    """Of the rows above the first bar, the last that names the most columns."""
+    best, most = Row(0, []), 1
+    for row in head:
+        cells = row.cells[:100]
+        count = sum(map(is_number, cells))
+        if count >= 4 and count > len(cells) / 2 or (count and is_date(cells[0])):
+            break
+        roles = {heading.role for cell in cells if (heading := read_heading(cell))}
+        if len(roles) >= max(most, 2) or (most == 1 and roles == {"time"} and reach(cells) > 1 and not count):
+            best, most = row, len(roles)
+    return best
+
+
+def _unknown_header(head: list[Row], sample: Sample) -> Row:
+    """A full row of words just above the bars is a header, even if none of them is known."""
+    above = [row for row in head if row.line < sample.rows[0].line]
+    if above and reach(above[-1].cells) == reach(sample.rows[0].cells) and not is_date(above[-1].cells[0]):
+        return above[-1]
+    return Row(0, [])
+
+
+def _check_width(header: Row, sample: Sample) -> None:
+    row = sample.rows[len(sample.rows) // 2]
+    if reach(row.cells) > len(header.cells):
+        raise Refused(
+            f"Line {row.line} has {reach(row.cells)} cells under {len(header.cells)} headings, so its columns "
+            "cannot be told apart. If numbers or dates contain commas, put them in quotes."
+        )
+
+
+def _time_columns(headings: Headings, sample: Sample) -> TimeColumns:
+    parts = {heading.role: column for column, heading in headings.items()}
+    named = sorted(
+        (c for c, heading in headings.items() if heading.role == "time"), key=lambda c: headings[c].rank
+    )
+    clocks = [column for column in named if sample.holds_clocks(column, headed=True)]
+    # Under a heading, 45300 may be a spreadsheet's date or 04:53:00. The first such column is the date.
+    dates = [column for column in named if sample.notation(column)]
+    if not dates and {"year", "month", "day"} <= set(parts):
+        return TimeColumns("written", (parts["year"], parts["month"], parts["day"]), next(iter(clocks), None))
+    if not dates:
+        leading = [column for column in range(_LEADING_COLUMNS) if column not in headings or column == 0]
+        dates = [column for column in leading if sample.notation(column) == "written"][:1]
+        dates = dates or [column for column in leading[:2] if sample.notation(column) and not named][:1]
+    date = next((column for column in dates if _has_clock(sample, column)), dates[0] if dates else None)
+    if date is None or (notation := sample.notation(date)) is None:
+        row, column = sample.rows[0], named[0] if named else 0
+        raise Refused(
+            f"Found no column of dates: line {row.line} has {quoted(row.at(column))}. "
+            "Write them as 2024-01-31 or 2024-01-31 09:30."
+        )
+    if _has_clock(sample, date):
+        return TimeColumns(notation, (date,))
+    if date + 1 not in headings and _clock_follows(sample, date):
+        clocks.append(date + 1)
+    return TimeColumns(notation, (date,), next((column for column in clocks if column != date), None))
+
+
+def _has_clock(sample: Sample, column: int) -> bool:
+    """A spreadsheet may add 00:00:00 to dates whose times are in another column."""
+    notation, cells = sample.notation(column), sample.cells(column)
+    if notation == "written":
+        return len({split_time(cell)[1] for cell in cells}) > 1
+    return notation == "epoch" or not all(cell.isdecimal() for cell in cells)
+
+
+def _clock_follows(sample: Sample, date: int) -> bool:
+    if not sample.holds_clocks(date + 1, headed=False):
+        return False
+    # Six digits are also a price in won, but then no bar's worth of numbers comes after them.
+    return not sample.holds_numbers(date + 1) or (
+        sample.holds_numbers(date + 5) and not _alike(sample, date + 1, date + 2)
+    )
+
+
+def _alike(sample: Sample, first: int, second: int) -> bool:
+    """Whether two columns keep a steady ratio, as a bar's prices do and its volume or its time does not."""
+    with np.errstate(all="ignore"):
+        steps = np.abs(np.diff(np.log(sample.values(first) / sample.values(second))))
+        ratios = np.abs(np.log(sample.values(first) / sample.values(second)))
+    return bool(np.mean(ratios < 0.2) > 0.5 or (len(steps) and np.mean(steps < 1e-4) > 0.5))
+
+
+def _by_position(time: TimeColumns, sample: Sample) -> Columns:
+    after = range(max(time.all) + 1, min(sample.width, max(time.all) + 10))
+    values = [column for column in after if sample.holds_numbers(column)]
+    columns: Columns = {}
+    if time.date[0] and not sample.holds_numbers(0):
+        columns["symbol"] = 0
+    if len(values) == 1:
+        return columns | {"close": values[0]}
+    if len(values) < len(PRICES):
+        raise Refused(f"The file has no headings, and {len(values)} numbers a row are not a bar. {_WANTED}")
+    columns |= dict(zip(PRICES, values, strict=False))
+    rest = values[len(PRICES) :]
+    # An adjusted close or an average price may come before the volume.
+    if len(rest) > 1 and _alike(sample, rest[0], columns["close"]):
+        rest.pop(0)
+    return columns | ({"volume": rest[0]} if rest else {})
+
+
+def _own_columns(head: list[Row], header: Row, sample: Sample, symbol: str) -> set[int]:
+    """All of them, unless a row beside the headings gives each column to a ticker, as yfinance's does."""
+    for row in head:
+        if abs(row.line - header.line) <= 4 and row.line < sample.rows[0].line and row is not header:
+            tickers = row.cells[1 : reach(row.cells)]
+            if name_key(row.cells[0]) in ("ticker", "symbols") and len(set(tickers)) > 1 and all(tickers):
+                own = {ticker for ticker in set(tickers) if names_symbol(ticker, symbol)}
+                if not own:
+                    raise Refused(several(tickers, symbol))
+                return {column for column, cell in enumerate(row.cells) if cell in own}
+    return set(range(len(header.cells)))
+
+
+def _by_headings(headings: Headings, symbol: str) -> Columns:
+    """The best column for each role, taking all prices from one family: plain, or bid, or adjusted ..."""
+    families: defaultdict[str, Columns] = defaultdict(dict)
+    for column, heading in sorted(headings.items(), key=lambda item: item[1].rank):
+        first = families[heading.qualifier].setdefault(heading.role, column)
+        if heading.role == "close" and first != column and headings[first] == heading:
+            raise Refused(f"Columns {first + 1} and {column + 1} are both closes. Keep one symbol's prices.")
+    plain = families.pop("", {})
+    adjusted = families.pop("adj", {}) | families.pop("adjusted", {})
+    whole = [name for name, family in families.items() if set(PRICES) <= set(family)]
+    own = [name for name, family in families.items() if "close" in family and names_symbol(name, symbol)]
+    volumes = [
+        family["volume"] for name, family in families.items() if "volume" in family and _is_traded(name)
+    ]
+    fallback: Columns = {"volume": min(volumes)} if volumes and len(whole) <= 1 else {}
+    if "close" in plain and (set(PRICES) <= set(plain) or not whole):
+        return fallback | plain
+    if preferred := own or [name for name in ("mid", "bid") if name in whole] or whole[: len(whole) == 1]:
+        return fallback | plain | families[preferred[0]]
+    if whole:
+        raise Refused(several([name.upper() for name in whole], symbol))
+    return fallback | (plain | adjusted if set(PRICES) <= set(adjusted) else adjusted | plain)
+
+
+def _is_traded(qualifier: str) -> bool:
+    """ "Volume BTC" is a volume, and "Volume MA" is not."""
+    return not any(word in qualifier for word in ("ma", "avg", "average", "taker", "quote", "balance"))
+
+
+def _unnamed_close(header: Row, unnamed: list[int], columns: Columns, sample: Sample, symbol: str) -> int:
+    """The column headed by the symbol, or the only one of numbers, as in "Date,SP500"."""
+    own = [column for column in unnamed if names_symbol(header.cells[column], symbol)]
+    values = own or [
+        column for column in unnamed[:50] if header.cells[column] and sample.holds_numbers(column)
+    ]
+    if len(values) == 1 and not set(columns) & set(PRICES):
+        return values[0]
+    found = ", ".join(quoted(cell) for cell in header.cells[:10] if cell)
+    raise Refused(f"None of the headings on line {header.line} means the close: {found}. {_WANTED}")

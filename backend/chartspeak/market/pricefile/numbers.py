@@ -1,0 +1,75 @@
+"""Numbers as platforms and spreadsheets write them: $1,234.50, 1.234,50, 1 234,5, 57,77,575, 51.34M."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+
+from chartspeak.market.bars import Values
+
+Mark = Literal[".", ","]
+
+_VOTES = 1_000
+_POWERS = {"K": 3, "M": 6, "B": 9, "T": 12}
+_BLANKS = frozenset({"", "-", "--", "\u2013", "\u2014", ".", "null", "none", "nan", "na", "n/a", "#n/a"})
+_MONEY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|Rs\.?|kr|zł)"
+_DRESSED = re.compile(
+    rf"'?(?P<sign>[-+\u2212(]?)\s*{_MONEY}?\s*(?P<inner_sign>[-(]?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,'\u2019\s]{0,40}[0-9])?[.,]?)(?:E(?P<exponent>[-+]?[0-9]{1,3}))?"
+    rf"\s*(?P<scale>[KMBT]?)\s*{_MONEY}?\)?",
+    re.IGNORECASE,
+)
+_WELL_FORMED = {
+    mark: re.compile(
+        rf"([0-9]*|[1-9][0-9]{{0,2}}(?:[{group}'\u2019\s][0-9]{{2,3}})*[{group}'\u2019\s][0-9]{{3}})"
+        rf"(?:[{mark}]([0-9]*))?"
+    )
+    for mark, group in (".,", ",.")
+}
+
+
+def is_blank(cell: str) -> bool:
+    return cell.lower() in _BLANKS
+
+
+def is_number(cell: str) -> bool:
+    return bool(_possible_marks(cell))
+
+
+def decimal_mark(cells: Iterable[str]) -> Mark | None:
+    """The mark shown by most of the cells that can be read only one way. 1.234 and 1,234 show nothing."""
+    telling = (marks[0] for marks in map(_possible_marks, cells) if len(marks) == 1)
+    votes = Counter(islice(telling, _VOTES))
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def numbers(cells: list[str], mark: Mark) -> Values:
+    """NaN where a cell is blank, and infinity where it is anything else that is not a number."""
+    return np.fromiter((_number(cell, mark) for cell in cells), np.float64, len(cells))
+
+
+def _possible_marks(cell: str) -> list[Mark]:
+    match = _DRESSED.fullmatch(cell)
+    if match is None:
+        return []
+    marks: list[Mark] = [".", ","]
+    return [mark for mark in marks if _WELL_FORMED[mark].fullmatch(match["digits"])]
+
+
+def _number(cell: str, mark: Mark) -> float:
+    if cell.replace(mark, "", 1).isdecimal():
+        return float(cell.replace(",", "."))
+    if is_blank(cell):
+        return math.nan
+    match = _DRESSED.fullmatch(cell)
+    parts = _WELL_FORMED[mark].fullmatch(match["digits"]) if match else None
+    if match is None or parts is None:
+        return math.inf
+    power = int(match["exponent"] or 0) + _POWERS.get(match["scale"].upper(), 0)
+    # Scaled as text: 51.34 * 1e6 is not quite 51,340,000.
+    size = float(f"{re.sub('[^0-9]', '', parts[1])}.{parts[2] or 0}e{power}")
+    return -size if (match["sign"] or match["inner_sign"]) not in ("", "+") else size

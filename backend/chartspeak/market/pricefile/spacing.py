@@ -1,0 +1,55 @@
+"""What a file's times say of its bars: how long each is, and which trading day it belongs to."""
+
+import numpy as np
+
+from chartspeak.chart.spans import DAY_S
+from chartspeak.market.bars import Times
+from chartspeak.market.hours import weekday
+
+_HOUR_S = 3_600
+_SHORTEST_DAY_S = 20 * _HOUR_S  # Clock changes and half days bring daily bars closer than 24 hours.
+_FRIDAY, _SUNDAY = 4, 6
+
+
+def intraday_interval(times: Times) -> str | None:
+    """The bars' length if it is under a day. Nights, gaps and a short last bar of the session are allowed for."""
+    gaps = np.diff(np.unique(times))
+    within_day = gaps[gaps < _SHORTEST_DAY_S]
+    if not len(within_day) or len(within_day) < len(gaps) / 3:
+        return None
+    lengths, counts = np.unique(within_day, return_counts=True)
+    usual = int(lengths[counts.argmax()])
+    # Where little trades, most bars are missing, and the usual gap is several bars long.
+    divisors = lengths[usual % lengths == 0][::-1].tolist()
+    length = next((length for length in divisors if np.mean(within_day % length == 0) > 0.7), usual)
+    if length % _HOUR_S == 0:
+        return f"{length // _HOUR_S}h"
+    return f"{length}s" if length % 60 and length < _HOUR_S else f"{round(length / 60)}m"
+
+
+def daily_interval(days: Times) -> str:
+    gaps = np.sort(np.diff(np.unique(days)))
+    if not len(gaps):
+        return "1d"
+    shortest, usual = int(gaps[0]), int(gaps[(len(gaps) - 1) // 2])
+    if usual >= 25:
+        return f"{round(usual / 30.44)}mo"
+    if usual >= 6:
+        return f"{round(usual / 7)}wk"
+    # A few bars are days apart by weekend or holiday; many are so by design.
+    return f"{shortest}d" if len(gaps) >= 10 else "1d"
+
+
+def trading_days(wall: Times, *, opens_in_evening: bool) -> Times:
+    """Days since 1970 for daily bars, from their times on the exchange's clock.
+
+    Currencies and futures are often stamped with their open, the evening before: Sunday to Thursday.
+    """
+    days, clock = np.divmod(wall, DAY_S)
+    late = clock >= 12 * _HOUR_S
+    sundays, fridays = (np.count_nonzero(weekday(days[late]) == day) for day in (_SUNDAY, _FRIDAY))
+    if sundays > 10 * fridays:
+        return days + late
+    if opens_in_evening and not fridays:
+        return days + (clock >= 18 * _HOUR_S)
+    return days
