@@ -1,0 +1,146 @@
+"""The morning brief: the watchlist, ranked by what needs attention."""
+
+import asyncio
+from collections import Counter
+from typing import NamedTuple
+
+from chartspeak.analysis.attention import Reason, reasons
+from chartspeak.analysis.precision import rounded
+from chartspeak.analysis.timeline import line_price
+from chartspeak.analysis.words import change, counted, day, listed, money
+from chartspeak.chart.commands import Rank
+from chartspeak.chart.drawings import Level, Plan, Trendline
+from chartspeak.chart.spans import DAY_S
+from chartspeak.chart.values import Frozen, Refused
+from chartspeak.market.bars import Bars
+from chartspeak.market.quote import Quote
+from chartspeak.tools.answer import Priced
+from chartspeak.tools.context import Context
+from chartspeak.tools.definition import tool
+from chartspeak.tools.findings import sentences
+from chartspeak.tools.survey import (
+    EMPTY,
+    Failure,
+    ask_each,
+    daily_bars,
+    failures_text,
+    first_few,
+    source_of,
+    stale_text,
+)
+
+_SYMBOLS_SAID = 4
+_REASONS_SAID = 2
+_FIRED_WEIGHT = 1_000
+_OLD_S = 4 * DAY_S
+"""Prices this far behind the list's newest are dated in the brief."""
+
+
+class BriefRow(Frozen):
+    symbol: str
+    quote: Quote
+    reasons: tuple[str, ...]
+
+
+class Brief(Priced):
+    rows: tuple[BriefRow, ...]
+    """Those that most need attention first."""
+    failed: tuple[Failure, ...]
+
+
+class _Entry(NamedTuple):
+    quote: Quote
+    daily: Bars
+    reasons: list[Reason]
+
+    @property
+    def urgency(self) -> tuple[float, float]:
+        return sum(reason.weight for reason in self.reasons), abs(self.quote.change_percent or 0)
+
+
+@tool
+async def get_morning_brief(context: Context) -> Brief:
+    """Rank the watchlist by what needs attention: fired alerts, big moves, gaps, volume, RSI and near levels.
+
+    It puts the watchlist in that order, so step_watchlist then follows the brief.
+    """
+    if not context.chart.watchlist:
+        raise Refused(EMPTY)
+    fired = await _unread_alerts(context)
+
+    async def look_at(symbol: str) -> _Entry:
+        daily, quote = await daily_bars(context, symbol), await context.market.quote(symbol)
+        found = await asyncio.to_thread(reasons, daily, quote, _drawn_lines(context, daily, quote))
+        alerts = [Reason(_FIRED_WEIGHT, f"{counted(fired[symbol], 'alert')} fired")] if fired[symbol] else []
+        return _Entry(quote, daily, alerts + found)
+
+    entries, failed = await ask_each(context, look_at)
+    ranked = sorted(entries.values(), key=lambda entry: entry.urgency, reverse=True)
+    order = (*(entry.quote.symbol for entry in ranked), *(failure.symbol for failure in failed))
+    if order != context.chart.watchlist:
+        context.apply(Rank(order))
+    elsewhere = first_few([symbol for symbol in fired if symbol not in entries])
+    text = sentences(
+        _ranking_text(ranked),
+        elsewhere and f"You also have unread alerts on {elsewhere}.",
+        stale_text(entry.quote for entry in ranked),
+        failures_text(failed),
+    )
+    rows = tuple(
+        BriefRow(symbol=quote.symbol, quote=quote, reasons=tuple(reason.text for reason in found))
+        for quote, _, found in ranked
+    )
+    return Brief(text=text, source=source_of(context), rows=rows, failed=failed)
+
+
+async def _unread_alerts(context: Context) -> Counter[str]:
+    firings = await context.alerts.fired(context.session_id)
+    return Counter(
+        alert.symbol
+        for alert in context.chart.alerts
+        if alert.id in firings
+        and firings[alert.id].unread
+        and alert.simulated == context.sheet(alert.symbol).simulated
+    )
+
+
+def _drawn_lines(context: Context, daily: Bars, quote: Quote) -> dict[str, float]:
+    """Where each line on the symbol's chart stands now, by the words for it."""
+    lines: list[tuple[str, float]] = []
+    for drawing in context.chart.drawings_on(context.sheet(daily.symbol)):
+        whose = "your" if drawing.author == "user" else "the"
+        if isinstance(drawing, Level):
+            lines.append((f"{whose} {drawing.type}", drawing.price))
+        elif isinstance(drawing, Plan):
+            names = ("your entry", "your stop", "your target")
+            lines += zip(names, (point.price for point in drawing.points), strict=True)
+        # One drawn within a few days was drawn on intraday bars, and daily bars would misplace it.
+        elif isinstance(drawing, Trendline) and abs(drawing.points[1].time - drawing.points[0].time) > _OLD_S:
+            price = line_price(drawing.points, daily, daily.time[-1], context.chart.scale)
+            lines.append((f"{whose} trendline", rounded(price, quote.decimals)))
+    return {f"{name} at {money(price)}": price for name, price in lines}
+
+
+def _ranking_text(ranked: list[_Entry]) -> str:
+    notable = [entry for entry in ranked if entry.reasons]
+    if not notable:
+        return f"Nothing stands out among your {counted(len(ranked), 'symbol')}." if ranked else ""
+    newest = max(entry.daily.time[-1] for entry in ranked)
+    rest = first_few([entry.quote.symbol for entry in notable[_SYMBOLS_SAID:]], _SYMBOLS_SAID + 1)
+    quiet = len(ranked) - len(notable)
+    return sentences(
+        *(
+            _entry_text(entry, dated=entry.daily.time[-1] < newest - _OLD_S)
+            for entry in notable[:_SYMBOLS_SAID]
+        ),
+        rest and f"Also worth a look: {rest}.",
+        f"The other {'one is' if quiet == 1 else f'{quiet} are'} quiet." if quiet else None,
+        f'Say "next" to start with {ranked[0].quote.symbol}.',
+    )
+
+
+def _entry_text(entry: _Entry, dated: bool) -> str:
+    quote, daily, found = entry
+    move = "" if quote.change_percent is None else f", {change(quote.change_percent)}"
+    when = f" on {day(daily.time[-1], daily)}" if dated else ""
+    return f"{quote.symbol}{move}{when}: {listed([reason.text for reason in found[:_REASONS_SAID]])}."

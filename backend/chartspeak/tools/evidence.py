@@ -1,0 +1,87 @@
+"""The answer to "why that one?"."""
+
+import asyncio
+
+from chartspeak.analysis.levels import evidence_for, zone_at
+from chartspeak.analysis.precision import rounded
+from chartspeak.analysis.timeline import line_price
+from chartspeak.analysis.words import day, figure, listed, money
+from chartspeak.chart.commands import Explain
+from chartspeak.chart.drawings import Evidence, Level, Trendline
+from chartspeak.chart.values import Refused
+from chartspeak.market.bars import Bars
+from chartspeak.tools.answer import Priced
+from chartspeak.tools.context import Context
+from chartspeak.tools.definition import tool
+from chartspeak.tools.findings import decimals_of, sentences, studied, times
+
+_MOST_DATES_SAID = 8
+
+
+class Explanation(Priced):
+    id: str
+    evidence: Evidence | None
+
+
+@tool
+async def explain_level(context: Context, id: str | None = None) -> Explanation:  # noqa: A002
+    """Say why a level or trendline is there, with the dates of its touches, and mark them on the chart.
+
+    With no id it takes the line that is selected, else the last one handled, else the nearest to the price.
+    """
+    bars = await context.bars()
+    line, decimals = _line_meant(context, id, bars), await decimals_of(context, bars.symbol)
+    context.apply(Explain(line.id))
+    evidence = line.evidence
+    if isinstance(line, Trendline):
+        name = f"The trendline at {money(rounded(_price_now(context, line, bars), decimals))}"
+        start, end = (f"{money(point.price)} on {day(point.time, bars)}" for point in line.points)
+        unproven = f"It runs from {start} to {end}."
+    else:
+        name = f"The {line.type} at {money(line.price)}"
+        unproven = "Price has not turned there twice in the bars shown."
+        if not evidence and (zone := await asyncio.to_thread(zone_at, studied(context, bars), line.price)):
+            evidence = evidence_for(zone, line.price, bars.interval)
+    if line.evidence:
+        origin = f"{name} has {len(line.evidence.touches)} touches."
+    else:
+        origin = (
+            f"{name} is {'your own line' if line.author == 'user' else 'one that you asked for by name'}."
+        )
+    if evidence and evidence.interval != bars.interval:
+        bars = await context.bars(interval=evidence.interval)
+    text = sentences(origin, _record_text(evidence, bars, decimals) if evidence else unproven)
+    return Explanation(text=text, source=bars.source, id=line.id, evidence=evidence)
+
+
+def _line_meant(context: Context, drawing_id: str | None, bars: Bars) -> Level | Trendline:
+    chart = context.chart
+    lines = {line.id: line for line in chart.drawings if isinstance(line, Level | Trendline)}
+    if drawing_id and drawing_id not in lines:
+        kind = chart.drawing(drawing_id).type
+        raise Refused(f"{drawing_id} is a {kind}. Only levels and trendlines have touches.")
+    if not lines:
+        raise Refused(
+            f'{chart.symbol} has no level or trendline to explain. Say "mark the key levels" first.'
+        )
+    for meant in (drawing_id, context.view.selected, chart.last_touched):
+        if meant in lines:
+            return lines[meant]
+    return min(lines.values(), key=lambda line: abs(_price_now(context, line, bars) - bars.close[-1]))
+
+
+def _price_now(context: Context, line: Level | Trendline, bars: Bars) -> float:
+    if isinstance(line, Level):
+        return line.price
+    return line_price(line.points, bars, bars.time[-1], context.chart.scale)
+
+
+def _record_text(evidence: Evidence, bars: Bars, decimals: int) -> str:
+    dates = [day(touch.time, bars) for touch in evidence.touches]
+    if len(dates) > _MOST_DATES_SAID:
+        when = f"first on {dates[0]} and most lately on {listed(dates[1 - _MOST_DATES_SAID :])}"
+    else:
+        when = f"on {listed(dates)}"
+    where = f"within {figure(evidence.half_width)} of it" if round(evidence.half_width, decimals) else "at it"
+    crossed = f"closed through it {times(evidence.broke)}" if evidence.broke else "not closed through it"
+    return f"Price turned {where} {when}. It has {crossed} since the first. That is a record, not a forecast."

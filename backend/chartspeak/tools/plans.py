@@ -1,0 +1,186 @@
+"""Trade plans: an entry, a stop and a target, and the size that a risk allows. No order is ever sent."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field
+
+from chartspeak.analysis.reading import distance
+from chartspeak.analysis.sizing import Trade, TradeSide, Units, checked_trade, exact, target_at, units_of
+from chartspeak.analysis.words import money
+from chartspeak.chart.commands import Draw, Erase
+from chartspeak.chart.drawings import Plan, Point
+from chartspeak.chart.values import ANY_CASE_LOWER, NUMERIC, Price, Refused
+from chartspeak.market.hours import hours_of
+from chartspeak.market.market import NoPrices
+from chartspeak.tools.answer import Answer
+from chartspeak.tools.context import Context
+from chartspeak.tools.definition import tool
+from chartspeak.tools.findings import sentences
+
+Amount = Annotated[float, Field(gt=0, lt=1e15), NUMERIC]
+Ratio = Annotated[float, Field(ge=0.01, le=1_000), NUMERIC]
+Percent = Annotated[float, Field(gt=0, le=100), NUMERIC]
+
+_USUAL_RATIO = 2
+_FAR_FROM_MARKET = 0.25
+
+
+class Planned(Answer):
+    id: str
+    side: TradeSide
+    entry: float
+    stop: float
+    target: float
+    reward_ratio: float
+    shares: float | None
+    """Whole shares, a fraction of a coin, or plain units of anything else. None with no risk given."""
+    risk_amount: float | None
+    currency: str | None
+    """Of the risk."""
+
+
+@tool
+async def plan_trade(
+    context: Context,
+    entry: Price,
+    stop: Price,
+    target: Price | None = None,
+    reward_ratio: Ratio | None = None,
+    risk_amount: Amount | None = None,
+    risk_percent: Percent | None = None,
+    account_size: Amount | None = None,
+    side: Annotated[TradeSide, ANY_CASE_LOWER] | None = None,
+) -> Planned:
+    """Draw a trade's risk and reward zones and work out its size. It never sends an order.
+
+    Give a target or a reward_ratio (2 for "2R"), a risk, or both. The risk is risk_amount, or risk_percent
+    (1 for 1%) of account_size, in the symbol's own currency. It replaces an earlier plan on the same side.
+    """
+    budget = _budget(risk_amount, risk_percent, account_size)
+    aimless = target is None and reward_ratio is None
+    if aimless and budget is None:
+        raise Refused(
+            'A plan needs a target or a risk, so I drew nothing. Add one, such as "target 2R" or '
+            '"risk 1% of 50,000". I never send orders.'
+        )
+    trade = checked_trade(exact(entry), exact(stop), _target(entry, stop, target, reward_ratio), side)
+    units, now, far = await _units(context), int(time.time()), None
+    with suppress(NoPrices):
+        bars = await context.bars()
+        now, last = int(bars.time[-1]), float(bars.close[-1])
+        if last > 0 and abs(entry / last - 1) > _FAR_FROM_MARKET:
+            far = f"Check the entry: it is {distance(entry, last)} the last price."
+    plan = _plan(trade, (now, now, now), budget, units)
+
+    sheet = context.chart.sheet
+    earlier = [
+        old.id
+        for old in context.chart.drawings
+        if isinstance(old, Plan) and _trade(old.points).side == trade.side
+    ]
+    context.apply(*(Erase(sheet, old) for old in earlier), Draw(sheet, plan))
+    cost = units.worth(trade.entry, exact(plan.shares or 0))
+    text = sentences(
+        _plan_text(trade, plan, units),
+        f"You gave no target, so I used {_USUAL_RATIO}R." if aimless else None,
+        units.caveat if plan.shares else None,
+        f"The position is worth {units.amount(cost)}, more than the account."
+        if account_size and cost > account_size
+        else None,
+        far,
+        f"It replaces the earlier {trade.side} plan." if earlier else None,
+    )
+    return Planned(
+        text=text,
+        id=context.chart.drawings[-1].id,
+        side=trade.side,
+        entry=entry,
+        stop=stop,
+        target=float(trade.target),
+        reward_ratio=plan.reward_ratio,
+        shares=plan.shares,
+        risk_amount=plan.risk_amount,
+        currency=units.currency,
+    )
+
+
+async def replan(context: Context, plan: Plan, points: Sequence[Point]) -> tuple[Plan, str]:
+    """The plan with its lines moved to these points and its size worked out again, and the words for it."""
+    if len(points) != len(plan.points):
+        raise Refused("A plan has three points: its entry, stop and target.")
+    moved, units = _trade(points), await _units(context)
+    trade = checked_trade(moved.entry, moved.stop, moved.target, _trade(plan.points).side)
+    budget = None if plan.risk_budget is None else exact(plan.risk_budget)
+    new = _plan(trade, [point.time for point in points], budget, units)
+    return new.model_copy(update={"id": plan.id, "label": plan.label}), _plan_text(trade, new, units)
+
+
+def _trade(points: Sequence[Point]) -> Trade:
+    return Trade(*(exact(point.price) for point in points))
+
+
+def _budget(amount: float | None, percent: float | None, account: float | None) -> Decimal | None:
+    if percent is None:
+        return None if amount is None else exact(amount)
+    if account is None:
+        raise Refused(f'{percent:g}% of what? Give the account\'s size, as in "risk {percent:g}% of 50,000".')
+    budget = exact(percent) * exact(account) / 100
+    if amount is not None and round(exact(amount), 2) != round(budget, 2):
+        raise Refused(
+            f"{percent:g}% of {money(account)} is {money(float(budget))}, not {money(amount)}. Give one risk."
+        )
+    return budget
+
+
+def _target(entry: float, stop: float, target: float | None, ratio: float | None) -> Decimal:
+    implied = target_at(exact(entry), exact(stop), exact(ratio or _USUAL_RATIO))
+    if target is None:
+        return implied
+    # A ratio that is only the target's own, rounded to a tenth, does not contradict it.
+    if ratio and abs(exact(target) - implied) * 20 > abs(exact(entry) - exact(stop)):
+        raise Refused(
+            f"{ratio:g}R is {money(float(implied))}, not {money(target)}. Give the target or the ratio."
+        )
+    return exact(target)
+
+
+async def _units(context: Context) -> Units:
+    listing = await context.market.resolve(context.chart.symbol)
+    try:
+        currency = (await context.market.quote(listing.symbol)).currency
+    except NoPrices:
+        currency = hours_of(listing.symbol).currency
+    return units_of(listing, currency)
+
+
+def _plan(trade: Trade, times: Sequence[int], budget: Decimal | None, units: Units) -> Plan:
+    prices = (trade.entry, trade.stop, trade.target)
+    entry, stop, target = (
+        Point(time=at, price=float(price)) for at, price in zip(times, prices, strict=True)
+    )
+    plan = Plan(points=(entry, stop, target), reward_ratio=float(trade.reward_ratio))
+    if budget is None:
+        return plan
+    size = units.size(trade, budget)
+    risk = units.worth(trade.unit_risk, size)
+    return plan.model_copy(
+        update={"risk_budget": float(budget), "shares": float(size), "risk_amount": float(risk)}
+    )
+
+
+def _plan_text(trade: Trade, plan: Plan, units: Units) -> str:
+    entry, stop, target = (money(point.price) for point in plan.points)
+    lines = (
+        f"{trade.side.title()} at {entry}, stop {stop}, target {target} ({round(plan.reward_ratio, 2):g}R)"
+    )
+    if plan.shares is None:
+        return f'{lines}. Add a risk, such as "risk 500", and I will size it.'
+    size = exact(plan.shares)
+    risk, reward = (
+        units.amount(units.worth(move, size)) for move in (trade.unit_risk, abs(trade.target - trade.entry))
+    )
+    return f"{lines}: {units.quantity(size)}, {risk} at risk to make {reward}."

@@ -1,0 +1,74 @@
+"""Puts one question to every symbol of the watchlist, so that those that fail or stall hold up no others."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import TypeVar
+
+from chartspeak.analysis.words import listed
+from chartspeak.chart.values import Frozen, Refused
+from chartspeak.market.bars import Bars, SourceName
+from chartspeak.market.quote import Quote
+from chartspeak.tools.context import Context
+
+T = TypeVar("T")
+
+EMPTY = 'Your watchlist is empty. Say "add NVDA to my watchlist" to start one.'
+AT_ONCE = 8
+DEADLINE_S = 20
+"""Within a tool's own 30 s, so that there is time left to answer for the rest."""
+_MOST_SAID = 10
+
+
+class Failure(Frozen):
+    symbol: str
+    problem: str
+
+
+async def ask_each(
+    context: Context, question: Callable[[str], Awaitable[T]]
+) -> tuple[dict[str, T], tuple[Failure, ...]]:
+    """The answers by symbol, and the failures, both in the watchlist's order."""
+    places, deadline = asyncio.Semaphore(AT_ONCE), asyncio.get_running_loop().time() + DEADLINE_S
+
+    async def ask(symbol: str) -> T | Failure:
+        try:
+            async with asyncio.timeout_at(deadline), places:
+                return await question(symbol)
+        except Refused as refusal:
+            return Failure(symbol=symbol, problem=str(refusal))
+        except TimeoutError:
+            return Failure(symbol=symbol, problem=f"Its prices did not come within {DEADLINE_S} s.")
+
+    symbols = context.chart.watchlist
+    results = dict(zip(symbols, await asyncio.gather(*map(ask, symbols)), strict=True))
+    answers = {symbol: result for symbol, result in results.items() if not isinstance(result, Failure)}
+    return answers, tuple(result for result in results.values() if isinstance(result, Failure))
+
+
+async def daily_bars(context: Context, symbol: str) -> Bars:
+    bars = await context.bars(symbol, "1d")
+    if bars.interval != "1d":
+        raise Refused(f"{symbol} has no daily bars, only {bars.interval}.")
+    return bars
+
+
+def source_of(context: Context) -> SourceName:
+    """The demo if any of the watchlist is simulated, since that is what a reply must own up to."""
+    sources = {context.market.source_of(symbol) for symbol in context.chart.watchlist}
+    return sources.pop() if len(sources) == 1 else context.market.source
+
+
+def first_few(items: Sequence[str], most: int = _MOST_SAID) -> str:
+    return listed(items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1} more"])
+
+
+def failures_text(failed: Sequence[Failure]) -> str:
+    if not failed:
+        return ""
+    names = f"I have no answer for {first_few([failure.symbol for failure in failed])}."
+    return f"{names} {failed[0].problem}" if len({failure.problem for failure in failed}) == 1 else names
+
+
+def stale_text(quotes: Iterable[Quote]) -> str:
+    stale = first_few([quote.symbol for quote in quotes if quote.status == "stale"])
+    return stale and f"The prices of {stale} are saved ones, since Yahoo cannot be reached."
