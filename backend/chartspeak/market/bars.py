@@ -1,7 +1,7 @@
 """Price bars, as every source hands them over."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,5 +49,7 @@ class Bars:
 def joined(older: Bars, newer: Bars) -> Bars:
     """The newer bars, after those of the older that come before them."""
     kept = int(np.searchsorted(older.time, newer.time[0]))
-    columns = {name: np.concatenate([getattr(older, name)[:kept], getattr(newer, name)]) for name in COLUMNS}
+    columns: dict[str, Any] = {
+        name: np.concatenate([getattr(older, name)[:kept], getattr(newer, name)]) for name in COLUMNS
+    }
     return replace(newer, **columns)

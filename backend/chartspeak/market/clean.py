@@ -62,7 +62,7 @@ def clean(
 
 def _slipped(high: Values, low: Values, close: Values) -> NDArray[np.bool_]:
     """Which bars are, in whole or in part, briefly in another unit than those around them."""
-    slipped = _unit_steps(high, low) != 0
+    slipped: NDArray[np.bool_] = _unit_steps(high, low) != 0
     steps = _unit_steps(close[1:], close[:-1])
     if steps.any():
         unit = np.concatenate([[0], np.cumsum(steps)])

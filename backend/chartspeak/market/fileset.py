@@ -4,17 +4,12 @@ import asyncio
 import time
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from chartspeak.chart.spans import DAY_S, interval_s, is_intraday
+from chartspeak.chart.spans import DAY_S, interval_s
 from chartspeak.market.bars import Bars
-from chartspeak.market.hours import US, hours_of
+from chartspeak.market.hours import hours_in
 from chartspeak.market.resample import builds, resample
 from chartspeak.market.source import INTERVALS, NoPrices
-from chartspeak.market.symbols import directory
-
-if TYPE_CHECKING:
-    from chartspeak.market.pricefile import PriceFile
 
 
 class FileSet:
@@ -54,21 +49,9 @@ def buildable(held: Collection[str]) -> list[str]:
     return sorted({*held, *built}, key=interval_s)
 
 
-def read_file(
-    data: bytes, symbol: str, *, day_first: bool | None = None, timezone: str | None = None
-) -> "PriceFile":
-    """Read a price file, and fill in what its symbol tells and files do not. This blocks."""
-    from chartspeak.market.pricefile import (
-        read_price_file,
-    )  # It brings in pandas, which the demo does without.
-
-    file = read_price_file(data, symbol, day_first=day_first, timezone=timezone)
-    bars = replace(file.bars, warnings=tuple(dict.fromkeys([*file.warnings, *file.bars.warnings])))
-    hours = hours_of(symbol)
-    if hours is not US or directory().get(symbol):
-        bars = replace(bars, currency=bars.currency or hours.currency)
-        if timezone is None and bars.timezone == "UTC" and (file.zoned or not is_intraday(bars.interval)):
-            bars = replace(bars, timezone=hours.timezone)
-        if bars.interval == "1d" and (close := hours.closes_at(bars.as_of // DAY_S) - 1) < time.time():
-            bars = replace(bars, as_of=close)
-    return replace(file, bars=bars, warnings=bars.warnings)
+def timed(bars: Bars) -> Bars:
+    """Date a daily file's last price at that day's close: midnight UTC is the day before in New York."""
+    if bars.interval == "1d":
+        close = hours_in(bars.symbol, bars.timezone).closes_at(bars.as_of // DAY_S) - 1
+        return replace(bars, as_of=close) if close < time.time() else bars
+    return bars

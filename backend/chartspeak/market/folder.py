@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +16,9 @@ from cachetools import LRUCache
 
 from chartspeak.chart.values import Refused
 from chartspeak.market.bars import Bars
-from chartspeak.market.fileset import FileSet, buildable, read_file
+from chartspeak.market.fileset import FileSet, buildable, timed
 from chartspeak.market.flights import Flights
+from chartspeak.market.pricefile import read_price_file
 from chartspeak.market.source import Source, UnknownSymbol
 from chartspeak.market.symbols import spell
 
@@ -122,8 +124,9 @@ def _read_all(symbol: str, stamp: _Stamp) -> FileSet:
     for file, _, _ in stamp:
         path = Path(file.path)
         try:
-            bars = read_file(path.read_bytes(), symbol).bars
-            files[bars.interval] = bars
+            read = read_price_file(path.read_bytes(), symbol)
+            # A folder has no import to answer, so the chart is where skipped rows are told.
+            files[read.bars.interval] = replace(timed(read.bars), warnings=read.warnings)
         except (Refused, OSError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             files.setdefault(file.interval, f"{path.name} cannot be read. {reason}")

@@ -7,7 +7,7 @@ from typing import Literal
 from dateutil.easter import easter
 
 Calendar = Literal["always", "weekdays", "christmas", "easter", "nyse"]
-"""`christmas` closes on 25 December and 1 January; `easter` also on 26 December, Good Friday and Easter Monday."""
+"""`christmas` shuts on 25 December and 1 January. `easter` adds 26 December, Good Friday, Easter Monday."""
 
 MONDAY, THURSDAY, SATURDAY, SUNDAY = 0, 3, 5, 6
 

@@ -158,7 +158,7 @@ _COIN = re.compile(r".+-(USD|USDT|USDC|EUR|GBP|JPY|CAD|AUD|INR|KRW|CNY|BTC|ETH)"
 
 @lru_cache(maxsize=4_096)
 def hours_of(symbol: str) -> Hours:
-    """A bare ticker is taken for a US listing. One on an exchange not listed here may trade on any weekday."""
+    """A bare ticker is taken for a US listing. One on an exchange not named here trades on weekdays."""
     if symbol.endswith("=X"):
         return replace(CURRENCIES, currency=symbol[-5:-2])
     if symbol.endswith("=F"):
@@ -168,6 +168,12 @@ def hours_of(symbol: str) -> Hours:
     if "." in symbol:
         return _BY_MARK.get(symbol[symbol.rindex(".") :], _ELSEWHERE)
     return _BY_MARK.get(symbol, US)
+
+
+def hours_in(symbol: str, timezone: str) -> Hours:
+    """For a symbol whose source names its zone. If that is not the one expected, neither are its hours."""
+    hours = hours_of(symbol)
+    return hours if hours.timezone == timezone else replace(_ELSEWHERE, timezone=timezone)
 
 
 def kind_of(symbol: str) -> Kind:

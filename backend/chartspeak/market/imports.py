@@ -14,9 +14,10 @@ from cachetools import LRUCache
 from chartspeak.chart.spans import interval_s
 from chartspeak.chart.values import Frozen, Refused
 from chartspeak.market.bars import Bars
-from chartspeak.market.fileset import FileSet, buildable, read_file
+from chartspeak.market.fileset import FileSet, buildable, timed
 from chartspeak.market.flights import Flights
 from chartspeak.market.packing import pack, unpack
+from chartspeak.market.pricefile import read_price_file
 from chartspeak.market.source import Source, UnknownSymbol
 from chartspeak.store.base import Change, Notice, Store, StoreAway
 
@@ -139,7 +140,7 @@ class Imports(Source):
 
 
 def _prepared(symbol: str, data: bytes, day_first: bool | None, timezone: str | None) -> tuple[_Entry, bytes]:
-    file = read_file(data, symbol, day_first=day_first, timezone=timezone)
-    packed = pack(file.bars)
+    file = read_price_file(data, symbol, day_first=day_first, timezone=timezone)
+    packed = pack(timed(file.bars))
     imported = Imported(symbol=symbol, interval=file.bars.interval, rows=file.rows, warnings=file.warnings)
     return _Entry(imported=imported, digest=blake2b(packed, digest_size=8).hexdigest()), packed

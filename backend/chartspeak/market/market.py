@@ -7,6 +7,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable, Hashable, S
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date
+from importlib import import_module
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -22,6 +23,7 @@ from chartspeak.market.imports import Imported, Imports
 from chartspeak.market.quote import Quote, Status, quote_of
 from chartspeak.market.source import Headline, NoPrices, Source, UnknownSymbol
 from chartspeak.market.symbols import Directory, Listing, directory, spell
+from chartspeak.market.yahoo.saved import Saved
 from chartspeak.store.base import Store, StoreAway
 
 __all__ = ["Headline", "Imported", "Market", "NoPrices", "UnknownSymbol", "choose_source", "open_market"]
@@ -60,7 +62,7 @@ class Market:
         return folder | imported if folder and imported else folder or imported
 
     async def resolve(self, text: str) -> Listing:
-        """A ticker in any spelling, or a name. One that the directory knows resolves while the source is down."""
+        """A ticker in any spelling, or a name. One in the directory resolves while the source is down."""
         found = self._find(text)
         if len(found) > 1:
             raise UnknownSymbol(f"{text.strip()} could be {_either(found)}. Say which.")
@@ -72,9 +74,8 @@ class Market:
         """What can be loaded, best first."""
         found = {listing.symbol: listing for listing in self._near(text, SEARCH_RESULTS)}
         if text.strip() and len(found) < SEARCH_RESULTS:
-            with suppress(NoPrices):
-                for listing in await self._main.search(text.strip()):
-                    found.setdefault(listing.symbol, self.directory.get(listing.symbol) or listing)
+            for listing in await self._main.search(text.strip()):
+                found.setdefault(listing.symbol, self.directory.get(listing.symbol) or listing)
         return list(found.values())[:SEARCH_RESULTS]
 
     def interval_for(self, symbol: str, interval: str, timeframe: Timeframe) -> str:
@@ -227,9 +228,9 @@ async def choose_source(data: str, store: Store) -> str:
     """Settle `auto`: Yahoo, unless it cannot be reached and this store has never held its prices."""
     if data != "auto":
         return data
-    from chartspeak.market.yahoo.source import is_usable
+    from chartspeak.market.yahoo.probe import yahoo_answers  # A named source starts sooner without httpx.
 
-    return "yahoo" if await is_usable(store) else "demo"
+    return "yahoo" if await Saved(store).ever_held() or await yahoo_answers() else "demo"
 
 
 @asynccontextmanager
@@ -240,9 +241,8 @@ async def open_market(
     async with AsyncExitStack() as stack:
         source: Source
         if data == "yahoo":
-            from chartspeak.market.yahoo.source import open_yahoo
-
-            source = await stack.enter_async_context(open_yahoo(store, home, clock))
+            yahoo = await asyncio.to_thread(import_module, "chartspeak.market.yahoo.source")
+            source = await stack.enter_async_context(yahoo.open_yahoo(store, home, clock))
         else:
             source = Demo(directory(), clock) if data == "demo" else Folder(Path(data))
         imports = Imports(store)

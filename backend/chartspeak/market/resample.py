@@ -58,7 +58,8 @@ def _intraday_starts(bars: Bars, length_s: int) -> Times:
         open_s -= (open_s - int(of_day[-1])) % interval_s(bars.interval)
     else:
         open_s = int(np.bincount(of_day[np.diff(days, prepend=days[0] - 1) != 0]).argmax())
-    return bars.time - (of_day - open_s) % length_s
+    into_bar: Times = (of_day - open_s) % length_s
+    return bars.time - into_bar
 
 
 def _dates(bars: Bars, interval: str) -> Times:

@@ -40,7 +40,7 @@ class Source(ABC):
 
     @abstractmethod
     def pulse(self, symbol: str) -> Hashable:
-        """A value that changes when the bars do. It is asked for each second while someone watches the symbol."""
+        """A value that changes when the bars do. It is taken each second while the symbol is watched."""
 
     async def latest(self, symbol: str) -> Sequence[Bars]:
         """The bars to take a quote from."""
@@ -69,8 +69,8 @@ class Source(ABC):
     def hours(self, symbol: str) -> Hours:
         return hours_of(symbol)
 
-    async def look_up(self, symbol: str) -> Listing | None:
-        """A symbol that the directory lacks."""
+    async def look_up(self, text: str) -> Listing | None:
+        """A ticker or name that the directory lacks."""
         return None
 
     async def search(self, text: str) -> Sequence[Listing]:

@@ -1,6 +1,6 @@
 """Randomness that is a pure function of a name and a whole number.
 
-Nothing is drawn in sequence, so any stretch of time can be made alone and comes out the same in every process.
+Nothing is drawn in sequence, so any stretch of time can be made alone and is the same in every process.
 """
 
 from hashlib import blake2b
@@ -16,7 +16,8 @@ def uniform(name: str, keys: Times) -> Values:
     bits = keys.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + seed
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return ((bits >> np.uint64(12)).astype(np.int64) + 0.5) / 2.0**52
+    fractions: Values = ((bits >> np.uint64(12)).astype(np.int64) + 0.5) / 2.0**52
+    return fractions
 
 
 def shock(name: str, keys: Times) -> Values:
@@ -33,4 +34,5 @@ def swell(name: str, keys: Times, length: int) -> Values:
 
 def wick(name: str, keys: Times, move: Values, deviation: Values) -> Values:
     """How far a random walk that made this move went beyond its two ends: a Brownian bridge's extreme."""
-    return (np.sqrt(move**2 - 2 * deviation**2 * np.log(uniform(name, keys))) - np.abs(move)) / 2
+    reach: Values = np.sqrt(move**2 - 2 * deviation**2 * np.log(uniform(name, keys)))
+    return (reach - np.abs(move)) / 2

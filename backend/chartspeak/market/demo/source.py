@@ -144,7 +144,9 @@ def _priced(listing: Listing, interval: str, bars: Walk, as_of: int) -> Bars:
 
     def price(logarithm: Values) -> Values:
         """Rounding keeps prices in order, so that a day's high is still its highest minute's."""
-        scale = 10.0 ** np.maximum(least_decimals, 3 - np.floor(logarithm / np.log(10)) - (logarithm > 0))
+        scale: Values = 10.0 ** np.maximum(
+            least_decimals, 3 - np.floor(logarithm / np.log(10)) - (logarithm > 0)
+        )
         return np.rint(np.exp(logarithm) * scale) / scale
 
     return Bars(

@@ -47,7 +47,7 @@ _GROUPS: tuple[tuple[str, dict[str, float | str]], ...] = (
     ("PLTR 170 COIN 260 HOOD 115 UBER 85 SOFI 26 GME 23 MSTR 180",
      {"volatility": 0.55, "growth": 0.2, "since": 2021, "turnover": 3e9}),
     ("SPY 690 VOO 634 VTI 340 ^GSPC 6900 ES=F 6930 MES=F 6930",
-     {"volatility": 0.16, "growth": 0.08, "since": 1993, "leader": "stocks", "loyalty": 0.999}),
+     {"volatility": 0.16, "growth": 0.08, "since": 1993, "leader": "stocks", "loyalty": 1}),
     ("QQQ 615 ^NDX 25300 ^IXIC 23300 NQ=F 25400 MNQ=F 25400",
      {"volatility": 0.21, "growth": 0.11, "since": 1993, "leader": "stocks", "loyalty": 0.97}),
     ("DIA 480 ^DJI 48000 YM=F 48200 IWM 250 ^RUT 2500 RTY=F 2510",
@@ -56,12 +56,13 @@ _GROUPS: tuple[tuple[str, dict[str, float | str]], ...] = (
     ("^VIX 17", {"volatility": 0.5, "growth": 0, "loyalty": -0.8}),
     ("^TNX 4.2 ^TYX 4.8 ^FVX 3.8 ^IRX 3.6", {"growth": 0, "leader": "rates", "loyalty": 0.9}),
     ("TLT 88 ZB=F 116 ZN=F 112 DX-Y.NYB 99 6E=F 1.16", {"volatility": 0.09, "growth": 0, "loyalty": 0}),
-    ("GC=F 4300 MGC=F 4300 GLD 395", {"volatility": 0.17, "growth": 0.09, "leader": "gold", "loyalty": 0.999}),
+    ("GC=F 4300 MGC=F 4300 GLD 395",
+     {"volatility": 0.17, "growth": 0.09, "leader": "gold", "loyalty": 0.999}),
     ("SI=F 60 SLV 55 PL=F 1800 PA=F 1500", {"growth": 0.07, "leader": "gold", "loyalty": 0.75}),
     ("CL=F 68 BZ=F 72 USO 75", {"volatility": 0.33, "growth": 0.01, "leader": "oil", "loyalty": 0.97}),
     ("NG=F 3.8 HG=F 5.3 RB=F 2 HO=F 2.3 ZC=F 440 ZW=F 530 ZS=F 1080 KC=F 350 CC=F 6000 SB=F 15", {}),
     ("BTC-USD 68000 BTC=F 68200",
-     {"volatility": 0.5, "growth": 0.4, "since": 2014, "turnover": 3e10, "leader": "coins", "loyalty": 0.999}),
+     {"volatility": 0.5, "growth": 0.4, "since": 2014, "turnover": 3e10, "leader": "coins", "loyalty": 1}),
     ("ETH-USD 2600 SOL-USD 130 BNB-USD 700 XRP-USD 1.9 LTC-USD 80 LINK-USD 13 AVAX-USD 14 ADA-USD 0.4 "
      "DOGE-USD 0.13 SHIB-USD 0.00001 PEPE24478-USD 0.000005", {"volatility": 0.62, "turnover": 4e9}),
     ("USDT-USD 1 USDC-USD 1 DAI-USD 1", {"volatility": 0.002, "growth": 0, "loyalty": 0}),
@@ -77,9 +78,9 @@ _KNOWN = {
     symbol: {"price": price, **shared} for text, shared in _GROUPS for symbol, price in _pairs(text).items()
 }
 _PER_DOLLAR = _pairs(
-    "USD 1 EUR 0.88 GBP 0.76 GBp 76 JPY 152 CHF 0.81 CAD 1.38 AUD 1.5 NZD 1.7 CNY 7.1 CNH 7.1 HKD 7.8 SGD 1.3 "
-    "INR 90 KRW 1450 TWD 31 MXN 18 BRL 5.5 ZAR 17 ZAc 1700 SEK 9.4 NOK 10 DKK 6.5 PLN 3.7 CZK 21 HUF 330 TRY 44 "
-    "ILS 3.2 THB 32 IDR 16700 RUB 80 ARS 1450 BTC 0.0000147 ETH 0.000385"
+    "USD 1 EUR 0.88 GBP 0.76 GBp 76 JPY 152 CHF 0.81 CAD 1.38 AUD 1.5 NZD 1.7 CNY 7.1 CNH 7.1 HKD 7.8 "
+    "INR 90 KRW 1450 TWD 31 MXN 18 BRL 5.5 ZAR 17 ZAc 1700 SEK 9.4 NOK 10 DKK 6.5 PLN 3.7 CZK 21 HUF 330 "
+    "SGD 1.3 TRY 44 ILS 3.2 THB 32 IDR 16700 RUB 80 ARS 1450 BTC 0.0000147 ETH 0.000385"
 )
 
 

@@ -97,7 +97,7 @@ def split(name: str, whole: Walk, starts: Times, activity: Values) -> Walk:
 def _path(
     name: str, whole: Walk, keys: Times, steps: Values, activity: Values
 ) -> tuple[Values, Times, Times]:
-    """The steps, bent to run from the open past both extremes to the close; and where it meets each extreme."""
+    """The steps, bent to run from the open past both extremes to the close; and the extremes' places."""
     count, parts = steps.shape
     margin = (whole.high - whole.low) * 0.2 / parts**0.5
     top = np.maximum(whole.high - margin, np.maximum(whole.open, whole.close))

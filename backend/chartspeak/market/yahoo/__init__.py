@@ -1,0 +1,1 @@
+"""Yahoo Finance, through yfinance. Importing `client`, or what uses it, takes seconds."""
