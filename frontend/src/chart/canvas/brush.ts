@@ -1,0 +1,107 @@
+/** Paints figures on a canvas whose units are CSS pixels. */
+
+import { type Caption, clipped, type Dot, type Figure, type Projection, type Stroke } from "./figure";
+import { faded, type Palette } from "./palette";
+
+const CAPTION_HEIGHT = 16;
+const CAPTION_PADDING = 5;
+const CAPTION_MOST_CHARACTERS = 60;
+
+export class Brush {
+  constructor(
+    private readonly context: CanvasRenderingContext2D,
+    private readonly projection: Projection,
+    private readonly palette: Palette,
+    private readonly pixelRatio: number,
+  ) {}
+
+  behindBars(figures: readonly Figure[]): void {
+    const { context } = this;
+    for (const { zones = [], watermark } of figures) {
+      for (const { corners, color } of zones) {
+        context.beginPath();
+        for (const { x, y } of corners) context.lineTo(this.sharp(x), this.sharp(y));
+        context.fillStyle = color;
+        context.fill();
+      }
+      if (watermark) this.watermark(watermark);
+    }
+  }
+
+  /** Earlier figures are painted on top, and keep their captions where two would collide. */
+  overBars(figures: readonly Figure[]): void {
+    for (const { strokes = [] } of figures.toReversed()) for (const stroke of strokes) this.stroke(stroke);
+    this.context.setLineDash([]);
+    this.captions(figures.flatMap((figure) => figure.captions ?? []));
+    for (const { dots = [] } of figures) for (const dot of dots) this.dot(dot);
+  }
+
+  private sharp(length: number): number {
+    return Math.round(length * this.pixelRatio) / this.pixelRatio;
+  }
+
+  private stroke({ from, to, color, width, dash }: Stroke): void {
+    const [start, end] = clipped(from, to, this.projection) ?? [];
+    if (!start || !end) return;
+    const { context } = this;
+    const level = from.y === to.y;
+    const thickness = level ? this.sharp(width) : width;
+    const y = (value: number) => (level ? this.sharp(value - thickness / 2) + thickness / 2 : value);
+    context.beginPath();
+    context.moveTo(this.sharp(start.x), y(start.y));
+    context.lineTo(this.sharp(end.x), y(end.y));
+    context.setLineDash(dash ?? []);
+    context.lineWidth = thickness;
+    context.strokeStyle = color;
+    context.stroke();
+  }
+
+  private captions(captions: Caption[]): void {
+    const { context, projection, palette } = this;
+    context.font = `500 11px ${palette.font}`;
+    context.textAlign = "left";
+    context.textBaseline = "middle";
+    const placed: { left: number; right: number; y: number }[] = [];
+    for (const { x, y, align, color, plate, text: whole } of captions) {
+      if (x < 0 || x > projection.width || y < 0 || y > projection.height) continue;
+      const text =
+        whole.length > CAPTION_MOST_CHARACTERS ? `${whole.slice(0, CAPTION_MOST_CHARACTERS)}…` : whole;
+      const width = context.measureText(text).width + 2 * CAPTION_PADDING;
+      const wanted = x - width * { left: 0, center: 0.5, right: 1 }[align];
+      const left = Math.round(Math.max(0, Math.min(wanted, projection.width - width)));
+      const right = left + width;
+      const collides = placed.some(
+        (other) => Math.abs(other.y - y) < CAPTION_HEIGHT - 2 && other.left < right && left < other.right,
+      );
+      if (collides) continue;
+      placed.push({ left, right, y });
+      context.beginPath();
+      context.roundRect(left, Math.round(y - CAPTION_HEIGHT / 2), Math.round(width), CAPTION_HEIGHT, 3);
+      context.fillStyle = plate ?? faded(palette.bg, 0.72);
+      context.fill();
+      context.fillStyle = color;
+      context.fillText(text, left + CAPTION_PADDING, Math.round(y) + 0.5);
+    }
+  }
+
+  private dot({ x, y, color, grip }: Dot): void {
+    const { context } = this;
+    const handle = grip !== undefined;
+    context.beginPath();
+    context.arc(x, y, handle ? 4.5 : 7, 0, 2 * Math.PI);
+    context.fillStyle = handle ? this.palette.bg : faded(color, 0.25);
+    context.fill();
+    context.lineWidth = handle ? 2 : 1.5;
+    context.strokeStyle = color;
+    context.stroke();
+  }
+
+  private watermark(text: string): void {
+    const { context, projection, palette } = this;
+    context.font = `600 ${Math.round(Math.min(56, projection.width / 11))}px ${palette.font}`;
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    context.fillStyle = faded(palette.muted, 0.2);
+    context.fillText(text, projection.width / 2, projection.height / 2);
+  }
+}

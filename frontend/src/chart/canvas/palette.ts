@@ -1,0 +1,56 @@
+/** The theme's colours, for the canvas, and which line gets which. */
+
+import type { ShownChart } from "../../wire";
+import { isOverlay, STUDIES } from "./studies";
+
+const TOKENS = [
+  ...["bg", "grid", "border", "border-strong", "text", "muted", "faint", "accent", "up", "down", "warn"],
+  ...["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "gray", "font"],
+] as const;
+
+export type Token = (typeof TOKENS)[number];
+export type Palette = Record<Token, string>;
+
+const OVERLAY_COLORS: Token[] = ["orange", "blue", "purple", "teal", "pink", "yellow", "green", "gray"];
+const COMPARISON_COLORS: Token[] = ["yellow", "teal", "pink", "purple", "orange", "blue", "green", "gray"];
+
+export function readPalette(element: Element): Palette {
+  const style = getComputedStyle(element);
+  return Object.fromEntries(
+    TOKENS.map((token) => [token, style.getPropertyValue(`--${token}`).trim()]),
+  ) as Palette;
+}
+
+export function faded(color: string, opacity: number): string {
+  // The minifier writes #ffffff as #fff.
+  const full = color.length === 4 ? color.replace(/\w/g, "$&$&") : color;
+  const alpha = Math.round(opacity * 255).toString(16);
+  return full + alpha.padStart(2, "0");
+}
+
+/** By indicator id and by compared symbol. Lines over the bars differ for as long as colours last. */
+export function lineColors({ indicators, compare }: ShownChart, palette: Palette): Map<string, string> {
+  const colors = new Map<string, string>();
+  const taken = new Set(indicators.filter(isOverlay).map((indicator) => indicator.color));
+  const take = (choices: Token[], start: number) => {
+    const inTurn = choices.map((_, n) => choices[(start + n) % choices.length] as Token);
+    const token = inTurn.find((choice) => !taken.has(choice)) ?? (inTurn[0] as Token);
+    taken.add(token);
+    return palette[token];
+  };
+  for (const indicator of indicators) {
+    const { id, color } = indicator;
+    if (color) colors.set(id, chosen(color, palette));
+    // Starting from the id keeps a line's colour when another is removed.
+    else if (isOverlay(indicator)) colors.set(id, take(OVERLAY_COLORS, Number(id.slice(1)) - 1));
+    else colors.set(id, palette[STUDIES[indicator.indicator].color ?? "blue"]);
+  }
+  for (const symbol of compare) colors.set(symbol, take(COMPARISON_COLORS, 0));
+  return colors;
+}
+
+function chosen(color: string, palette: Palette): string {
+  // Either would vanish in one of the two themes.
+  if (color === "white" || color === "black") return palette.text;
+  return color.startsWith("#") ? color : palette[color as Token];
+}

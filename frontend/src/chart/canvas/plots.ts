@@ -1,0 +1,166 @@
+/** A scene as the chart library's panes and series. */
+
+import {
+  AreaSeries,
+  BarSeries,
+  CandlestickSeries,
+  HistogramSeries,
+  LineSeries,
+  type PriceFormatCustom,
+  type SeriesDataItemTypeMap,
+  type SeriesDefinition,
+  type SeriesPartialOptionsMap,
+  type SeriesType,
+} from "lightweight-charts";
+import { percent, price, signed } from "../../format";
+import type { Indicator } from "../../wire";
+import { faded } from "./palette";
+import { PAR, PRICE_PANE, type Scene, studyFormat, studyLines } from "./scene";
+import { isOverlay } from "./studies";
+
+export const VOLUME_SCALE = "volume";
+
+export type Row = SeriesDataItemTypeMap<number>[SeriesType];
+
+export interface Plot {
+  /** Two plots with one key are of one kind, so the library's series can be kept. */
+  key: string;
+  definition: SeriesDefinition<SeriesType>;
+  options: SeriesPartialOptionsMap[SeriesType];
+  /** Null where it has no value. */
+  row(index: number): Row | null;
+}
+
+export interface PanePlan {
+  id: string;
+  /** Back to front. */
+  plots: Plot[];
+  /** The key of the plot that places the pane's drawings and guides. */
+  anchor: string;
+}
+
+const QUIET = { priceLineVisible: false, crosshairMarkerVisible: false };
+
+export function panesOf(scene: Scene): PanePlan[] {
+  const { indicators } = scene.chart;
+  const priceFormat = priceAxis(scene);
+  const main = mainPlot(scene, priceFormat);
+  const overlays = indicators.filter(isOverlay).flatMap((overlay) => studyPlots(scene, overlay, priceFormat));
+  const plots = [volumePlot(scene), ...overlays, main, ...comparisonPlots(scene, priceFormat)];
+  const below = indicators
+    .filter((indicator) => !isOverlay(indicator) && indicator.id in scene.series.lines)
+    .map((indicator) => {
+      const { text, decimals } = studyFormat(scene, indicator);
+      const plots = studyPlots(scene, indicator, axis(text, decimals));
+      return { id: indicator.id, plots, anchor: (plots.at(-1) as Plot).key };
+    });
+  return [{ id: PRICE_PANE, plots, anchor: main.key }, ...below];
+}
+
+function axis(formatter: (value: number) => string, decimals: number): PriceFormatCustom {
+  return { type: "custom", formatter, minMove: 10 ** -decimals, base: 10 ** decimals };
+}
+
+function priceAxis({ comparing, series }: Scene): PriceFormatCustom {
+  const decimals = comparing ? 2 : series.quote.decimals;
+  const tickmarksFormatter = (ticks: readonly number[]) => {
+    const whole = ticks.every(Number.isInteger) && (comparing || ticks.some((tick) => tick >= 10_000));
+    const places = whole ? 0 : decimals;
+    // The margin under the bars can reach below zero, where there are no prices.
+    return ticks.map((tick) =>
+      tick < 0 ? "" : comparing ? `${signed(tick - PAR, places)}%` : price(tick, places),
+    );
+  };
+  const text = (value: number) => (comparing ? percent(value - PAR) : price(value, decimals));
+  return { ...axis(text, decimals), tickmarksFormatter };
+}
+
+function valueRows({ series }: Scene, values: readonly (number | null)[], factor: number): Plot["row"] {
+  return (index) => {
+    const value = values[index] ?? null;
+    return value === null ? null : { time: series.time[index] as number, value: value * factor };
+  };
+}
+
+function mainPlot(scene: Scene, priceFormat: PriceFormatCustom): Plot {
+  const { chart, series, candles, factor } = scene;
+  const { up, down, accent } = scene.palette;
+  const key = `main ${chart.style}`;
+  const common = { priceFormat, priceLineStyle: 1 };
+  if (chart.style === "line" || chart.style === "area") {
+    const row = valueRows(scene, series.close, factor);
+    const fill = { lineColor: accent, topColor: faded(accent, 0.28), bottomColor: faded(accent, 0) };
+    return chart.style === "line"
+      ? { key, row, definition: LineSeries, options: { ...common, lineWidth: 2, color: accent } }
+      : { key, row, definition: AreaSeries, options: { ...common, lineWidth: 2, ...fill } };
+  }
+  const row = (index: number) => ({
+    time: series.time[index] as number,
+    open: (candles.open[index] as number) * factor,
+    high: (candles.high[index] as number) * factor,
+    low: (candles.low[index] as number) * factor,
+    close: (candles.close[index] as number) * factor,
+  });
+  const options = { ...common, upColor: up, downColor: down };
+  const wicks = { borderVisible: false, wickUpColor: up, wickDownColor: down };
+  return chart.style === "bars"
+    ? { key, row, definition: BarSeries, options: { ...options, thinBars: false } }
+    : { key, row, definition: CandlestickSeries, options: { ...options, ...wicks } };
+}
+
+function volumePlot({ series, palette }: Scene): Plot {
+  const [up, down] = [faded(palette.up, 0.3), faded(palette.down, 0.3)];
+  return {
+    key: "volume",
+    definition: HistogramSeries,
+    options: { ...QUIET, priceScaleId: VOLUME_SCALE, lastValueVisible: false },
+    row(index) {
+      const value = series.volume[index];
+      const rose = (series.close[index] as number) >= (series.open[index] as number);
+      return value ? { time: series.time[index] as number, value, color: rose ? up : down } : null;
+    },
+  };
+}
+
+function studyPlots(scene: Scene, indicator: Indicator, priceFormat: PriceFormatCustom): Plot[] {
+  const factor = isOverlay(indicator) ? scene.factor : 1;
+  const banded = indicator.indicator === "BOLLINGER";
+  const plots = studyLines(scene, indicator).map(({ name, values, color }, order): Plot => {
+    const key = `${indicator.id} ${name}`;
+    const options = { ...QUIET, priceFormat, lastValueVisible: !banded && name !== "histogram" };
+    if (name === "histogram")
+      return { key, definition: HistogramSeries, options, row: histogramRows(scene, values) };
+    const lineWidth = order === 0 && !banded ? 2 : 1;
+    const look = { lineWidth, color: banded && order === 0 ? faded(color, 0.55) : color } as const;
+    return {
+      key,
+      definition: LineSeries,
+      options: { ...options, ...look },
+      row: valueRows(scene, values, factor),
+    };
+  });
+  // The main line comes first, and belongs in front.
+  return plots.reverse();
+}
+
+/** Strong while it grows, pale while it shrinks. */
+function histogramRows({ series, palette }: Scene, values: readonly (number | null)[]): Plot["row"] {
+  const shades = (color: string) => ({ growing: faded(color, 0.75), shrinking: faded(color, 0.35) });
+  const [above, below] = [shades(palette.up), shades(palette.down)];
+  return (index) => {
+    const value = values[index] ?? null;
+    if (value === null) return null;
+    const side = value >= 0 ? above : below;
+    const color = Math.abs(value) >= Math.abs(values[index - 1] ?? 0) ? side.growing : side.shrinking;
+    return { time: series.time[index] as number, value, color };
+  };
+}
+
+function comparisonPlots(scene: Scene, priceFormat: PriceFormatCustom): Plot[] {
+  return scene.series.compare.map(({ symbol, close, base }) => ({
+    key: `compare ${symbol}`,
+    definition: LineSeries,
+    options: { ...QUIET, priceFormat, lineWidth: 2, color: scene.colors.get(symbol) },
+    row: base ? valueRows(scene, close, PAR / base) : () => null,
+  }));
+}

@@ -1,0 +1,313 @@
+/** The chart library, kept in step with a scene. */
+
+import {
+  type ChartOptionsImpl,
+  CrosshairMode,
+  createChartEx,
+  type DeepPartial,
+  type IChartApiBase,
+  type IPaneApi,
+  type ISeriesApi,
+  type Logical,
+  PriceScaleMode,
+  type SeriesType,
+} from "lightweight-charts";
+import type { Span } from "../../wire";
+import { barAt, nearestRow, positionOf } from "../data/timeline";
+import type { Figure, Projection } from "./figure";
+import { Layer } from "./layer";
+import type { Palette } from "./palette";
+import { type PanePlan, type Plot, panesOf, type Row, VOLUME_SCALE } from "./plots";
+import { PRICE_PANE, type Scene } from "./scene";
+import { TimeAxis } from "./timeAxis";
+
+type Plotted = ISeriesApi<SeriesType, number>;
+
+/** Against 1 for each indicator's pane. */
+const PRICE_PANE_SHARE = 3.6;
+/** Room after the newest bar, as a share of the bars shown. */
+const RIGHT_MARGIN = 0.06;
+const SEPARATOR_HEIGHT = 1;
+
+export interface SurfacePorts {
+  figures(pane: string, scene: Scene, projection: Projection): Figure[];
+  /** Prices, or an indicator's values, that a pane must make room for while these bars are in view. */
+  keptInView(pane: string, scene: Scene, firstBar: number, lastBar: number): number[];
+  /** The bar under the crosshair. */
+  pointed(position: number | null): void;
+  painted(): void;
+}
+
+export interface PaneBox {
+  id: string;
+  top: number;
+  height: number;
+}
+
+interface Pane {
+  id: string;
+  plotted: Map<string, Plotted>;
+  anchor: Plotted | null;
+  layer: Layer;
+}
+
+export class Surface {
+  /** What is on the canvas. */
+  scene: Scene | null = null;
+  private readonly axis = new TimeAxis();
+  private readonly chart: IChartApiBase<number>;
+  private readonly panes: Pane[] = [];
+  private paints = 0;
+
+  constructor(
+    host: HTMLElement,
+    private readonly ports: SurfacePorts,
+  ) {
+    this.chart = createChartEx<number, TimeAxis>(host, this.axis, OPTIONS);
+    this.chart.subscribeCrosshairMove(({ logical }) => ports.pointed(logical ?? null));
+  }
+
+  /** If only the bars from `liveFrom` on have changed, the rest are left alone. */
+  show(scene: Scene, liveFrom = 0): void {
+    const before = this.scene;
+    const plans = panesOf(scene);
+    if (before?.palette !== scene.palette) this.chart.applyOptions(themed(scene.palette));
+    if (before?.clock !== scene.clock) this.changeClock(scene);
+    this.scene = scene;
+    if (before && liveFrom > 0 && sameBases(before, scene)) {
+      this.extend(plans, scene, liveFrom, before.series.time.length - 1);
+    } else {
+      this.arrange(plans, before?.series !== scene.series || before.palette !== scene.palette);
+      const mode = scene.chart.scale === "log" ? PriceScaleMode.Logarithmic : PriceScaleMode.Normal;
+      const rescaled = before?.chart.scale !== scene.chart.scale || before.factor !== scene.factor;
+      if (rescaled) this.chart.priceScale("right").applyOptions({ mode, autoScale: true });
+    }
+    this.redraw();
+  }
+
+  /** Moves the view to a span, and lets every price axis fit its bars again. Gives the span's first and last bars. */
+  frame({ start, end }: Span): [number, number] {
+    const time = this.scene?.series.time ?? [];
+    const from = nearestRow(time, barAt(time, start - 1) + 1);
+    const last = Math.max(from, barAt(time, end));
+    const margin = last === time.length - 1 ? Math.max(1, (last - from) * RIGHT_MARGIN) : 0;
+    this.chart.timeScale().setVisibleLogicalRange({ from, to: last + margin });
+    for (const pane of this.chart.panes()) pane.priceScale("right").setAutoScale(true);
+    return [from, last];
+  }
+
+  toNewest(): void {
+    const { from = 0, to = 0 } = this.chart.timeScale().getVisibleLogicalRange() ?? {};
+    this.chart.timeScale().scrollToPosition((to - from) * RIGHT_MARGIN, false);
+    this.chart.priceScale("right").setAutoScale(true);
+  }
+
+  /** Call when anything that `figures` or `keptInView` reads has changed. */
+  redraw(): void {
+    for (const { layer } of this.panes) layer.invalidate();
+  }
+
+  /** Resolves once what was last shown is on the canvas, and rejects if the library did not get there. */
+  async painted(): Promise<void> {
+    const paints = this.paints;
+    this.redraw();
+    // A hidden tab gets no frames, but a screenshot paints at once. Otherwise the library's frame precedes ours.
+    if (document.hidden) this.chart.takeScreenshot();
+    else await new Promise(requestAnimationFrame);
+    if (this.paints === paints) throw new Error("The chart could not be painted.");
+  }
+
+  /** The first and last bars in view. */
+  visibleRows(): [number, number] | null {
+    const range = this.chart.timeScale().getVisibleLogicalRange();
+    if (!range || !this.scene) return null;
+    const { time } = this.scene.series;
+    return [nearestRow(time, range.from), nearestRow(time, range.to)];
+  }
+
+  boxes(): PaneBox[] {
+    let bottom = -SEPARATOR_HEIGHT;
+    return this.chart.panes().map((pane, index) => {
+      const top = bottom + SEPARATOR_HEIGHT;
+      bottom = top + pane.getHeight();
+      return { id: this.panes[index]?.id ?? PRICE_PANE, top, height: pane.getHeight() };
+    });
+  }
+
+  figures(pane = 0): Figure[] {
+    return this.panes[pane]?.layer.figures ?? [];
+  }
+
+  projection(pane = 0): Projection | null {
+    const anchor = this.panes[pane]?.anchor;
+    const timeScale = this.chart.timeScale();
+    // The library places whole bar numbers only, so take its origin and spacing, and do the rest here.
+    const origin = timeScale.logicalToCoordinate(0 as Logical);
+    const next = timeScale.logicalToCoordinate(1 as Logical);
+    if (!this.scene || !anchor || origin === null || next === null) return null;
+    if (anchor.priceToCoordinate(1) === null) return null;
+    const { series } = this.scene;
+    const factor = pane === 0 ? this.scene.factor : 1;
+    const spacing = next - origin;
+    return {
+      width: timeScale.width(),
+      height: anchor.getPane().getHeight(),
+      spacing,
+      x: (time) => origin + positionOf(series, time) * spacing,
+      y: (price) => anchor.priceToCoordinate(price * factor) as number,
+      position: (x) => (x - origin) / spacing,
+      price: (y) => (anchor.coordinateToPrice(y) as number) / factor,
+    };
+  }
+
+  screenshot(): HTMLCanvasElement {
+    return this.chart.takeScreenshot();
+  }
+
+  remove(): void {
+    this.chart.remove();
+  }
+
+  /** The library keeps a time's weight and label for as long as any series has a bar at it. */
+  private changeClock({ clock }: Scene): void {
+    this.scene = null;
+    for (const { plotted } of this.panes) for (const series of plotted.values()) series.setData([]);
+    this.axis.clock = clock;
+    this.chart.timeScale().applyOptions({});
+  }
+
+  private arrange(plans: PanePlan[], newData: boolean): void {
+    const shares = new Map(this.panes.map(({ id }, index) => [id, this.paneApi(index).getStretchFactor()]));
+    // Panes are reused by position, so from the first that differs they are built again.
+    const kept = this.panes.findIndex(({ id }, index) => id !== plans[index]?.id);
+    while (kept >= 0 && this.panes.length > kept) {
+      for (const series of this.panes.pop()?.plotted.values() ?? []) this.chart.removeSeries(series);
+      this.chart.removePane(this.panes.length);
+    }
+    plans.forEach((plan, index) => {
+      const isNew = index === this.panes.length;
+      if (isNew) this.addPane(plan.id, shares.get(plan.id));
+      this.fill(index, plan, newData);
+      if (isNew && index === 0)
+        this.chart.priceScale(VOLUME_SCALE).applyOptions({ scaleMargins: VOLUME_MARGINS });
+    });
+  }
+
+  private addPane(id: string, share: number | undefined): void {
+    const index = this.panes.length;
+    const pane = index === 0 ? this.paneApi(0) : this.chart.addPane();
+    pane.setPreserveEmptyPane(true);
+    pane.setStretchFactor(share ?? (index === 0 ? PRICE_PANE_SHARE : 1));
+    const scaleMargins = index === 0 ? PRICE_MARGINS : STUDY_MARGINS;
+    pane.priceScale("right").applyOptions({ mode: PriceScaleMode.Normal, autoScale: true, scaleMargins });
+    const layer = new Layer({
+      palette: () => (this.scene as Scene).palette,
+      projection: () => this.projection(index),
+      figures: (projection) => this.ports.figures(id, this.scene as Scene, projection),
+      keptInView: (firstBar, lastBar) => {
+        const { scene } = this;
+        const values = scene ? this.ports.keptInView(id, scene, firstBar, lastBar) : [];
+        return scene && index === 0 ? values.map((price) => price * scene.factor) : values;
+      },
+      painted: () => {
+        if (index > 0) return;
+        this.paints += 1;
+        this.ports.painted();
+      },
+    });
+    this.panes.push({ id, plotted: new Map(), anchor: null, layer });
+  }
+
+  private fill(index: number, { plots, anchor }: PanePlan, newData: boolean): void {
+    const pane = this.panes[index] as Pane;
+    const unused = new Map(pane.plotted);
+    let added = false;
+    for (const plot of plots) {
+      const held = pane.plotted.get(plot.key);
+      const series = held ?? this.paneApi(index).addSeries(plot.definition, plot.options);
+      held?.applyOptions(plot.options);
+      if (newData || !held) series.setData(this.rows(plot));
+      pane.plotted.set(plot.key, series);
+      unused.delete(plot.key);
+      added ||= !held;
+    }
+    const wanted = pane.plotted.get(anchor) as Plotted;
+    if (pane.anchor !== wanted) {
+      pane.anchor?.detachPrimitive(pane.layer);
+      pane.anchor = wanted;
+      wanted.attachPrimitive(pane.layer);
+    }
+    // Removed last: with no bars at all, even for a moment, the library would lose the view.
+    for (const [key, series] of unused) {
+      this.chart.removeSeries(series);
+      pane.plotted.delete(key);
+    }
+    if (added) for (const [order, { key }] of plots.entries()) pane.plotted.get(key)?.setSeriesOrder(order);
+  }
+
+  private extend(plans: PanePlan[], { series }: Scene, from: number, lastHeld: number): void {
+    for (let index = from; index < series.time.length; index++) {
+      plans.forEach(({ plots }, pane) => {
+        for (const plot of plots) {
+          const row = plot.row(index);
+          if (row) this.panes[pane]?.plotted.get(plot.key)?.update(row, index < lastHeld);
+        }
+      });
+    }
+  }
+
+  private rows(plot: Plot): Row[] {
+    const rows: Row[] = [];
+    const count = this.scene?.series.time.length ?? 0;
+    for (let index = 0; index < count; index++) {
+      const row = plot.row(index);
+      if (row) rows.push(row);
+    }
+    return rows;
+  }
+
+  private paneApi(index: number): IPaneApi<number> {
+    return this.chart.panes()[index] as IPaneApi<number>;
+  }
+}
+
+/** When a new day moves the base of the percent axis, every plotted value changes. */
+function sameBases(before: Scene, after: Scene): boolean {
+  const bases = ({ factor, series }: Scene) => [factor, ...series.compare.map((other) => other.base)].join();
+  return bases(before) === bases(after);
+}
+
+const PRICE_MARGINS = { top: 0.12, bottom: 0.14 };
+const VOLUME_MARGINS = { top: 0.84, bottom: 0 };
+const STUDY_MARGINS = { top: 0.2, bottom: 0.08 };
+
+const OPTIONS: DeepPartial<ChartOptionsImpl<number>> = {
+  autoSize: true,
+  hoveredSeriesOnTop: false,
+  // Its logo needs a style tag, which the page's policy forbids. The footer carries the attribution instead.
+  layout: { attributionLogo: false, fontSize: 11 },
+  crosshair: { mode: CrosshairMode.Normal },
+  rightPriceScale: { entireTextOnly: true, minimumWidth: 56, tickMarkDensity: 3.2 },
+  timeScale: {
+    minBarSpacing: 0.01,
+    maxBarSpacing: 80,
+    lockVisibleTimeRangeOnResize: true,
+    tickMarkMaxCharacterLength: 6,
+  },
+};
+
+function themed(palette: Palette): DeepPartial<ChartOptionsImpl<number>> {
+  const hair = { color: palette.faint, labelBackgroundColor: palette["border-strong"] };
+  return {
+    layout: {
+      background: { color: palette.bg },
+      textColor: palette.muted,
+      fontFamily: palette.font,
+      panes: { separatorColor: palette["border-strong"], separatorHoverColor: `${palette.faint}33` },
+    },
+    grid: { vertLines: { color: palette.grid }, horzLines: { color: palette.grid } },
+    crosshair: { vertLine: hair, horzLine: hair },
+    rightPriceScale: { borderColor: palette.border },
+    timeScale: { borderColor: palette.border },
+  };
+}

@@ -1,0 +1,314 @@
+/** Joins state frames, the feed, the canvas and the user's gestures. Components only read its signals. */
+
+import { batch, computed, effect, type Signal, signal } from "@preact/signals";
+import { messageOf, post } from "../api";
+import type { Series, SeriesRequest, ShownChart, StateFrame, TabView } from "../wire";
+import { guides, priceBackdrop } from "./canvas/backdrop";
+import type { Figure, Projection, XY } from "./canvas/figure";
+import { readPalette } from "./canvas/palette";
+import { PRICE_PANE, type Scene, sceneOf } from "./canvas/scene";
+import { STUDIES } from "./canvas/studies";
+import { type PaneBox, Surface } from "./canvas/surface";
+import { SeriesFeed, viewKey } from "./data/feed";
+import { barAt, nearestRow } from "./data/timeline";
+import { type AlertStatus, alertFigure, alertsOn, paneOf } from "./drawing/alerts";
+import { figureOf } from "./drawing/figures";
+import { Gestures } from "./drawing/gestures";
+import { Headroom } from "./drawing/headroom";
+import { PointerMemory } from "./drawing/pointer";
+import { type CallTool, Sketch } from "./drawing/sketch";
+import { picture } from "./picture";
+import { readout } from "./readout";
+
+/** Older bars are fetched when the view comes this near to the first that is held. */
+const PAGE_MARGIN_BARS = 20;
+/** Repeating one of these changes nothing in the state, yet asks for the view to be put back. */
+const REFRAMING = /^(LOAD|TIMEFRAME|INTERVAL|RANGE)\b/;
+
+export interface Ports {
+  callTool: CallTool;
+  onFollow(request: SeriesRequest): void;
+  onRendered(seq: number, error: string | null): void;
+  onSeries(series: Series | null): void;
+}
+
+export interface Problem {
+  message: string;
+  retrying: boolean;
+}
+
+export class Controller {
+  readonly sketch: Sketch;
+  /** Null while there is nothing true to show: the canvas is then covered. */
+  readonly scene = signal<Scene | null>(null);
+  readonly loading = signal(true);
+  readonly problem = signal<Problem | null>(null);
+  readonly alerts = signal<readonly AlertStatus[]>([]);
+  readonly legendCorner = signal<XY>({ x: 0, y: 0 });
+  /** These four are read from the canvas each time it is painted. */
+  readonly panes = signal<PaneBox[]>([]);
+  readonly plotWidth = signal(0);
+  readonly pins = signal<NonNullable<Figure["pin"]>[]>([]);
+  private readonly lastInView = signal(0);
+
+  private readonly pointed = signal<number | null>(null);
+  /** The bar that the legend describes: the one under the crosshair, or else the last in view. */
+  readonly bar = computed(() =>
+    nearestRow(this.scene.value?.series.time ?? [], this.pointed.value ?? this.lastInView.value),
+  );
+  readonly lookingBack = computed(
+    () => this.lastInView.value < (this.scene.value?.series.time.length ?? 0) - 2,
+  );
+
+  private readonly surface: Surface;
+  private readonly feed: SeriesFeed;
+  private readonly gestures: Gestures;
+  private readonly headroom = new Headroom();
+  private readonly stopRedrawing: () => void;
+  private palette;
+  private frame: StateFrame | null = null;
+  private reframe = true;
+
+  constructor(
+    private readonly host: HTMLElement,
+    private readonly ports: Ports,
+  ) {
+    this.palette = readPalette(host);
+    this.sketch = new Sketch(ports.callTool);
+    this.surface = new Surface(host, {
+      figures: (pane, scene, projection) => this.figures(pane, scene, projection),
+      keptInView: (pane, scene, first, last) => this.keptInView(pane, scene, first, last),
+      pointed: (position) => assign(this.pointed, position),
+      painted: () => queueMicrotask(() => this.measure()),
+    });
+    this.feed = new SeriesFeed({
+      fetch: (request, abort) => post("/api/series", request, abort),
+      follow: ports.onFollow,
+      settled: () => void this.present(false),
+      grew: (series, from) => this.scene.value && this.paint(this.scene.value.chart, series, from),
+    });
+    const stage = {
+      scene: () => this.scene.value,
+      projection: () => this.surface.projection(),
+      figures: () => this.surface.figures(),
+    };
+    this.gestures = new Gestures(host, stage, this.sketch);
+    this.stopRedrawing = effect(() => {
+      const { drawings, selectedId, hoveredId, aim } = this.sketch;
+      for (const input of [drawings, selectedId, hoveredId, aim, this.alerts, this.legendCorner]) input.value;
+      this.surface.redraw();
+    });
+  }
+
+  show(frame: StateFrame): void {
+    const before = this.frame;
+    const chart = frame.chart_state;
+    const byHand = this.sketch.editing;
+    const repeated = frame.commands.some((command) => REFRAMING.test(command));
+    const otherSheet =
+      before?.chart_state.symbol !== chart.symbol || before.chart_state.simulated !== chart.simulated;
+    this.frame = frame;
+    this.reframe ||= repeated || !before || viewKey(before.chart_state) !== viewKey(chart);
+    batch(() => {
+      if (otherSheet) this.cover();
+      if (otherSheet || before.epoch !== frame.epoch) this.sketch.reset();
+      this.sketch.take(chart.drawings, frame.seq);
+      this.feed.want(chart, repeated);
+      void this.present(byHand);
+    });
+  }
+
+  live(series: Series): void {
+    this.feed.live(series);
+  }
+
+  refresh(): void {
+    this.feed.refresh();
+  }
+
+  retheme(): void {
+    this.palette = readPalette(this.host);
+    const scene = this.scene.value;
+    if (scene) this.paint(scene.chart, scene.series);
+  }
+
+  resetView(): void {
+    if (this.scene.value) this.surface.frame(this.scene.value.series.shown);
+  }
+
+  toNewest(): void {
+    this.surface.toNewest();
+  }
+
+  /** For a click's tool call. A refusal has already been shown by the page, and leaves nothing to undo here. */
+  call(name: string, args: Record<string, unknown>): void {
+    this.ports.callTool(name, args).catch(() => null);
+  }
+
+  view(): TabView {
+    const times = this.scene.value?.series.time ?? [];
+    const [start, end] = this.surface.visibleRows()?.map((row) => times[row]) ?? [];
+    const { point } = this.gestures.pointer;
+    return {
+      span: start !== undefined && end !== undefined && start < end ? { start, end } : null,
+      pointer: point && point.price > 0 ? point : null,
+      selected: this.sketch.selected.value?.id ?? null,
+    };
+  }
+
+  deleteSelected(): boolean {
+    const selected = this.sketch.selected.value;
+    if (!selected) return false;
+    this.gestures.abandon();
+    void this.sketch.remove(selected);
+    return true;
+  }
+
+  /** Drops the gesture in hand, or else the selection. Says whether there was either. */
+  cancel(): boolean {
+    if (this.gestures.abandon()) return true;
+    const selected = this.sketch.selected.value !== null;
+    this.sketch.selectedId.value = null;
+    return selected;
+  }
+
+  async png(): Promise<Blob> {
+    const scene = this.scene.value;
+    if (!scene) throw new Error("There is no chart to export yet.");
+    const bar = nearestRow(scene.series.time, this.lastInView.value);
+    return picture(
+      scene,
+      this.surface.screenshot(),
+      this.host.clientWidth,
+      this.surface.boxes(),
+      readout(scene, bar),
+      bar,
+    );
+  }
+
+  stop(): void {
+    this.stopRedrawing();
+    this.feed.stop();
+    this.gestures.stop();
+    this.surface.remove();
+  }
+
+  /** Paints the latest frame if its bars are here, and reports how that went. */
+  private async present(byHand: boolean): Promise<void> {
+    const { state } = this.feed;
+    this.loading.value = state.kind === "loading";
+    this.problem.value = state.kind === "failed" ? state : null;
+    if (!this.frame || state.kind === "loading") return;
+    const { seq, chart_state } = this.frame;
+    if (state.kind === "failed") {
+      this.cover();
+      this.ports.onRendered(seq, state.message);
+      return;
+    }
+    try {
+      this.place(this.paint(chart_state, state.series), byHand);
+      await this.surface.painted();
+      this.ports.onRendered(seq, null);
+    } catch (error) {
+      this.problem.value = { message: messageOf(error), retrying: false };
+      this.ports.onRendered(seq, messageOf(error));
+    }
+  }
+
+  private paint(chart: ShownChart, series: Series, liveFrom = 0): Scene {
+    const before = this.scene.value;
+    const scene = sceneOf(chart, series, this.palette, this.surface.scene);
+    this.surface.show(scene, liveFrom);
+    this.scene.value = scene;
+    if (series !== before?.series) this.ports.onSeries(series);
+    return scene;
+  }
+
+  private place(scene: Scene, byHand: boolean): void {
+    const { time, shown } = scene.series;
+    if (this.reframe) {
+      this.reframe = false;
+      const rows = this.surface.frame(shown);
+      this.headroom.review(scene, rows, "view");
+      this.lastInView.value = rows[1];
+    } else {
+      const rows = this.surface.visibleRows() ?? [0, barAt(time, shown.end)];
+      this.headroom.review(scene, rows, byHand ? "by hand" : "state");
+    }
+  }
+
+  private cover(): void {
+    this.reframe = true;
+    this.gestures.abandon();
+    this.gestures.pointer = new PointerMemory();
+    this.scene.value = null;
+    this.ports.onSeries(null);
+  }
+
+  private measure(): void {
+    const rows = this.surface.visibleRows();
+    if (!rows || !this.scene.value) return;
+    const panes = this.surface.boxes();
+    const pins = panes.flatMap(({ top }, pane) =>
+      this.surface.figures(pane).flatMap(({ pin }) => (pin ? { ...pin, y: pin.y + top } : [])),
+    );
+    batch(() => {
+      assign(this.panes, panes);
+      assign(this.pins, pins);
+      this.plotWidth.value = this.surface.projection()?.width ?? 0;
+      this.lastInView.value = rows[1];
+    });
+    if (rows[0] < PAGE_MARGIN_BARS) void this.feed.older();
+  }
+
+  private figures(pane: string, scene: Scene, projection: Projection): Figure[] {
+    const { chart } = scene;
+    const drawings = this.sketch.drawings.peek();
+    const alerts = alertsOn(chart)
+      .filter((alert) => paneOf(alert, chart) === pane)
+      .map((alert) =>
+        alertFigure(
+          alert,
+          this.alerts.peek().find(({ id }) => id === alert.id),
+          drawings,
+          scene,
+          projection,
+        ),
+      );
+    const study = chart.indicators.find(({ id }) => id === pane);
+    if (study) return [...alerts, guides(scene, study, projection)];
+    if (pane !== PRICE_PANE) return [];
+
+    const [selected, hovered, aim] = [
+      this.sketch.selectedId.peek(),
+      this.sketch.hoveredId.peek(),
+      this.sketch.aim.peek(),
+    ];
+    const legend = this.legendCorner.peek();
+    const [front, back]: [Figure[], Figure[]] = [[], []];
+    for (const drawing of drawings.toReversed()) {
+      const active = [selected, hovered, ""].includes(drawing.id);
+      const explained = drawing.id === selected || drawing.id === chart.explained;
+      const inFront = explained || !drawing.id || drawing.type === "plan";
+      (inFront ? front : back).push(figureOf(drawing, { scene, projection, legend, active, explained }));
+    }
+    const dots = aim
+      ? [{ x: projection.x(aim.time), y: projection.y(aim.price), color: scene.palette.blue, grip: 0 }]
+      : [];
+    return [{ dots }, ...alerts, ...front, ...back, ...priceBackdrop(scene, projection)];
+  }
+
+  private keptInView(pane: string, scene: Scene, firstBar: number, lastBar: number): number[] {
+    const study = scene.chart.indicators.find(({ id }) => id === pane);
+    if (!study) return pane === PRICE_PANE ? this.headroom.prices(scene, firstBar, lastBar) : [];
+    const levels = alertsOn(scene.chart).flatMap((alert) =>
+      paneOf(alert, scene.chart) === pane ? (alert.price ?? []) : [],
+    );
+    return [...(STUDIES[study.indicator].guides ?? []), ...levels];
+  }
+}
+
+/** Leaves a signal alone if the new value only looks the same, so that a pan does not render components. */
+function assign<T>(target: Signal<T>, value: T): void {
+  if (JSON.stringify(target.peek()) !== JSON.stringify(value)) target.value = value;
+}

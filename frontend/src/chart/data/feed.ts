@@ -1,0 +1,159 @@
+/** Keeps the series that a chart state calls for: fetches it, retries, pages back and merges live bars. */
+
+import { ApiError, messageOf } from "../../api";
+import type { Series, SeriesRequest, ShownChart } from "../../wire";
+import { withLive, withOlder } from "./joins";
+
+const RETRY_MS = [1_000, 2_000, 4_000, 8_000, 15_000];
+const PAGE_RETRY_MS = 5_000;
+
+export type FeedState =
+  | { kind: "loading" }
+  | { kind: "ready"; series: Series }
+  | { kind: "failed"; message: string; retrying: boolean };
+
+export interface FeedPorts {
+  fetch(request: SeriesRequest, signal: AbortSignal): Promise<Series>;
+  follow(request: SeriesRequest): void;
+  /** A fetch has ended, and `state` says how. */
+  settled(): void;
+  /** The series has gained older bars (`from` is 0) or live ones. */
+  grew(series: Series, from: number): void;
+}
+
+/** Changes exactly when the view should move to the span that the server names. */
+export function viewKey({ symbol, simulated, timeframe, interval, span }: ShownChart): string {
+  return JSON.stringify([symbol, simulated, timeframe, interval, span]);
+}
+
+export class SeriesFeed {
+  state: FeedState = { kind: "loading" };
+  private request: SeriesRequest | null = null;
+  private view = "";
+  private reach = Infinity;
+  private flight = new AbortController();
+  private retry: ReturnType<typeof setTimeout> | undefined;
+  private pageAfter = 0;
+  private fetching = false;
+  /** The latest live frame to come during a fetch, whose answer may be older than it. */
+  private early: Series | null = null;
+
+  constructor(private readonly ports: FeedPorts) {}
+
+  /** Fetches only if the bars held cannot serve `chart`, or if `again`. */
+  want(chart: ShownChart, again = false): void {
+    const request = requestFor(chart);
+    const view = viewKey(chart);
+    const changed = view !== this.view || JSON.stringify(request) !== JSON.stringify(this.request);
+    const anchor = earliestAnchor(chart);
+    if (!changed && !again && this.reaches(anchor)) return;
+
+    this.reach = Math.min(anchor, view === this.view ? this.heldFrom() : Infinity);
+    this.request = request;
+    this.view = view;
+    this.state = { kind: "loading" };
+    if (changed) this.ports.follow(request);
+    void this.load();
+  }
+
+  /** Fetches again, and goes on showing what it has meanwhile. */
+  refresh(): void {
+    this.reach = this.heldFrom();
+    void this.load();
+  }
+
+  live(live: Series): void {
+    if (this.fetching) this.early = live;
+    if (this.fetching || this.state.kind !== "ready") return;
+    const outcome = withLive(this.state.series, live);
+    if (outcome.kind === "merged") this.grow(outcome.series, outcome.from);
+    else if (outcome.kind === "apart") this.refresh();
+  }
+
+  async older(): Promise<void> {
+    const { state, request } = this;
+    if (state.kind !== "ready" || !request || !state.series.older) return;
+    if (this.fetching || Date.now() < this.pageAfter) return;
+    const { signal } = this.flight;
+    this.pageAfter = Infinity;
+    const page = await this.ports
+      .fetch({ ...request, before: state.series.time[0] }, signal)
+      .catch(() => null);
+    if (signal.aborted) return;
+    this.pageAfter = page ? 0 : Date.now() + PAGE_RETRY_MS;
+    if (page && this.state.kind === "ready") this.grow(withOlder(this.state.series, page), 0);
+  }
+
+  stop(): void {
+    this.flight.abort();
+    clearTimeout(this.retry);
+  }
+
+  private async load(failures = 0): Promise<void> {
+    if (!this.request) return;
+    this.stop();
+    this.flight = new AbortController();
+    this.fetching = true;
+    this.early = null;
+    const { signal } = this.flight;
+    const reach = Number.isFinite(this.reach) ? this.reach : null;
+    const state = await this.ports.fetch({ ...this.request, reach }, signal).then(arrival, failure);
+    // An answer can be on its way when a newer request aborts it.
+    if (signal.aborted) return;
+    this.state = state;
+    this.fetching = false;
+    this.pageAfter = 0;
+    if (state.kind === "failed" && state.retrying) {
+      this.retry = setTimeout(() => this.load(failures + 1), RETRY_MS[failures] ?? RETRY_MS.at(-1));
+    }
+    this.ports.settled();
+    this.catchUp();
+  }
+
+  private catchUp(): void {
+    const { early, state } = this;
+    if (early && state.kind === "ready" && early.quote.as_of > state.series.quote.as_of) this.live(early);
+  }
+
+  private grow(series: Series, from: number): void {
+    this.state = { kind: "ready", series };
+    this.ports.grew(series, from);
+  }
+
+  /** A line's slope is counted in bars, so it is right only if the bars go back to its anchors. */
+  private reaches(anchor: number): boolean {
+    return anchor >= this.heldFrom() || (this.state.kind === "ready" && !this.state.series.older);
+  }
+
+  private heldFrom(): number {
+    return Math.min(
+      this.reach,
+      this.state.kind === "ready" ? (this.state.series.time[0] as number) : Infinity,
+    );
+  }
+}
+
+function arrival(series: Series): FeedState {
+  if (series.time.length) return { kind: "ready", series };
+  return {
+    kind: "failed",
+    message: `There are no ${series.interval} bars of ${series.symbol}.`,
+    retrying: true,
+  };
+}
+
+function failure(error: unknown): FeedState {
+  const refused = error instanceof ApiError && error.status >= 400 && error.status < 500;
+  return { kind: "failed", message: messageOf(error), retrying: !refused };
+}
+
+function requestFor({ symbol, timeframe, interval, span, indicators, compare }: ShownChart): SeriesRequest {
+  // A colour changes no number, so it must not cause a fetch.
+  const plain = indicators.map((indicator) => ({ ...indicator, color: undefined }));
+  return { symbol, timeframe, interval, span, indicators: plain, compare };
+}
+
+function earliestAnchor({ drawings }: ShownChart): number {
+  const anchors = drawings.flatMap((drawing) => (drawing.type === "trendline" ? drawing.points : []));
+  return Math.min(...anchors.map((point) => point.time));
+}

@@ -1,0 +1,64 @@
+/** Adding older pages and live bars to the series that is held. */
+
+import type { Series } from "../../wire";
+import { barAt } from "./timeline";
+
+/** The first `count` bars of `head`, then all of `tail`, whose other fields are kept. */
+function splice(head: Series, count: number, tail: Series): Series {
+  const join = <T>(first: readonly T[], second: readonly T[]) => first.slice(0, count).concat(second);
+  const blank = () => new Array<null>(count).fill(null);
+  const lines = Object.entries(tail.lines).map(([id, named]) => [
+    id,
+    Object.fromEntries(
+      Object.entries(named).map(([name, line]) => [name, join(head.lines[id]?.[name] ?? blank(), line)]),
+    ),
+  ]);
+  return {
+    ...tail,
+    time: join(head.time, tail.time),
+    open: join(head.open, tail.open),
+    high: join(head.high, tail.high),
+    low: join(head.low, tail.low),
+    close: join(head.close, tail.close),
+    volume: join(head.volume, tail.volume),
+    older: head.older,
+    lines: Object.fromEntries(lines),
+    compare: tail.compare.map((other) => {
+      const earlier = head.compare.find(({ symbol }) => symbol === other.symbol);
+      return { ...other, close: join(earlier?.close ?? blank(), other.close) };
+    }),
+  };
+}
+
+export function withOlder(held: Series, page: Series): Series {
+  const count = barAt(page.time, (held.time[0] as number) - 1) + 1;
+  return count ? splice(page, count, held) : { ...held, older: false };
+}
+
+export type LiveOutcome =
+  /** The bars from row `from` on are new or changed. */
+  | { kind: "merged"; series: Series; from: number }
+  /** It is older than what is held, or belongs to another chart. */
+  | { kind: "ignored" }
+  /** It is newer but does not continue what is held: bars were missed, or history was rewritten. */
+  | { kind: "apart" };
+
+export function withLive(held: Series, live: Series): LiveOutcome {
+  const [first, last] = [live.time[0], live.time.at(-1)];
+  if (first === undefined || last === undefined || contents(live) !== contents(held))
+    return { kind: "ignored" };
+  if (last < (held.time.at(-1) as number) || live.quote.as_of < held.quote.as_of) return { kind: "ignored" };
+
+  const from = barAt(held.time, first);
+  const overlaps = from >= 0 && held.time.slice(from).every((time, row) => time === live.time[row]);
+  const sameComparisons = live.compare.every((other, n) => other.problem === held.compare[n]?.problem);
+  if (!overlaps || held.open[from] !== live.open[0] || held.source !== live.source || !sameComparisons) {
+    return { kind: "apart" };
+  }
+  return { kind: "merged", series: splice(held, from, live), from };
+}
+
+function contents({ symbol, interval, lines, compare }: Series): string {
+  const names = Object.entries(lines).map(([id, named]) => [id, Object.keys(named)]);
+  return JSON.stringify([symbol, interval, names, compare.map((other) => other.symbol)]);
+}

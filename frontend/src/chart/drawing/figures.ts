@@ -1,0 +1,276 @@
+/** How each kind of drawing looks, and where it can be grabbed. */
+
+import { day, percent, price } from "../../format";
+import type { Evidence, Fibonacci, Level, Plan, Point, Trendline } from "../../wire";
+import {
+  across,
+  along,
+  box,
+  type Caption,
+  clipped,
+  type Dot,
+  type Figure,
+  type Projection,
+  type XY,
+} from "../canvas/figure";
+import { faded, type Token } from "../canvas/palette";
+import type { Scene } from "../canvas/scene";
+import { isIntraday } from "../data/clock";
+import { fullText, roundedText } from "../data/prices";
+import { barAt } from "../data/timeline";
+import { type Drawing, NAMES } from "./kinds";
+
+const COLORS: Record<Drawing["type"], Token> = {
+  level: "blue",
+  support: "up",
+  resistance: "down",
+  trendline: "blue",
+  fibonacci: "gray",
+  plan: "text",
+};
+const RETRACEMENTS: [ratio: number, color: Token][] = [
+  [0, "gray"],
+  [0.236, "red"],
+  [0.382, "orange"],
+  [0.5, "green"],
+  [0.618, "teal"],
+  [0.786, "blue"],
+  [1, "gray"],
+];
+const CAPTION_LIFT = 10;
+/** A plan is made on the newest bar, where there would be no room to see or grab it. */
+const PLAN_LEAST_WIDTH = 200;
+
+export interface Look {
+  scene: Scene;
+  projection: Projection;
+  /** The legend's bottom right corner, which captions keep clear of. */
+  legend: XY;
+  /** Selected, under the mouse or being drawn: it shows its handles. */
+  active: boolean;
+  /** Its touches are marked. */
+  explained: boolean;
+}
+
+export function figureOf(drawing: Drawing, look: Look): Figure {
+  // One that the server has not named yet cannot be grabbed.
+  const id = drawing.id || undefined;
+  switch (drawing.type) {
+    case "level":
+    case "support":
+    case "resistance":
+      return { id, ...level(drawing, look) };
+    case "trendline":
+      return { id, ...trendline(drawing, look) };
+    case "fibonacci":
+      return { id, ...fibonacci(drawing, look) };
+    case "plan":
+      return { id, ...plan(drawing, look) };
+  }
+}
+
+export function recordOf({ held, broke }: Evidence): string {
+  return `held ${held}, broke ${broke}`;
+}
+
+/** From a trendline's later point on to the pane's right edge. */
+export function extension({ points }: Trendline, projection: Projection): [from: XY, to: XY] {
+  const [start, end] = pixels(points, projection).toSorted((a, b) => a.x - b.x) as [XY, XY];
+  const reaches = end.x > start.x && end.x < projection.width;
+  return [end, reaches ? along(start, end, (projection.width - start.x) / (end.x - start.x)) : end];
+}
+
+function level(drawing: Level, look: Look): Figure {
+  const { scene, projection, legend, active } = look;
+  const { evidence, label, type } = drawing;
+  const color = scene.palette[COLORS[type]];
+  const y = projection.y(drawing.price);
+  const half = evidence?.half_width ?? 0;
+  const [top, bottom] = [projection.y(drawing.price + half), projection.y(drawing.price - half)];
+  const name = label ?? (type === "level" ? null : NAMES[type]);
+  const text = [name, evidence && recordOf(evidence)].filter(Boolean).join(" · ");
+  const captionY = y - CAPTION_LIFT;
+  const x = captionY - CAPTION_LIFT < legend.y ? Math.min(legend.x, projection.width) : 4;
+  const touched = touches(evidence, color, look);
+  return {
+    strokes: [{ ...across(projection, y), color, width: active ? 2 : 1, grip: "whole" }],
+    zones: evidence ? [box(0, projection.width, top, bottom, faded(color, look.explained ? 0.2 : 0.11))] : [],
+    captions: [
+      ...(text ? [{ text, x, y: captionY, color, align: "left" } as const] : []),
+      ...touched.captions,
+    ],
+    dots: [
+      ...(active ? [{ x: projection.width / 2, y, color, grip: "whole" } as const] : []),
+      ...touched.dots,
+    ],
+    tags: [{ y, color, text: fullText(drawing.price, scene.series.quote.decimals) }],
+  };
+}
+
+function trendline(drawing: Trendline, look: Look): Figure {
+  const { scene, projection, active } = look;
+  const color = scene.palette[COLORS.trendline];
+  const [start, end] = pixels(drawing.points, projection) as [XY, XY];
+  const [from, to] = extension(drawing, projection);
+  const text = [drawing.label, look.explained && drawing.evidence && recordOf(drawing.evidence)]
+    .filter(Boolean)
+    .join(" · ");
+  const seen = text ? (clipped(start, end, projection) ?? clipped(from, to, projection)) : null;
+  const middle = seen && along(...seen, 0.5);
+  const touched = touches(drawing.evidence, color, look);
+  // Above a falling line the room is to the right, and above a rising one to the left.
+  const align = (end.y - start.y) * (end.x - start.x) > 0 ? "left" : "right";
+  return {
+    strokes: [
+      { from: start, to: end, color, width: active ? 2.5 : 1.75, grip: "whole" },
+      { from, to, color: faded(color, active ? 0.9 : 0.6), width: 1, grip: "whole" },
+    ],
+    captions: [
+      ...(middle ? [{ text, x: middle.x, y: middle.y - CAPTION_LIFT, color, align } as const] : []),
+      ...touched.captions,
+    ],
+    dots: [...(active ? handles([start, end], color) : []), ...touched.dots],
+    tags: active ? pointTags(drawing.points, color, look) : [],
+  };
+}
+
+function fibonacci(drawing: Fibonacci, look: Look): Figure {
+  const { scene, projection, active } = look;
+  const [first, second] = drawing.points;
+  const [start, end] = pixels(drawing.points, projection) as [XY, XY];
+  const [left, right] = [Math.min(start.x, end.x), Math.max(start.x, end.x)];
+  if (left > projection.width) return {};
+  const gray = scene.palette[COLORS.fibonacci];
+  // Prices first, then pixels: on a log axis the levels are not evenly placed.
+  const levels = RETRACEMENTS.map(([ratio, token]) => {
+    const value = second.price + (first.price - second.price) * ratio;
+    return { ratio, value, y: projection.y(value), color: scene.palette[token] };
+  });
+  const captions = levels.map(({ ratio, value, y, color }): Caption => {
+    const label = drawing.label && ratio === 0 ? ` · ${drawing.label}` : "";
+    const text = `${ratio} (${roundedText(value, scene.series.quote.decimals)})${label}`;
+    return left > 130
+      ? { text, color, x: left - 6, y, align: "right" }
+      : { text, color, x: Math.max(4, left), y: y - CAPTION_LIFT, align: "left" };
+  });
+  const bands = levels
+    .slice(1)
+    .map(({ y, color }, n) => box(left, right, (levels[n] as { y: number }).y, y, faded(color, 0.07)));
+  return {
+    strokes: [
+      ...levels.map(({ y, color }) => ({
+        ...across(projection, y, left),
+        color: faded(color, active ? 1 : 0.75),
+        width: 1,
+        grip: "whole" as const,
+      })),
+      { from: start, to: end, color: gray, width: 1, dash: [4, 4], grip: "whole" },
+    ],
+    zones: bands,
+    captions,
+    dots: active ? handles([start, end], scene.palette.blue) : [],
+    tags: active ? pointTags(drawing.points, gray, look) : [],
+  };
+}
+
+function plan(drawing: Plan, look: Look): Figure {
+  const { scene, projection, active } = look;
+  const { text: ink, down, up, bg } = scene.palette;
+  const planned = projection.x(drawing.points[0].time);
+  if (planned > projection.width) return {};
+  const left = Math.max(
+    0,
+    Math.min(planned, projection.width - Math.min(PLAN_LEAST_WIDTH, projection.width / 2)),
+  );
+  const [entry, stop, target] = drawing.points.map((point) => projection.y(point.price)) as [
+    number,
+    number,
+    number,
+  ];
+  const [entryText, stopText, targetText] = planTexts(drawing, scene.series.quote.currency);
+  const lines = [
+    { y: entry, color: ink, text: entryText },
+    { y: stop, color: down, text: stopText },
+    { y: target, color: up, text: targetText },
+  ];
+  // The outer two step away from the entry's caption when the stop is tight.
+  const clear = (y: number) =>
+    y === entry ? y : entry + Math.sign(y - entry) * Math.max(17, Math.abs(y - entry));
+  const x = (left + projection.width) / 2;
+  return {
+    strokes: lines.map(({ y, color }, grip) => ({
+      ...across(projection, y, left),
+      color,
+      width: active ? 2 : 1,
+      grip,
+    })),
+    zones: [
+      box(left, projection.width, entry, stop, faded(down, 0.16)),
+      box(left, projection.width, entry, target, faded(up, 0.16)),
+    ],
+    captions: lines.map(({ y, color, text }) => ({
+      text,
+      x: left - 4,
+      y: clear(y),
+      color: bg,
+      plate: color,
+      align: "right",
+    })),
+    dots: active ? lines.map(({ y, color }, grip) => ({ x, y, color, grip })) : [],
+    tags: lines.flatMap(({ color }, n) => pointTags([drawing.points[n] as Point], color, look)),
+  };
+}
+
+export function planTexts(
+  { points, shares, risk_amount, label }: Plan,
+  currency: string | null,
+): [string, string, string] {
+  const [entry, stop, target] = points.map((point) => point.price) as [number, number, number];
+  const away = (other: number) => percent((other / entry - 1) * 100);
+  const ratio = (target - entry) / (entry - stop);
+  const size = shares === null ? null : `size ${fullText(shares, 0)}`;
+  const risk =
+    risk_amount === null ? null : `risk ${[price(risk_amount, 2), currency].filter(Boolean).join(" ")}`;
+  const reward = ratio > 0 && Number.isFinite(ratio) ? `${Number(ratio.toFixed(2))}R` : null;
+  const joined = (...parts: (string | null)[]) => parts.filter(Boolean).join(" · ");
+  return [
+    joined(label, stop < entry ? "Long" : "Short", size),
+    joined(`Stop ${away(stop)}`, risk),
+    joined(`Target ${away(target)}`, reward),
+  ];
+}
+
+function touches(
+  evidence: Evidence | null | undefined,
+  color: string,
+  look: Look,
+): { dots: Dot[]; captions: Caption[] } {
+  if (!evidence || !look.explained) return { dots: [], captions: [] };
+  const { series } = look.scene;
+  const zone = isIntraday(evidence.interval) ? series.timezone : "UTC";
+  const marks = evidence.touches.map(({ time, price: touched }) => {
+    const [at] = pixels([{ time, price: touched }], look.projection) as [XY];
+    const row = barAt(series.time, time);
+    const atLow = touched < ((series.high[row] ?? 0) + (series.low[row] ?? 0)) / 2;
+    const caption = { x: at.x, y: at.y + (atLow ? 18 : -18), text: day(time, zone) };
+    return { dot: { ...at, color }, caption: { ...caption, color, align: "center" } as const };
+  });
+  return { dots: marks.map((mark) => mark.dot), captions: marks.map((mark) => mark.caption) };
+}
+
+function pixels(points: readonly Point[], projection: Projection): XY[] {
+  return points.map((point) => ({ x: projection.x(point.time), y: projection.y(point.price) }));
+}
+
+function handles(places: XY[], color: string): Dot[] {
+  return places.map((place, grip) => ({ ...place, color, grip }));
+}
+
+function pointTags(points: readonly Point[], color: string, { scene, projection }: Look) {
+  const { decimals } = scene.series.quote;
+  return points.map((point) => ({
+    y: projection.y(point.price),
+    color,
+    text: fullText(point.price, decimals),
+  }));
+}

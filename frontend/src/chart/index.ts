@@ -1,0 +1,1 @@
+export { type ChartHandle, ChartView } from "./ChartView";

@@ -1,0 +1,103 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Icon } from "../../Icon";
+import { PRICE_PANE } from "../canvas/scene";
+import type { Controller } from "../controller";
+import { type Row, readout } from "../readout";
+import { UnpinnedAlerts } from "./Alerts";
+
+interface Props {
+  chart: Controller;
+  onEditIndicator(id: string): void;
+}
+
+export function Legend({ chart, onEditIndicator }: Props) {
+  const [folded, setFolded] = useState(false);
+  const top = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = top.current as HTMLDivElement;
+    const observer = new ResizeObserver(() => {
+      // The width wavers with the figures under the crosshair, and captions should not follow every change.
+      const corner = { x: Math.ceil((element.offsetWidth + 16) / 80) * 80, y: element.offsetHeight + 8 };
+      const { x, y } = chart.legendCorner.value;
+      if (corner.x > x || corner.y !== y) chart.legendCorner.value = corner;
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [chart]);
+
+  const scene = chart.scene.value;
+  const rows = scene ? readout(scene, chart.bar.value) : [];
+  const [bar, ...overlays] = rows.filter((row) => row.pane === PRICE_PANE);
+  const line = (row: Row) => (
+    <LegendRow key={row.key} row={row} chart={chart} onEditIndicator={onEditIndicator} />
+  );
+  const time = scene?.series.time[chart.bar.value];
+  return (
+    <div class="chart-legend number" style={{ width: `${chart.plotWidth.value}px` }}>
+      <div class="legend-pane legend-top" ref={top}>
+        {bar && line(bar)}
+        {scene && time !== undefined && (
+          <time class="visually-hidden" dateTime={new Date(time * 1000).toISOString()}>
+            {scene.clock.full(time)}
+          </time>
+        )}
+        {!folded && overlays.map(line)}
+        {!folded && <UnpinnedAlerts chart={chart} />}
+        {(overlays.length > 2 || (folded && overlays.length > 0)) && (
+          <button
+            type="button"
+            class="legend-fold"
+            aria-label={folded ? "Show the legend" : "Fold the legend"}
+            aria-expanded={!folded}
+            onClick={() => setFolded(!folded)}
+          >
+            <Icon name="chevron" size={14} />
+            {folded && overlays.length}
+          </button>
+        )}
+      </div>
+      {chart.panes.value.slice(1).map(({ id, top: y }) => (
+        <div key={id} class="legend-pane" style={{ top: `${y}px` }}>
+          {rows.filter((row) => row.pane === id).map(line)}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function LegendRow({ row, chart, onEditIndicator }: Props & { row: Row }) {
+  const { title, readings, indicator, remove } = row;
+  return (
+    <div class="legend-row" data-row={row.key}>
+      <span class="legend-title">{title}</span>
+      {readings.map(({ name, hint, text, color }) => (
+        <span key={name ?? hint} class="legend-reading" title={hint} style={{ color }}>
+          {name && <span class="muted">{name} </span>}
+          {text}
+        </span>
+      ))}
+      {remove && (
+        <span class="legend-controls">
+          {indicator && (
+            <button
+              type="button"
+              aria-label={`Change ${title}`}
+              title="Settings"
+              onClick={() => onEditIndicator(indicator)}
+            >
+              <Icon name="settings" size={14} />
+            </button>
+          )}
+          <button
+            type="button"
+            aria-label={`Remove ${title}`}
+            title="Remove"
+            onClick={() => chart.call(...remove)}
+          >
+            <Icon name="close" size={14} />
+          </button>
+        </span>
+      )}
+    </div>
+  );
+}

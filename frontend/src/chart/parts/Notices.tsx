@@ -1,0 +1,76 @@
+import { useState } from "preact/hooks";
+import { Icon } from "../../Icon";
+import type { Controller } from "../controller";
+
+/** Hides the canvas whenever what is on it is not the chart that was asked for. */
+export function Cover({ chart, symbol }: { chart: Controller; symbol: string }) {
+  const problem = chart.problem.value;
+  if (problem) {
+    return (
+      <div class="chart-cover">
+        <div class="chart-problem" role="alert">
+          <Icon name="warning" size={28} />
+          <h2>{symbol} cannot be shown</h2>
+          <p>{problem.message}</p>
+          {problem.retrying && (
+            <p class="chart-retrying">
+              <span class="spinner" /> The chart will appear as soon as there are prices.
+            </p>
+          )}
+          <button type="button" class="button outlined" onClick={() => chart.refresh()}>
+            Try again now
+          </button>
+        </div>
+      </div>
+    );
+  }
+  if (chart.scene.value && !chart.loading.value) return null;
+  return (
+    <div class={chart.scene.value ? "chart-cover see-through" : "chart-cover"}>
+      <p class="chart-loading" role="status">
+        <span class="spinner" /> Loading {symbol}
+      </p>
+    </div>
+  );
+}
+
+export function Warnings({ chart }: { chart: Controller }) {
+  const [dismissed, setDismissed] = useState<string[]>([]);
+  const series = chart.scene.value?.series;
+  const key = (warning: string) => `${series?.symbol} ${warning}`;
+  const warnings = series?.warnings.filter((warning) => !dismissed.includes(key(warning))) ?? [];
+  if (!warnings.length) return null;
+  return (
+    <div class="chart-warnings" role="status">
+      <Icon name="warning" size={16} />
+      <div>
+        {warnings.map((warning) => (
+          <p key={warning}>{warning}</p>
+        ))}
+      </div>
+      <button
+        type="button"
+        aria-label="Dismiss the warning"
+        onClick={() => setDismissed([...dismissed, ...warnings.map(key)])}
+      >
+        <Icon name="close" size={14} />
+      </button>
+    </div>
+  );
+}
+
+export function ToNewest({ chart }: { chart: Controller }) {
+  if (!chart.lookingBack.value) return null;
+  return (
+    <button
+      type="button"
+      class="icon-button chart-newest"
+      style={{ left: `${chart.plotWidth.value}px` }}
+      aria-label="Scroll to the newest bar"
+      title="Scroll to the newest bar"
+      onClick={() => chart.toNewest()}
+    >
+      <Icon name="newest" size={14} />
+    </button>
+  );
+}

@@ -1,0 +1,108 @@
+import { useEffect, useRef } from "preact/hooks";
+import { Icon } from "../../Icon";
+import type { Controller } from "../controller";
+import { fullText } from "../data/prices";
+import { recordOf } from "../drawing/figures";
+import { type Drawing, NAMES, pricesOf } from "../drawing/kinds";
+import type { Sketch } from "../drawing/sketch";
+
+const LABEL_LIMIT = 200;
+
+/** What can be done with the selected drawing, or a hint for the tool in hand. */
+export function SelectionBar({ chart }: { chart: Controller }) {
+  const { sketch } = chart;
+  const [scene, drawing, pen] = [chart.scene.value, sketch.selected.value, sketch.pen.value];
+  if (!scene) return null;
+  if (pen) {
+    const second = sketch.draft.value !== null;
+    const twoPoints = pen === "trendline" || pen === "fibonacci";
+    return (
+      <p class="chart-hint" role="status">
+        {NAMES[pen]}: choose {twoPoints ? `its ${second ? "second" : "first"} point` : "its price"}
+      </p>
+    );
+  }
+  if (!drawing) return null;
+
+  const { id, type } = drawing;
+  const prices = pricesOf(drawing).map((price) => fullText(price, scene.series.quote.decimals));
+  const evidence = "evidence" in drawing ? drawing.evidence : null;
+  const alert = scene.chart.alerts.find((other) => other.drawing === id);
+  const alertName = alert ? "Remove the alert on this line" : "Alert when price crosses this line";
+  return (
+    <div class="chart-selection" role="toolbar" aria-label="Selected drawing">
+      <span class="selection-name">{NAMES[type]}</span>
+      <span class="selection-facts number muted">
+        {prices.join(type === "plan" ? " / " : " → ")}
+        {evidence && ` · ${recordOf(evidence)}`}
+      </span>
+      <LabelField key={`${id} ${drawing.label}`} drawing={drawing} sketch={sketch} />
+      {type !== "plan" && type !== "fibonacci" && (
+        <button
+          type="button"
+          class="icon-button"
+          aria-label={alertName}
+          title={alertName}
+          aria-pressed={alert !== undefined}
+          onClick={() =>
+            alert ? chart.call("delete_alert", { id: alert.id }) : chart.call("create_alert", { drawing: id })
+          }
+        >
+          <Icon name="bell" />
+        </button>
+      )}
+      <button
+        type="button"
+        class="icon-button"
+        aria-label="Delete this drawing"
+        title="Delete (Del)"
+        onClick={() => chart.deleteSelected()}
+      >
+        <Icon name="trash" />
+      </button>
+      <button
+        type="button"
+        class="icon-button"
+        aria-label="Deselect"
+        title="Deselect (Esc)"
+        onClick={() => chart.cancel()}
+      >
+        <Icon name="close" />
+      </button>
+    </div>
+  );
+}
+
+/** Saves once, when it loses the focus. A click on another drawing removes it first, so that counts too. */
+function LabelField({ drawing, sketch }: { drawing: Drawing; sketch: Sketch }) {
+  const typed = useRef<string | null>(null);
+  const save = useRef(() => {});
+  save.current = () => {
+    const text = typed.current;
+    typed.current = null;
+    if (text !== null) void sketch.relabel(drawing.id, text);
+  };
+  useEffect(() => () => save.current(), []);
+  return (
+    <input
+      class="input"
+      aria-label="Label"
+      placeholder="Add a label"
+      maxLength={LABEL_LIMIT}
+      defaultValue={drawing.label ?? ""}
+      onInput={(event) => {
+        typed.current = event.currentTarget.value;
+      }}
+      onBlur={() => save.current()}
+      onKeyDown={(event) => {
+        if (event.key === "Escape") {
+          typed.current = null;
+          event.currentTarget.value = drawing.label ?? "";
+          event.stopPropagation();
+        }
+        if (event.key === "Escape" || (event.key === "Enter" && !event.isComposing))
+          event.currentTarget.blur();
+      }}
+    />
+  );
+}
