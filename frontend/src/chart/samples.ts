@@ -1,0 +1,93 @@
+/** Small charts for the tests. */
+
+import type { Series, ShownChart } from "../wire";
+import type { Projection } from "./canvas/figure";
+import type { Palette } from "./canvas/palette";
+import { type Scene, sceneOf } from "./canvas/scene";
+import { positionOf } from "./data/timeline";
+
+export const DAY = 86_400;
+
+export function at(iso: string): number {
+  return Date.parse(iso) / 1000;
+}
+
+export function times(first: number, count: number, step = DAY): number[] {
+  return Array.from({ length: count }, (_, n) => first + n * step);
+}
+
+/** Every bar opens at 100 and closes at 101, between 98 and 103. */
+export function seriesAt(time: number[], changes: Partial<Series> = {}): Series {
+  const column = (value: number) => time.map(() => value);
+  const [start, end] = [time[0] ?? 0, time.at(-1) ?? 0];
+  return {
+    symbol: "AAPL",
+    interval: "1d",
+    source: "files",
+    timezone: "America/New_York",
+    quote: {
+      symbol: "AAPL",
+      name: "Apple",
+      price: 101,
+      previous_close: 100,
+      change_percent: 1,
+      currency: "USD",
+      decimals: 2,
+      as_of: end,
+      source: "files",
+      status: "file",
+    },
+    warnings: [],
+    time,
+    open: column(100),
+    high: column(103),
+    low: column(98),
+    close: column(101),
+    volume: column(1_000),
+    shown: { start, end },
+    older: false,
+    bar_s: DAY,
+    lines: {},
+    base: { time: start, price: 100 },
+    compare: [],
+    ...changes,
+  };
+}
+
+export function chartWith(changes: Partial<ShownChart> = {}): ShownChart {
+  return {
+    symbol: "AAPL",
+    timeframe: "1Y",
+    interval: "auto",
+    style: "candles",
+    scale: "linear",
+    span: null,
+    indicators: [],
+    compare: [],
+    alerts: [],
+    watchlist: [],
+    explained: null,
+    simulated: false,
+    drawings: [],
+    ...changes,
+  };
+}
+
+/** In its palette each colour is its own name. */
+export function sceneWith(series: Series, changes: Partial<ShownChart> = {}): Scene {
+  const palette = new Proxy({}, { get: (_, token) => token }) as Palette;
+  return sceneOf(chartWith(changes), series, palette, null);
+}
+
+/** Ten pixels a bar from the left edge, and ten a dollar down from 130. */
+export function projectionOf(series: Series): Projection {
+  return {
+    width: 1_000,
+    height: 600,
+    spacing: 10,
+    x: (time) => positionOf(series, time) * 10,
+    y: (price) => (130 - price) * 10,
+    position: (x) => x / 10,
+    price: (y) => 130 - y / 10,
+  };
+}
