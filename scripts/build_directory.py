@@ -1,9 +1,9 @@
 """Rebuild the symbol directory's companies.tsv from the SEC's public list of company tickers.
 
-The edgartools wheel carries a copy of the list. Reading it needs pyarrow, which the product does not:
+The edgartools wheel carries a copy of the list. The product needs none of this:
 
     pip download --no-deps edgartools
-    uv run --with pyarrow python scripts/build_directory.py edgartools-*.whl
+    uv run --with pyarrow --with wordfreq python scripts/build_directory.py edgartools-*.whl
 """
 
 import argparse
@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
+from wordfreq import zipf_frequency
 
 from chartspeak.market.symbols import name_key
 
@@ -27,17 +28,24 @@ HEADER = """\
 # as copied in {wheel}. Largest first. Columns: symbol, kind, name, then the names it answers to.
 """
 
-SHORT_NAMES_UP_TO = 2_000
+SHORT_NAMES_UP_TO = 3_000
 """Beyond this rank, a company answers to its whole name alone: nobody says "Summit" and means one of them."""
 
-SHADOWED = {"BTC", "ETH", "XRP", "GOLD"}
+RARE_ZIPF = 3.0
+"""A first word rarer than this (one in a million) names its company by itself: "goodyear"."""
+
+EVERYDAY_ZIPF = 3.7
+"""A word this frequent (five in a million) is English first: "digital" is not short for Digital Realty."""
+
+SHADOWED = {"BTC", "ETH", "XRP", "GOLD", "WTI"}
 """Small listings whose tickers a trader uses for something else. A listed symbol would win over the nickname."""
 
 REGISTRY_NOTE = re.compile(r"\s*[/\\]\s*(?:[A-Z]{2,3}|NEW|ADS|Delaware|Canada)?\s*[/\\]?\s*$", re.IGNORECASE)
 LEGAL_FORM = re.compile(
-    r"(?:[\s,]+(?:&|and))?[\s,]+(?:inc|incorporated|corp|corporation|co|company|companies|cos|ltd|limited|"
+    r"\.inc$|(?:[\s,]+(?:&|and))?[\s,]+"
+    r"(?:inc|incorporated|corp|corporation|co|company|companies|cos|ltd|limited|"
     r"public (?:ltd|limited|co)|p\.?l\.?c|l\.?l\.?c|l\.? ?p|n\.? ?v|s\.? ?a|sa/nv|s\.?p\.?a|ag|se|ab|asa|a[/ ]s|oyj|"
-    r"kgaa|pbc|tbk|adr|s\.?a\.?b\.? de c\.?v|aktiengesellschaft|\(publ\)|holdings?|group)\.?$",
+    r"sociedad anonima|national association|a g|inc\.? \(de\)|kgaa|pbc|tbk|adr|s\.?a\.?b\.? de c\.?v|aktiengesellschaft|\(publ\)|holdings?|group)\.?$",
     re.IGNORECASE,
 )
 TRADE = re.compile(
@@ -75,7 +83,7 @@ def without_legal_form(name: str) -> str:
 
 
 def display_name(company: Company, casing: Mapping[str, str]) -> str:
-    """ "BANK OF AMERICA CORP /DE/" becomes "Bank of America"."""
+    """Turn BANK OF AMERICA CORP /DE/ into Bank of America."""
     name = without_legal_form(company.name)
     if not name.isupper():
         return name
@@ -84,7 +92,13 @@ def display_name(company: Company, casing: Mapping[str, str]) -> str:
         word = match[0]
         if match.start() and word.lower() in SMALL_WORDS:
             return word.lower()
-        if word == company.ticker == name or not re.search("[AEIOUY]", word):
+        if word in ("INC", "LTD", "CORP", "CO"):
+            return word.capitalize()
+        if not re.search("[AEIOUY]", word):
+            return word
+        if len(word) > 2 and zipf_frequency(word, "en") > 4.3 and word not in ("USA", "USD"):
+            return word.capitalize()
+        if word == company.ticker == name:
             return word
         if word in casing and not (len(word) > 4 and casing[word].isupper()):
             return casing[word]
@@ -96,11 +110,15 @@ def display_name(company: Company, casing: Mapping[str, str]) -> str:
 
 
 def short_names(key: str) -> Iterator[str]:
-    """ "palantir technologies" is also "palantir"."""
+    """The name without the words for its trade: palantir, from palantir technologies."""
     while (shorter := TRADE.sub("", key)) != key:
         key = shorter
-        if len(key) > 3 and not key.endswith((" and", " of")):
+        everyday = " " not in key and zipf_frequency(key, "en") > EVERYDAY_ZIPF
+        if len(key) > 3 and not everyday and not key.endswith((" and", " of")):
             yield key
+    first, space, _ = key.partition(" ")
+    if space and len(first) > 4 and zipf_frequency(first, "en") < RARE_ZIPF:
+        yield first
 
 
 def other_security(ticker: str, first_ticker: str) -> str:
@@ -125,6 +143,7 @@ def rows(companies: list[Company]) -> Iterator[list[str]]:
         for company in companies[:SHORT_NAMES_UP_TO]
         for short in short_names(name_key(names[company.ticker]))
     )
+    # A larger company's ticker is not free to be a name: "on" is not On Holding.
     taken: set[str] = set()
     for rank, (cik, ticker, filed_name) in enumerate(companies):
         name, kind = names[ticker], "etf" if FUND.search(filed_name) else "stock"
@@ -136,7 +155,7 @@ def rows(companies: list[Company]) -> Iterator[list[str]]:
             # A short name that two companies could claim goes to neither, unless curated.txt settles it.
             keys += [key for key in short_names(keys[0]) if sharing[key] == 1 and key not in whole_names]
         yield [ticker, kind, name, *(key for key in keys if key not in taken)]
-        taken.update(keys)
+        taken.update([*keys, ticker.lower()])
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ from chartspeak.market.pricefile.prices import (
     read_volumes,
 )
 from chartspeak.market.pricefile.report import Lines, Mask, quoted, rows_at, several
-from chartspeak.market.pricefile.spacing import daily_interval, intraday_interval, trading_days
+from chartspeak.market.pricefile.spacing import daily_interval, intraday_interval, session_days
 from chartspeak.market.pricefile.stamps import Stamps, notation_of, read_stamps
 from chartspeak.market.pricefile.table import Table, read_head, read_table
 
@@ -183,7 +183,7 @@ def _place_in_time(
         return interval, instants, exchange_zone if written_zones else "UTC"
     at_midnight = stamps.wall % DAY_S == 0
     wall = np.where(zoneless | at_midnight, stamps.wall, local_times(instants, exchange_zone))
-    days = trading_days(wall, opens_in_evening=symbol.endswith(("=X", "=F")))
+    days = session_days(wall, opens_in_evening=symbol.endswith(("=X", "=F")))
     return daily_interval(days), days * DAY_S, exchange_zone
 
 

@@ -40,7 +40,7 @@ def daily_interval(days: Times) -> str:
     return f"{shortest}d" if len(gaps) >= 10 else "1d"
 
 
-def trading_days(wall: Times, *, opens_in_evening: bool) -> Times:
+def session_days(wall: Times, *, opens_in_evening: bool) -> Times:
     """Days since 1970 for daily bars, from their times on the exchange's clock.
 
     Currencies and futures are often stamped with their open, the evening before: Sunday to Thursday.

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -86,7 +87,7 @@ def _sense(rows: list[Row]) -> int:
 def _rows(data: bytes, separator: str) -> Iterator[Row]:
     """Every row that is not blank."""
     text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace")
-    reader = csv.reader(_one_row_each(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(_plain_lines(text), delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
             if any(stripped := list(map(str.strip, cells))):
@@ -95,11 +96,12 @@ def _rows(data: bytes, separator: str) -> Iterator[Row]:
         raise Refused(f"Line {reader.line_num} is not a row of a CSV file: {error}.") from error
 
 
-def _one_row_each(lines: Iterable[str]) -> Iterator[str]:
-    """A quote that is never closed would swallow the rows after it, so such a line loses its quotes."""
+def _plain_lines(lines: Iterable[str]) -> Iterator[str]:
+    """Lines with wide digits and hard spaces made plain, and no unclosed quote to swallow the rows after it."""
     for number, line in enumerate(lines, start=1):
         if len(line) > _LONGEST_LINE:
             raise Refused(
                 f"Line {number} is over {_LONGEST_LINE:,} characters. Give a CSV file, one bar a line."
             )
-        yield line.replace('"', "") if line.count('"') % 2 else line
+        plain = unicodedata.normalize("NFKC", line)
+        yield plain.replace('"', "") if plain.count('"') % 2 else plain

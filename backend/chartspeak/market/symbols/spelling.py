@@ -37,6 +37,7 @@ _REWRITES = tuple(
         (rf"[/@]({_CONTRACT})", r"\1=F"),
         (rf"({_CONTRACT})(?:1!|_F)", r"\1=F"),
         (rf"({_CURRENCY})[-/._]?({_CURRENCY})(?:=X)?", r"\1\2=X"),
+        (rf"({_CURRENCY})=X", r"USD\1=X"),
         # Yahoo has no spot metals. The directory knows these spellings as names of the futures.
         (rf"({_METAL})[-/._]?USD(?:=X)?", r"\1USD"),
         (rf"({_COIN}?)[-/_]?(?:USDT|USDC)(?:\.P)?", r"\1-USD"),
