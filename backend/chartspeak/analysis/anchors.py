@@ -8,16 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chartspeak.analysis.swings import Extreme, extremes, find_swings, find_turns, without_slips
-from chartspeak.analysis.timeline import EPOCH, moment, trading_days
+from chartspeak.analysis.timeline import EPOCH, moment
 from chartspeak.chart.drawings import Point
 from chartspeak.chart.spans import DAY_S, interval_s, is_intraday
 from chartspeak.chart.values import Refused
 from chartspeak.market.bars import Bars
+from chartspeak.market.resample import session_days
 
 NamedPeriod = Literal["today", "yesterday", "last_week", "last_month", "52_weeks", "ytd", "all_time"]
 
 _LONGEST_CLOSURE = timedelta(days=5)
-_PLAIN_REVERSAL = 2.5
+_PLAIN_REVERSAL = 2
 _MAJOR_REVERSAL = 4
 _DEEPEST_PULLBACK = 0.786
 
@@ -39,15 +40,15 @@ class Anchor(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.when} {self.kind}".strip()
+        return f"{self.when} {self.kind}" if self.dated else f"swing {self.kind}"
 
 
 def trading_dates(bars: Bars) -> NDArray[np.datetime64]:
-    return trading_days(bars).astype("datetime64[D]")
+    return session_days(bars).astype("datetime64[D]")
 
 
 def trading_date(bars: Bars, row: int) -> date:
-    return EPOCH.date() + timedelta(days=int(trading_days(bars[row:][:1])[0]))
+    return EPOCH.date() + timedelta(days=int(session_days(bars[row:][:1])[0]))
 
 
 def todays_date(bars: Bars, now: float) -> date:
@@ -105,7 +106,7 @@ def extreme(bars: Bars, kind: Extreme) -> Point:
 
 
 def dated_ends(bars: Bars, start: Anchor, end: Anchor) -> tuple[Point, Point]:
-    """Two anchors in time order, one at least being dated. A month with no year is the latest that fits."""
+    """The points of two anchors, one at least being dated. A month with no year is the latest that fits."""
     bars = without_slips(bars)
     months = trading_dates(bars).astype("datetime64[M]").astype(np.int64)
     if not end.dated:
@@ -126,7 +127,7 @@ def dated_ends(bars: Bars, start: Anchor, end: Anchor) -> tuple[Point, Point]:
         first = extreme(bars[_rows_of(bars, months, start, latest_month)], start.kind)
     if first.time == last.time:
         raise Refused(f"The {start.name} and the {end.name} are on the same bar, so no line joins them.")
-    return (first, last) if first.time < last.time else (last, first)
+    return first, last
 
 
 def _rows_of(
@@ -139,7 +140,7 @@ def _rows_of(
         rows &= months % 12 + 1 == anchor.month
         rows &= np.isin(months, months[rows][-1:])
     if not rows.any():
-        raise Refused(f"{bars.symbol} has no bars for that {anchor.when}.")
+        raise Refused(f"{bars.symbol} has no bars in {anchor.when}.")
     return rows
 
 
@@ -173,5 +174,5 @@ def pinned(point: Point, kind: Extreme, found_on: Bars, chart: Bars) -> Point:
     """A daily bar's extreme at its time of day, if the chart is intraday and has that day."""
     if is_intraday(found_on.interval) or not is_intraday(chart.interval):
         return point
-    that_day = chart[trading_days(chart) == point.time // DAY_S]
+    that_day = chart[session_days(chart) == point.time // DAY_S]
     return Point(time=extreme(that_day, kind).time, price=point.price) if len(that_day) else point

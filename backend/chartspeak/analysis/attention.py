@@ -39,7 +39,7 @@ def _moves(daily: Bars, atr: float) -> Iterator[Reason]:
     before = float(daily.close[-2])
     move, gap = float(daily.close[-1]) - before, float(daily.open[-1]) - before
     if abs(move) >= _BIG_MOVE * atr:
-        yield Reason(2 * abs(move) / atr, f"a move of {abs(move) / atr:.1f} times its usual range")
+        yield Reason(2 * abs(move) / atr, f"moved {abs(move) / atr:.1f} times its usual range")
     if abs(gap) >= _GAP * atr and before > 0:
         yield Reason(
             1.5 * abs(gap) / atr, f"gapped {'up' if gap > 0 else 'down'} {percent(gap / before * 100)}"

@@ -32,7 +32,7 @@ class Tuning(NamedTuple):
     half_width: float
 
 
-CHOSEN = Tuning(reversal=1.5, half_width=0.4)
+CHOSEN = Tuning(reversal=2.0, half_width=0.4)
 """By `bench/levels_edge.py`."""
 
 

@@ -33,7 +33,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import decimals_of, redraw, sentences, studied
+from chartspeak.tools.findings import age_note, decimals_of, redraw, sentences, studied
 from chartspeak.tools.view import Symbol
 
 Month = Annotated[int, Field(ge=1, le=12), NUMERIC]
@@ -45,9 +45,9 @@ _PERIOD_NAMES: dict[NamedPeriod, str] = {
     "yesterday": "yesterday's",
     "last_week": "last week's",
     "last_month": "last month's",
-    "52_weeks": "52-week",
-    "ytd": "year-to-date",
-    "all_time": "all-time",
+    "52_weeks": "the 52-week",
+    "ytd": "the year-to-date",
+    "all_time": "the all-time",
 }
 _RETRACEMENTS = (0.382, 0.5, 0.618)
 _LAST_SWING = "Last swing"
@@ -76,7 +76,8 @@ class _Days:
 
 async def _days(context: Context, symbol: str) -> _Days:
     """Daily bars, whatever the chart's interval, unless a file of intraday bars runs on past them."""
-    shown, daily = await context.bars(symbol), await context.bars(symbol, "1d")
+    daily = await context.bars(symbol, "1d")
+    shown = await context.bars() if symbol == context.chart.symbol else daily
     if not is_intraday(shown.interval):
         return _Days(daily, todays_date(daily, time.time()))
     today = todays_date(shown, time.time())
@@ -110,8 +111,7 @@ async def connect_swings(
         history, ends = bars, _undated_ends(context, bars, start_kind, end_kind)
         first, last = ends
     left, right = sorted((rounded_point(point, decimals) for point in ends), key=lambda point: point.time)
-    label = f"{start.name} to {end.name}"
-    line = Trendline(points=(left, right), label=label[0].upper() + label[1:], author="agent")
+    line = Trendline(points=(left, right), label=f"{start.name} to {end.name}", author="agent")
     (new_id,), kept = redraw(context, [line], lambda old: old.label == line.label)
     now = line_price(line.points, bars, bars.time[-1], context.chart.scale)
     text = (
@@ -177,18 +177,19 @@ async def get_extremes(
     parts: tuple[Part, ...] = ("high", "low") if which == "both" else (which,)
     points = {part: rounded_point(_part(bars, part), decimals) for part in parts}
     one_day = period in ("today", "yesterday")
+    verb = "was" if period in ("yesterday", "last_week", "last_month") else "is"
     said = [
-        f"{part} is {money(point.price)}{'' if one_day else f' on {day(point.time, bars)}'}"
+        f"{part} {verb} {money(point.price)}{'' if one_day else f' on {day(point.time, bars)}'}"
         for part, point in points.items()
     ]
     first = trading_date(bars, 0)
-    head, note = f"{bars.symbol}: {_PERIOD_NAMES[period]} ", None
+    head, note = f"For {bars.symbol}, {_PERIOD_NAMES[period]} ", None
     if one_day:
         head = f"For {bars.symbol} on {first:%A}, {calendar_day(first)}, the "
-        note = "It has not traded yet today." if period == "today" and first != days.today else None
+        note = "It has not traded today." if period == "today" and first != days.today else None
     elif trading_date(days.bars, 0) - timedelta(days=7) > first_date(period, days.today):
         note = f"The prices that I have start on {calendar_day(first)}."
-    text = sentences(f"{head}{' and the '.join(said)}.", note, *bars.warnings)
+    text = sentences(f"{head}{' and the '.join(said)}.", note, age_note(bars))
     return Extremes.model_validate({"text": text, "source": bars.source, "symbol": bars.symbol, **points})
 
 
@@ -207,10 +208,10 @@ async def mark_extremes(
     """Draw a level at the high, the low or both of a period, such as yesterday's or the 52 weeks'."""
     found = await get_extremes(context, period, which)
     bars = (await _days(context, found.symbol)).bars
-    notes = []
+    name, notes = _PERIOD_NAMES[period].removeprefix("the ").capitalize(), []
     for part, point in (("high", found.high), ("low", found.low)):
         if point:
-            notes.append(_mark(context, f"{_PERIOD_NAMES[period].capitalize()} {part}", point, bars))
+            notes.append(_mark(context, f"{name} {part}", point, bars))
     marked = "Marked both." if which == "both" else "Marked it."
     return found.model_copy(update={"text": sentences(found.text, marked, *dict.fromkeys(notes))})
 

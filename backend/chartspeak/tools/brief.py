@@ -7,7 +7,7 @@ from typing import NamedTuple
 from chartspeak.analysis.attention import Reason, reasons
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.timeline import line_price
-from chartspeak.analysis.words import change, counted, day, listed, money
+from chartspeak.analysis.words import change, counted, day, money
 from chartspeak.chart.commands import Rank
 from chartspeak.chart.drawings import Level, Plan, Trendline
 from chartspeak.chart.spans import DAY_S
@@ -143,4 +143,4 @@ def _entry_text(entry: _Entry, dated: bool) -> str:
     quote, daily, found = entry
     move = "" if quote.change_percent is None else f", {change(quote.change_percent)}"
     when = f" on {day(daily.time[-1], daily)}" if dated else ""
-    return f"{quote.symbol}{move}{when}: {listed([reason.text for reason in found[:_REASONS_SAID]])}."
+    return f"{quote.symbol}{move}{when}: {', '.join(reason.text for reason in found[:_REASONS_SAID])}."

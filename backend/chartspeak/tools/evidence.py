@@ -24,7 +24,7 @@ class Explanation(Priced):
 
 
 @tool
-async def explain_level(context: Context, id: str | None = None) -> Explanation:  # noqa: A002
+async def explain_level(context: Context, id: str | None = None) -> Explanation:
     """Say why a level or trendline is there, with the dates of its touches, and mark them on the chart.
 
     With no id it takes the line that is selected, else the last one handled, else the nearest to the price.
@@ -44,10 +44,10 @@ async def explain_level(context: Context, id: str | None = None) -> Explanation:
             evidence = evidence_for(zone, line.price, bars.interval)
     if line.evidence:
         origin = f"{name} has {len(line.evidence.touches)} touches."
+    elif line.author == "agent" and line.label:
+        origin = f'{name} is "{line.label}".'
     else:
-        origin = (
-            f"{name} is {'your own line' if line.author == 'user' else 'one that you asked for by name'}."
-        )
+        origin = f"{name} is your own line."
     if evidence and evidence.interval != bars.interval:
         bars = await context.bars(interval=evidence.interval)
     text = sentences(origin, _record_text(evidence, bars, decimals) if evidence else unproven)

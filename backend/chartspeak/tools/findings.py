@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from chartspeak.analysis.timeline import shown_rows
-from chartspeak.analysis.words import counted
+from chartspeak.analysis.words import counted, day
 from chartspeak.chart.commands import Draw, Erase
 from chartspeak.chart.drawings import Drawing
 from chartspeak.market.bars import Bars
@@ -53,6 +53,10 @@ def _place(drawing: Drawing) -> object:
 
 def sentences(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
+
+
+def age_note(bars: Bars) -> str | None:
+    return f"These are saved prices, up to {day(bars.time[-1], bars)}." if bars.stale else None
 
 
 def times(count: int) -> str:

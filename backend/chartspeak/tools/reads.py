@@ -19,7 +19,7 @@ from chartspeak.market.source import Headline
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import decimals_of, rows_in_view, sentences, studied
+from chartspeak.tools.findings import age_note, decimals_of, rows_in_view, sentences, studied
 from chartspeak.tools.view import Symbol
 
 _HEADLINES_SAID = 3
@@ -85,7 +85,7 @@ async def analyze_chart(context: Context) -> Analysis:
         reading.volatility(bars),
         reading.volume(bars, forming),
         f"The nearest {', and the nearest '.join(levels)}." if levels else "No level has two touches.",
-        *bars.warnings,
+        age_note(bars),
     )
     return Analysis(
         text=text,
@@ -135,15 +135,21 @@ async def get_performance(
     leader, *rest = ranked
     behind = listed([f"{each.symbol} is {change(each.change_percent, 2)}" for each in rest])
     text = (
-        f"From the close on {day(bars.time[base], bars)} to {day(bars.time[last], bars)}, "
+        f"From the close {_of_bar(bars, base)} to that {_of_bar(bars, last)}, "
         f"{leader.symbol} {'leads,' if rest else 'is'} {change(leader.change_percent, 2)}."
     )
     return Performance(
-        text=sentences(text, f"{behind}." if rest else None, *problems, *bars.warnings),
+        text=sentences(text, f"{behind}." if rest else None, *problems, age_note(bars)),
         source=bars.source,
         since=int(bars.time[base]),
         changes=tuple(ranked),
     )
+
+
+def _of_bar(bars: Bars, row: int) -> str:
+    """A weekly or monthly bar is dated by its first day, and closes on its last."""
+    lead = {"1wk": "in the week of", "1mo": "in the month from"}.get(bars.interval, "on")
+    return f"{lead} {day(bars.time[row], bars)}"
 
 
 async def _aligned_closes(

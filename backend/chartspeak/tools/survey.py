@@ -1,6 +1,7 @@
 """Puts one question to every symbol of the watchlist, so that those that fail or stall hold up no others."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -9,6 +10,8 @@ from chartspeak.chart.values import Frozen, Refused
 from chartspeak.market.bars import Bars, SourceName
 from chartspeak.market.quote import Quote
 from chartspeak.tools.context import Context
+
+log = logging.getLogger("chartspeak")
 
 T = TypeVar("T")
 
@@ -38,6 +41,9 @@ async def ask_each(
             return Failure(symbol=symbol, problem=str(refusal))
         except TimeoutError:
             return Failure(symbol=symbol, problem=f"Its prices did not come within {DEADLINE_S} s.")
+        except Exception:
+            log.exception("The watchlist's %s could not be read", symbol)
+            return Failure(symbol=symbol, problem="Its prices could not be read. The server's log says why.")
 
     symbols = context.chart.watchlist
     results = dict(zip(symbols, await asyncio.gather(*map(ask, symbols)), strict=True))

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from chartspeak.analysis import reading
-from chartspeak.analysis.words import change, counted, money
+from chartspeak.analysis.words import change, counted, money, percent
 from chartspeak.chart.commands import Load, Watch
 from chartspeak.chart.indicators import Period
 from chartspeak.chart.values import Frozen, Refused
@@ -139,7 +139,7 @@ async def screen_watchlist(context: Context, condition: Condition, period: Perio
     )
     basis = "on the day" if on_day else f"by RSI {length}" if on_rsi else f"the {length}-day average"
     state = f"{condition.removesuffix('_average')} {basis}"
-    said = first_few([f"{m.symbol} ({abs(m.value):,.1f}{'' if on_rsi else '%'})" for m in matches])
+    said = first_few([f"{m.symbol} ({f'{m.value:.1f}' if on_rsi else percent(m.value, 2)})" for m in matches])
     total = counted(len(measured), "symbol")
     found = f"{len(matches)} of {total} {'is' if len(matches) == 1 else 'are'} {state}: {said}."
     text = sentences(
