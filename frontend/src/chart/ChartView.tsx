@@ -1,4 +1,4 @@
-import type { Ref } from "preact";
+import type { ComponentChildren, Ref } from "preact";
 import { useEffect, useImperativeHandle, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Series, StateFrame, TabView } from "../wire";
 import { Controller, type Ports } from "./controller";
@@ -32,6 +32,8 @@ interface Props extends Ports {
   revision?: number;
   onEditIndicator(id: string): void;
   handle: Ref<ChartHandle>;
+  /** Controls for the start of the footer. */
+  children?: ComponentChildren;
 }
 
 export function ChartView(props: Props) {
@@ -89,7 +91,11 @@ export function ChartView(props: Props) {
         )}
       </div>
       {chart && <SelectionBar chart={chart} />}
-      {chart && <Footer chart={chart} scale={frame.chart_state.scale} />}
+      {chart && (
+        <Footer chart={chart} scale={frame.chart_state.scale}>
+          {props.children}
+        </Footer>
+      )}
     </section>
   );
 }

@@ -29,6 +29,7 @@ export function viewKey({ symbol, simulated, timeframe, interval, span }: ShownC
 export class SeriesFeed {
   state: FeedState = { kind: "loading" };
   private request: SeriesRequest | null = null;
+  private followed: SeriesRequest | null = null;
   private view = "";
   private reach = Infinity;
   private flight = new AbortController();
@@ -49,10 +50,9 @@ export class SeriesFeed {
     if (!changed && !again && this.reaches(anchor)) return;
 
     this.reach = Math.min(anchor, view === this.view ? this.heldFrom() : Infinity);
-    this.request = request;
+    if (changed) this.request = request;
     this.view = view;
     this.state = { kind: "loading" };
-    if (changed) this.ports.follow(request);
     void this.load();
   }
 
@@ -110,8 +110,11 @@ export class SeriesFeed {
     this.catchUp();
   }
 
+  /** Following only now keeps the server from building live frames while the user waits for bars. */
   private catchUp(): void {
-    const { early, state } = this;
+    const { early, state, request } = this;
+    if (request && request !== this.followed) this.ports.follow(request);
+    this.followed = request;
     if (early && state.kind === "ready" && early.quote.as_of > state.series.quote.as_of) this.live(early);
   }
 

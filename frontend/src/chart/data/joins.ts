@@ -51,7 +51,7 @@ export function withLive(held: Series, live: Series): LiveOutcome {
 
   const from = barAt(held.time, first);
   const overlaps = from >= 0 && held.time.slice(from).every((time, row) => time === live.time[row]);
-  const sameComparisons = live.compare.every((other, n) => other.problem === held.compare[n]?.problem);
+  const sameComparisons = live.compare.every((other, n) => !other.problem === !held.compare[n]?.problem);
   if (!overlaps || held.open[from] !== live.open[0] || held.source !== live.source || !sameComparisons) {
     return { kind: "apart" };
   }

@@ -15,6 +15,15 @@ export const NAMES: Record<Drawing["type"], string> = {
   plan: "Trade plan",
 };
 
+/** Each with the key that, with Alt, picks it. Plain letters go to the command line. */
+export const PENS: [Pen, string][] = [
+  ["trendline", "T"],
+  ["level", "H"],
+  ["support", "S"],
+  ["resistance", "R"],
+  ["fibonacci", "F"],
+];
+
 export function pricesOf(drawing: Drawing): number[] {
   return "price" in drawing ? [drawing.price] : drawing.points.map((point) => point.price);
 }

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { day } from "../../format";
 import type { ShownChart } from "../../wire";
 import type { Scene } from "../canvas/scene";
@@ -6,14 +7,21 @@ import type { Controller } from "../controller";
 /** The chart library's licence asks for its notice and this link on the page. */
 const NOTICE = "TradingView Lightweight Charts™ Copyright © 2026 TradingView, Inc.";
 
-export function Footer({ chart, scale }: { chart: Controller; scale: ShownChart["scale"] }) {
+interface Props {
+  chart: Controller;
+  scale: ShownChart["scale"];
+  children: ComponentChildren;
+}
+
+export function Footer({ chart, scale, children }: Props) {
   const scene = chart.scene.value;
   const log = scale === "log";
   const facts = scene ? factsOf(scene) : [];
   return (
     <footer class="chart-footer">
+      {children}
       <a href="https://www.tradingview.com/" target="_blank" rel="noopener noreferrer" title={NOTICE}>
-        TradingView<span class="chart-wide"> Lightweight Charts™</span>
+        Charts by TradingView
       </a>
       <span class="chart-facts">{facts.join(" · ")}</span>
       <button

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import { Icon } from "../../Icon";
+import { IconButton } from "../../controls/IconButton";
 import type { Controller } from "../controller";
 import { fullText } from "../data/prices";
 import { recordOf } from "../drawing/figures";
@@ -38,37 +38,22 @@ export function SelectionBar({ chart }: { chart: Controller }) {
       </span>
       <LabelField key={`${id} ${drawing.label}`} drawing={drawing} sketch={sketch} />
       {type !== "plan" && type !== "fibonacci" && (
-        <button
-          type="button"
-          class="icon-button"
-          aria-label={alertName}
-          title={alertName}
+        <IconButton
+          icon="bell"
+          label={alertName}
           aria-pressed={alert !== undefined}
           onClick={() =>
             alert ? chart.call("delete_alert", { id: alert.id }) : chart.call("create_alert", { drawing: id })
           }
-        >
-          <Icon name="bell" />
-        </button>
+        />
       )}
-      <button
-        type="button"
-        class="icon-button"
-        aria-label="Delete this drawing"
-        title="Delete (Del)"
+      <IconButton
+        icon="trash"
+        label="Delete this drawing"
+        shortcut="Del"
         onClick={() => chart.deleteSelected()}
-      >
-        <Icon name="trash" />
-      </button>
-      <button
-        type="button"
-        class="icon-button"
-        aria-label="Deselect"
-        title="Deselect (Esc)"
-        onClick={() => chart.cancel()}
-      >
-        <Icon name="close" />
-      </button>
+      />
+      <IconButton icon="close" label="Deselect" shortcut="Esc" onClick={() => chart.cancel()} />
     </div>
   );
 }

@@ -1,16 +1,7 @@
 import { useEffect } from "preact/hooks";
-import { Icon } from "../../Icon";
+import { IconButton } from "../../controls/IconButton";
 import type { Controller } from "../controller";
-import { NAMES, type Pen } from "../drawing/kinds";
-
-/** Each with the key that, with Alt, picks it. Plain letters go to the command line. */
-const PENS: [Pen, string][] = [
-  ["trendline", "T"],
-  ["level", "H"],
-  ["support", "S"],
-  ["resistance", "R"],
-  ["fibonacci", "F"],
-];
+import { NAMES, PENS, type Pen } from "../drawing/kinds";
 
 export function Toolbar({ chart }: { chart: Controller }) {
   const { sketch } = chart;
@@ -32,62 +23,45 @@ export function Toolbar({ chart }: { chart: Controller }) {
 
   return (
     <div class="chart-tools" role="toolbar" aria-label="Drawing tools">
-      <button
-        type="button"
-        class="icon-button"
-        aria-label="Select"
-        title="Select and pan (Esc)"
+      <IconButton
+        icon="cursor"
+        label="Select and pan"
+        shortcut="Esc"
         aria-pressed={!held}
         onClick={() => sketch.choose(null)}
-      >
-        <Icon name="cursor" />
-      </button>
+      />
       {PENS.map(([pen, key]) => (
-        <button
+        <IconButton
           key={pen}
-          type="button"
-          class="icon-button"
-          aria-label={NAMES[pen]}
-          title={`${NAMES[pen]} (Alt+${key})`}
+          icon={pen}
+          label={NAMES[pen]}
+          shortcut={`Alt+${key}`}
           aria-pressed={held === pen}
           onClick={() => toggle(pen)}
-        >
-          <Icon name={pen} />
-        </button>
+        />
       ))}
       <hr />
-      <button
-        type="button"
-        class="icon-button"
-        aria-label="Snap to highs and lows"
-        title="Snap to highs and lows (hold Ctrl to reverse)"
+      <IconButton
+        icon="magnet"
+        label="Snap to highs and lows"
+        shortcut="hold Ctrl to reverse"
         aria-pressed={sketch.magnet.value}
         onClick={() => {
           sketch.magnet.value = !sketch.magnet.value;
         }}
-      >
-        <Icon name="magnet" />
-      </button>
-      <button
-        type="button"
-        class="icon-button"
-        aria-label="Select the next drawing"
-        title="Select the next drawing"
+      />
+      <IconButton
+        icon="layers"
+        label="Select the next drawing"
         disabled={!sketch.any.value}
         onClick={() => sketch.selectNext()}
-      >
-        <Icon name="layers" />
-      </button>
-      <button
-        type="button"
-        class="icon-button"
-        aria-label="Remove all drawings"
-        title="Remove all drawings"
+      />
+      <IconButton
+        icon="trash"
+        label="Remove all drawings"
         disabled={!sketch.any.value}
         onClick={() => chart.call("clear_chart", { what: "drawings" })}
-      >
-        <Icon name="trash" />
-      </button>
+      />
     </div>
   );
 }
