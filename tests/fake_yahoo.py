@@ -116,7 +116,7 @@ class FakeYahoo:
         session=None,
         dividends=1.0,
     ):
-        """A daily row's time is its session's open, as Yahoo gives it. `dividends` scales the adjusted close."""
+        """A daily row's time is its session's open, as at Yahoo. `dividends` scales the adjusted close."""
         earlier = self._instruments[symbol].rows if symbol in self._instruments else {}
         self._instruments[symbol] = Instrument(
             timezone, currency, session, earlier | {interval: rows}, dividends

@@ -18,7 +18,7 @@ from chartspeak.chart.values import Refused
 from chartspeak.market.bars import Bars
 from chartspeak.market.fileset import FileSet, buildable, timed
 from chartspeak.market.flights import Flights
-from chartspeak.market.pricefile import read_price_file
+from chartspeak.market.pricefile import MAX_BYTES, read_price_file
 from chartspeak.market.source import Source, UnknownSymbol
 from chartspeak.market.symbols import spell
 
@@ -69,10 +69,10 @@ class Folder(Source):
         await self._file_set(symbol)
 
     def intervals(self, symbol: str) -> Sequence[str]:
-        held = self._held.get(symbol)
-        if held and held[0] == self.pulse(symbol):
+        stamp, held = self.pulse(symbol), self._held.get(symbol)
+        if held and held[0] == stamp:
             return buildable(held[1].files)
-        return buildable([file.interval for file in self._files.get(symbol, ())] or ["1d"])
+        return buildable([file.interval for file, _, _ in stamp] or ["1d"])
 
     def pulse(self, symbol: str) -> _Stamp:
         self._relist()
@@ -124,7 +124,8 @@ def _read_all(symbol: str, stamp: _Stamp) -> FileSet:
     for file, _, _ in stamp:
         path = Path(file.path)
         try:
-            read = read_price_file(path.read_bytes(), symbol)
+            with path.open("rb") as opened:
+                read = read_price_file(opened.read(MAX_BYTES + 1), symbol)
             # A folder has no import to answer, so the chart is where skipped rows are told.
             files[read.bars.interval] = replace(timed(read.bars), warnings=read.warnings)
         except (Refused, OSError) as error:

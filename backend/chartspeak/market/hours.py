@@ -113,7 +113,7 @@ def _hours(timezone: str, currency: str | None, session: str, calendar: Calendar
 US = _hours("America/New_York", "USD", "09:30-16:00", "nyse")
 COINS = _hours("UTC", None, "00:00-24:00", "always")
 CURRENCIES = replace(_hours("Europe/London", None, "00:00-24:00", "christmas"), friday_close_s=22 * 3_600)
-FUTURES = Hours("America/New_York", "USD", -6 * 3_600, 17 * 3_600, "nyse")
+FUTURES = Hours("America/New_York", "USD", -6 * 3_600, 17 * 3_600, "christmas")
 
 _EXCHANGES = {
     ".TO .V .NE .CN ^GSPTSE": _hours("America/Toronto", "CAD", "09:30-16:00", "christmas"),

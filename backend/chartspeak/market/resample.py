@@ -42,6 +42,11 @@ def session_days(bars: Bars) -> Times:
     return (_session_clock(bars) if is_intraday(bars.interval) else bars.time) // DAY_S
 
 
+def commonest(seconds: Times) -> int:
+    """Where bars usually stand. No one bar can tell: Yahoo ends some days with an extra bar for the close."""
+    return int(np.bincount(seconds).argmax())
+
+
 def _session_clock(bars: Bars) -> Times:
     """Wall-clock seconds, moved on so that no session crosses midnight."""
     hours = hours_of(bars.symbol)
@@ -55,9 +60,10 @@ def _intraday_starts(bars: Bars, length_s: int) -> Times:
     if bars.timezone == hours.timezone:
         open_s = max(hours.open_s, 0)
         # A file's hourly bars may stand on the hour though the session opens at half past.
-        open_s -= (open_s - int(of_day[-1])) % interval_s(bars.interval)
+        step_s = interval_s(bars.interval)
+        open_s -= (open_s - commonest(of_day % step_s)) % step_s
     else:
-        open_s = int(np.bincount(of_day[np.diff(days, prepend=days[0] - 1) != 0]).argmax())
+        open_s = commonest(of_day[np.diff(days, prepend=days[0] - 1) != 0])
     into_bar: Times = (of_day - open_s) % length_s
     return bars.time - into_bar
 

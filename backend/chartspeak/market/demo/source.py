@@ -13,6 +13,7 @@ from chartspeak.market.bars import Bars, Times, Values, joined
 from chartspeak.market.demo import walk
 from chartspeak.market.demo.traits import traits_of
 from chartspeak.market.demo.walk import Walk
+from chartspeak.market.flights import Flights
 from chartspeak.market.hours import Hours, hours_of
 from chartspeak.market.precision import decimals_at
 from chartspeak.market.resample import resample
@@ -20,7 +21,7 @@ from chartspeak.market.source import INTERVALS, NoPrices, Source, UnknownSymbol
 from chartspeak.market.symbols import Directory, Listing
 
 LOOK_BACK_DAYS = {"1m": 35, "5m": 370, "15m": 370, "30m": 370, "1h": 740, "4h": 740}
-BARS_HELD = 600_000
+ROWS_HELD = 2_000_000
 
 
 class Demo(Source):
@@ -28,10 +29,11 @@ class Demo(Source):
 
     def __init__(self, directory: Directory, clock: Callable[[], float]) -> None:
         self._directory, self._clock = directory, clock
-        self._past: LRUCache[tuple[str, str, int], Bars] = LRUCache(BARS_HELD, len)
+        self._past: LRUCache[tuple[str, str, int], Bars] = LRUCache(ROWS_HELD, len)
         self._held: LRUCache[tuple[str, str], tuple[Hashable, Bars]] = LRUCache(
-            BARS_HELD, lambda held: len(held[1])
+            ROWS_HELD, lambda held: len(held[1])
         )
+        self._making: Flights[Bars] = Flights()
 
     async def bars(self, symbol: str, interval: str) -> Bars:
         now = int(self._clock())
@@ -60,7 +62,8 @@ class Demo(Source):
         unit = interval if is_intraday(interval) else "1d"
         key = (listing.symbol, unit, day)
         if (past := self._past.get(key)) is None:
-            past = self._past[key] = await asyncio.to_thread(_before, listing, unit, day)
+            past = await self._making.join(key, lambda: asyncio.to_thread(_before, listing, unit, day))
+            self._past[key] = past
         today = _so_far(listing, day, now)
         return resample(past if today is None else joined(past, resample(today, unit)), interval)
 
@@ -103,6 +106,7 @@ def _minutes_of(listing: Listing, day: int) -> Walk | None:
     return _cut(listing.symbol, _fives(listing.symbol, last), 5, 60) if last.time[0] == day * DAY_S else None
 
 
+@lru_cache(maxsize=16)
 def _so_far(listing: Listing, day: int, now: int) -> Bars | None:
     """The day's minutes until now, the last of them as far as its seconds have come."""
     minutes = _minutes_of(listing, day)

@@ -64,7 +64,7 @@ def days(symbol: str, traits: Traits, hours: Hours, last_day: int) -> Walk:
 
 def _moves(name: str, day: Times) -> tuple[Values, Values]:
     """Daily moves with a deviation near 1, with trends and rare jumps; and how stormy each day is."""
-    mood = np.exp(0.35 * swell(f"{name} mood", day, 12) + 0.45 * swell(f"{name} mood", day, 90) - 0.12)
+    mood = np.exp(0.6 * swell(f"{name} mood", day, 12) + 0.7 * swell(f"{name} mood", day, 90) - 0.24)
     trend = 0.16 * swell(f"{name} trend", day, 25) + 0.08 * swell(f"{name} trend", day, 140)
     jump = np.where(uniform(f"{name} news", day) < 0.016, 3.0, 1.0)
     return trend + mood * jump * shock(f"{name} move", day), mood
@@ -76,7 +76,7 @@ def split(name: str, whole: Walk, starts: Times, activity: Values) -> Walk:
     `starts` has a row for each bar, with its parts' times; `activity` is how busy each part usually is.
     """
     count, parts = starts.shape
-    deviation = (whole.high - whole.low)[:, None] * np.sqrt(activity / activity.sum()) / 2.2
+    deviation = (whole.high - whole.low)[:, None] * np.sqrt(activity / activity.sum()) / 1.35
     steps = deviation * shock(f"{name} step", starts)
     path, peak, dip = _path(name, whole, starts[:, 0], steps, activity)
     opening, close = path[:, :-1], path[:, 1:]

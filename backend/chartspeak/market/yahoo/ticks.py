@@ -11,6 +11,7 @@ from chartspeak.chart.spans import DAY_S, interval_s, is_intraday
 from chartspeak.market.bars import COLUMNS, Bars, joined
 from chartspeak.market.hours import hours_in, kind_of
 from chartspeak.market.precision import without_float32_noise
+from chartspeak.market.resample import commonest
 
 REGULAR_SESSION = 1
 WILDEST_MOVE = 20
@@ -61,6 +62,5 @@ def folded(bars: Bars, tick: Tick, previous: Tick | None) -> Bars:
 def _bar_start(bars: Bars, at: int) -> int:
     if not is_intraday(bars.interval):
         return hours_in(bars.symbol, bars.timezone).day_at(at) * DAY_S
-    # The commonest place in the hour, since Yahoo may end a day with a bar of its own for the close.
     length_s = interval_s(bars.interval)
-    return at - (at - int(np.bincount(bars.time[-20:] % length_s).argmax())) % length_s
+    return at - (at - commonest(bars.time[-20:] % length_s)) % length_s
