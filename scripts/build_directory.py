@@ -38,14 +38,15 @@ EVERYDAY_ZIPF = 3.7
 """A word this frequent (five in a million) is English first: "digital" is not short for Digital Realty."""
 
 SHADOWED = {"BTC", "ETH", "XRP", "GOLD", "WTI"}
-"""Small listings whose tickers a trader uses for something else. A listed symbol would win over the nickname."""
+"""Small listings whose tickers traders use for something else. If listed, they would beat the nickname."""
 
 REGISTRY_NOTE = re.compile(r"\s*[/\\]\s*(?:[A-Z]{2,3}|NEW|ADS|Delaware|Canada)?\s*[/\\]?\s*$", re.IGNORECASE)
 LEGAL_FORM = re.compile(
     r"\.inc$|(?:[\s,]+(?:&|and))?[\s,]+"
-    r"(?:inc|incorporated|corp|corporation|co|company|companies|cos|ltd|limited|"
-    r"public (?:ltd|limited|co)|p\.?l\.?c|l\.?l\.?c|l\.? ?p|n\.? ?v|s\.? ?a|sa/nv|s\.?p\.?a|ag|se|ab|asa|a[/ ]s|oyj|"
-    r"sociedad anonima|national association|a g|inc\.? \(de\)|kgaa|pbc|tbk|adr|s\.?a\.?b\.? de c\.?v|aktiengesellschaft|\(publ\)|holdings?|group)\.?$",
+    r"(?:inc|incorporated|corp|corporation|co|company|companies|cos|ltd|limited|public (?:ltd|limited|co)|"
+    r"p\.?l\.?c|l\.?l\.?c|l\.? ?p|n\.? ?v|s\.? ?a|sa/nv|s\.?p\.?a|a ?g|se|ab|asa|a[/ ]s|oyj|kgaa|pbc|tbk|adr|"
+    r"sociedad anonima|national association|inc\.? \(de\)|s\.?a\.?b\.? de c\.?v|aktiengesellschaft|\(publ\)|"
+    r"holdings?|group)\.?$",
     re.IGNORECASE,
 )
 TRADE = re.compile(

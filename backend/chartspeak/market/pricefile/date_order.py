@@ -12,7 +12,7 @@ from chartspeak.market.pricefile.dates import NO_DAY, ORDERS, Order
 from chartspeak.market.pricefile.report import Lines, quoted
 
 _STRAY_SHARE = 0.02
-"""Up to this share of dates may be impossible in the chosen order. They are slips, and their rows are skipped."""
+"""This share of dates may be impossible in the chosen order. They are slips, and their rows are skipped."""
 
 
 class AmbiguousDates(Refused):
@@ -60,13 +60,15 @@ def choose_order(column: DateColumn, day_first: bool | None) -> tuple[Order, str
         )
     if len(fitting) == 1:
         return fitting[0], None
-    (fewer, _, best), (more, _, other) = sorted(
-        (_faults(column, order), len(column.impossible(order)), order) for order in fitting
-    )
-    if len(column.impossible(other)) > len(column.impossible(best)):
-        return best, None
-    if 2 * fewer < more:
-        return best, f"Read dates such as {column.example(differing[0])} {best}, from their spacing."
+    faults = {order: _faults(column, order) for order in fitting}
+    possible, other = sorted(fitting, key=lambda order: len(column.impossible(order)))
+    steadier, rougher = sorted(fitting, key=lambda order: faults[order])
+    if len(column.impossible(possible)) < len(column.impossible(other)):
+        # A lone 13th proves the order, unless the other dates run so well without it that it may be a slip.
+        if 2 * faults[other] > faults[possible]:
+            return possible, None
+    elif 2 * faults[steadier] < faults[rougher]:
+        return steadier, f"Read dates such as {column.example(differing[0])} {steadier}, from their spacing."
     raise AmbiguousDates(
         f"The date {column.example(differing[0])} could be day first or month first, "
         "and no other date in the file settles it. Say which comes first."
@@ -86,7 +88,7 @@ def _is_year_first(column: DateColumn) -> bool:
 
 
 def _faults(column: DateColumn, order: Order) -> int:
-    """How many dates are impossible, or break the steadiest rhythm that bars can have, in either direction."""
+    """How many dates are impossible, or break the rhythm of daily to quarterly bars that fits them best."""
     days = column.days(order)
     days = days[days != NO_DAY]
     impossible = len(column.impossible(order))

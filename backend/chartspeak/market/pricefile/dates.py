@@ -64,7 +64,7 @@ _DATE_THEN_CLOCK = re.compile(
 )
 _CLOCK = re.compile(
     r"(?P<hour>[0-9]{1,2}?)(?:[:.h]?(?P<minute>[0-5][0-9])(?:[:.]?(?P<second>[0-5][0-9])(?:[.,][0-9]+)?)?)?"
-    r"\s*(?:(?P<half>[AP])\.?M\.?)?"
+    r"\s*(?:(?P<half>[AP])\.?M\b\.?)?"
     r"\s*(?P<zone>[A-Z][A-Z_/]*)?\s*(?:(?P<sign>[-+])(?P<hours>[01]?[0-9])(?::?(?P<minutes>[0-5][0-9]))?)?"
     r"(?:\s*[(\[].*)?",
     re.IGNORECASE,

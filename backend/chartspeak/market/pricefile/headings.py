@@ -13,24 +13,24 @@ PRICES: tuple[Role, ...] = ("open", "high", "low", "close")
 
 # Within a role the earlier name wins: NSE has both "close" and "ltp", MetaTrader both "tickvol" and "vol".
 _NAMES: dict[Role, str] = {
-    "time": "datetime, date time, date, trade date, trading date, time, timestamp, time stamp, open time, "
-    "start time, gmt time, local time, unix, epoch, period, observation date, dtyyyymmdd, ts, t, fecha, data, "
-    "datum, hora, heure, zeit, uhrzeit, czas, tarih, дата, время, 日期, 时间, 日付, 날짜, close time",
+    "time": """datetime, date, trade date, trading date, time, timestamp, open time, start time, gmt time,
+        local time, unix, epoch, period, observation date, dtyyyymmdd, ts, t, fecha, data, datum, hora, heure,
+        zeit, uhrzeit, czas, дата, время, 日期, 时间, 日付, 날짜, close time""",
     "year": "year",
     "month": "month",
     "day": "day",
     "symbol": "symbol, ticker, instrument, pair, code, name, stock",
-    "open": "open, opening, o, apertura, abertura, ouverture, ouv, eroffnung, eroffn, eroffnungskurs, erster, "
-    "otwarcie, откр, 开盘, 始値, 시가",
-    "high": "high, highest, hi, max, h, maximo, maxima, massimo, plus haut, hoch, tageshoch, hoog, najwyzszy, "
-    "макс, 最高, 高, 高値, 고가",
-    "low": "low, lowest, lo, min, l, minimo, minima, plus bas, tief, tagestief, laag, najnizszy, "
-    "мин, 最低, 低, 安値, 저가",
-    "close": "close, closing, close last, c, cierre, fechamento, chiusura, cloture, schluss, schlusskurs, slot, "
-    "zamkniecie, last, ultimo, dernier, zuletzt, ostatnio, ltp, settle, settlement, цена, 收盘, 終値, 종가, "
-    "price, nav, rate, kurs",
-    "volume": "volume, tickvol, tick volume, vol, v, volumen, wolumen, total traded quantity, tottrdqty, "
-    "shares traded, no of shares, quantity, объем, 成交量, 交易量, 出来高, 거래량",
+    "open": """open, opening, o, apertura, abertura, ouverture, ouv, eröffnung, eröffn, eröffnungskurs,
+        erster, otwarcie, откр, 开盘, 始値, 시가""",
+    "high": """high, highest, hi, max, h, máximo, máxima, massimo, plus haut, hoch, tageshoch, hoog,
+        najwyższy, макс, 最高, 高, 高値, 고가""",
+    "low": """low, lowest, lo, min, l, mínimo, mínima, plus bas, tief, tagestief, laag, najniższy, мин, 最低,
+        低, 安値, 저가""",
+    "close": """close, closing, close last, c, cierre, fechamento, chiusura, clôture, schluss, schlusskurs,
+        slot, zamknięcie, last, último, dernier, zuletzt, ostatnio, ltp, settle, settlement, цена, 收盘, 終値,
+        종가, price, nav, rate, kurs""",
+    "volume": """volume, tickvol, tick volume, vol, v, volumen, wolumen, total traded quantity, tottrdqty,
+        shares traded, no of shares, quantity, объём, 成交量, 交易量, 出来高, 거래량""",
 }
 _MEANINGS = {
     name_key(name).replace(" ", ""): (role, rank)
@@ -48,7 +48,17 @@ class Heading(NamedTuple):
     """What else it says: "adj" in "Adj Close", "aapl" in "AAPL.Close", "prev" in "PREV. CLOSE"."""
 
 
-def read_heading(text: str) -> Heading | None:
+def read_headings(cells: list[str]) -> dict[int, Heading]:
+    """By column. A lone letter may be a ticker, so O, H, L and C count only together."""
+    lettered = {"o", "h", "l", "c"} <= {cell.lower() for cell in cells}
+    return {
+        column: heading
+        for column, cell in enumerate(cells)
+        if (lettered or len(cell) > 1 or not cell.isascii()) and (heading := _read_heading(cell))
+    }
+
+
+def _read_heading(text: str) -> Heading | None:
     if len(text) > 100 or "%" in text:
         return None
     key = name_key(text)

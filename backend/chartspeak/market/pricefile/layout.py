@@ -1,5 +1,6 @@
 """Where a file's bars start and which column holds what, worked out from its first rows."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from chartspeak.chart.values import Refused
 from chartspeak.market.pricefile.dates import is_date, split_time
-from chartspeak.market.pricefile.headings import PRICES, Heading, Role, names_symbol, read_heading
+from chartspeak.market.pricefile.headings import PRICES, Heading, Role, names_symbol, read_headings
 from chartspeak.market.pricefile.numbers import is_number
 from chartspeak.market.pricefile.report import quoted, several
 from chartspeak.market.pricefile.sample import Sample
@@ -20,6 +21,8 @@ Columns = dict[Role, int]
 Headings = dict[int, Heading]
 
 _WANTED = "A price file is CSV text in UTF-8, with the columns Date, Open, High, Low, Close and Volume."
+_NOT_TRADED = re.compile(r"^[0-9]*[se]?ma[0-9]*$|avg|average|taker|quote|balance")
+"""Qualifiers of columns such as Volume MA, which are not the volume. Volume BTC is."""
 _LEADING_COLUMNS = 4
 """How far from the left a date is looked for when no heading names it."""
 
@@ -44,6 +47,8 @@ class Layout:
     time: TimeColumns
     columns: Columns
     """The close, and whichever of the other prices, the volume and the symbol the file has."""
+    ticker: str | None = None
+    """Whose prices the headings say that these are."""
 
 
 def find_layout(head: list[Row], symbol: str) -> Layout:
@@ -56,17 +61,16 @@ def find_layout(head: list[Row], symbol: str) -> Layout:
     header = header if header.cells else _unknown_header(head, sample)
     if header.cells:
         _check_width(header, sample)
-    headings = {
-        column: heading for column, cell in enumerate(header.cells) if (heading := read_heading(cell))
-    }
+    headings = read_headings(header.cells)
     time = _time_columns(headings, sample)
     if not header.cells:
         return Layout(header, sample.width, time, _by_position(time, sample))
-    others = _own_columns(head, header, sample, symbol) - set(time.all)
+    tickers = _ticker_row(head, header, sample)
+    others = _own_columns(tickers, header, symbol) - set(time.all)
     columns = _by_headings({column: headings[column] for column in sorted(others & set(headings))}, symbol)
     if "close" not in columns:
         columns["close"] = _unnamed_close(header, sorted(others - set(headings)), columns, sample, symbol)
-    return Layout(header, sample.width, time, columns)
+    return Layout(header, sample.width, time, columns, tickers[columns["close"]] if tickers else None)
 
 
 def _find_header(head: list[Row]) -> Row:
@@ -75,9 +79,9 @@ def _find_header(head: list[Row]) -> Row:
     for row in head:
         cells = row.cells[:100]
         count = sum(map(is_number, cells))
-        if count >= 4 and count > len(cells) / 2 or (count and is_date(cells[0])):
+        if count >= max(4, len(cells) / 2) or (count and is_date(cells[0])):
             break
-        roles = {heading.role for cell in cells if (heading := read_heading(cell))}
+        roles = {heading.role for heading in read_headings(cells).values()}
         if len(roles) >= max(most, 2) or (most == 1 and roles == {"time"} and reach(cells) > 1 and not count):
             best, most = row, len(roles)
     return best
@@ -95,8 +99,8 @@ def _check_width(header: Row, sample: Sample) -> None:
     row = sample.rows[len(sample.rows) // 2]
     if reach(row.cells) > len(header.cells):
         raise Refused(
-            f"Line {row.line} has {reach(row.cells)} cells under {len(header.cells)} headings, so its columns "
-            "cannot be told apart. If numbers or dates contain commas, put them in quotes."
+            f"Line {row.line} has {reach(row.cells)} cells under {len(header.cells)} headings, so its "
+            "columns cannot be told apart. If numbers or dates contain commas, put them in quotes."
         )
 
 
@@ -171,17 +175,23 @@ def _by_position(time: TimeColumns, sample: Sample) -> Columns:
     return columns | ({"volume": rest[0]} if rest else {})
 
 
-def _own_columns(head: list[Row], header: Row, sample: Sample, symbol: str) -> set[int]:
-    """All of them, unless a row beside the headings gives each column to a ticker, as yfinance's does."""
+def _ticker_row(head: list[Row], header: Row, sample: Sample) -> list[str]:
+    """The row beside the headings that gives each column to a ticker, as yfinance's files have."""
     for row in head:
-        if abs(row.line - header.line) <= 4 and row.line < sample.rows[0].line and row is not header:
-            tickers = row.cells[1 : reach(row.cells)]
-            if name_key(row.cells[0]) in ("ticker", "symbols") and len(set(tickers)) > 1 and all(tickers):
-                own = {ticker for ticker in set(tickers) if names_symbol(ticker, symbol)}
-                if not own:
-                    raise Refused(several(tickers, symbol))
-                return {column for column, cell in enumerate(row.cells) if cell in own}
-    return set(range(len(header.cells)))
+        if row.line >= sample.rows[0].line:
+            break
+        whole = all(row.cells) and len(row.cells) == len(header.cells) and row is not header
+        if whole and name_key(row.cells[0]) in ("ticker", "symbols"):
+            return row.cells
+    return []
+
+
+def _own_columns(tickers: list[str], header: Row, symbol: str) -> set[int]:
+    if len(set(tickers[1:])) <= 1:
+        return set(range(len(header.cells)))
+    if own := {column for column, ticker in enumerate(tickers) if column and names_symbol(ticker, symbol)}:
+        return own
+    raise Refused(several(tickers[1:], symbol))
 
 
 def _by_headings(headings: Headings, symbol: str) -> Columns:
@@ -196,7 +206,9 @@ def _by_headings(headings: Headings, symbol: str) -> Columns:
     whole = [name for name, family in families.items() if set(PRICES) <= set(family)]
     own = [name for name, family in families.items() if "close" in family and names_symbol(name, symbol)]
     volumes = [
-        family["volume"] for name, family in families.items() if "volume" in family and _is_traded(name)
+        family["volume"]
+        for name, family in families.items()
+        if "volume" in family and not _NOT_TRADED.search(name)
     ]
     fallback: Columns = {"volume": min(volumes)} if volumes and len(whole) <= 1 else {}
     if "close" in plain and (set(PRICES) <= set(plain) or not whole):
@@ -206,11 +218,6 @@ def _by_headings(headings: Headings, symbol: str) -> Columns:
     if whole:
         raise Refused(several([name.upper() for name in whole], symbol))
     return fallback | (plain | adjusted if set(PRICES) <= set(adjusted) else adjusted | plain)
-
-
-def _is_traded(qualifier: str) -> bool:
-    """ "Volume BTC" is a volume, and "Volume MA" is not."""
-    return not any(word in qualifier for word in ("ma", "avg", "average", "taker", "quote", "balance"))
 
 
 def _unnamed_close(header: Row, unnamed: list[int], columns: Columns, sample: Sample, symbol: str) -> int:

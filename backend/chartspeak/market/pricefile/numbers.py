@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
@@ -14,6 +15,8 @@ from chartspeak.market.bars import Values
 Mark = Literal[".", ","]
 
 _VOTES = 1_000
+_SHAPE = str.maketrans("23456789", "1" * 8)
+_LONGEST_NUMBER = 64
 _POWERS = {"K": 3, "M": 6, "B": 9, "T": 12}
 _BLANKS = frozenset({"", "-", "--", "\u2013", "\u2014", ".", "null", "none", "nan", "na", "n/a", "#n/a"})
 _MONEY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|Rs\.?|kr|zł)"
@@ -53,7 +56,12 @@ def numbers(cells: list[str], mark: Mark) -> Values:
 
 
 def _possible_marks(cell: str) -> list[Mark]:
-    match = _DRESSED.fullmatch(cell)
+    return _marks_of_shape(cell.translate(_SHAPE)) if len(cell) <= _LONGEST_NUMBER else []
+
+
+@lru_cache(maxsize=4_096)
+def _marks_of_shape(shape: str) -> list[Mark]:
+    match = _DRESSED.fullmatch(shape)
     if match is None:
         return []
     marks: list[Mark] = [".", ","]
@@ -65,7 +73,7 @@ def _number(cell: str, mark: Mark) -> float:
         return float(cell.replace(",", "."))
     if is_blank(cell):
         return math.nan
-    match = _DRESSED.fullmatch(cell)
+    match = _DRESSED.fullmatch(cell) if len(cell) <= _LONGEST_NUMBER else None
     parts = _WELL_FORMED[mark].fullmatch(match["digits"]) if match else None
     if match is None or parts is None:
         return math.inf

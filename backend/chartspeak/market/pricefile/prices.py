@@ -17,7 +17,7 @@ _LARGEST_PRICE = 1e12
 
 
 def choose_mark(table: Table, columns: Columns, head: list[Row], separator: str) -> tuple[Mark, str | None]:
-    """The decimal mark of the prices, and a warning if nothing but the separator speaks for it."""
+    """The decimal mark of the prices, and a warning if the prices themselves do not show it."""
     price_columns = [columns[role] for role in PRICES if role in columns]
     if mark := decimal_mark(chain.from_iterable(map(table.cells, price_columns))):
         return mark, None
@@ -29,14 +29,15 @@ def choose_mark(table: Table, columns: Columns, head: list[Row], separator: str)
     cell = cells[marked[0]]
     if mark := _smoother_mark(cells):
         return mark, None
-    others = (cell.rstrip("% ") for row in head if row.line >= table.lines[0] for cell in row.cells[1:100])
-    if mark := decimal_mark(others):
-        return mark, None
     example = f"{quoted(cell)} on line {table.lines[marked[0]]}"
+    as_decimals = f"Read prices such as {example} as having three decimals."
+    others = (cell.rstrip("% ") for row in head if row.line >= table.lines[0] for cell in row.cells[:100])
+    if mark := decimal_mark(others):
+        return mark, None if mark in cell else f"Read prices such as {example} as being in the thousands."
     if "." in cell:
-        return ".", f"Read prices such as {example} as having three decimals." if separator == ";" else None
+        return ".", as_decimals if separator == ";" else None
     if separator == ";":
-        return ",", f"Read prices such as {example} as having three decimals."
+        return ",", as_decimals
     raise Refused(
         f"The comma in {example} could mark decimals or thousands, and no other number in the file settles "
         "it. Save the file with decimal points and no thousands separators."

@@ -1,18 +1,47 @@
 """What a file's times say of its bars: how long each is, and which trading day it belongs to."""
 
+from datetime import UTC, tzinfo
+
 import numpy as np
 
 from chartspeak.chart.spans import DAY_S
 from chartspeak.market.bars import Times
-from chartspeak.market.hours import weekday
+from chartspeak.market.hours import hours_of, local_times, weekday
+from chartspeak.market.pricefile.stamps import Stamps
 
 _HOUR_S = 3_600
 _SHORTEST_DAY_S = 20 * _HOUR_S  # Clock changes and half days bring daily bars closer than 24 hours.
 _FRIDAY, _SUNDAY = 4, 6
 
 
-def intraday_interval(times: Times) -> str | None:
-    """The bars' length if it is under a day. Nights, gaps and a short last bar of the session are allowed for."""
+def place_in_time(
+    stamps: Stamps, symbol: str, zone: tzinfo | None, warnings: list[str]
+) -> tuple[str, Times, str]:
+    """The interval, each bar's time, and the zone in which to show them."""
+    exchange_zone, zoneless = hours_of(symbol).timezone, stamps.zoneless
+    if not (stamps.wall % DAY_S).any():
+        return _daily_interval(stamps.wall // DAY_S), stamps.wall, exchange_zone
+    written_zones = [written for written in stamps.zones if written]
+    instants = stamps.instants(zone or (written_zones[0] if written_zones else UTC))
+    if interval := _intraday_interval(instants):
+        if not zoneless.any():
+            return interval, instants, exchange_zone
+        if zone:
+            return interval, instants, str(zone)
+        assumed = "the zone of the other rows" if written_zones else "UTC, and are shown as written"
+        warnings.append(
+            f"Times without a time zone were taken as {assumed}. "
+            "To line them up with other prices, import the file again with its zone."
+        )
+        return interval, instants, exchange_zone if written_zones else "UTC"
+    at_midnight = stamps.wall % DAY_S == 0
+    wall = np.where(zoneless | at_midnight, stamps.wall, local_times(instants, exchange_zone))
+    days = _session_days(wall, opens_in_evening=symbol.endswith(("=X", "=F")))
+    return _daily_interval(days), days * DAY_S, exchange_zone
+
+
+def _intraday_interval(times: Times) -> str | None:
+    """The bars' length if it is under a day, allowing for nights, gaps and a short last bar."""
     gaps = np.diff(np.unique(times))
     within_day = gaps[gaps < _SHORTEST_DAY_S]
     if not len(within_day) or len(within_day) < len(gaps) / 3:
@@ -20,14 +49,14 @@ def intraday_interval(times: Times) -> str | None:
     lengths, counts = np.unique(within_day, return_counts=True)
     usual = int(lengths[counts.argmax()])
     # Where little trades, most bars are missing, and the usual gap is several bars long.
-    divisors = lengths[usual % lengths == 0][::-1].tolist()
+    divisors = [length for length in lengths[::-1].tolist() if usual % length == 0]
     length = next((length for length in divisors if np.mean(within_day % length == 0) > 0.7), usual)
     if length % _HOUR_S == 0:
         return f"{length // _HOUR_S}h"
     return f"{length}s" if length % 60 and length < _HOUR_S else f"{round(length / 60)}m"
 
 
-def daily_interval(days: Times) -> str:
+def _daily_interval(days: Times) -> str:
     gaps = np.sort(np.diff(np.unique(days)))
     if not len(gaps):
         return "1d"
@@ -40,7 +69,7 @@ def daily_interval(days: Times) -> str:
     return f"{shortest}d" if len(gaps) >= 10 else "1d"
 
 
-def session_days(wall: Times, *, opens_in_evening: bool) -> Times:
+def _session_days(wall: Times, *, opens_in_evening: bool) -> Times:
     """Days since 1970 for daily bars, from their times on the exchange's clock.
 
     Currencies and futures are often stamped with their open, the evening before: Sunday to Thursday.

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from chartspeak.chart.spans import DAY_S
-from chartspeak.market.bars import Times
+from chartspeak.market.bars import Times, Values
 from chartspeak.market.pricefile.date_order import DateColumn, choose_order
 from chartspeak.market.pricefile.dates import NO_DAY, YEARS, Clock, is_date, read_clock, read_date, split_time
 from chartspeak.market.pricefile.report import Lines, Mask
@@ -61,7 +61,7 @@ def notation_of(cells: Iterable[str]) -> Notation | None:
 def read_stamps(
     cells: list[str], clocks: list[str] | None, lines: Lines, notation: Notation, day_first: bool | None
 ) -> tuple[Stamps, str | None]:
-    """The times, and a warning if the order of day and month was inferred. `clocks` is a column of its own."""
+    """The times, and a warning if day and month order was inferred. `clocks` is a column of its own."""
     if notation == "written":
         return _written(cells, clocks, lines, day_first)
     counts = np.array([float(cell.replace(",", ".")) if _COUNT.fullmatch(cell) else np.nan for cell in cells])
@@ -86,15 +86,15 @@ def _notation(cell: str) -> Notation | None:
     return "epoch" if abs(count) >= _SMALLEST_EPOCH else None
 
 
-def _epoch_s(counts: np.ndarray) -> np.ndarray:
-    """Each count's unit is told by its size, since Binance went from milliseconds to microseconds mid-history."""
+def _epoch_s(counts: Values) -> Values:
+    """Each count's unit is told by its size, since Binance went from milli- to microseconds mid-history."""
     size = np.abs(counts)
     # Between 1966 and 1973, milliseconds are as small as seconds are today.
-    smallest_unit = 1e3 if np.count_nonzero(size >= 1e11) > len(size) / 2 else 1
-    seconds: np.ndarray = counts / np.select(
-        [size >= 1e17, size >= 1e14, size >= 1e11], [1e9, 1e6, 1e3], smallest_unit
+    small_unit = 1e3 if np.count_nonzero(size >= 1e11) > len(size) / 2 else 1
+    seconds: Values = counts // np.select(
+        [size >= 1e17, size >= 1e14, size >= 1e11], [1e9, 1e6, 1e3], small_unit
     )
-    return np.floor(seconds)
+    return seconds
 
 
 def _written(
@@ -140,7 +140,7 @@ def _at_clocks(days: Times, readable: Mask, texts: list[str]) -> Stamps:
 
 
 def _offsets(wall: Times, zone: tzinfo) -> Times:
-    """Seconds ahead of UTC. In the hour that repeats when clocks go back, the rows' order tells which pass."""
+    """Seconds ahead of UTC. In the hour that repeats when clocks go back, the rows' order decides."""
     if (fixed := zone.utcoffset(None)) is not None:
         return np.full_like(wall, fixed.total_seconds())
     if wall[0] > wall[-1]:

@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """The wanted columns of every row, packed: a Python string for each cell would take four times the room."""
+    """The wanted columns of every row, packed: Python strings would take four times the room."""
 
     lines: Lines
     widths: Lines
@@ -97,7 +97,7 @@ def _rows(data: bytes, separator: str) -> Iterator[Row]:
 
 
 def _plain_lines(lines: Iterable[str]) -> Iterator[str]:
-    """Lines with wide digits and hard spaces made plain, and no unclosed quote to swallow the rows after it."""
+    """Lines with wide digits and hard spaces made plain, and no unclosed quote to swallow later rows."""
     for number, line in enumerate(lines, start=1):
         if len(line) > _LONGEST_LINE:
             raise Refused(

@@ -17,10 +17,11 @@ from chartspeak.market.symbols.spelling import spell
 Kind = Literal["stock", "etf", "index", "future", "currency", "coin"]
 
 WELL_KNOWN = 499
-"""The worst rank of anything curated. The SEC ranks by size, and GameStop is better known than it is large."""
+"""The worst rank of anything curated. The SEC ranks by size, and GameStop's fame exceeds its size."""
 
 _ENDING = re.compile(
-    r"(?: and)? (?:co|company|companies)$| (?:inc|incorporated|corp|corporation|ltd|limited|plc|holdings?|group|stock|shares)$"
+    r"(?: and)? (?:co|company|companies)$"
+    r"| (?:inc|incorporated|corp|corporation|ltd|limited|plc|holdings?|group|stock|shares)$"
 )
 _LONGEST_NAME = 80
 
