@@ -65,8 +65,8 @@ class Listener:
         """The words in an audio file. `names` are symbols and companies that the speaker is likely to say."""
         if self._engine == "browser":
             raise Unavailable(
-                "This server does not transcribe. Install 'chartspeak[voice]' and start it with --speech local "
-                "or --speech openai, or send text to /api/agent/voice-query."
+                "This server does not transcribe. Install 'chartspeak[voice]' and start it with "
+                "--speech local or --speech openai, or send text to /api/agent/voice-query."
             )
         if len(clip) > MAX_CLIP_BYTES:
             raise TooLong(f"The recording is larger than the limit of {MAX_CLIP_BYTES // 1024**2} MB.")

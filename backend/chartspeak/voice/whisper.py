@@ -1,6 +1,7 @@
 """Transcription by a Whisper model on this machine."""
 
 import asyncio
+import math
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,10 +15,13 @@ from faster_whisper.tokenizer import Tokenizer
 
 from chartspeak.voice.audio import RATE, Samples
 from chartspeak.voice.problems import Unavailable
-from chartspeak.voice.prompt import prompt_for
+from chartspeak.voice.prompt import echoes, prompt_for
 
 _FULL_WINDOW_S = 30
-_SHORT_WINDOW_S = 10
+_SHORTEST_WINDOW_S = 8
+_SILENCE_AFTER_S = 3
+_LEAD_IN = RATE // 4
+_MAX_TOKENS = 448
 _TOKENS_PER_S = 8
 
 
@@ -45,16 +49,27 @@ class Whisper:
         self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _hear(self, samples: Samples, prompt: str) -> str:
-        window_s = _SHORT_WINDOW_S if len(samples) < 8 * RATE else _FULL_WINDOW_S
-        features = self._features(np.pad(samples, (0, window_s * RATE - len(samples))))[:, : window_s * 100]
+        """The encoder's work grows with its window, and a command fills a tenth of the usual one."""
+        window_s = max(_SHORTEST_WINDOW_S, math.ceil(len(samples) / RATE) + _SILENCE_AFTER_S)
+        words = self._decode(samples, min(window_s, _FULL_WINDOW_S), prompt)
+        if words is None or echoes(prompt, words):
+            words = self._decode(samples, _FULL_WINDOW_S, "")
+        return words or ""
+
+    def _decode(self, samples: Samples, window_s: int, prompt: str) -> str | None:
+        """None if it ran on past anything that the clip could hold, as a short window sometimes makes it."""
+        window = np.pad(samples, (_LEAD_IN, window_s * RATE - _LEAD_IN - len(samples)))
+        features = np.ascontiguousarray(self._features(window, padding=0)[None], np.float32)
         tokenizer = self._tokenizer
-        start = [
-            tokenizer.sot_prev,
-            *tokenizer.encode(f" {prompt}"),
-            *tokenizer.sot_sequence,
-            tokenizer.no_timestamps,
-        ]
+        start = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}")] if prompt else []
+        start += [*tokenizer.sot_sequence, tokenizer.no_timestamps]
+        most = min(_MAX_TOKENS // 2, 12 + _TOKENS_PER_S * len(samples) // RATE)
         (result,) = self._model.generate(
-            ctranslate2.StorageView.from_array(np.ascontiguousarray(features[None])), [start], beam_size=1
+            ctranslate2.StorageView.from_array(features),
+            [start],
+            beam_size=1,
+            # CTranslate2 counts the prompt in this, and also gives new tokens no more than half of it.
+            max_length=min(_MAX_TOKENS, most + max(most, len(start))),
         )
-        return str(tokenizer.decode(result.sequences_ids[0])).strip()
+        (tokens,) = result.sequences_ids
+        return str(tokenizer.decode(tokens)).strip() if len(tokens) < most - 1 else None

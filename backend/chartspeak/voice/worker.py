@@ -1,7 +1,7 @@
 """Preparing a model in a process of its own.
 
-Conversion holds all the weights in memory at once. Apart from the server, it gives that memory back, stalls no
-request, can be stopped mid-download, and is the one killed if memory runs out.
+Conversion holds all the weights in memory at once. Apart from the server, it gives that memory back, stalls
+no request, can be stopped mid-download, and is the one killed if memory runs out.
 """
 
 import asyncio

@@ -1,0 +1,131 @@
+"""Settling the prices in a transcript by where the market is."""
+
+import asyncio
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from chartspeak.agent.grammar import Grammar, Plan, Response, Situation
+from chartspeak.agent.hearing.figures import Figure, figures_in, with_figures_joined
+from chartspeak.chart.values import Refused, price_text
+from chartspeak.market.market import Market
+from chartspeak.market.quote import Quote
+from chartspeak.sessions.conversation import Choice
+
+NEAR = 2
+"""A price is believed within this factor of the market: a span too narrow to hold both 25 and 250."""
+
+_PRICE_ARGUMENTS = ("price", "start_price", "end_price", "high", "low", "entry", "stop", "target")
+_QUOTE_WAIT_S = 3
+_MAX_FIGURES = 12
+_MAX_GUESSES = 2
+
+
+@dataclass(frozen=True)
+class _Heard:
+    figure: Figure
+    quote: Quote
+    readings: list[str]
+    """The likeliest first."""
+    far: bool
+
+
+async def settle_prices(
+    sentence: str, grammar: Grammar, situation: Situation, market: Market
+) -> str | Response:
+    """The grammar says which numbers are prices, and of what. Periods, dates and amounts are left alone."""
+    figures = figures_in(sentence)
+    if not 0 < len(figures) <= _MAX_FIGURES:
+        return sentence
+    written = _prices_in(sentence, grammar, situation)
+    joined = _prices_in(with_figures_joined(sentence), grammar, situation)
+    offered = _offered(situation)
+    heard = []
+    for figure in figures:
+        symbol = written.get(figure.parts[0]) or joined.get(float(figure.joined))
+        if symbol and float(figure.joined) not in offered and (quote := await _quote(market, symbol)):
+            heard.append(_weigh(figure, quote, written, joined))
+    doubts = [each for each in heard if each.far or len(each.readings) > 1]
+    return _question(sentence, heard, doubts) if doubts else _rewrite(sentence, heard, 0)
+
+
+def _prices_in(sentence: str, grammar: Grammar, situation: Situation) -> dict[float, str]:
+    """Each price that the sentence would use, and the symbol that it is a price of."""
+    meaning = grammar.understand(sentence, situation)
+    shown = situation.chart.symbol
+    prices = {}
+    for call in meaning.calls if isinstance(meaning, Plan) else ():
+        symbol = call.arguments.get("symbol") or shown
+        if call.name == "load_chart":
+            shown = symbol
+        if not call.arguments.get("indicator"):  # An alert on RSI has a level, not a price.
+            prices |= {call.arguments[name]: symbol for name in _PRICE_ARGUMENTS if call.arguments.get(name)}
+    return prices
+
+
+def _offered(situation: Situation) -> set[float]:
+    """The prices that we have just asked about. Saying one again is the answer."""
+    choices = situation.previous.choices if situation.previous else ()
+    return {part for choice in choices for figure in figures_in(choice.label) for part in figure.parts}
+
+
+async def _quote(market: Market, symbol: str) -> Quote | None:
+    try:
+        async with asyncio.timeout(_QUOTE_WAIT_S):
+            return await market.quote(symbol)
+    except (Refused, TimeoutError):
+        return None
+
+
+def _weigh(figure: Figure, quote: Quote, written: Collection[float], joined: Collection[float]) -> _Heard:
+    """`written` and `joined` are the sentence's prices as it stands, and with each figure as one number."""
+
+    def is_near(price: float) -> bool:
+        return quote.price / NEAR <= price <= quote.price * NEAR
+
+    def near(prices: Iterable[float]) -> list[str]:
+        return [_digits(price) for price in dict.fromkeys(prices) if is_near(price)]
+
+    face = figure.face_value(quote.decimals)
+    if face is not None and is_near(face):
+        return _Heard(figure, quote, [_digits(face)], far=False)
+    readings = near(figure.same_sounding(quote.decimals)) if float(figure.joined) in joined else []
+    prices = [part for part in figure.parts if part in written]
+    if prices and all(map(is_near, prices)):
+        if len(prices) < len(figure.parts):  # A price, then a number of another kind: "at 250 15 minute".
+            readings = [figure.text]
+        elif len(prices) > 1 or not readings:  # A list or a range: "240, 250".
+            readings.append(figure.text)
+    if readings:
+        return _Heard(figure, quote, readings, far=False)
+    as_heard = figure.text if prices else figure.joined
+    return _Heard(figure, quote, [*near(figure.similar())[:_MAX_GUESSES], as_heard], far=True)
+
+
+def _digits(price: float) -> str:
+    return price_text(price).removesuffix(".00")
+
+
+def _reading(heard: _Heard, index: int) -> str:
+    return heard.readings[min(index, len(heard.readings) - 1)]
+
+
+def _rewrite(sentence: str, heard: list[_Heard], index: int) -> str:
+    for each in heard:
+        sentence = each.figure.replaced(sentence, _reading(each, index))
+    return sentence
+
+
+def _question(sentence: str, heard: list[_Heard], doubts: list[_Heard]) -> Response:
+    doubts = doubts[::-1]
+    choices = [
+        Choice(
+            label=" and ".join(_reading(each, n) for each in doubts), sentence=_rewrite(sentence, heard, n)
+        )
+        for n in range(max(len(each.readings) for each in doubts))
+    ]
+    quote = doubts[0].quote
+    figures = " and ".join(each.figure.text for each in doubts)
+    simulated = " (simulated)" if quote.source == "demo" else ""
+    market = f"{quote.symbol} is at {quote.price:.{quote.decimals}f}{simulated}"
+    question = f"Did you mean {' or '.join(choice.label for choice in choices)}?"
+    return Response(f"I heard {figures}, and {market}. {question}", tuple(choices))

@@ -1,0 +1,74 @@
+"""Spoken turns, and the state of the server's recogniser."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, HTTPException, UploadFile
+from pydantic import ValidationError
+
+from chartspeak.agent.reply import Reply
+from chartspeak.agent.request import RequestId, SessionId, TurnRequest
+from chartspeak.chart.state import TabView
+from chartspeak.services import Services
+from chartspeak.voice import BadAudio, Busy, NotHeard, SpeechStatus, TooLong, Unavailable
+from chartspeak.web.deps import Parts
+
+router = APIRouter(tags=["voice"])
+
+_STATUS = {TooLong: 413, BadAudio: 422, Busy: 429, Unavailable: 503}
+_REFUSALS = {status: {"description": problem.__doc__} for problem, status in _STATUS.items()}
+
+
+@router.post("/api/agent/voice-audio", responses={**_REFUSALS})
+async def voice_audio(
+    services: Parts,
+    audio: UploadFile,
+    session_id: Annotated[SessionId | None, Form()] = None,
+    request_id: Annotated[RequestId | None, Form()] = None,
+    view: Annotated[str, Form(description="What the tab is looking at, as JSON")] = "{}",
+) -> Reply:
+    """A turn from a recording: WebM, Ogg, MP4 or WAV, up to 60 s and 10 MB. The first waits for the model."""
+    try:
+        seen = TabView.model_validate_json(view)
+    except ValidationError as error:
+        raise HTTPException(422, f"view: {error.errors()[0]['msg']}") from error
+    await services.speech_quota.spend()
+    try:
+        words = await services.listener.transcribe(await audio.read(), await _names(services, session_id))
+    except NotHeard as problem:
+        reply = await services.orchestrator.unheard(session_id, f"{problem} Nothing was changed.")
+        return reply.model_copy(update={"transcript": ""})
+    except (TooLong, BadAudio, Busy, Unavailable) as problem:
+        retry = {"Retry-After": "2"} if isinstance(problem, Busy) else None
+        raise HTTPException(_STATUS[type(problem)], str(problem), retry) from problem
+    request = TurnRequest(query=words, session_id=session_id, request_id=request_id, view=seen, spoken=True)
+    return (await services.orchestrator.answer(request)).model_copy(update={"transcript": words})
+
+
+@router.get("/api/speech")
+async def speech_status(services: Parts) -> SpeechStatus:
+    """Who transcribes, and how far the model's download has come."""
+    return services.listener.status()
+
+
+@router.post("/api/speech/prepare")
+async def prepare_speech(services: Parts) -> SpeechStatus:
+    """Start to fetch and load the model in the background, or try again after a failure."""
+    services.listener.prepare()
+    return services.listener.status()
+
+
+async def _names(services: Services, session_id: str | None) -> list[str]:
+    """What this session's symbols are called aloud, the likeliest first."""
+    if session_id is None:
+        return []
+    session = services.session(session_id)
+    await session.refresh()
+    chart = session.chart
+    drawn_on = [layer.sheet.symbol for layer in reversed(chart.layers)]
+    names = []
+    for symbol in (chart.symbol, *chart.compare, *chart.watchlist, *drawn_on):
+        if listing := services.market.directory.get(symbol):
+            names.append(listing.name)
+        if symbol.isalpha():
+            names.append(symbol)
+    return list(dict.fromkeys(names))
