@@ -9,13 +9,20 @@ Direction = Literal["above", "below"]
 Trigger = Literal["touch", "close"]
 
 
-class Mark(Frozen):
-    """The newest bar that the source held at some moment, and how far it had reached by then."""
+class Arming(Frozen):
+    """The newest price that the source held when an alert was set. Only what comes after it counts."""
 
+    as_of: int
     interval: str
+    """The finest bars that held that price. The next fields are of the last of them, as it then stood."""
     time: int
     high: float
     low: float
+    close: float
+    unclosed_from: int
+    """The alert's own bars from this time on had yet to close."""
+    clock: int
+    """When this was. It tells how long prices have been silent, and never which of them count."""
 
 
 class Alert(Frozen):
@@ -31,4 +38,4 @@ class Alert(Frozen):
     trigger: Trigger = "touch"
     interval: str
     """The chart's bars at arming. Closes, indicators and a line's slope are read on these."""
-    armed: Mark
+    armed: Arming

@@ -127,6 +127,12 @@ class Watch:
     on: bool
 
 
+@dataclass(frozen=True)
+class Rank:
+    symbols: tuple[str, ...]
+    """The watchlist's new order. Symbols left out go last."""
+
+
 Command = (
     Load
     | SetTimeframe
@@ -147,4 +153,5 @@ Command = (
     | ArmAlert
     | DeleteAlert
     | Watch
+    | Rank
 )

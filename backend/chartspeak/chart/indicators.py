@@ -73,6 +73,8 @@ def configure(
     settings = usual | chosen
     if name == "MACD" and settings["fast"] >= settings["slow"]:
         raise Refused("MACD's fast length must be shorter than its slow length.")
+    if name in ("RSI", "BOLLINGER", "ADX") and settings["period"] < 2:
+        raise Refused(f"{name} weighs bars against each other, so its period must be at least 2.")
     return Indicator.model_validate(
         {"indicator": name, "interval": None if interval == "auto" else interval, "color": color, **settings}
     )

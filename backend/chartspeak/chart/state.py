@@ -80,7 +80,9 @@ class ChartState(_Chart):
         raise Refused(f"{self.symbol} has no drawing {drawing_id!r}. Its drawings: {ids}.")
 
     def shown(self) -> ShownChart:
-        return ShownChart(**{name: getattr(self, name) for name in ShownChart.model_fields})
+        fields = {name: getattr(self, name) for name in ShownChart.model_fields}
+        fields["alerts"] = tuple(alert for alert in self.alerts if alert.simulated == self.simulated)
+        return ShownChart(**fields)
 
 
 class TabView(Frozen):
