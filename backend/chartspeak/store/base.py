@@ -59,7 +59,9 @@ class Store(ABC):
         """One field of each record."""
 
     @abstractmethod
-    async def write(self, *changes: Change, expect: Expect | None = None, notice: Notice | None = None) -> int:
+    async def write(
+        self, *changes: Change, expect: Expect | None = None, notice: Notice | None = None
+    ) -> int:
         """Make all the changes and then send the notice, or raise `Conflict` and do neither.
 
         Returns how many processes listen to the notice's channel.
@@ -74,7 +76,7 @@ class Store(ABC):
 
     @asynccontextmanager
     async def listening(self, channel: str, listener: Listener) -> AsyncIterator[None]:
-        """Call `listener`, which must not block or raise, with each notice on the channel from any process."""
+        """Call `listener`, which must not block or raise, with each notice from any process."""
         listeners = self._listeners.setdefault(channel, [])
         listeners.append(listener)
         try:

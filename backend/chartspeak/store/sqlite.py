@@ -41,7 +41,9 @@ class SqliteStore(Store):
     async def read_across(self, records: Sequence[str], field: str) -> list[bytes | None]:
         return await self._run(lambda: [self._value(record, field) for record in records])
 
-    async def write(self, *changes: Change, expect: Expect | None = None, notice: Notice | None = None) -> int:
+    async def write(
+        self, *changes: Change, expect: Expect | None = None, notice: Notice | None = None
+    ) -> int:
         if changes or expect:
             await self._run(lambda: self._write(changes, expect))
         if notice is None:

@@ -1,0 +1,143 @@
+"""The store in Redis, which any number of processes can share. A record is a hash."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any
+
+from redis import RedisError
+from redis.asyncio import BlockingConnectionPool, Redis
+
+from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
+from chartspeak.store.subscriber import Subscriber
+
+PREFIX = "chartspeak:"
+TIMEOUT_S = 2
+CONNECTIONS = 32
+
+# KEYS: the expected record, then each changed one.
+# ARGV: the expected field, its value ("" for none, else behind "="), the channel, the message; then for each
+# change its time to live, its number of fields, and each field with its value in the same form.
+WRITE = """
+if ARGV[1] ~= '' then
+  local held = redis.call('HGET', KEYS[1], ARGV[1])
+  if (held and '=' .. held or '') ~= ARGV[2] then return -1 end
+end
+local at = 5
+for key = 2, #KEYS do
+  local ttl, fields = tonumber(ARGV[at]), tonumber(ARGV[at + 1])
+  at = at + 2
+  for _ = 1, fields do
+    if ARGV[at + 1] == '' then redis.call('HDEL', KEYS[key], ARGV[at])
+    else redis.call('HSET', KEYS[key], ARGV[at], string.sub(ARGV[at + 1], 2)) end
+    at = at + 2
+  end
+  if ttl > 0 then redis.call('EXPIRE', KEYS[key], ttl) end
+end
+if ARGV[3] == '' then return 0 end
+return redis.call('PUBLISH', ARGV[3], ARGV[4])
+"""
+
+
+class RedisStore(Store):
+    def __init__(self, pool: BlockingConnectionPool) -> None:
+        super().__init__()
+        self._redis: Any = Redis(connection_pool=pool)
+        self._write = self._redis.register_script(WRITE)
+        # Unlike keys, channels are common to all of a server's databases.
+        self._channel_prefix = f"{PREFIX}{pool.connection_kwargs.get('db', 0)}:"
+        self.subscriber = Subscriber(
+            pool,
+            channels=lambda: {self._channel_prefix + channel for channel in self._listeners},
+            on_message=lambda channel, text: self._deliver(
+                Notice(channel.removeprefix(self._channel_prefix), text)
+            ),
+            on_gap=self._wake_all,
+        )
+
+    async def read(self, record: str, *fields: str) -> list[bytes | None]:
+        with _reaching_redis():
+            values: list[bytes | None] = await self._redis.hmget(PREFIX + record, fields)
+        return values
+
+    async def read_records(self, records: Sequence[str]) -> list[dict[str, bytes]]:
+        hashes = await self._for_each(records, "HGETALL")
+        return [{field.decode(): value for field, value in fields.items()} for fields in hashes]
+
+    async def read_across(self, records: Sequence[str], field: str) -> list[bytes | None]:
+        return await self._for_each(records, "HGET", field)
+
+    async def write(
+        self, *changes: Change, expect: Expect | None = None, notice: Notice | None = None
+    ) -> int:
+        keys = [PREFIX + (expect.record if expect else ""), *(PREFIX + change.record for change in changes)]
+        arguments: list[str | bytes | int] = [expect.field, _marked(expect.value)] if expect else ["", ""]
+        arguments += [self._channel_prefix + notice.channel, notice.message] if notice else ["", ""]
+        for change in changes:
+            arguments += [change.ttl_s or 0, len(change.fields)]
+            for field, value in change.fields.items():
+                arguments += [field, _marked(value)]
+        with _reaching_redis():
+            listeners: int = await self._write(keys, arguments)
+        if listeners < 0:
+            raise Conflict
+        return listeners
+
+    async def records(self) -> dict[str, int | None]:
+        with _reaching_redis():
+            keys = {key async for key in self._redis.scan_iter(f"{PREFIX}*", count=1_000)}
+        names = [key.decode().removeprefix(PREFIX) for key in keys]
+        ttls = await self._for_each(names, "TTL")
+        return {
+            name: None if ttl == -1 else max(ttl, 1)
+            for name, ttl in zip(names, ttls, strict=True)
+            if ttl != -2
+        }
+
+    async def _for_each(self, records: Sequence[str], command: str, *arguments: str) -> list[Any]:
+        pipeline = self._redis.pipeline(transaction=False)
+        for record in records:
+            pipeline.execute_command(command, PREFIX + record, *arguments)
+        with _reaching_redis():
+            answers: list[Any] = await pipeline.execute()
+        return answers
+
+    async def _join(self, channel: str) -> None:
+        await self.subscriber.catch_up()
+
+    async def _leave(self, channel: str) -> None:
+        self.subscriber.catch_up_soon()
+
+
+def _marked(value: bytes | None) -> bytes:
+    return b"" if value is None else b"=" + value
+
+
+@contextmanager
+def _reaching_redis() -> Iterator[None]:
+    try:
+        yield
+    except (RedisError, OSError) as error:
+        raise StoreAway(f"Redis is not answering ({type(error).__name__}). Try again in a moment.") from error
+
+
+@asynccontextmanager
+async def open_redis(url: str) -> AsyncIterator[Store]:
+    # No retries: a write whose answer was lost may have landed, and only its caller can tell.
+    pool = BlockingConnectionPool.from_url(
+        url,
+        protocol=2,
+        max_connections=CONNECTIONS,
+        timeout=TIMEOUT_S,
+        socket_timeout=TIMEOUT_S,
+        socket_connect_timeout=TIMEOUT_S,
+        socket_keepalive=True,
+    )
+    store = RedisStore(pool)
+    subscribing = asyncio.create_task(store.subscriber.run())
+    try:
+        yield store
+    finally:
+        subscribing.cancel()
+        await asyncio.wait([subscribing])
+        await pool.aclose()
