@@ -1,0 +1,145 @@
+"""What an alert means: when it is met, and how it is read back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chartspeak.alerts.tape import Tape, closed_rows
+from chartspeak.analysis.timeline import line_prices
+from chartspeak.analysis.words import bars_name, described, money
+from chartspeak.chart.alerts import Alert
+from chartspeak.chart.drawings import Level, Trendline
+from chartspeak.chart.indicators import OVERLAYS
+from chartspeak.chart.state import ChartState, Scale, Sheet
+from chartspeak.market.bars import Bars, Times, Values
+
+
+@dataclass(frozen=True)
+class Hit:
+    bars: Bars
+    time: int
+    reached: float
+
+
+@dataclass(frozen=True)
+class Rule:
+    """An alert, with what it needs from its chart."""
+
+    alert: Alert
+    line: Level | Trendline | None
+    scale: Scale
+
+    @classmethod
+    def of(cls, alert: Alert, chart: ChartState) -> "Rule":
+        drawings = (
+            chart.drawings_on(Sheet(symbol=alert.symbol, simulated=alert.simulated)) if alert.drawing else ()
+        )
+        lines = (
+            item for item in drawings if item.id == alert.drawing and isinstance(item, Level | Trendline)
+        )
+        return cls(alert, next(lines, None), chart.scale)
+
+    @property
+    def watches_indicator(self) -> bool:
+        """Whether it is the indicator that moves against a number, and not price against a line."""
+        return self.alert.indicator is not None and self.alert.price is not None
+
+    def standing(self, tape: Tape) -> tuple[float, float]:
+        """The value watched, and the one that it must reach, as they are now."""
+        alert, last = self.alert, np.array([len(tape.series[self.alert.interval]) - 1])
+        value = (
+            tape.line(alert.indicator, alert.interval)[-1]
+            if alert.indicator and self.watches_indicator
+            else tape.newest.close[-1]
+        )
+        return float(value), float(np.max(self._target(tape, last)))
+
+    def first_hit(self, tape: Tape, now: float, probe_from: int = 0) -> Hit | None:
+        """The earliest bar since the arming that meets the rule.
+
+        Replaying an indicator inside each bar is slow, so a caller can skip the bars before `probe_from`.
+        """
+        alert = self.alert
+        hits = []
+        if alert.trigger == "close" or self.watches_indicator:
+            hits.append(self._on_closes(tape, now))
+        if alert.trigger == "touch":
+            for bars, first, reached in tape.reach(alert.armed, alert.direction):
+                fixed = alert.indicator is None and not isinstance(self.line, Trendline)
+                rows = np.empty(0, dtype=np.int64) if fixed else tape.rows_in(alert.interval, bars)[first:]
+                if self.watches_indicator:
+                    reached = self._replayed(
+                        tape, rows, np.where(bars.time[first:] >= probe_from, reached, np.nan)
+                    )
+                hits.append(self._first(bars, first, reached, self._target(tape, rows)))
+        return min(filter(None, hits), key=lambda hit: hit.time, default=None)
+
+    def words(self, *, past: bool = False) -> str:
+        """NVDA rises to 215.00; NVDA's RSI 14 closes below 30.00 on daily bars."""
+        alert = self.alert
+        up, title = alert.direction == "above", alert.indicator.title if alert.indicator else ""
+        if alert.trigger == "close":
+            verb = f"{'closed' if past else 'closes'} {alert.direction}"
+        else:
+            verb = f"{(('falls', 'rises'), ('fell', 'rose'))[past][up]} to"
+        if self.line:
+            target = described(self.line)
+        elif alert.price is None:
+            target = f"its {title}"
+        else:
+            target = (
+                f"{alert.price:,.10g}"
+                if alert.indicator and alert.indicator.indicator not in OVERLAYS
+                else money(alert.price)
+            )
+        subject = f"{alert.symbol}'s {title}" if self.watches_indicator else alert.symbol
+        bars = f" on {bars_name(alert.interval)}" if title or alert.trigger == "close" else ""
+        return f"{subject} {verb} {target}{bars}"
+
+    def _target(self, tape: Tape, rows: Times) -> Values | float:
+        """What must be reached on each of those rows of the alert's own bars."""
+        match self.line, self.alert:
+            case Level(price=price), _:
+                return price
+            case Trendline(points=points), _:
+                values = line_prices(
+                    points, tape.series[self.alert.interval], rows.astype(np.float64), self.scale
+                )
+            case None, Alert(price=None, indicator=indicator) if indicator:
+                values = tape.line(indicator, self.alert.interval)[rows]
+            case _:
+                return self.alert.price or 0.0
+        return np.where(rows >= 0, values, np.nan)
+
+    def _on_closes(self, tape: Tape, now: float) -> Hit | None:
+        alert, bars = self.alert, tape.series[self.alert.interval]
+        # A file of these bars may lag behind the newest price, and what it then catches up on is old.
+        lagging = int(bars.time.searchsorted(alert.armed.time, "right")) - 1
+        first = max(int(bars.time.searchsorted(alert.armed.unclosed_from)), lagging)
+        if first >= len(bars):
+            return None
+        rows = np.arange(first, closed_rows(bars, now))
+        values = (
+            tape.line(alert.indicator, alert.interval)
+            if alert.indicator and self.watches_indicator
+            else bars.close
+        )
+        return self._first(bars, first, values[rows], self._target(tape, rows))
+
+    def _replayed(self, tape: Tape, rows: Times, prices: Values) -> Values:
+        """The indicator at the furthest price of each of its own bars; NaN elsewhere."""
+        values = np.full(len(prices), np.nan)
+        furthest: dict[int, int] = {}
+        sign = 1 if self.alert.direction == "above" else -1
+        for at in np.flatnonzero(np.isfinite(prices) & (rows >= 0)).tolist():
+            if sign * prices[at] >= sign * prices[furthest.get(rows[at], at)]:
+                furthest[rows[at]] = at
+        for row, at in furthest.items():
+            if self.alert.indicator:
+                values[at] = tape.line_at(self.alert.indicator, self.alert.interval, row, prices[at])
+        return values
+
+    def _first(self, bars: Bars, first: int, values: Values, target: Values | float) -> Hit | None:
+        beyond = values - target if self.alert.direction == "above" else target - values
+        met = (beyond > 0 if self.alert.trigger == "close" else beyond >= 0).nonzero()[0]
+        return Hit(bars, int(bars.time[first + met[0]]), float(values[met[0]])) if len(met) else None

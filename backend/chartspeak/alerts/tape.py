@@ -1,0 +1,155 @@
+"""One symbol's prices as alerts read them: the finest bars, and coarser ones where those give out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+import numpy as np
+
+from chartspeak.analysis import indicators
+from chartspeak.analysis.compare import aligned
+from chartspeak.analysis.timeline import moment
+from chartspeak.chart.alerts import Alert, Arming, Direction
+from chartspeak.chart.indicators import Indicator
+from chartspeak.chart.spans import DAY_S, interval_s, is_intraday
+from chartspeak.market.bars import Bars, Times, Values
+from chartspeak.market.hours import hours_of
+from chartspeak.market.market import Market, NoPrices
+from chartspeak.market.resample import session_days
+
+SETTLE_S = 30
+"""A bar's last trades can reach the source this long after it ends."""
+WARM_UP_PERIODS = 10
+
+
+class Tape:
+    """Made afresh whenever prices move. What it works out is shared by all the symbol's alerts."""
+
+    def __init__(self, series: Iterable[Bars]) -> None:
+        finest_first = sorted(series, key=lambda bars: interval_s(bars.interval))
+        self.series = {bars.interval: _without_slips(bars) for bars in finest_first}
+        self.stretches = _stretches(list(self.series.values()))
+        self.newest = max(self.stretches, key=lambda bars: bars.as_of)
+        self._lines: dict[tuple[str, str], Values] = {}
+        self._rows: dict[tuple[str, str], Times] = {}
+        self._probes: dict[tuple[str, str, int, float], float] = {}
+
+    def serves(self, alert: Alert) -> bool:
+        """Whether it has the bars that the alert needs. Any will do for the touch of a price."""
+        return alert.interval in self.series or (alert.trigger, alert.indicator, alert.drawing) == (
+            "touch",
+            None,
+            None,
+        )
+
+    def arming(self, interval: str, now: float) -> Arming:
+        last, own = self.newest, self.series[interval]
+        return Arming(
+            as_of=last.as_of,
+            interval=last.interval,
+            time=last.time[-1],
+            high=last.high[-1],
+            low=last.low[-1],
+            close=last.close[-1],
+            unclosed_from=own.time[-1] + (closed_rows(own, now + SETTLE_S) == len(own)),
+            clock=int(now),
+        )
+
+    def reach(self, armed: Arming, direction: Direction) -> Iterator[tuple[Bars, int, Values]]:
+        """For each stretch: its first row with a price after the arming, and how far each went from there."""
+        for bars in self.stretches:
+            extremes = bars.high if direction == "above" else bars.low
+            was_newest = bars.interval == armed.interval
+            first_whole = int(bars.time.searchsorted(armed.time + 1 if was_newest else armed.as_of + 1))
+            split = _split_bar(bars, first_whole - 1, armed, direction) if first_whole else None
+            if split is not None:
+                yield bars, first_whole - 1, np.concatenate(([split], extremes[first_whole:]))
+            elif first_whole < len(bars):
+                yield bars, first_whole, extremes[first_whole:]
+
+    def line(self, indicator: Indicator, interval: str) -> Values:
+        key = indicator.title, interval
+        if key not in self._lines:
+            self._lines[key] = indicators.main_line(indicator, self.series[interval])
+        return self._lines[key]
+
+    def line_at(self, indicator: Indicator, interval: str, row: int, price: float) -> float:
+        """What the indicator showed while that bar was forming and stood at `price`."""
+        key = indicator.title, interval, row, price
+        if key not in self._probes:
+            warm_up = int(WARM_UP_PERIODS * sum(indicator.settings.values())) or row
+            bars = self.series[interval][max(0, row - warm_up) : row + 1]
+            self._probes[key] = indicators.main_line(
+                indicator, replace(bars, close=np.append(bars.close[:-1], price))
+            )[-1]
+        return self._probes[key]
+
+    def rows_in(self, interval: str, stretch: Bars) -> Times:
+        """For each of the stretch's bars, the bar of that interval which holds it, or -1."""
+        key = interval, stretch.interval
+        if key not in self._rows:
+            own = self.series[interval]
+            rows = aligned(np.arange(len(own), dtype=np.float64), own, stretch)
+            self._rows[key] = np.nan_to_num(rows, nan=-1).astype(np.int64)
+        return self._rows[key]
+
+
+async def fetch_series(market: Market, symbol: str, intervals: Iterable[str]) -> list[Bars]:
+    """The bars that a tape for alerts on these intervals needs. Raises `NoPrices` if there are none."""
+    await indicators.ready()
+    series, problem = [], None
+    for interval in {market.interval_for(symbol, wanted, "1D") for wanted in ("1m", "1d", *intervals)}:
+        try:
+            series.append(await market.bars(symbol, interval))
+        except NoPrices as error:
+            problem = error
+    if problem and not series:
+        raise problem
+    return series
+
+
+def bar_end(bars: Bars, row: int) -> int:
+    hours, start = hours_of(bars.symbol), int(bars.time[row])
+    if is_intraday(bars.interval):
+        end, bell = start + interval_s(bars.interval), hours.closes_at(hours.day_at(start))
+        return min(end, bell) if start < bell else end
+    days = interval_s(bars.interval) // DAY_S
+    if bars.interval == "1mo":
+        days = 32 - (moment(start).replace(day=1) + timedelta(days=31)).day
+    covered = start // DAY_S + np.arange(days)
+    return hours.closes_at(int(max(covered[hours.trades_on(covered)], default=covered[-1])))
+
+
+def closed_rows(bars: Bars, now: float) -> int:
+    """How many of the bars are final."""
+    return len(bars) - (bars.stale or now < bar_end(bars, -1) + SETTLE_S)
+
+
+def _without_slips(bars: Bars) -> Bars:
+    return bars[~np.isin(bars.time, bars.slips)] if 0 < len(bars.slips) < len(bars) else bars
+
+
+def _stretches(finest_first: list[Bars]) -> list[Bars]:
+    """Each series, less the days that a finer one covers. A finer bar says better when a price traded."""
+    stretches, covered = [], np.empty(0, dtype=np.int64)
+    for bars in finest_first:
+        if stretches and interval_s(bars.interval) > DAY_S:
+            break
+        days = session_days(bars)
+        if len(uncovered := bars[~np.isin(days, covered)] if len(covered) else bars):
+            is_current = uncovered.time[-1] == bars.time[-1]
+            stretches.append(uncovered if is_current else replace(uncovered, as_of=bar_end(uncovered, -1)))
+        covered = np.union1d(covered, days)
+    return stretches
+
+
+def _split_bar(bars: Bars, row: int, armed: Arming, direction: Direction) -> float | None:
+    """How far the bar that the arming fell within is known to have gone since."""
+    if (bars.interval, bars.time[row]) != (armed.interval, armed.time):
+        ends = bars.as_of if row == len(bars) - 1 else bars.time[row] + interval_s(bars.interval)
+        return float(bars.close[row]) if ends > armed.as_of and bar_end(bars, row) > armed.as_of else None
+    if direction == "above" and bars.high[row] > armed.high:
+        return float(bars.high[row])
+    if direction == "below" and bars.low[row] < armed.low:
+        return float(bars.low[row])
+    return float(bars.close[row]) if bars.close[row] != armed.close else None

@@ -1,0 +1,75 @@
+"""What a tool can see and do."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from chartspeak.alerts.ledger import Ledger
+from chartspeak.analysis import indicators
+from chartspeak.analysis.timeline import shown_rows
+from chartspeak.chart.apply import apply
+from chartspeak.chart.commands import Command, Load, SetInterval, SetSpan, SetTimeframe
+from chartspeak.chart.state import ChartState, Sheet, TabView
+from chartspeak.market.bars import Bars
+from chartspeak.market.market import Market
+from chartspeak.sessions.session import Session
+
+
+@dataclass
+class Context:
+    """One caller's hold on a session. Commands are staged here, and reach the chart only on `commit`."""
+
+    session: Session
+    market: Market
+    alerts: Ledger
+    view: TabView
+    run_tool: Callable[["Context", str, dict[str, Any]], Awaitable[object]]
+    chart: ChartState
+    """The session's chart with the staged commands applied."""
+    staged: list[Command] = field(default_factory=list)
+
+    @property
+    def session_id(self) -> str:
+        return self.session.id
+
+    def apply(self, *commands: Command) -> None:
+        for command in commands:
+            self.chart = apply(self.chart, command)
+            self.staged.append(command)
+            if isinstance(command, Load | SetTimeframe | SetInterval | SetSpan):
+                self.view = self.view.model_copy(update={"span": None})  # the tab is about to look elsewhere
+
+    async def commit(self) -> None:
+        staged, self.staged = self.staged, []
+        try:
+            if staged:
+                await self.session.commit(staged)
+        finally:
+            self.chart = self.session.chart
+
+    def discard(self) -> None:
+        self.chart, self.staged = self.session.chart, []
+
+    async def call(self, name: str, /, **arguments: Any) -> object:
+        """Run another tool, such as `mark_price_level`, as part of this one."""
+        return await self.run_tool(self, name, arguments)
+
+    def sheet(self, symbol: str) -> Sheet:
+        return Sheet(symbol=symbol, simulated=self.market.source_of(symbol) == "demo")
+
+    async def symbol(self, text: str | None = None) -> str:
+        """The symbol that a ticker or name stands for; by default the one shown."""
+        if text is None or text == self.chart.symbol:
+            return self.chart.symbol
+        return (await self.market.resolve(text)).symbol
+
+    async def bars(self, symbol: str | None = None, interval: str | None = None) -> Bars:
+        """All the history there is, by default of the chart's symbol at the chart's interval."""
+        symbol = await self.symbol(symbol)
+        await indicators.ready()
+        nearest = self.market.interval_for(symbol, interval or self.chart.interval, self.chart.timeframe)
+        return await self.market.bars(symbol, nearest)
+
+    def shown(self, bars: Bars) -> Bars:
+        """Those of the bars that are in view."""
+        return bars[shown_rows(bars, self.chart.timeframe, self.view.span or self.chart.span)]

@@ -1,0 +1,69 @@
+"""The tools that a server offers: the built-in ones, and those of any packs."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+
+from chartspeak.chart.values import Refused
+from chartspeak.tools.definition import AnyTool, Tool
+
+TOPICS = (
+    "view",
+    "spans",
+    "indicators",
+    "drawings",
+    "whole_chart",
+    "prices",
+    "levels",
+    "trendlines",
+    "evidence",
+    "anchors",
+    "reads",
+    "plans",
+    "watchlist",
+    "brief",
+    "alerts",
+)
+
+
+def _tools_in(modules: Iterable[ModuleType]) -> list[AnyTool]:
+    found = (value for module in modules for value in vars(module).values() if isinstance(value, Tool))
+    return list(dict.fromkeys(found))
+
+
+BUILT_IN = tuple(_tools_in(importlib.import_module(f"chartspeak.tools.{topic}") for topic in TOPICS))
+
+
+def load_tools(packs: Iterable[str] = ()) -> list[AnyTool]:
+    """`packs` are paths of Python files, or names of modules."""
+    tools = list(BUILT_IN)
+    for pack in packs:
+        try:
+            found = _tools_in([_import(pack)])
+        except Exception as error:
+            raise Refused(
+                f"The tool pack {pack} could not be loaded. {type(error).__name__}: {error}"
+            ) from error
+        if not found:
+            raise Refused(f"The tool pack {pack} has no function marked @tool.")
+        tools += found
+    return list(dict.fromkeys(tools))
+
+
+def _import(pack: str) -> ModuleType:
+    path = Path(pack).expanduser().resolve()
+    spec = importlib.util.spec_from_file_location(f"pack:{path}", path)
+    if spec is None or spec.loader is None:
+        return importlib.import_module(pack)
+    if spec.name not in sys.modules:
+        # Pydantic looks a model's module up by name while the module is still running.
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+        except Exception:
+            del sys.modules[spec.name]
+            raise
+    return sys.modules[spec.name]

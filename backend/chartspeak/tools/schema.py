@@ -1,0 +1,37 @@
+"""A tool's arguments as the plain JSON Schema that every provider takes."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+Schema = dict[str, Any]
+
+
+def parameters(arguments: type[BaseModel]) -> Schema:
+    """With enums and nested models inline, no titles, and "optional" said by `required` alone."""
+    schema = arguments.model_json_schema()
+    return _plain(schema, schema.pop("$defs", {}), ())
+
+
+def _plain(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, ...]) -> Schema:
+    schema = {key: value for key, value in schema.items() if key not in ("title", "discriminator")}
+    if reference := schema.pop("$ref", None):
+        name = reference.rpartition("/")[2]
+        if name in inside:
+            raise ValueError(f"{name} contains itself, which a tool's schema cannot express")
+        return _plain(definitions[name] | schema, definitions, (*inside, name))
+    if "default" in schema and schema["default"] is None:
+        del schema["default"]
+        options = [option for option in schema.pop("anyOf", []) if option != {"type": "null"}]
+        if options:
+            return _plain(
+                (options[0] if len(options) == 1 else {"anyOf": options}) | schema, definitions, inside
+            )
+    for key, value in schema.items():
+        if key == "properties":
+            schema[key] = {name: _plain(part, definitions, inside) for name, part in value.items()}
+        elif key in ("anyOf", "oneOf", "allOf", "prefixItems"):
+            schema[key] = [_plain(part, definitions, inside) for part in value]
+        elif key in ("items", "additionalProperties", "propertyNames") and isinstance(value, dict):
+            schema[key] = _plain(value, definitions, inside)
+    return schema

@@ -1,0 +1,166 @@
+"""Tools for the span shown and the length of a bar. When the two cannot both hold, the newer request wins."""
+
+import math
+from datetime import UTC, date, datetime, timedelta
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from chartspeak.analysis.timeline import MONTHS, midnight, shown_rows
+from chartspeak.analysis.words import bars_name, calendar_day, counted, day
+from chartspeak.chart.commands import SetInterval, SetSpan, SetTimeframe
+from chartspeak.chart.spans import DAY_S, Interval, Span, Timeframe, interval_s, is_intraday
+from chartspeak.chart.values import Refused
+from chartspeak.market.bars import Bars
+from chartspeak.tools.answer import Answer
+from chartspeak.tools.context import Context
+from chartspeak.tools.definition import tool
+
+FEWEST_BARS = 3
+CROWDED_BARS = 10_100
+"""By the calendar: a week of minutes, a month of five minutes, a year of hours."""
+
+TIMEFRAME_NAMES: dict[Timeframe, str] = {
+    "1D": "one day",
+    "5D": "five days",
+    "1M": "one month",
+    "3M": "three months",
+    "6M": "six months",
+    "1Y": "one year",
+    "2Y": "two years",
+    "3Y": "three years",
+    "5Y": "five years",
+    "YTD": "the year to date",
+    "MAX": "all history",
+}
+USUAL_TIMEFRAME: dict[Interval, Timeframe] = {
+    "1m": "1D",
+    "5m": "5D",
+    "15m": "5D",
+    "30m": "1M",
+    "1h": "3M",
+    "4h": "6M",
+    "1d": "1Y",
+    "1wk": "5Y",
+    "1mo": "MAX",
+}
+
+Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2150, 1, 1))]
+
+
+@tool
+async def set_chart_timeframe(context: Context, timeframe: Timeframe) -> Answer:
+    """Set the span shown, counted back from the last bar. 1M is a month."""
+    context.apply(SetTimeframe(timeframe))
+    obstacle = _obstacle(context, timeframe, context.chart.interval)
+    if obstacle:
+        context.apply(SetInterval("auto"))
+    return _answer(context, obstacle and f"The interval gave way: {obstacle}.")
+
+
+@tool
+async def set_chart_interval(
+    context: Context, interval: Interval, timeframe: Timeframe | None = None
+) -> Answer:
+    """Set one bar's length. 1m is a minute, and auto suits the timeframe. Give `timeframe` to set both."""
+    chart = context.chart
+    nearest = context.market.interval_for(chart.symbol, interval, chart.timeframe)
+    if interval not in ("auto", nearest):
+        raise Refused(
+            f"There are no {interval} bars for {chart.symbol}. The nearest that it has are {nearest}."
+        )
+    obstacle = _obstacle(context, timeframe or chart.timeframe, interval)
+    if not (timeframe or obstacle or chart.span) and _crowded(chart.timeframe, interval):
+        obstacle = f"{TIMEFRAME_NAMES[chart.timeframe]} of them would be too many to read"
+    if obstacle or (not timeframe and await _span_lost(context, interval)):
+        timeframe = USUAL_TIMEFRAME[interval]
+    context.apply(*([SetTimeframe(timeframe)] if timeframe else []), SetInterval(interval))
+    return _answer(context, obstacle and f"The timeframe gave way: {obstacle}.")
+
+
+@tool
+async def set_chart_range(context: Context, start: Day, end: Day | None = None) -> Answer:
+    """Show the bars between two dates, both included. With no end, up to today."""
+    end = end or max(start, datetime.now(UTC).date())
+    if end < start:
+        raise Refused(f"The range would end on {calendar_day(end)}, before it starts.")
+    bars, note = await context.bars(), ""
+    too_few = (end - start).days + 1 < FEWEST_BARS * interval_s(bars.interval) / DAY_S
+    if bars.interval != "1d" and (
+        too_few or (is_intraday(bars.interval) and midnight(start, bars) < bars.time[0] - 4 * DAY_S)
+    ):
+        note = f" The bars are daily, since {bars_name(bars.interval)} do not suit those dates."
+        context.apply(SetInterval("1d"))
+        bars = await context.bars()
+    span = Span(start=midnight(start, bars), end=midnight(end + timedelta(days=1), bars) - 1)
+    if span.end < bars.time[0] or span.start > bars.time[-1]:
+        raise Refused(f"{bars.symbol} has no bars then. They run from {_extent(bars)}.")
+    context.apply(SetSpan(span))
+    return Answer(text=f"Showing {_extent(context.shown(bars))}.{note}")
+
+
+@tool
+async def zoom_chart(context: Context, direction: Literal["in", "out", "reset"]) -> Answer:
+    """Show half or twice as many bars, keeping the right edge; or go back to the timeframe."""
+    if direction == "reset":
+        return await set_chart_timeframe(context, context.chart.timeframe)
+    bars = await context.bars()
+    rows = shown_rows(bars, context.chart.timeframe, context.view.span or context.chart.span)
+    count = rows.stop - rows.start
+    wanted = min(len(bars), max(count // 2, 5) if direction == "in" else max(count * 2, 5))
+    if wanted < 2 or (wanted >= count if direction == "in" else wanted <= count):
+        raise Refused(f"The chart is zoomed {direction} as far as {bars_name(bars.interval)} allow.")
+    shown = bars[max(0, rows.stop - wanted) :][:wanted]
+    context.apply(SetSpan(Span(start=int(shown.time[0]), end=int(shown.time[-1]))))
+    return Answer(text=f"Zoomed {direction} to {counted(wanted, 'bar')}.")
+
+
+def view_name(context: Context) -> str:
+    chart = context.chart
+    interval = context.market.interval_for(chart.symbol, chart.interval, chart.timeframe)
+    return (
+        f"{'the chosen dates' if chart.span else TIMEFRAME_NAMES[chart.timeframe]} in {bars_name(interval)}"
+    )
+
+
+def _answer(context: Context, note: str | None) -> Answer:
+    return Answer(text=" ".join(filter(None, [f"Showing {view_name(context)}.", note])))
+
+
+def _extent(bars: Bars) -> str:
+    return f"{day(bars.time[0], bars)} to {day(bars.time[-1], bars)}"
+
+
+def _days(timeframe: Timeframe) -> float:
+    if timeframe in MONTHS:
+        return MONTHS[timeframe] * 365 // 12
+    return {"1D": 1, "5D": 7, "YTD": datetime.now(UTC).timetuple().tm_yday}.get(timeframe, math.inf)
+
+
+def _obstacle(context: Context, timeframe: Timeframe, interval: Interval) -> str | None:
+    """Why the two cannot both hold."""
+    if interval == "auto":
+        return None
+    if timeframe != "YTD" and _days(timeframe) * DAY_S < FEWEST_BARS * interval_s(interval):
+        return f"{TIMEFRAME_NAMES[timeframe]} is too short for {bars_name(interval)}"
+    look_back = context.market.look_back_days(context.chart.symbol, interval)
+    if look_back is not None and _days(timeframe) > look_back:
+        return f"{bars_name(interval)} only go back {look_back} days"
+    return None
+
+
+def _crowded(timeframe: Timeframe, interval: Interval) -> bool:
+    return (
+        interval != "auto"
+        and is_intraday(interval)
+        and _days(timeframe) * DAY_S > CROWDED_BARS * interval_s(interval)
+    )
+
+
+async def _span_lost(context: Context, interval: Interval) -> bool:
+    """Whether dates chosen earlier have too few bars of this length to be kept."""
+    span = context.chart.span
+    if span is None or interval == "auto":
+        return False
+    rows = shown_rows(await context.bars(interval=interval), context.chart.timeframe, span)
+    return bool(rows.stop - rows.start < FEWEST_BARS)

@@ -1,0 +1,96 @@
+"""Runs tools by name, for every caller alike, and turns whatever happens into a result."""
+
+import difflib
+import json
+import logging
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pydantic_core import from_json, to_jsonable_python
+
+from chartspeak import metrics
+from chartspeak.alerts.ledger import Ledger
+from chartspeak.chart.state import TabView
+from chartspeak.chart.values import Refused
+from chartspeak.market.market import Market
+from chartspeak.redaction import redacted
+from chartspeak.sessions.conversation import ToolCall
+from chartspeak.sessions.session import Session, Superseded
+from chartspeak.store.base import StoreAway
+from chartspeak.tools.context import Context
+from chartspeak.tools.definition import AnyTool
+
+log = logging.getLogger("chartspeak")
+
+Arguments = dict[str, Any] | str | bytes
+"""Text is JSON, as a model or an HTTP client sent it."""
+
+
+class Toolbox:
+    def __init__(self, tools: Iterable[AnyTool], market: Market, ledger: Ledger) -> None:
+        self._tools = {tool.name: tool for tool in tools}
+        self._market = market
+        self._ledger = ledger
+
+    def __iter__(self) -> Iterator[AnyTool]:
+        return iter(self._tools.values())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tools
+
+    def context(self, session: Session, view: TabView | None = None) -> Context:
+        return Context(session, self._market, self._ledger, view or TabView(), self._run, session.chart)
+
+    async def call(
+        self, context: Context, name: str, arguments: Arguments, *, commit: bool = True
+    ) -> ToolCall:
+        """A call that fails drops all that is staged. Without `commit`, one that succeeds stays staged."""
+        given: dict[str, Any] = {}
+        try:
+            given = _parsed(arguments)
+            result = to_jsonable_python(
+                await self._run(context, name, given), inf_nan_mode="null", fallback=str
+            )
+            call = ToolCall(name=name, arguments=given, ok=True, result=result)
+            if commit:
+                await context.commit()
+        except (StoreAway, Superseded):
+            raise
+        except Exception as error:
+            context.discard()
+            call = ToolCall(name=name, arguments=given, ok=False, error=_reason(name, error))
+            metrics.TOOL_FAILURES.labels(name if name in self else "unknown").inc()
+        outcome = "ok" if call.ok else f"refused {json.dumps(call.error)}"
+        log.info(
+            "[CHART_CONTROL] %s %s %.500s %s",
+            context.session_id,
+            json.dumps(name)[1:-1],
+            json.dumps(given, default=str),
+            outcome,
+        )
+        return call
+
+    async def _run(self, context: Context, name: str, arguments: dict[str, Any]) -> object:
+        if name not in self._tools:
+            near = difflib.get_close_matches(name[:64], self._tools, n=1)
+            raise Refused(
+                f"There is no tool called {name[:64]!r}." + "".join(f" Did you mean {n}?" for n in near)
+            )
+        return await self._tools[name].run(context, arguments)
+
+
+def _parsed(arguments: Arguments) -> dict[str, Any]:
+    try:
+        value = arguments if isinstance(arguments, dict) else from_json(arguments or "{}")
+    except (ValueError, TypeError) as error:
+        raise Refused(f"The arguments are not valid JSON: {error}.") from None
+    if not isinstance(value, dict):
+        raise Refused("The arguments must be a JSON object.")
+    return value
+
+
+def _reason(name: str, error: Exception) -> str:
+    if isinstance(error, Refused):
+        return str(error)
+    log.error("%s raised", name, exc_info=error)
+    return redacted(f"{name} failed with {type(error).__name__}: {error}")[:500]

@@ -1,0 +1,89 @@
+"""Tools for the chart as a whole: describing it, clearing it, and going back and forth."""
+
+from typing import Any, Literal
+
+from chartspeak.analysis.words import counted, described, listed
+from chartspeak.chart.commands import Clear, Clearable
+from chartspeak.chart.drawings import Author
+from chartspeak.chart.state import ChartState
+from chartspeak.chart.values import Refused
+from chartspeak.tools.answer import Answer
+from chartspeak.tools.context import Context
+from chartspeak.tools.definition import tool
+from chartspeak.tools.spans import view_name
+
+DRAWINGS_NAMED = 6
+
+
+@tool
+async def get_current_chart_state(context: Context) -> dict[str, Any]:
+    """Say what is on the chart: symbol, timeframe, indicators, comparisons, and drawings with their ids."""
+    chart = context.chart
+    sentences = [f"{chart.symbol}, {view_name(context)}{', on a log scale' if chart.scale == 'log' else ''}."]
+    drawings = [described(drawing) for drawing in chart.drawings[:DRAWINGS_NAMED]]
+    if unnamed := len(chart.drawings[DRAWINGS_NAMED:]):
+        drawings.append(f"{unnamed} more")
+    parts = {
+        "Indicators": [item.title for item in chart.indicators],
+        "Compared with": list(chart.compare),
+        "Drawings": drawings,
+    }
+    sentences += [f"{name}: {listed(items)}." for name, items in parts.items() if items] or [
+        "Nothing else is on it."
+    ]
+    shown = chart.shown().model_dump(mode="json", exclude={"alerts", "explained"})
+    return {
+        "text": " ".join(sentences),
+        **shown,
+        "indicators": [item.indicator for item in chart.indicators],
+        "indicator_settings": shown["indicators"],
+        "source": context.market.source_of(chart.symbol),
+    }
+
+
+@tool
+async def clear_chart(context: Context, what: Clearable, author: Author | None = None) -> Answer:
+    """Remove all the drawings on this symbol, the indicators, the comparisons, or all three.
+
+    With `author`, only their drawings go: "agent" means the lines that chartspeak chose.
+    """
+    if author and what not in ("drawings", "all"):
+        raise Refused(f"Only drawings have an author. Clear the {what} without one.")
+    before = _counts(context.chart)
+    context.apply(Clear(context.chart.sheet, what, author))
+    gone = [
+        counted(before[noun] - left, noun)
+        for noun, left in _counts(context.chart).items()
+        if left < before[noun]
+    ]
+    return Answer(text=f"Cleared {listed(gone)}." if gone else "There was nothing to clear.")
+
+
+@tool
+async def undo(context: Context) -> Answer:
+    """Take back the whole of the previous sentence or gesture."""
+    await _travel(context, "undo")
+    return Answer(text="Undone.")
+
+
+@tool
+async def redo(context: Context) -> Answer:
+    """Restore what undo took back."""
+    await _travel(context, "redo")
+    return Answer(text="Redone.")
+
+
+async def _travel(context: Context, way: Literal["undo", "redo"]) -> None:
+    await context.commit()
+    await context.session.travel(way)
+    context.discard()
+
+
+def _counts(chart: ChartState) -> dict[str, int]:
+    parts = {
+        "drawing": chart.drawings,
+        "indicator": chart.indicators,
+        "comparison": chart.compare,
+        "alert": chart.alerts,
+    }
+    return {noun: len(items) for noun, items in parts.items()}
