@@ -1,15 +1,27 @@
 """Everything that the page draws for one chart: bars, indicator lines and comparisons, on one time axis."""
 
-from typing import Annotated
+import asyncio
+from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Field
 
+from chartspeak.analysis import indicators
+from chartspeak.analysis.compare import aligned, base_row
+from chartspeak.analysis.timeline import bar_s, shown_rows
 from chartspeak.chart.drawings import Point
-from chartspeak.chart.indicators import Indicator
+from chartspeak.chart.indicators import Indicator, configure
 from chartspeak.chart.spans import Interval, Span, Timeframe
-from chartspeak.chart.values import Frozen, Time
-from chartspeak.market.bars import SourceName
+from chartspeak.chart.values import Frozen, Refused, Time
+from chartspeak.market.bars import Bars, SourceName, Values
+from chartspeak.market.market import Market
 from chartspeak.market.quote import Quote
+from chartspeak.tools.view import closes_beside
+
+PAGE_BARS = 1_000
+MARGIN_BARS = 300
+MOST_BARS = 30_000
+LIVE_BARS = 5
 
 Line = list[float | None]
 
@@ -60,3 +72,75 @@ class Series(Frozen):
     base: Point
     """The close from which percent changes are counted."""
     compare: tuple[Comparison, ...]
+
+
+async def build_series(market: Market, request: SeriesRequest, *, live: bool = False) -> Series:
+    """With `live`, only the last few bars."""
+    symbol = (await market.resolve(request.symbol)).symbol
+    bars = await market.bars(symbol, market.interval_for(symbol, request.interval, request.timeframe))
+    shown = shown_rows(bars, request.timeframe, request.span)
+    rows = slice(max(0, len(bars) - LIVE_BARS), len(bars)) if live else _rows(bars, shown, request)
+    sent = bars[rows]
+    compared = await asyncio.gather(*(_compared(market, other, bars) for other in request.compare))
+    base = base_row(shown, [close for close, _ in compared])
+    return Series(
+        symbol=symbol,
+        interval=bars.interval,
+        source=bars.source,
+        timezone=bars.timezone,
+        quote=await market.quote(symbol),
+        warnings=bars.warnings,
+        **columns(sent),
+        shown=Span(
+            start=bars.time[shown.start], end=max(bars.time[shown.stop - 1], bars.time[shown.start] + 1)
+        ),
+        older=rows.start > 0,
+        bar_s=bar_s(bars),
+        lines={item.id: await _lines(market, item, bars, rows) for item in request.indicators},
+        base=Point.model_construct(time=int(bars.time[base]), price=float(bars.close[base])),
+        compare=tuple(
+            Comparison(symbol=other, close=_line(close[rows]), base=_line(close[[base]])[0], problem=problem)
+            for other, (close, problem) in zip(request.compare, compared, strict=True)
+        ),
+    )
+
+
+def columns(bars: Bars) -> dict[str, Any]:
+    return {name: getattr(bars, name).tolist() for name in ("time", "open", "high", "low", "close", "volume")}
+
+
+def _rows(bars: Bars, shown: slice, request: SeriesRequest) -> slice:
+    if request.before is not None:
+        stop = int(bars.time.searchsorted(request.before))
+        return slice(max(0, stop - PAGE_BARS), stop)
+    start = shown.start - MARGIN_BARS
+    if request.reach is not None:
+        start = min(start, int(bars.time.searchsorted(request.reach)) - 1)
+    return slice(max(0, start, shown.stop - MOST_BARS), len(bars))
+
+
+async def _lines(market: Market, given: Indicator, bars: Bars, rows: slice) -> dict[str, Line]:
+    await indicators.ready()
+    indicator = configure(given.indicator, given.interval, **given.settings)
+    interval = (
+        market.interval_for(bars.symbol, indicator.interval, "1Y") if indicator.interval else bars.interval
+    )
+    if interval == bars.interval:
+        return {name: _line(values[rows]) for name, values in indicators.lines(indicator, bars).items()}
+    own = await market.bars(bars.symbol, interval)
+    return {
+        name: _line(aligned(values, own, bars[rows]))
+        for name, values in indicators.lines(indicator, own).items()
+    }
+
+
+async def _compared(market: Market, symbol: str, main: Bars) -> tuple[Values, str | None]:
+    try:
+        return await closes_beside(market, (await market.resolve(symbol)).symbol, main), None
+    except Refused as refusal:
+        return np.full(len(main), np.nan), str(refusal)
+
+
+def _line(values: Values) -> Line:
+    line: Line = np.where(np.isfinite(values), values, np.array(None)).tolist()
+    return line

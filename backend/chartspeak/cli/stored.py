@@ -1,0 +1,70 @@
+"""Commands that work on the store itself, with or without a server running."""
+
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TextIO
+
+from chartspeak.chart.values import Refused
+from chartspeak.cli.backup import export_lines, restore_lines
+from chartspeak.market.imports import Imported, Imports
+from chartspeak.market.pricefile import MAX_BYTES, AmbiguousDates
+from chartspeak.market.symbols import directory, spell
+from chartspeak.services import open_store
+from chartspeak.settings import Settings
+
+
+async def import_file(
+    settings: Settings, file: Path, symbol: str | None, day_first: bool | None, timezone: str | None
+) -> Imported:
+    with file.open("rb") as source:
+        data = source.read(MAX_BYTES + 1)  # enough for the reader to refuse one that is too large
+    async with open_store(settings) as store:
+        try:
+            return await Imports(store).add(spell(symbol or _symbol_in(file)), data, day_first, timezone)
+        except AmbiguousDates as doubt:
+            raise Refused(f"{doubt} Pass --day-first or --month-first.") from None
+
+
+async def imported(settings: Settings, remove: str | None) -> list[Imported]:
+    async with open_store(settings) as store:
+        imports = Imports(store)
+        if remove:
+            await imports.remove(spell(remove), None)
+        return await imports.listed()
+
+
+async def export_to(settings: Settings, file: Path | None) -> int:
+    if not (settings.redis_url or settings.database.exists()):
+        raise Refused(f"Nothing is stored in {settings.home}. Give the server's --home, or set REDIS_URL.")
+    if file is None:
+        return await _export(settings, sys.stdout)
+    unfinished = file.with_name(f"{file.name}.part")  # so that a failure leaves an earlier backup whole
+    with unfinished.open("w", encoding="utf-8") as out:
+        count = await _export(settings, out)
+    unfinished.replace(file)
+    return count
+
+
+async def restore_from(settings: Settings, lines: Iterable[bytes], replace: bool) -> int:
+    async with open_store(settings) as store:
+        return await restore_lines(store, lines, replace=replace)
+
+
+async def _export(settings: Settings, out: TextIO) -> int:
+    count = -1
+    async with open_store(settings) as store:
+        async for line in export_lines(store):
+            print(line, file=out)
+            count += 1
+    return count
+
+
+def _symbol_in(file: Path) -> str:
+    """TSLA.csv, tsla_5m.csv, or the one listed symbol that a name such as nasdaq_TSLA.csv has in capitals."""
+    words = re.split(r"[_, ]+", re.sub(r"_[0-9]+(m|h|d|wk|mo)$", "", file.stem))
+    found = words if len(words) == 1 else [word for word in words if directory().get(word)]
+    if len(found) != 1 or not (found[0].isupper() or directory().get(found[0].upper())):
+        raise Refused(f"The name {file.name} does not say which symbol the prices are of. Pass --symbol.")
+    return found[0]

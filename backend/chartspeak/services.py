@@ -1,0 +1,125 @@
+"""Builds the parts of a server from its settings, and takes them down again."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from chartspeak.agent.grammar import Grammar
+from chartspeak.agent.models import ModelAgent, choose_model
+from chartspeak.agent.orchestrator import Orchestrator
+from chartspeak.agent.quota import Quota
+from chartspeak.alerts.checker import Checker
+from chartspeak.alerts.ledger import Ledger
+from chartspeak.analysis import indicators
+from chartspeak.chart.values import Refused
+from chartspeak.market.market import Market, open_market
+from chartspeak.sessions.conversation import ToolCall
+from chartspeak.sessions.session import Session
+from chartspeak.settings import Settings
+from chartspeak.store.base import Store
+from chartspeak.store.sqlite import open_sqlite
+from chartspeak.tools.registry import load_tools
+from chartspeak.tools.toolbox import Arguments, Toolbox
+from chartspeak.voice import Listener, open_listener
+
+FINISH_TURNS_S = 10
+
+
+@dataclass(frozen=True)
+class Services:
+    store: Store
+    market: Market
+    toolbox: Toolbox
+    orchestrator: Orchestrator
+    listener: Listener
+    speech_quota: Quota
+    running: set[asyncio.Task[None]] = field(default_factory=set)
+
+    def session(self, session_id: str) -> Session:
+        return Session(self.store, self.market, session_id)
+
+    async def call_tool(self, session_id: str, name: str, arguments: Arguments) -> tuple[Session, ToolCall]:
+        """A call from the mouse, HTTP or MCP: one undo step, and no turn."""
+        session = self.session(session_id)
+        await session.open()
+        return session, await self.toolbox.call(self.toolbox.context(session), name, arguments)
+
+    def carry_on(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run work that must outlive the socket that asked for it. Shutdown gives it time to finish."""
+        task = asyncio.create_task(work)
+        self.running.add(task)
+        task.add_done_callback(self.running.discard)
+
+
+def open_store(settings: Settings) -> AbstractAsyncContextManager[Store]:
+    if settings.redis_url is None:
+        if settings.require_redis:
+            raise Refused("This deployment keeps its charts in Redis. Set REDIS_URL.")
+        return open_sqlite(settings.database)
+    url = settings.redis_url.get_secret_value()
+    if not url.startswith(("redis://", "rediss://", "unix://")):
+        raise Refused("REDIS_URL must start with redis://, rediss:// or unix://.")
+    from chartspeak.store.redis import open_redis
+
+    return open_redis(url)
+
+
+@asynccontextmanager
+async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIterator[Services]:
+    """`settings.data` must be settled: not `auto`. Without `chores`, nothing runs in the background."""
+    tools = load_tools(settings.tools)
+    choice = choose_model(settings.model, settings.model_url, os.environ)
+    async with AsyncExitStack() as stack:
+        store = await stack.enter_async_context(open_store(settings))
+        market = await stack.enter_async_context(open_market(settings.data, store, settings.home))
+        listener = await stack.enter_async_context(
+            open_listener(settings.speech, settings.speech_model, settings.home, os.environ)
+        )
+        model = choice and ModelAgent(choice, tools)
+        if model:
+            stack.push_async_callback(model.close)
+        ledger = Ledger(store)
+        toolbox = Toolbox(tools, market, ledger)
+        try:
+            grammar = Grammar(market.directory, tools) if settings.grammar else None
+        except ValueError as error:
+            raise Refused(f"A tool's phrases could not be read. {error}") from error
+        model_quota = Quota(store, "model", settings.model_calls_per_minute, settings.model_calls_per_day)
+        orchestrator = Orchestrator(store, market, toolbox, grammar, model, model_quota)
+        services = Services(
+            store,
+            market,
+            toolbox,
+            orchestrator,
+            listener,
+            Quota(store, "speech", settings.speech_calls_per_minute),
+        )
+        if chores:
+            await stack.enter_async_context(_chores(services, ledger, settings))
+        yield services
+
+
+@asynccontextmanager
+async def _chores(services: Services, ledger: Ledger, settings: Settings) -> AsyncIterator[None]:
+    checker = Checker(services.store, services.market, ledger, to_webhook=bool(settings.webhook_url))
+    tasks = [asyncio.create_task(indicators.ready()), asyncio.create_task(checker.run())]
+    if settings.webhook_url:
+        from chartspeak.alerts.webhook import keep_posting
+
+        tasks.append(
+            asyncio.create_task(keep_posting(services.store, str(settings.webhook_url.get_secret_value())))
+        )
+    if services.orchestrator.model:
+        services.orchestrator.model.warm_up()
+    try:
+        yield
+    finally:
+        if services.running:
+            await asyncio.wait(services.running, timeout=FINISH_TURNS_S)
+        tasks += services.running
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)

@@ -1,0 +1,95 @@
+"""Puts the routes, the page and the guards together."""
+
+import asyncio
+import importlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from prometheus_client import CONTENT_TYPE_LATEST
+from pydantic import ValidationError
+from starlette.types import Receive, Scope, Send
+
+from chartspeak import metrics
+from chartspeak.agent.request import SessionId
+from chartspeak.chart.values import Frozen
+from chartspeak.services import open_services
+from chartspeak.settings import Settings
+from chartspeak.web import api_docs, market_routes, session_routes, tab, voice
+from chartspeak.web.access import STATIC, Access
+from chartspeak.web.deps import Parts, services_of
+from chartspeak.web.errors import Failure, handle_errors
+from chartspeak.web.limits import BodyLimits
+
+PAGE = Path(__file__).parent / "page"
+
+router = APIRouter()
+
+
+@router.get("/", include_in_schema=False)
+async def read_page() -> Response:
+    if not (PAGE / "index.html").is_file():
+        raise HTTPException(503, "The page has not been built. Run `make setup`.")
+    return FileResponse(PAGE / "index.html", headers={"Cache-Control": "no-cache"})
+
+
+@router.get("/healthz")
+async def read_health(services: Parts) -> dict[str, str]:
+    """200 while the store answers, else 503. It needs no token."""
+    await services.store.read("health", "probe")
+    return {"status": "ok"}
+
+
+@router.get("/metrics", response_class=Response)
+async def read_metrics() -> Response:
+    """Counts and latencies, for Prometheus."""
+    return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+
+
+class McpQuery(Frozen):
+    session: SessionId = "main"
+
+
+class McpRoute:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
+        try:
+            request.state.session_id = McpQuery.model_validate(dict(request.query_params)).session
+        except ValidationError as error:
+            raise RequestValidationError(error.errors()) from None
+        mcp: Any = await asyncio.to_thread(importlib.import_module, "chartspeak.web.mcp")
+        manager = mcp.session_manager(await services_of(request))
+        async with manager.run():
+            await manager.handle_request(scope, receive, send)
+
+
+def create_app(settings: Settings) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with open_services(settings) as app.state.services:
+            yield
+
+    app = FastAPI(
+        title="chartspeak",
+        version=version("chartspeak"),
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        responses={422: {"model": Failure}, "default": {"model": Failure}},
+    )
+    for routes in (session_routes, market_routes, voice, tab, api_docs):
+        app.include_router(routes.router)
+    app.include_router(router)
+    app.add_route("/mcp", McpRoute(), methods=["POST"])  # type: ignore[arg-type]
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/assets", StaticFiles(directory=PAGE / "assets", check_dir=False))
+    handle_errors(app)
+    app.add_middleware(BodyLimits)
+    app.add_middleware(Access, token=settings.token.get_secret_value() if settings.token else None)
+    return app

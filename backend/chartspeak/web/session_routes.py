@@ -1,0 +1,102 @@
+"""Routes for turns, sessions and tools."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query, Request
+from pydantic import JsonValue
+
+from chartspeak.agent.grammar import EXAMPLES
+from chartspeak.agent.reply import Reply
+from chartspeak.agent.request import SessionId, TurnRequest
+from chartspeak.chart.state import ShownChart
+from chartspeak.chart.values import Frozen, Refused
+from chartspeak.market.bars import SourceName
+from chartspeak.sessions import turns
+from chartspeak.sessions.conversation import Exchange
+from chartspeak.tools.answer import reply_text
+from chartspeak.tools.definition import SchemaFormat
+from chartspeak.web.deps import Parts
+
+router = APIRouter(prefix="/api")
+
+ANY_OBJECT = {"requestBody": {"content": {"application/json": {"schema": {"type": "object"}}}}}
+
+
+class SessionState(Frozen):
+    epoch: str
+    seq: int
+    chart_state: ShownChart
+
+
+class ToolOutcome(SessionState):
+    result: JsonValue
+    text: str
+    chart_commands: list[str]
+
+
+class ToolSummary(Frozen):
+    name: str
+    description: str
+
+
+class About(Frozen):
+    source: SourceName
+    model: str | None
+    examples: tuple[str, ...]
+    tools: list[ToolSummary]
+
+
+@router.post("/agent/voice-query")
+async def take_turn(request: TurnRequest, services: Parts) -> Reply:
+    """Carry out a sentence."""
+    return await services.orchestrator.answer(request)
+
+
+@router.get("/sessions/{session_id}")
+async def read_session(session_id: SessionId, services: Parts) -> SessionState:
+    """A session's chart. An unknown id starts that session."""
+    session = services.session(session_id)
+    await session.open()
+    return SessionState(epoch=session.head.epoch, seq=session.head.seq, chart_state=session.chart.shown())
+
+
+@router.get("/sessions/{session_id}/conversation")
+async def read_conversation(session_id: SessionId, services: Parts) -> list[Exchange]:
+    """A session's last 200 turns, oldest first."""
+    session = services.session(session_id)
+    await session.refresh()
+    return await turns.history(session)
+
+
+@router.post("/sessions/{session_id}/tools/{name}", openapi_extra=ANY_OBJECT)
+async def call_tool(session_id: SessionId, name: str, request: Request, services: Parts) -> ToolOutcome:
+    """Call one tool, with its arguments as the body. A refused call changes nothing."""
+    session, call = await services.call_tool(session_id, name, await request.body())
+    if not call.ok:
+        raise Refused(call.error) if name in services.toolbox else HTTPException(404, call.error)
+    return ToolOutcome(
+        epoch=session.head.epoch,
+        seq=session.head.seq,
+        chart_state=session.chart.shown(),
+        result=call.result,
+        text=reply_text([call]),
+        chart_commands=session.committed,
+    )
+
+
+@router.get("/tools")
+async def list_tools(
+    services: Parts, form: Annotated[SchemaFormat, Query(alias="format")] = "openai"
+) -> list[dict[str, Any]]:
+    """Every tool's schema, in a provider's format."""
+    return [tool.schema(form) for tool in services.toolbox]
+
+
+@router.get("/about")
+async def read_about(services: Parts) -> About:
+    """What this server runs on, and sentences that it understands."""
+    model = services.orchestrator.model
+    tools = [ToolSummary(name=tool.name, description=tool.description) for tool in services.toolbox]
+    return About(
+        source=services.market.source, model=model.name if model else None, examples=EXAMPLES, tools=tools
+    )

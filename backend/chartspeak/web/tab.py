@@ -1,0 +1,207 @@
+"""One tab's websocket. A notice says only "changed"; the tab is then sent whatever is latest."""
+
+import asyncio
+import secrets
+from collections import deque
+from contextlib import aclosing, suppress
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+from chartspeak.agent.request import SessionId, TurnRequest
+from chartspeak.chart.values import Frozen, Refused
+from chartspeak.services import Services
+from chartspeak.sessions import turns
+from chartspeak.store.base import CHANGED, StoreAway
+from chartspeak.web.deps import Parts
+from chartspeak.web.errors import describe
+from chartspeak.web.frames import (
+    ErrorFrame,
+    FollowFrame,
+    HealthFrame,
+    LiveFrame,
+    QueryFrame,
+    RenderedFrame,
+    StateFrame,
+    StopFrame,
+    TabFrame,
+)
+from chartspeak.web.limits import JSON_BYTES
+from chartspeak.web.series import SeriesRequest, build_series
+
+HEARTBEAT_S = 20
+RETRY_S = 1
+BACKLOG_FRAMES = 2_000
+BEHIND_FRAMES = 20
+"""A tab this far behind skips ticks."""
+TURNS_AT_ONCE = 32
+
+router = APIRouter()
+_tab_frame: TypeAdapter[TabFrame] = TypeAdapter(TabFrame)
+
+
+@router.websocket("/ws/{session_id}")
+async def connect(socket: WebSocket, session_id: SessionId, services: Parts) -> None:
+    await socket.accept()
+    await Tab(socket, services, session_id).serve()
+
+
+class Tab:
+    def __init__(self, socket: WebSocket, services: Services, session_id: str) -> None:
+        self._socket = socket
+        self._services = services
+        self._session_id = session_id
+        # A tab that stalls loses the oldest of these frames. It never loses the chart, which is read afresh.
+        self._outbox: deque[bytes] = deque([CHANGED], maxlen=BACKLOG_FRAMES)
+        self._wake = asyncio.Event()
+        self._sent: StateFrame | None = None
+        self._store_away = False
+        self._asked: deque[str] = deque(maxlen=2 * TURNS_AT_ONCE)
+        self._turns = 0
+        self._following: asyncio.Task[None] | None = None
+
+    async def serve(self) -> None:
+        record = self._services.session(self._session_id).record
+        try:
+            async with self._services.store.listening(record, self._on_notice), asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._send_all())
+                await self._receive_all(tasks)
+        except* WebSocketDisconnect:
+            pass
+
+    def _on_notice(self, message: bytes) -> None:
+        if message and self._asked:
+            frame = from_json(message)
+            if frame["type"] == "reply" and frame["request_id"] in self._asked:
+                return  # The tab that asked gets its reply directly, since notices can be lost.
+        self._post(message)
+
+    def _post(self, frame: Frozen | bytes) -> None:
+        message = frame if isinstance(frame, bytes) else frame.model_dump_json().encode()
+        if message or not self._outbox or self._outbox[-1] != CHANGED:
+            self._outbox.append(message)
+        self._wake.set()
+
+    async def _send_all(self) -> None:
+        clock = asyncio.get_running_loop().time
+        heartbeat = clock() + HEARTBEAT_S
+        while True:
+            while self._outbox:
+                message = self._outbox.popleft()
+                await (self._send(message.decode()) if message else self._send_state())
+            self._wake.clear()
+            try:
+                async with asyncio.timeout_at(clock() + RETRY_S if self._store_away else heartbeat):
+                    await self._wake.wait()
+            except TimeoutError:
+                await self._send_state()
+                if clock() >= heartbeat - RETRY_S:
+                    heartbeat = clock() + HEARTBEAT_S
+                    await self._send_health()
+
+    async def _send_state(self) -> None:
+        session, sent, was_away = self._services.session(self._session_id), self._sent, self._store_away
+        try:
+            await session.open()
+            self._store_away = False
+        except StoreAway:
+            self._store_away = True
+        if self._store_away != was_away:
+            await self._send_health()
+        head = session.head
+        if self._store_away or (
+            sent
+            and (sent.epoch, sent.seq, sent.chart_state.simulated)
+            == (head.epoch, head.seq, head.chart.simulated)
+        ):
+            return
+        commands = head.commands_after(sent.seq) if sent and sent.epoch == head.epoch else ()
+        self._sent = StateFrame(
+            epoch=head.epoch, seq=head.seq, chart_state=head.chart.shown(), commands=commands
+        )
+        await self._send(self._sent.model_dump_json())
+
+    async def _send_health(self) -> None:
+        await self._send(HealthFrame(store="away" if self._store_away else "ok").model_dump_json())
+
+    async def _send(self, text: str) -> None:
+        try:
+            await self._socket.send_text(text)
+        except RuntimeError as closed:  # how Starlette and uvicorn report a send that raced with the close
+            raise WebSocketDisconnect from closed
+
+    async def _receive_all(self, tasks: asyncio.TaskGroup) -> None:
+        while (message := await self._socket.receive())["type"] == "websocket.receive":
+            data: bytes = message.get("bytes") or (message.get("text") or "").encode()
+            if len(data) > JSON_BYTES:
+                self._post(ErrorFrame(status=413, message=f"A frame can be at most {JSON_BYTES // 1024} kB."))
+                continue
+            try:
+                await self._handle(_tab_frame.validate_json(data), tasks)
+            except (ValidationError, StoreAway) as error:
+                self._refuse(error, _request_id_in(data))
+        raise WebSocketDisconnect
+
+    async def _handle(self, frame: TabFrame, tasks: asyncio.TaskGroup) -> None:
+        match frame:
+            case QueryFrame() if self._turns >= TURNS_AT_ONCE:
+                message = f"A socket can have {TURNS_AT_ONCE} sentences waiting. Let some finish first."
+                self._post(ErrorFrame(status=429, message=message, request_id=frame.request_id))
+            case QueryFrame():
+                # Not awaited: the turn will want this loop to read the tab's "rendered".
+                self._turns += 1
+                self._services.carry_on(self._take_turn(frame))
+            case RenderedFrame(seq=seq, error=error) if self._sent and seq <= self._sent.seq:
+                report = turns.Signal(rendered_seq=seq, render_error=error and error[:300])
+                with suppress(StoreAway):
+                    await turns.signal(self._services.store, self._session_id, report)
+            case StopFrame():
+                await turns.stop(self._services.session(self._session_id))
+            case FollowFrame(series=request):
+                if self._following:
+                    self._following.cancel()
+                self._following = tasks.create_task(self._follow(request))
+
+    async def _take_turn(self, frame: QueryFrame) -> None:
+        request_id = frame.request_id or secrets.token_hex(8)
+        self._asked.append(request_id)
+        try:
+            reply = await self._services.orchestrator.answer(
+                TurnRequest(**dict(frame), session_id=self._session_id), request_id
+            )
+        except (Refused, StoreAway) as error:
+            self._refuse(error, frame.request_id)
+        else:
+            if reply.chart_commands:
+                self._post(CHANGED)
+            self._post(reply)
+        finally:
+            self._turns -= 1
+
+    async def _follow(self, request: SeriesRequest) -> None:
+        market = self._services.market
+        simulated = market.source_of(request.symbol) == "demo"
+        async with aclosing(market.changes(request.symbol)) as changes:
+            while True:
+                if simulated != (market.source_of(request.symbol) == "demo"):
+                    simulated = (
+                        not simulated
+                    )  # An import came or went, and other drawings belong on these prices.
+                    self._post(CHANGED)
+                with suppress(Refused, StoreAway):
+                    if len(self._outbox) < BEHIND_FRAMES:
+                        self._post(LiveFrame(series=await build_series(market, request, live=True)))
+                await anext(changes)
+
+    def _refuse(self, error: Exception, request_id: str | None) -> None:
+        status, message = describe(error)
+        self._post(ErrorFrame(status=status, message=message, request_id=request_id))
+
+
+def _request_id_in(data: bytes) -> str | None:
+    with suppress(ValueError):
+        match from_json(data):
+            case {"request_id": str(request_id)}:
+                return request_id[:128]
+    return None
