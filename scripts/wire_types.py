@@ -1,0 +1,77 @@
+"""The page's wire types, written from the server's models so that the two cannot drift apart."""
+
+import json
+from typing import Any, get_args
+
+from pydantic import TypeAdapter
+
+from chartspeak.agent.reply import Reply
+from chartspeak.chart.indicators import OVERLAYS, USUAL_SETTINGS
+from chartspeak.market.market import Imported
+from chartspeak.market.symbols import Listing
+from chartspeak.sessions.conversation import Exchange
+from chartspeak.tools.alerts import AlertList
+from chartspeak.tools.brief import Brief
+from chartspeak.tools.reads import News
+from chartspeak.tools.watchlist import Watchlist
+from chartspeak.voice import SpeechStatus
+from chartspeak.web.frames import ServerFrame, TabFrame
+from chartspeak.web.series import SeriesRequest
+from chartspeak.web.session_routes import About, ToolOutcome
+
+Schema = dict[str, Any]
+
+RESPONSES = [Reply, Exchange, Listing, Imported, About, ToolOutcome, SpeechStatus]
+RECEIVED = [*get_args(ServerFrame), *RESPONSES, AlertList, Brief, News, Watchlist]
+SENT = [*get_args(get_args(TabFrame)[0]), SeriesRequest]
+SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
+
+
+def typescript() -> str:
+    sent, received = _definitions(SENT, "validation"), _definitions(RECEIVED, "serialization")
+    parts = ["// Written by `make generate` from the server's models. Do not edit."]
+    for name, schema in sorted((sent | received).items()):
+        parts.append(_declaration(name, schema, always_there=name in received))
+    for name, union in (("ServerFrame", ServerFrame), ("TabFrame", get_args(TabFrame)[0])):
+        parts.append(f"export type {name} = {' | '.join(model.__name__ for model in get_args(union))};")
+    settings, name = json.dumps(USUAL_SETTINGS), 'Indicator["indicator"]'
+    parts.append(f"export const USUAL_SETTINGS: Record<{name}, Record<string, number>> = {settings};")
+    parts.append(f"export const OVERLAYS: {name}[] = {json.dumps(sorted(OVERLAYS))};")
+    return "\n\n".join(parts) + "\n"
+
+
+def _definitions(models: list[Any], mode: Any) -> dict[str, Schema]:
+    _, schema = TypeAdapter.json_schemas([(model, mode, TypeAdapter(model)) for model in models])
+    definitions: dict[str, Schema] = schema["$defs"]
+    return definitions
+
+
+def _declaration(name: str, schema: Schema, *, always_there: bool) -> str:
+    if "properties" not in schema:
+        return f"export type {name} = {_type(schema)};"
+    fields = []
+    for field, part in schema["properties"].items():
+        present = field in schema.get("required", ()) or (always_there and not part.get("x-omitted"))
+        fields.append(f"  {field}{'' if present else '?'}: {_type(part)};\n")
+    return f"export interface {name} {{\n{''.join(fields)}}}"
+
+
+def _type(schema: Schema) -> str:
+    match schema:
+        case {"$ref": str(reference)}:
+            return reference.rpartition("/")[2]
+        case {"const": value}:
+            return json.dumps(value)
+        case {"enum": values}:
+            return " | ".join(map(json.dumps, values))
+        case {"anyOf": options} | {"oneOf": options}:
+            return " | ".join(map(_type, options))
+        case {"prefixItems": items}:
+            return f"[{', '.join(map(_type, items))}]"
+        case {"items": item}:
+            return f"({_type(item)})[]" if "|" in _type(item) else f"{_type(item)}[]"
+        case {"type": "object"}:
+            values = schema.get("additionalProperties")
+            return f"Record<string, {_type(values) if isinstance(values, dict) else 'unknown'}>"
+        case _:
+            return SIMPLE.get(schema.get("type", ""), "unknown")
