@@ -18,6 +18,12 @@ export function price(value: number, decimals: number): string {
   return format.format(value).replace("-", MINUS);
 }
 
+/** A price whose symbol's decimals are not at hand: 280.00, 1.15949, 0.00001234. */
+export function exact(value: number): string {
+  const digits = value.toLocaleString("en-US", { maximumSignificantDigits: 6 });
+  return price(value, Math.max(2, digits.split(".")[1]?.length ?? 0));
+}
+
 /** +1.20, −0.35, and 0.00 for whatever rounds to nothing. */
 export function signed(value: number, decimals: number): string {
   const text = price(value, decimals);

@@ -1,0 +1,92 @@
+import "./app.css";
+import { ChartArea } from "./ChartArea";
+import { CommandLine } from "./command/CommandLine";
+import { Toasts } from "./controls/Toasts";
+import { Announcer, Conversation, LatestTurn } from "./conversation/Conversation";
+import { DropZone } from "./files/DropZone";
+import { FilesDialog } from "./files/FilesDialog";
+import { HelpDialog } from "./help/HelpDialog";
+import { Icon } from "./Icon";
+import { IndicatorSettings } from "./indicators/IndicatorSettings";
+import { IndicatorsDialog } from "./indicators/IndicatorsDialog";
+import { dialog, panelOpen, phone, sheet, shownList } from "./layout";
+import { AlertDialog } from "./lists/AlertDialog";
+import { FiredAlerts } from "./lists/FiredAlerts";
+import { Lists, PhoneTabs } from "./lists/Lists";
+import { Outage } from "./session/Outage";
+import { Header } from "./topbar/Header";
+import { SymbolSearch } from "./topbar/SymbolSearch";
+import { Toolbar } from "./topbar/Toolbar";
+
+export function App() {
+  const { list, conversation } = sideParts();
+  return (
+    <div class={list || conversation ? "app with-side" : "app"}>
+      <Header />
+      <Outage />
+      <main>
+        <Toolbar />
+        <div class="stage">
+          <ChartArea />
+          <div class="notices">
+            <FiredAlerts />
+            <Toasts />
+          </div>
+        </div>
+      </main>
+      {(list || conversation) && (
+        <aside>
+          {list && <Lists shown={list} />}
+          {conversation && <Conversation />}
+        </aside>
+      )}
+      <footer>
+        {!conversation && <LatestTurn />}
+        <CommandLine />
+      </footer>
+      {phone.value && <PhoneTabs />}
+      <Dialogs />
+      <DropZone />
+      <Announcer />
+    </div>
+  );
+}
+
+function sideParts() {
+  if (!phone.value) return { list: panelOpen.value && shownList.value, conversation: panelOpen.value };
+  return {
+    list: sheet.value !== "conversation" && sheet.value,
+    conversation: sheet.value === "conversation",
+  };
+}
+
+function Dialogs() {
+  const open = dialog.value;
+  switch (open?.name) {
+    case undefined:
+      return null;
+    case "search":
+      return <SymbolSearch purpose={open.purpose} />;
+    case "indicators":
+      return <IndicatorsDialog />;
+    case "indicator":
+      return <IndicatorSettings subject={open.subject} />;
+    case "alert":
+      return <AlertDialog />;
+    case "files":
+      return <FilesDialog dropped={open.dropped} />;
+    case "help":
+      return <HelpDialog />;
+  }
+}
+
+export function BadSession() {
+  return (
+    <main class="empty whole-page">
+      <Icon name="warning" size={28} />
+      <h2>That is not a session's name</h2>
+      <p>A name is 1 to 128 letters, digits, dashes and underscores.</p>
+      <a href="/">Open the main session</a>
+    </main>
+  );
+}

@@ -1,0 +1,84 @@
+import type { ComponentChildren } from "preact";
+import { useId, useRef } from "preact/hooks";
+import { Icon, type IconName } from "../Icon";
+
+const EDGE_PX = 8;
+const WIDTH_PX = 208;
+
+export interface MenuItem {
+  label: string;
+  icon?: IconName;
+  /** Given only where the items are alternatives. */
+  chosen?: boolean;
+  run(): void;
+}
+
+interface Props {
+  label: string;
+  items: readonly MenuItem[];
+  /** The face of the button that opens it. */
+  children: ComponentChildren;
+}
+
+/** A drop-down. It is a popover, so no scrolling bar clips it, and Escape or a click outside closes it. */
+export function Menu({ label, items, children }: Props) {
+  const id = useId();
+  const list = useRef<HTMLDivElement>(null);
+
+  function place(button: HTMLElement) {
+    const { left, bottom } = button.getBoundingClientRect();
+    const x = Math.min(left, innerWidth - WIDTH_PX - EDGE_PX);
+    list.current?.style.setProperty("inset", `${bottom + 4}px auto auto ${x}px`);
+  }
+
+  function moveFocus(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const buttons = [...(list.current?.querySelectorAll("button") ?? [])];
+    buttons.at((buttons.indexOf(event.target as HTMLButtonElement) + step) % buttons.length)?.focus();
+  }
+
+  const first = items.find(({ chosen }) => chosen) ?? items[0];
+  return (
+    <>
+      <button
+        type="button"
+        class="button"
+        aria-label={label}
+        title={label}
+        aria-haspopup="menu"
+        popovertarget={id}
+        onClick={(event) => place(event.currentTarget)}
+      >
+        {children}
+      </button>
+      <div
+        ref={list}
+        id={id}
+        popover="auto"
+        role="menu"
+        class="menu"
+        style={{ width: `${WIDTH_PX}px` }}
+        aria-label={label}
+        onKeyDown={moveFocus}
+      >
+        {items.map((item) => (
+          <button
+            key={item.label}
+            type="button"
+            role="menuitem"
+            aria-current={item.chosen}
+            autofocus={item === first}
+            popovertarget={id}
+            onClick={item.run}
+          >
+            {item.icon && <Icon name={item.icon} />}
+            <span>{item.label}</span>
+            {item.chosen && <Icon name="check" size={15} />}
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}

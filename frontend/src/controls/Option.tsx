@@ -1,0 +1,32 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+
+interface Props {
+  id: string;
+  active: boolean;
+  choose(): void;
+  children: ComponentChildren;
+}
+
+/** A row of the list under a text field. The field keeps the focus, and its arrow keys move `active`. */
+export function Option({ id, active, choose, children }: Props) {
+  const element = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (active) element.current?.scrollIntoView({ block: "nearest" });
+  }, [active]);
+  return (
+    <button
+      ref={element}
+      id={id}
+      type="button"
+      role="option"
+      class="option"
+      tabIndex={-1}
+      aria-selected={active}
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={choose}
+    >
+      {children}
+    </button>
+  );
+}

@@ -1,0 +1,48 @@
+/** Short messages that go away by themselves. */
+
+import "./toasts.css";
+import { signal } from "@preact/signals";
+import { Icon } from "../Icon";
+
+const SHOWN_MS = 7_000;
+const MOST = 3;
+
+interface Toast {
+  text: string;
+  kind: "warning" | "check";
+}
+
+const toasts = signal<readonly Toast[]>([]);
+
+export function warn(text: string): void {
+  show({ text, kind: "warning" });
+}
+
+export function inform(text: string): void {
+  show({ text, kind: "check" });
+}
+
+function show(toast: Toast): void {
+  toasts.value = [...toasts.value.filter(({ text }) => text !== toast.text), toast].slice(-MOST);
+  setTimeout(() => dismiss(toast), SHOWN_MS);
+}
+
+function dismiss(toast: Toast): void {
+  toasts.value = toasts.value.filter((other) => other !== toast);
+}
+
+export function Toasts() {
+  return (
+    <div class="toasts" aria-live="assertive">
+      {toasts.value.map((toast) => (
+        <div key={toast.text} class={`toast ${toast.kind}`}>
+          <Icon name={toast.kind} />
+          <p>{toast.text}</p>
+          <button type="button" class="icon-button" aria-label="Dismiss" onClick={() => dismiss(toast)}>
+            <Icon name="close" size={14} />
+          </button>
+        </div>
+      ))}
+    </div>
+  );
+}

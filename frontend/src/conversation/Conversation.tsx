@@ -1,0 +1,103 @@
+import "./conversation.css";
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { IconButton } from "../controls/IconButton";
+import { reveal } from "../layout";
+import { say, transcript } from "../session/connection";
+import { about } from "../session/state";
+import { Response, TurnView } from "./TurnView";
+
+const NEAR_END_PX = 40;
+const EXAMPLES_SHOWN = 7;
+
+export function Conversation() {
+  const turns = transcript.turns.value;
+  const scroller = useRef<HTMLElement>(null);
+  const following = useRef(true);
+  const newest = turns.at(-1)?.id;
+
+  // A new sentence always comes into view. A growing reply does not drag away a reader who scrolled up.
+  useLayoutEffect(() => {
+    following.current = newest !== undefined;
+  }, [newest]);
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    const keepUp = new ResizeObserver(() => following.current && element.scrollTo(0, element.scrollHeight));
+    for (const box of [element, ...element.children]) keepUp.observe(box);
+    return () => keepUp.disconnect();
+  }, []);
+
+  function onScroll({ currentTarget: element }: { currentTarget: HTMLElement }) {
+    following.current = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
+  }
+
+  return (
+    <section ref={scroller} class="conversation" aria-label="Conversation" onScroll={onScroll}>
+      <div class="turns">
+        {turns.length === 0 && <Welcome />}
+        {turns.map((turn) => (
+          <TurnView key={turn.id} turn={turn} />
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function Welcome() {
+  if (!about.value) return null;
+  const { examples, model } = about.value;
+  return (
+    <div class="welcome">
+      <h2>Tell the chart what you want</h2>
+      <p class="muted">
+        Start typing anywhere, or try one of these.{" "}
+        {model ? `Open questions go to ${model}.` : "Everyday sentences need no model or key."}
+      </p>
+      <div class="chips">
+        {examples.slice(0, EXAMPLES_SHOWN).map((sentence) => (
+          <button key={sentence} type="button" class="chip" onClick={() => say(sentence)}>
+            {sentence}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** While the conversation is out of sight, the newest reply shows above the command line. */
+export function LatestTurn() {
+  const turn = transcript.turns.value.at(-1);
+  const dismissed = useSignal<string | null>(null);
+  if (!turn || turn.id !== transcript.latest.value?.id || turn.id === dismissed.value) return null;
+  return (
+    <div class="latest-turn">
+      <div key={turn.id} class={`turn ${turn.phase}`}>
+        <Response turn={turn} />
+      </div>
+      <IconButton icon="chat" label="Show the conversation" small onClick={() => reveal("conversation")} />
+      <IconButton
+        icon="close"
+        label="Hide this reply"
+        small
+        onClick={() => {
+          dismissed.value = turn.id;
+        }}
+      />
+    </div>
+  );
+}
+
+/** Gives screen readers each reply once it is whole, and never the history or the fragments of a stream. */
+export function Announcer() {
+  const turn = transcript.latest.value;
+  return (
+    <div class="visually-hidden" role="status" aria-label="Latest reply">
+      {turn?.phase === "answered" && <p key={turn.id}>{spoken(turn.exchange)}</p>}
+    </div>
+  );
+}
+
+function spoken({ text, unverified }: { text: string; unverified: readonly string[] }): string {
+  return unverified.length > 0 ? `${text} Unverified: ${unverified.join(", ")}.` : text;
+}

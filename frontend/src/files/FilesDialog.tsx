@@ -1,0 +1,89 @@
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import { Problem } from "../controls/attempt";
+import { Dialog } from "../controls/Dialog";
+import { inform } from "../controls/Toasts";
+import { Icon } from "../Icon";
+import { closeDialog } from "../layout";
+import { revision } from "../session/state";
+import { press } from "../session/tools";
+import type { Imported } from "../wire";
+import { ImportForm } from "./ImportForm";
+import { barCount, ImportList } from "./ImportList";
+
+/** Imports the files that are dropped or picked, one after another, and lists those imported before. */
+export function FilesDialog({ dropped }: { dropped: readonly File[] }) {
+  const waiting = useSignal<readonly File[]>([]);
+  const done = useSignal<readonly Imported[]>([]);
+  useLayoutEffect(() => {
+    waiting.value = [...waiting.peek(), ...dropped];
+  }, [dropped, waiting]);
+  const [file] = waiting.value;
+
+  function next() {
+    waiting.value = waiting.value.filter((other) => other !== file);
+  }
+
+  function finish(imported: Imported) {
+    done.value = [...done.value, imported];
+    revision.value++;
+    press("load_chart", { symbol: imported.symbol });
+    next();
+    // Warnings keep the dialog open, so that they are read.
+    if (waiting.value.length === 0 && done.value.every(({ warnings }) => warnings.length === 0)) {
+      inform(done.value.map(summary).join(" "));
+      closeDialog();
+    }
+  }
+
+  return (
+    <Dialog title="Price files">
+      <div class="dialog-body">
+        {done.value.map((imported, index) => (
+          <div key={index} class="imported" role="status">
+            <p>
+              <Icon name="check" size={16} /> {summary(imported)}
+            </p>
+            {imported.warnings.map((warning) => (
+              <Problem key={warning} text={warning} />
+            ))}
+          </div>
+        ))}
+        {file ? (
+          <ImportForm key={file} file={file} onImported={finish} onSkip={next} />
+        ) : (
+          <Picker
+            onPick={(files) => {
+              waiting.value = files;
+            }}
+          />
+        )}
+        <ImportList />
+      </div>
+    </Dialog>
+  );
+}
+
+function summary(imported: Imported): string {
+  return `Imported ${imported.symbol}: ${barCount(imported)}.`;
+}
+
+function Picker({ onPick }: { onPick(files: File[]): void }) {
+  return (
+    <label class="picker">
+      <Icon name="upload" size={26} />
+      <strong>Choose a price file, or drop one anywhere</strong>
+      <span class="muted">
+        Bars as text, up to 50 MB: an export from TradingView, Yahoo, MetaTrader, Binance, Nasdaq and the
+        like.
+      </span>
+      <input
+        type="file"
+        class="visually-hidden"
+        multiple
+        autofocus
+        onChange={(event) => onPick([...(event.currentTarget.files ?? [])])}
+      />
+    </label>
+  );
+}

@@ -1,0 +1,85 @@
+import { useSignal } from "@preact/signals";
+import { ApiError, request } from "../api";
+import { Problem, useAttempt } from "../controls/attempt";
+import { ChoiceField, TextField } from "../controls/fields";
+import type { Imported } from "../wire";
+import { guessSymbol } from "./filename";
+
+/** Checked here too, because a browser reports an upload that is refused midway as a lost connection. */
+const LARGEST_BYTES = 50 * 1024 * 1024;
+
+const ZONES = [
+  ["", "Not stated"],
+  ...[...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])].map((zone) => [zone, zone] as const),
+] as const;
+
+interface Props {
+  file: File;
+  onImported(imported: Imported): void;
+  onSkip(): void;
+}
+
+export function ImportForm({ file, onImported, onSkip }: Props) {
+  const symbol = useSignal(guessSymbol(file.name));
+  const timezone = useSignal("");
+  const askingOrder = useSignal(false);
+  const attempt = useAttempt();
+
+  function send(dayFirst?: boolean) {
+    askingOrder.value = false;
+    attempt.run(async () => {
+      try {
+        onImported(await upload(file, symbol.value.trim(), timezone.value, dayFirst));
+      } catch (error) {
+        askingOrder.value = error instanceof ApiError && error.ask === "day_first";
+        throw error;
+      }
+    });
+  }
+
+  function submit(event: Event) {
+    event.preventDefault();
+    send();
+  }
+
+  return (
+    <form class="import-form" onSubmit={submit}>
+      <p class="field">
+        <span>File</span>
+        <strong>{file.name}</strong>
+      </p>
+      <TextField label="Symbol" value={symbol} autofocus />
+      <ChoiceField label="Time zone" value={timezone} options={ZONES} />
+      <p class="muted">The file's prices stand in for any others under this symbol, until you remove them.</p>
+      <Problem text={attempt.problem.value} />
+      <div class="actions">
+        <button type="button" class="button outlined" onClick={onSkip}>
+          Cancel
+        </button>
+        {askingOrder.value ? (
+          <>
+            <button type="button" class="button primary" onClick={() => send(true)}>
+              Day first (31/12)
+            </button>
+            <button type="button" class="button primary" onClick={() => send(false)}>
+              Month first (12/31)
+            </button>
+          </>
+        ) : (
+          <button type="submit" class="button primary" disabled={attempt.busy.value}>
+            {attempt.busy.value ? "Importing…" : "Import"}
+          </button>
+        )}
+      </div>
+    </form>
+  );
+}
+
+function upload(file: File, symbol: string, timezone: string, dayFirst?: boolean): Promise<Imported> {
+  if (file.size > LARGEST_BYTES) throw new Error("A price file can be 50 MB at most.");
+  const query = new URLSearchParams({
+    ...(timezone && { timezone }),
+    ...(dayFirst !== undefined && { day_first: String(dayFirst) }),
+  });
+  return request(`/api/bars/${encodeURIComponent(symbol)}?${query}`, { method: "PUT", body: file });
+}

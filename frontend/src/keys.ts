@@ -1,0 +1,115 @@
+/** The keys that work anywhere on the page. A plain character always goes to the command line. */
+
+import { commandInput } from "./command/draft";
+import { dialog, openDialog } from "./layout";
+import { stop, transcript } from "./session/connection";
+import { chartHandle } from "./session/state";
+import { press } from "./session/tools";
+
+const apple = /Mac|iPhone|iPad/.test(navigator.userAgent);
+const MOD = apple ? "⌘" : "Ctrl";
+export const ALT = apple ? "⌥" : "Alt";
+
+interface Shortcut {
+  keys: string;
+  does: string;
+  matches(event: KeyboardEvent): boolean;
+  run(event: KeyboardEvent): void;
+  /** Text fields have their own use for the key, so it counts only while there is no text to edit. */
+  editsText?: boolean;
+}
+
+const withMod = (event: KeyboardEvent, key: string) =>
+  (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase() === key;
+
+// By position, because Option turns a letter into another character. AltGr, which types, also sets ctrlKey.
+const withAlt = (event: KeyboardEvent, code: string) => event.altKey && !event.ctrlKey && event.code === code;
+
+export const SHORTCUTS = {
+  search: {
+    keys: `${MOD}+K`,
+    does: "Search for a symbol",
+    matches: (event) => withMod(event, "k"),
+    run: () => openDialog({ name: "search", purpose: "load" }),
+  },
+  undo: {
+    keys: `${MOD}+Z`,
+    does: "Undo",
+    matches: (event) => withMod(event, "z") && !event.shiftKey,
+    run: () => press("undo"),
+    editsText: true,
+  },
+  redo: {
+    keys: `${MOD}+Shift+Z`,
+    does: "Redo",
+    matches: (event) => (withMod(event, "z") && event.shiftKey) || withMod(event, "y"),
+    run: () => press("redo"),
+    editsText: true,
+  },
+  remove: {
+    keys: "Delete",
+    does: "Delete the selected drawing",
+    // Not on repeat: a Backspace held to empty the command line must not go on to erase a drawing.
+    matches: (event) => !event.repeat && (event.key === "Delete" || event.key === "Backspace"),
+    run: () => chartHandle.current?.deleteSelected(),
+    editsText: true,
+  },
+  cancel: {
+    keys: "Esc",
+    does: "Stop a reply, or drop the drawing tool",
+    matches: (event) => event.key === "Escape",
+    run() {
+      if (transcript.turns.value.at(-1)?.phase === "running") stop();
+      chartHandle.current?.cancel();
+    },
+  },
+  indicators: {
+    keys: `${ALT}+I`,
+    does: "Indicators",
+    matches: (event) => withAlt(event, "KeyI"),
+    run: () => openDialog({ name: "indicators" }),
+  },
+  alert: {
+    keys: `${ALT}+A`,
+    does: "New alert",
+    matches: (event) => withAlt(event, "KeyA"),
+    run: () => openDialog({ name: "alert" }),
+  },
+  step: {
+    keys: `${ALT}+↑ ↓`,
+    does: "Step through the watchlist",
+    matches: (event) => withAlt(event, "ArrowUp") || withAlt(event, "ArrowDown"),
+    run: (event) => press("step_watchlist", { direction: event.code === "ArrowUp" ? "previous" : "next" }),
+  },
+  help: {
+    keys: "?",
+    does: "Help",
+    matches: (event) => event.key === "?",
+    run: () => openDialog({ name: "help" }),
+    editsText: true,
+  },
+} satisfies Record<string, Shortcut>;
+
+export function listenForKeys(): void {
+  addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || event.isComposing || dialog.value) return;
+    const target = event.target as Element;
+    const input = commandInput.current;
+    if (target !== input && target.closest("input, textarea, select, [popover]")) return;
+    const editing = target === input && input.value !== "";
+    const shortcut = Object.values<Shortcut>(SHORTCUTS).find(({ matches }) => matches(event));
+    if (shortcut && !(editing && shortcut.editsText)) {
+      event.preventDefault();
+      shortcut.run(event);
+    } else if (typesCharacter(event) || withMod(event, "v")) {
+      // The focus moves before the key takes effect, so the character lands there by itself.
+      input?.focus();
+    }
+  });
+}
+
+/** Space is left out: it presses a focused button, and is held to talk. */
+function typesCharacter(event: KeyboardEvent): boolean {
+  const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+  return event.key.length === 1 && event.key !== " " && !chord;
+}

@@ -1,0 +1,49 @@
+/** Which parts of the page are on show. This belongs to the tab; the chart itself belongs to the server. */
+
+import { signal } from "@preact/signals";
+import { remembered } from "./remembered";
+import type { Indicator } from "./wire";
+
+export type SearchPurpose = "load" | "compare" | "watch";
+
+export type OpenDialog =
+  | { name: "search"; purpose: SearchPurpose }
+  | { name: "indicators" }
+  | { name: "indicator"; subject: Indicator }
+  | { name: "alert" }
+  | { name: "files"; dropped: File[] }
+  | { name: "help" };
+
+export const dialog = signal<OpenDialog | null>(null);
+
+export function openDialog(wanted: OpenDialog): void {
+  dialog.value = wanted;
+}
+
+export function closeDialog(): void {
+  dialog.value = null;
+}
+
+const narrow = matchMedia("(max-width: 760px)");
+export const phone = signal(narrow.matches);
+narrow.addEventListener("change", () => {
+  phone.value = narrow.matches;
+});
+
+export type ListName = "watchlist" | "alerts";
+
+/** On a wide screen: whether the side panel is open, and the list at its top. */
+export const panelOpen = remembered("panel", true);
+export const shownList = remembered<ListName>("list", "watchlist");
+
+/** On a phone: what shares the screen with the chart. */
+export const sheet = signal<ListName | "conversation" | null>(null);
+
+export function reveal(part: ListName | "conversation"): void {
+  if (phone.value) {
+    sheet.value = part;
+    return;
+  }
+  panelOpen.value = true;
+  if (part !== "conversation") shownList.value = part;
+}

@@ -1,0 +1,46 @@
+import { computed, effect, signal } from "@preact/signals";
+import { messageOf } from "../api";
+import { health, revision } from "../session/state";
+
+/**
+ * A list that the server works out. It is fetched when the `subject` text changes, after an outage, and
+ * every `everyMs` while the page is in view. An empty subject means an empty list, and costs no request.
+ */
+export function refreshed<Row>(subject: () => string, fetchRows: () => Promise<Row[]>, everyMs: number) {
+  const rows = signal<readonly Row[]>([]);
+  const problem = signal<string | null>(null);
+  const wanted = computed(() => {
+    const text = subject();
+    return text && `${revision.value} ${text}`;
+  });
+
+  function start(): void {
+    effect(() => {
+      if (!wanted.value) {
+        rows.value = [];
+        problem.value = null;
+      }
+      if (!wanted.value || health.value !== "ok") return;
+      let outdated = false;
+      let timer: ReturnType<typeof setTimeout>;
+      const tick = () => (document.hidden ? wait() : refresh());
+      const wait = () => {
+        timer = setTimeout(tick, everyMs);
+      };
+      async function refresh() {
+        const answer = await fetchRows().catch(messageOf);
+        if (outdated) return;
+        problem.value = typeof answer === "string" ? answer : null;
+        if (typeof answer !== "string") rows.value = answer;
+        wait();
+      }
+      refresh();
+      return () => {
+        outdated = true;
+        clearTimeout(timer);
+      };
+    });
+  }
+
+  return { rows, problem, start };
+}

@@ -1,0 +1,39 @@
+/** What the server and the chart last reported. Only `connection.ts` and the chart's mount write these. */
+
+import { computed, signal } from "@preact/signals";
+import { createRef } from "preact";
+import type { ChartHandle } from "../chart";
+import type { About, Series, StateFrame, TabView } from "../wire";
+
+export type Health = "connecting" | "ok" | "offline" | "store_away";
+
+export const health = signal<Health>("connecting");
+export const about = signal<About | null>(null);
+export const frame = signal<StateFrame | null>(null);
+export const chart = computed(() => frame.value?.chart_state ?? null);
+
+/** Rises whenever what was fetched earlier may be out of date: after an outage, or a change of files. */
+export const revision = signal(0);
+/** Rises whenever an alert fires or is read. */
+export const alertNews = signal(0);
+
+export const series = signal<Series | null>(null);
+export const live = signal<Series | null>(null);
+
+/** The series on the chart, or null while that of a newly loaded symbol is on its way. */
+export const shownSeries = computed(() =>
+  series.value?.symbol === chart.value?.symbol ? series.value : null,
+);
+
+export const quote = computed(() => {
+  const fetched = shownSeries.value?.quote ?? null;
+  const ticked = live.value?.quote;
+  const sameFeed = fetched && ticked?.symbol === fetched.symbol && ticked.source === fetched.source;
+  return sameFeed && ticked.as_of >= fetched.as_of ? ticked : fetched;
+});
+
+export const chartHandle = createRef<ChartHandle>();
+
+export function tabView(): TabView {
+  return chartHandle.current?.view() ?? { span: null, pointer: null, selected: null };
+}

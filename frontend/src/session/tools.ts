@@ -1,0 +1,40 @@
+/** Buttons change the chart as sentences do: by calling the server's tools. */
+
+import { messageOf, post } from "../api";
+import { warn } from "../controls/Toasts";
+import type { ToolOutcome } from "../wire";
+import { sessionPath } from "./id";
+
+type Arguments = Record<string, unknown>;
+
+let lastChange: Promise<unknown> = Promise.resolve();
+
+function call(name: string, args: Arguments): Promise<ToolOutcome> {
+  return post(`${sessionPath}/tools/${name}`, args);
+}
+
+/** Runs a tool that changes nothing. */
+export async function read<Result>(name: string): Promise<Result> {
+  return (await call(name, {})).result as Result;
+}
+
+/** Changes wait their turn, so that a slow load cannot land on top of the click that followed it. */
+export function change(name: string, args: Arguments = {}): Promise<ToolOutcome> {
+  const run = () => call(name, args);
+  const outcome = lastChange.then(run, run);
+  lastChange = outcome;
+  return outcome;
+}
+
+/** A change whose refusal is shown as a toast, and then thrown for the caller to undo its preview. */
+export function changeOrWarn(name: string, args: Arguments = {}): Promise<ToolOutcome> {
+  return change(name, args).catch((error) => {
+    warn(messageOf(error));
+    throw error;
+  });
+}
+
+/** A change from a plain button. The chart shows its effect, and a toast its refusal. */
+export function press(name: string, args: Arguments = {}): void {
+  change(name, args).catch((error) => warn(messageOf(error)));
+}

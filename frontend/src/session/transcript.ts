@@ -1,0 +1,144 @@
+/** The turns of a conversation, and the sentences of this tab that still await an answer. */
+
+import { signal } from "@preact/signals";
+import type { DeltaFrame, Exchange, QueryFrame, Reply, ToolFrame, TurnFrame } from "../wire";
+
+const KEPT_TURNS = 200;
+
+export type Turn = { id: string; query: string } & (
+  | { phase: "waiting" }
+  | { phase: "running"; commands: string[]; tool: string | null; text: string }
+  | { phase: "refused"; reason: string }
+  | { phase: "answered"; exchange: Exchange }
+);
+
+type Running = Extract<Turn, { phase: "running" }>;
+type Sentence = QueryFrame & { request_id: string };
+
+interface Unanswered {
+  sentence: Sentence;
+  sent: boolean;
+  resolve(reply: Reply): void;
+  reject(reason: Error): void;
+}
+
+export class Transcript {
+  readonly turns = signal<readonly Turn[]>([]);
+  /** The newest turn that this tab saw happen, as opposed to those that it fetched. */
+  readonly latest = signal<Turn | null>(null);
+  private readonly unanswered = new Map<string, Unanswered>();
+  private paused = true;
+
+  constructor(private readonly send: (sentence: Sentence) => void) {}
+
+  ask(sentence: Sentence): Promise<Reply> {
+    return new Promise((resolve, reject) => {
+      const backlog = this.firstUnsent();
+      const entry = { sentence, sent: false, resolve, reject };
+      this.unanswered.set(sentence.request_id, entry);
+      if (this.paused || backlog) this.hold(entry);
+      else this.post(entry);
+    });
+  }
+
+  /** The server cannot answer. What it has not answered is sent again, under the same id, on `resume`. */
+  pause(): void {
+    this.paused = true;
+    for (const entry of this.unanswered.values()) this.hold(entry);
+  }
+
+  resume(): void {
+    this.paused = false;
+    this.postNext();
+  }
+
+  progress(frame: TurnFrame | ToolFrame | DeltaFrame): void {
+    const turn = this.turns.value.find(({ id }) => id === frame.request_id);
+    if (frame.type === "turn") {
+      if (!turn) this.put(running(frame.request_id, frame.query));
+    } else if (turn?.phase === "running") {
+      if (frame.type === "tool") this.put({ ...turn, tool: frame.name });
+      else this.put({ ...turn, tool: null, text: turn.text + frame.text });
+    }
+  }
+
+  /** Commands do not name their turn. They go to the one that is running, until its reply lists its own. */
+  applied(commands: readonly string[]): void {
+    const turn = this.turns.value.at(-1);
+    if (turn?.phase === "running" && commands.length > 0) {
+      this.put({ ...turn, commands: [...turn.commands, ...commands] });
+    }
+  }
+
+  answer(reply: Reply): void {
+    this.put(answered(reply));
+    this.settle(reply.request_id)?.resolve(reply);
+  }
+
+  refuse(id: string, reason: string): void {
+    const query = this.unanswered.get(id)?.sentence.query;
+    if (query === undefined) return;
+    this.put({ id, query, phase: "refused", reason });
+    this.settle(id)?.reject(new Error(reason));
+  }
+
+  /** Takes back a sentence that is waiting to be sent. */
+  withdraw(id: string): void {
+    this.turns.value = this.turns.value.filter((turn) => turn.id !== id);
+    this.settle(id)?.reject(new Error("The sentence was taken back."));
+  }
+
+  /** Takes the server's record, keeping this tab's open sentences and whatever happened meanwhile. */
+  async reload(fetchRecord: () => Promise<readonly Exchange[]>): Promise<void> {
+    const before = new Set(this.turns.value);
+    const record = (await fetchRecord()).map(answered);
+    const recorded = new Set(record.map(({ id }) => id));
+    const newer = this.turns.value.filter(
+      (turn) => !recorded.has(turn.id) && (this.unanswered.has(turn.id) || !before.has(turn)),
+    );
+    this.turns.value = [...record, ...newer];
+  }
+
+  private firstUnsent(): Unanswered | undefined {
+    return [...this.unanswered.values()].find(({ sent }) => !sent);
+  }
+
+  /** A backlog goes one sentence at a time, because a newer turn cancels the one before it. */
+  private postNext(): void {
+    const [oldest] = this.unanswered.values();
+    if (oldest && !oldest.sent && !this.paused) this.post(oldest);
+  }
+
+  private post(entry: Unanswered): void {
+    entry.sent = true;
+    this.send(entry.sentence);
+    this.put(running(entry.sentence.request_id, entry.sentence.query));
+  }
+
+  private hold(entry: Unanswered): void {
+    entry.sent = false;
+    this.put({ id: entry.sentence.request_id, query: entry.sentence.query, phase: "waiting" });
+  }
+
+  private settle(id: string): Unanswered | undefined {
+    const entry = this.unanswered.get(id);
+    this.unanswered.delete(id);
+    this.postNext();
+    return entry;
+  }
+
+  private put(turn: Turn): void {
+    const turns = this.turns.value;
+    const place = turns.findIndex(({ id }) => id === turn.id);
+    this.turns.value = place < 0 ? [...turns, turn].slice(-KEPT_TURNS) : turns.with(place, turn);
+    if (turn === this.turns.value.at(-1)) this.latest.value = turn;
+  }
+}
+
+function running(id: string, query: string): Running {
+  return { id, query, phase: "running", commands: [], tool: null, text: "" };
+}
+
+function answered(exchange: Exchange): Turn {
+  return { id: exchange.request_id, query: exchange.query, phase: "answered", exchange };
+}

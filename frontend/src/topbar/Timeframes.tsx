@@ -1,0 +1,43 @@
+import { Menu } from "../controls/Menu";
+import { Icon } from "../Icon";
+import { chart } from "../session/state";
+import { press } from "../session/tools";
+import { entries, TIMEFRAMES } from "./choices";
+
+function timeframes() {
+  const shown = chart.value;
+  return entries(TIMEFRAMES).map(([timeframe, label]) => ({
+    timeframe,
+    label,
+    chosen: timeframe === shown?.timeframe && !shown.span,
+    run: () => press("set_chart_timeframe", { timeframe }),
+  }));
+}
+
+export function TimeframeButtons() {
+  return (
+    <fieldset class="options timeframes" aria-label="Timeframe">
+      {timeframes().map(({ timeframe, label, chosen, run }) => (
+        <button
+          key={timeframe}
+          type="button"
+          class="button"
+          title={label}
+          aria-pressed={chosen}
+          onClick={run}
+        >
+          {timeframe}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+export function TimeframeMenu() {
+  const items = timeframes();
+  return (
+    <Menu label="Timeframe" items={items}>
+      {items.find(({ chosen }) => chosen)?.timeframe ?? "Dates"} <Icon name="chevron" size={14} />
+    </Menu>
+  );
+}

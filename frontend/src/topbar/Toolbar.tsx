@@ -1,0 +1,110 @@
+import { computed, useSignal, useSignalEffect } from "@preact/signals";
+import { IconButton } from "../controls/IconButton";
+import { Menu } from "../controls/Menu";
+import { Icon, type IconName } from "../Icon";
+import { SHORTCUTS } from "../keys";
+import { openDialog, phone } from "../layout";
+import { chart, frame, shownSeries } from "../session/state";
+import { press } from "../session/tools";
+import { entries, INTERVALS, STYLES } from "./choices";
+import { TimeframeMenu } from "./Timeframes";
+
+const RECENT_COMMANDS = 2;
+
+/** The bars actually shown, which `auto` or a source without the interval asked for may decide. */
+const shownInterval = computed(() => shownSeries.value?.interval);
+
+export function Toolbar() {
+  const style = chart.value?.style ?? "candles";
+  const styles = entries(STYLES).map(([value, label]) => ({
+    label,
+    icon: value,
+    chosen: value === style,
+    run: () => press("set_chart_style", { style: value }),
+  }));
+  return (
+    <fieldset class="bar toolbar" aria-label="Chart controls" disabled={!chart.value}>
+      {phone.value ? <IntervalMenu /> : <IntervalButtons />}
+      {phone.value && <TimeframeMenu />}
+      <hr />
+      <Menu label="Chart style" items={styles}>
+        <Icon name={style} />
+        <span class="wide-only">{STYLES[style]}</span>
+      </Menu>
+      <hr />
+      <Opener icon="indicator" label="Indicators" open={SHORTCUTS.indicators.run} />
+      <Opener
+        icon="compare"
+        label="Compare"
+        open={() => openDialog({ name: "search", purpose: "compare" })}
+      />
+      <Opener icon="bell" label="Alert" open={SHORTCUTS.alert.run} />
+      <RecentCommands />
+      <IconButton icon="undo" label="Undo" shortcut={SHORTCUTS.undo.keys} onClick={SHORTCUTS.undo.run} />
+      <IconButton icon="redo" label="Redo" shortcut={SHORTCUTS.redo.keys} onClick={SHORTCUTS.redo.run} />
+    </fieldset>
+  );
+}
+
+function Opener({ icon, label, open }: { icon: IconName; label: string; open(): void }) {
+  return (
+    <button
+      type="button"
+      class="button"
+      aria-label={label}
+      title={label}
+      aria-haspopup="dialog"
+      onClick={open}
+    >
+      <Icon name={icon} />
+      <span class="wide-only">{label}</span>
+    </button>
+  );
+}
+
+/** The last change, whoever made it: a click, another tab, or a program over HTTP or MCP. */
+function RecentCommands() {
+  const latest = useSignal({ seq: 0, text: "" });
+  useSignalEffect(() => {
+    const state = frame.value;
+    if (!state?.commands.length) return;
+    latest.value = { seq: state.seq, text: state.commands.slice(-RECENT_COMMANDS).join("  ") };
+  });
+  return (
+    <span key={latest.value.seq} class="recent-commands clipped muted">
+      {latest.value.text}
+    </span>
+  );
+}
+
+function IntervalButtons() {
+  return (
+    <fieldset class="options" aria-label="Interval">
+      {entries(INTERVALS).map(([interval, { short, long }]) => (
+        <button
+          key={interval}
+          type="button"
+          class={interval === shownInterval.value ? "button in-use" : "button"}
+          title={long}
+          aria-pressed={interval === chart.value?.interval}
+          onClick={() => press("set_chart_interval", { interval })}
+        >
+          {short}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+function IntervalMenu() {
+  const items = entries(INTERVALS).map(([interval, { short, long }]) => ({
+    label: interval === "auto" ? short : long,
+    chosen: interval === chart.value?.interval,
+    run: () => press("set_chart_interval", { interval }),
+  }));
+  return (
+    <Menu label="Interval" items={items}>
+      {shownInterval.value ?? chart.value?.interval} <Icon name="chevron" size={14} />
+    </Menu>
+  );
+}

@@ -1,0 +1,29 @@
+/** Where a price comes from and how far to trust it, in words. */
+
+import { age, moment } from "../format";
+import type { Quote } from "../wire";
+
+const STATUSES = {
+  live: { label: "Live", meaning: "The market is open and prices are arriving." },
+  closed: { label: "Closed", meaning: "The market is closed. This is its last price." },
+  stale: { label: "Stale", meaning: "Newer prices should exist, but none have arrived." },
+  simulated: { label: "Simulated", meaning: "These prices are made up. Do not trade on them." },
+  file: { label: "File", meaning: "These prices come from a file, and end where it ends." },
+} satisfies Record<Quote["status"], unknown>;
+
+export function describeFeed(quote: Quote, online: boolean, now: number) {
+  const status = quote.status === "live" && !online ? "stale" : quote.status;
+  return { status, ...STATUSES[status], detail: detail(quote, now) };
+}
+
+function detail({ source, as_of, opens_at }: Quote, now: number): string {
+  const opens = opens_at === null ? "" : ` · opens ${moment(opens_at, now)}`;
+  switch (source) {
+    case "yahoo":
+      return `Yahoo · ${age(as_of, now)}${opens}`;
+    case "files":
+      return `Last bar ${age(as_of, now)}`;
+    case "demo":
+      return `Not real prices${opens && ` · market closed${opens}`}`;
+  }
+}
