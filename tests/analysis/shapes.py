@@ -52,7 +52,7 @@ def scaled(bars, factor):
 def unreadable():
     """Series from which no swing should be read, by the reason that a reply gives."""
     lively = walk(1)
-    scattered = lively.time[0] + np.arange(250) * 20 * 86_400
+    scattered = lively.time[0] + np.cumsum(np.random.default_rng(0).choice([1, 4, 9, 30], 250)) * 86_400
     in_bursts = lively.time + np.arange(250) // 10 * 70 * 86_400
     return [
         ("hardly moved", path(100, 100, leg=200, spread=0)),

@@ -27,8 +27,6 @@ class Reason(NamedTuple):
 
 def reasons(daily: Bars, quote: Quote, drawn: Mapping[str, float]) -> list[Reason]:
     """Weightiest first. `drawn` has the lines on the symbol's chart, by the words for them."""
-    if daily.time[-1] in daily.slips:
-        return [Reason(2, "its last price looks like a slip of units")]
     found = list(_stretch(daily))
     if len(daily) > 1 and (atr := latest("ATR", daily[:-1])):
         found += [*_moves(daily, atr), *_nearness(daily, quote, drawn, atr)]

@@ -33,7 +33,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import age_note, decimals_of, redraw, sentences, studied
+from chartspeak.tools.findings import caveat, decimals_of, redraw, sentences, studied
 from chartspeak.tools.view import Symbol
 
 Month = Annotated[int, Field(ge=1, le=12), NUMERIC]
@@ -189,7 +189,7 @@ async def get_extremes(
         note = "It has not traded today." if period == "today" and first != days.today else None
     elif trading_date(days.bars, 0) - timedelta(days=7) > first_date(period, days.today):
         note = f"The prices that I have start on {calendar_day(first)}."
-    text = sentences(f"{head}{' and the '.join(said)}.", note, age_note(bars))
+    text = sentences(f"{head}{' and the '.join(said)}.", note, caveat(bars))
     return Extremes.model_validate({"text": text, "source": bars.source, "symbol": bars.symbol, **points})
 
 

@@ -55,8 +55,11 @@ def sentences(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
 
 
-def age_note(bars: Bars) -> str | None:
-    return f"These are saved prices, up to {day(bars.time[-1], bars)}." if bars.stale else None
+def caveat(bars: Bars) -> str | None:
+    """What makes the newest of these prices doubtful, if anything does."""
+    if len(bars) and bars.time[-1] in bars.slips:
+        return "The last price looks like a slip of units."
+    return f"These are saved prices, up to {day(bars.time[-1], bars)}." if bars.stale and len(bars) else None
 
 
 def times(count: int) -> str:

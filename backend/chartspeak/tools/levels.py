@@ -16,7 +16,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import age_note, decimals_of, redraw, sentences, studied, times
+from chartspeak.tools.findings import caveat, decimals_of, redraw, sentences, studied, times
 
 
 class FoundLevel(Frozen):
@@ -69,7 +69,7 @@ async def find_levels(context: Context, type: Annotated[Side, ANY_CASE_LOWER] | 
         said = [f"Levels on {bars.symbol}: none found, since {why}."]
     else:
         said = [_side_text(side, levels, bars, decimals) for side in sides]
-    return Levels(text=sentences(*said, kept, age_note(bars)), source=bars.source, levels=levels)
+    return Levels(text=sentences(*said, kept, caveat(bars)), source=bars.source, levels=levels)
 
 
 def _side_text(side: Side, levels: Sequence[FoundLevel], bars: Bars, decimals: int) -> str:

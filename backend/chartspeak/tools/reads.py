@@ -7,7 +7,7 @@ import time
 from datetime import date
 
 from chartspeak.analysis import reading
-from chartspeak.analysis.compare import aligned, base_row
+from chartspeak.analysis.compare import base_row
 from chartspeak.analysis.levels import find_zones
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.timeline import shown_rows
@@ -19,8 +19,8 @@ from chartspeak.market.source import Headline
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import age_note, decimals_of, rows_in_view, sentences, studied
-from chartspeak.tools.view import Symbol
+from chartspeak.tools.findings import caveat, decimals_of, rows_in_view, sentences, studied
+from chartspeak.tools.view import Symbol, closes_beside
 
 _HEADLINES_SAID = 3
 _HEADLINES_GIVEN = 8
@@ -85,7 +85,7 @@ async def analyze_chart(context: Context) -> Analysis:
         reading.volatility(bars),
         reading.volume(bars, forming),
         f"The nearest {', and the nearest '.join(levels)}." if levels else "No level has two touches.",
-        age_note(bars),
+        caveat(bars),
     )
     return Analysis(
         text=text,
@@ -139,7 +139,7 @@ async def get_performance(
         f"{leader.symbol} {'leads,' if rest else 'is'} {change(leader.change_percent, 2)}."
     )
     return Performance(
-        text=sentences(text, f"{behind}." if rest else None, *problems, age_note(bars)),
+        text=sentences(text, f"{behind}." if rest else None, *problems, caveat(bars)),
         source=bars.source,
         since=int(bars.time[base]),
         changes=tuple(ranked),
@@ -157,10 +157,9 @@ async def _aligned_closes(
 ) -> tuple[dict[str, Values], list[str]]:
     async def fetch(symbol: str) -> Values | str:
         try:
-            other = await context.bars(symbol, main.interval)
+            return await closes_beside(context.market, symbol, main)
         except Refused as refusal:
             return str(refusal)
-        return aligned(other.close, other, main)
 
     results = dict(zip(symbols, await asyncio.gather(*map(fetch, symbols)), strict=True))
     closes = {symbol: result for symbol, result in results.items() if not isinstance(result, str)}

@@ -55,6 +55,8 @@ async def daily_bars(context: Context, symbol: str) -> Bars:
     bars = await context.bars(symbol, "1d")
     if bars.interval != "1d":
         raise Refused(f"{symbol} has no daily bars, only {bars.interval}.")
+    if bars.time[-1] in bars.slips:
+        raise Refused(f"{symbol}'s last price looks like a slip of units.")
     return bars
 
 

@@ -18,7 +18,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import age_note, decimals_of, redraw, sentences, studied
+from chartspeak.tools.findings import caveat, decimals_of, redraw, sentences, studied
 
 
 class FoundTrendline(Frozen):
@@ -60,7 +60,7 @@ async def find_trendlines(context: Context) -> Trendlines:
     if not found:
         why = obstacle(bars) or "no unbroken line near the price joins two swings"
         said = [f"Trendlines on {bars.symbol}: none found, since {why}."]
-    return Trendlines(text=sentences(*said, kept, age_note(bars)), source=bars.source, trendlines=found)
+    return Trendlines(text=sentences(*said, kept, caveat(bars)), source=bars.source, trendlines=found)
 
 
 def _drawing(fit: Fit, bars: Bars, scale: Scale, decimals: int) -> Trendline:
