@@ -6,7 +6,8 @@
         yahoo.status = 429                    # every answer, until it is 200 again
         yahoo.tick("AAPL", 231.5, at)
 
-For a server process, run `[*yahoo.command(), "serve", "--data", "yahoo"]` in place of `chartspeak`.
+For a server process: `serve("--data", "yahoo", command=yahoo.command())`. Never add `--workers`: the workers
+would not be aimed, and no guard in Python stops curl from reaching the real Yahoo.
 """
 
 import base64
@@ -103,7 +104,7 @@ class FakeYahoo:
         self._http.server_close()
 
     def command(self):
-        return [sys.executable, "-m", "tests.fake_yahoo", self.url, self.stream_url]
+        return [sys.executable, "-P", __file__, self.url, self.stream_url]
 
     def add(
         self,

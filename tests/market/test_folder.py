@@ -79,6 +79,12 @@ async def test_a_changed_new_or_deleted_file_is_noticed(start, folder):
         await market.bars("NVDA", "1d")
 
 
+async def test_a_change_before_the_first_wait_is_not_missed(start, folder):
+    changes = (await start(folder)).changes("NVDA")
+    (folder / "NVDA.csv").write_bytes(csv(WEEK[:3]))
+    assert await asyncio.wait_for(anext(changes, "ended"), 20) is None
+
+
 async def test_a_broken_file_is_refused_with_its_reason_and_harms_no_other(start, folder):
     for name in ("AMD.csv", "NVDA_5m.csv", "not a symbol!.csv"):
         (folder / name).write_text("<html>Please sign in</html>")
@@ -91,8 +97,10 @@ async def test_a_broken_file_is_refused_with_its_reason_and_harms_no_other(start
     assert (await market.quote("AMD")).price == 104
 
 
-async def test_skipped_rows_are_told_with_the_bars(start, folder):
-    (folder / "NVDA.csv").write_bytes(csv(WEEK).replace(b",102,100", b",oops,100"))
+async def test_skipped_rows_are_told_with_the_bars_and_a_widened_high_is_not(start, folder):
+    (folder / "NVDA.csv").write_bytes(
+        csv(WEEK).replace(b",102,100", b",oops,100").replace(b"103.5", b"102.9")
+    )
     [warning] = (await (await start(folder)).bars("NVDA", "1d")).warnings
     assert "Skipped" in warning
 

@@ -1,11 +1,15 @@
 """Live bars through yfinance's own socket client, against a stream on loopback."""
 
 import asyncio
+import json
+import time
 
 import pytest
+from websockets.sync.client import connect
 
 from chartspeak.market.yahoo import stream
 from chartspeak.market.yahoo.ticks import Tick, folded
+from tests.harness import eventually
 from tests.market.stage import at, bars_of, day, rows, table_of, until, watching
 
 MINUTES = rows(at("2026-06-10 09:58"), 60, [100, 100, 100])
@@ -130,3 +134,17 @@ def test_a_tick_starts_the_next_days_bars_at_the_open_and_none_after_the_close()
     )
     minutes = bars_of(rows(at("2026-03-06 15:59"), 0, [100]), "1m")
     assert folded(minutes, Tick("AAPL", at("2026-03-06 16:00:01"), 101, None), None) is minutes
+
+
+def test_a_tick_reaches_a_tab_through_a_real_server(yahoo, serve, clock):
+    clock.now = now = int(time.time())
+    yahoo.add("BTC-USD", "1d", rows(now - now % 86_400 - 86_400, 86_400, [65_000, 65_700]), timezone="UTC")
+    server = serve("--data", "auto", "--no-grammar", command=yahoo.command())
+    server.call("load_chart", symbol="bitcoin")
+    with connect(server.socket_url()) as tab:
+        tab.send(json.dumps({"type": "follow", "series": {"symbol": "BTC-USD"}}))
+        eventually(lambda: yahoo.subscribed() == {"BTC-USD"})
+        yahoo.tick("BTC-USD", 65_812.5, time.time())
+        frames = (json.loads(tab.recv(20)) for _ in range(20))
+        quotes = (frame["series"]["quote"] for frame in frames if frame["type"] == "live")
+        assert any((quote["price"], quote["status"]) == (65_812.5, "live") for quote in quotes)

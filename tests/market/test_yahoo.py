@@ -284,3 +284,12 @@ async def test_auto_is_the_demo_only_for_a_store_that_never_held_yahoos_prices(m
     await market.bars("AAPL", "1d")
     yahoo.unplug()
     assert await choose_source("auto", sqlite) == "yahoo"
+
+
+async def test_a_span_beyond_the_look_back_is_explained_in_the_reply(yahoo, open_app):
+    yahoo.add("AAPL", "1d", DAYS)
+    app = await open_app(data="yahoo", grammar=False)
+    for interval, timeframe, limit in (("30m", "1Y", "60 days"), ("1m", "1M", "7 days")):
+        text = (await app.call("set_chart_interval", interval=interval, timeframe=timeframe))["text"]
+        assert limit in text
+        assert "delisted" not in text

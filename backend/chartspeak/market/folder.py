@@ -126,8 +126,10 @@ def _read_all(symbol: str, stamp: _Stamp) -> FileSet:
         try:
             with path.open("rb") as opened:
                 read = read_price_file(opened.read(MAX_BYTES + 1), symbol)
-            # A folder has no import to answer, so the chart is where skipped rows are told.
-            files[read.bars.interval] = replace(timed(read.bars), warnings=read.warnings)
+            # A folder has no import to answer, so the chart tells of skipped rows and assumptions. Widening
+            # is routine in old data, and would be read out at every load.
+            told = tuple(warning for warning in read.warnings if not warning.startswith("Widened"))
+            files[read.bars.interval] = replace(timed(read.bars), warnings=told)
         except (Refused, OSError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             files.setdefault(file.interval, f"{path.name} cannot be read. {reason}")

@@ -107,19 +107,9 @@ class Market:
         """Whether its regular session is running."""
         return self._holder(symbol).is_open(symbol, at)
 
-    async def changes(self, symbol: str) -> AsyncGenerator[None]:
-        """Yield when the symbol's bars, status or source have changed, at most once a second."""
-        watch = self._watches.setdefault(symbol, _Watch(self._pulse(symbol)))
-        moved = asyncio.Event()
-        watch.watchers.add(moved)
-        try:
-            while await moved.wait():
-                moved.clear()
-                yield
-        finally:
-            watch.watchers.remove(moved)
-            if not watch.watchers:
-                del self._watches[symbol]
+    def changes(self, symbol: str) -> AsyncGenerator[None]:
+        """Yield when the bars, status or source have changed since this call, about once a second at most."""
+        return self._watch(symbol, self._pulse(symbol))
 
     async def news(self, symbol: str) -> list[Headline]:
         """Newest first."""
@@ -207,6 +197,21 @@ class Market:
     def _pulse(self, symbol: str) -> Hashable:
         holder = self._holder(symbol)
         return holder, holder.pulse(symbol), holder.is_open(symbol, self._clock())
+
+    async def _watch(self, symbol: str, seen: Hashable) -> AsyncGenerator[None]:
+        watch = self._watches.setdefault(symbol, _Watch(seen))
+        moved = asyncio.Event()
+        watch.watchers.add(moved)
+        if watch.pulse != seen:
+            moved.set()
+        try:
+            while await moved.wait():
+                moved.clear()
+                yield
+        finally:
+            watch.watchers.remove(moved)
+            if not watch.watchers:
+                del self._watches[symbol]
 
     async def _take_pulses(self) -> None:
         """One look a second at each watched symbol, however many watch it."""

@@ -129,15 +129,16 @@ class Prices:
 
 def _fetch(symbol: str, interval: str, before: Fetched | None, now: float) -> Fetched:
     """The newest bars alone where that will do, and all of them once a day. This blocks."""
+    days = LOOK_BACK_DAYS[interval]
+    earliest = days and int(now) - days * DAY_S + 3_600
     history = None
     if before and len(before.bars) > OVERLAP and before.at // DAY_S == now // DAY_S:
-        history = client.history(symbol, interval, int(before.bars.time[-OVERLAP]) - DAY_S)
+        history = client.history(
+            symbol, interval, max(int(before.bars.time[-OVERLAP]) - DAY_S, earliest or 0)
+        )
         bars = _extended(before.bars, history.bars)
         history = history._replace(bars=bars) if bars else None
-    if history is None:
-        days = LOOK_BACK_DAYS[interval]
-        history = client.history(symbol, interval, days and int(now) - days * DAY_S + 3_600)
-    bars, session = history
+    bars, session = history or client.history(symbol, interval, earliest)
     # Round-the-clock sessions end at 23:59.
     shut = session is not None and not session[0] - 120 <= now <= session[1] + 120
     return Fetched(bars, now, holiday=shut and hours_in(symbol, bars.timezone).is_open(now))
