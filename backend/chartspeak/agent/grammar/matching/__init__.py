@@ -1,0 +1,1 @@
+"""From words to terms, by the phrases in `phrases/` and those that tools bring."""

@@ -1,0 +1,116 @@
+"""Covers a sentence with phrases, in the cheapest way that leaves no word out."""
+
+from typing import Any, NamedTuple, get_args
+
+from chartspeak.agent.grammar.matching.phrasebook import Branch, Ending
+from chartspeak.agent.grammar.matching.slots import Slots
+from chartspeak.agent.grammar.terms import (
+    Amount,
+    Command,
+    Lines,
+    Question,
+    Remark,
+    Study,
+    Symbol,
+    Term,
+    Thing,
+)
+from chartspeak.agent.grammar.words.lists import word_list
+from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
+
+KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (*get_args(Term), Question)}
+
+# Dearer than starting a phrase, so that "RSI, 50 day" is two things, while "RSI, 14" is still one.
+_PAUSE_COST = 1.2
+
+_Fields = tuple[tuple[str, object], ...]
+
+
+class _Match(NamedTuple):
+    start: int
+    end: int
+    cost: float
+    ending: Ending
+    fields: _Fields
+
+
+class Reading(NamedTuple):
+    terms: list[Term]
+    reached: int
+    """How many words the terms cover. Short of the whole sentence, they mean nothing."""
+
+
+class Reader:
+    def __init__(self, sentence: Sentence, root: Branch, slots: Slots) -> None:
+        self._words = sentence.words
+        self._root = root
+        self._slots = slots
+        self._soft = word_list("soft")
+
+    def read(self) -> Reading:
+        best: dict[int, tuple[float, _Match | None]] = {0: (0, None)}
+        for start in range(len(self._words)):
+            if start in best:
+                for match in self._matches(start):
+                    cost = best[start][0] + match.cost
+                    if match.end not in best or cost < best[match.end][0] - 1e-9:
+                        best[match.end] = cost, match
+        terms, at = [], max(best)
+        while last := best[at][1]:
+            terms.append(self._term(last))
+            at = last.start
+        return Reading(terms[::-1], max(best))
+
+    def _matches(self, start: int) -> list[_Match]:
+        found: list[_Match] = []
+        words, count = self._words, len(self._words)
+
+        def walk(branch: Branch, at: int, cost: float, fields: _Fields) -> None:
+            next_words, slots, ending = branch.steps
+            if ending and at > start:
+                found.append(_Match(start, at, cost + ending.cost, ending, fields))
+            for skipped in range(at, min(at + 5, count)):
+                word = words[skipped]
+                if word in next_words:
+                    walk(next_words[word], skipped + 1, cost, fields)
+                for (field, reader), onward in slots:
+                    for end, value, extra in self._slots.read(reader, skipped):
+                        walk(
+                            onward, end, cost + extra, fields if value is None else (*fields, (field, value))
+                        )
+                if skipped == start or (word != PAUSE and word not in self._soft):
+                    break
+                hesitant = words[skipped - 1] in self._soft or self._soft.issuperset(words[skipped + 1 :][:1])
+                cost += _PAUSE_COST if word == PAUSE and not hesitant else 0.12
+
+        walk(self._root, start, 0, ())
+        return found
+
+    def _term(self, match: _Match) -> Term:
+        fields = dict(match.ending.settings)
+        for field, value in match.fields:
+            earlier = fields.get(field)
+            # A list that a phrase reads twice is gathered, as in "the 50 day and the 200 day EMA".
+            fields[field] = earlier + value if type(earlier) is tuple and type(value) is tuple else value
+        phrase = match.ending.phrase
+        kind = KINDS[phrase.kind]
+        if kind is Remark:
+            return Remark(self._named_between(match.start, match.end))
+        term: Term = kind(phrase.tool, fields) if issubclass(kind, Command) else kind(**fields)
+        return term
+
+    def _named_between(self, start: int, end: int) -> tuple[Thing, ...]:
+        """The symbols, indicators, lines and numbers that a remark speaks of."""
+        things: list[Thing] = []
+        while start < end:
+            inside = [
+                match
+                for match in self._matches(start)
+                if match.end <= end and match.ending.phrase.kind != "remark"
+            ]
+            longest = min(inside, key=lambda match: (-match.end, match.cost), default=None)
+            term = longest and self._term(longest)
+            if isinstance(term, Study | Lines | Amount) or (isinstance(term, Symbol) and term.mention.sure):
+                things.append(term)
+            start = longest.end if longest else start + 1
+        return tuple(things)

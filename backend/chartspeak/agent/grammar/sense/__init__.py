@@ -1,0 +1,1 @@
+"""From terms to requests: what is to be done, and to what."""

@@ -1,0 +1,66 @@
+"""Statements made beside a request. They do nothing, but "it" may point into one."""
+
+from chartspeak.agent.grammar.outcomes import decline
+from chartspeak.agent.grammar.terms import (
+    Amount,
+    Command,
+    Here,
+    It,
+    Lines,
+    Mark,
+    Remark,
+    Step,
+    Study,
+    Symbol,
+    Term,
+    Thing,
+    Verb,
+)
+from chartspeak.chart.state import ChartState
+
+
+def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
+    remarks = [term for term in terms if isinstance(term, Remark)]
+    if not remarks:
+        return terms
+    if not any(isinstance(term, Verb | Command | Step) for term in terms):
+        raise decline()
+    about = list(dict.fromkeys(thing for remark in remarks for thing in remark.about))
+    said = [term for term in terms if isinstance(term, Thing)]
+    terms = [Mark("pause") if isinstance(term, Remark) else term for term in terms]
+    for at, term in enumerate(terms):
+        if meant := _referent(term, about, said):
+            about = [thing for thing in about if thing not in meant]
+            terms[at : at + 1] = meant
+            break
+    # "I own Nvidia, so add the RSI" may or may not ask for Nvidia's chart.
+    if any(_may_be_wanted(thing, said, chart) for thing in about):
+        raise decline()
+    return terms
+
+
+def _referent(term: Term, about: list[Thing], said: list[Thing]) -> list[Thing]:
+    numbers = [
+        thing for thing in about if isinstance(thing, Amount) or (isinstance(thing, Lines) and thing.prices)
+    ]
+    named = [thing for thing in about if isinstance(thing, Symbol | Study | Lines)]
+    match term:
+        case Here() if len(numbers) == 1 and any(isinstance(thing, Lines) for thing in said):
+            return numbers
+        case It(plural=True) if len({type(thing) for thing in named}) == 1:
+            return named
+        case It() if len(named) == 1 and (isinstance(named[0], Symbol) or len(said) <= 2):
+            return named
+        case It() if len(named) > 1 and len(said) == 1:
+            raise decline()
+    return []
+
+
+def _may_be_wanted(thing: Thing, said: list[Thing], chart: ChartState) -> bool:
+    match thing:
+        case Symbol(mention):
+            named = [other.mention.symbols for other in said if isinstance(other, Symbol)]
+            return not named and not {chart.symbol, *chart.compare} & set(mention.symbols)
+        case Study(name) if not thing.partial:
+            return not chart.indicators and not any(isinstance(other, Study) for other in said) and bool(name)
+    return False

@@ -1,0 +1,25 @@
+"""The word lists in `phrases/`."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+
+DATA = files("chartspeak.agent.grammar") / "phrases"
+
+
+def lines(filename: str) -> Iterator[str]:
+    for line in (DATA / filename).read_text(encoding="utf-8").splitlines():
+        if line.strip() and not line.lstrip().startswith("#"):
+            yield line
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(word for line in lines(f"{name}.words") for word in line.split())
+
+
+@cache
+def spellings() -> dict[str, tuple[str, ...]]:
+    """Contractions and shorthand, each with the words that it stands for."""
+    rows = (line.split(" = ") for line in lines("spellings.words"))
+    return {short: tuple(full.split()) for full, shorts in rows for short in shorts.split()}

@@ -1,0 +1,194 @@
+"""Numbers as traders write and say them: 1,250.50, 65k, "twenty seven hundred", "one eighty two fifty"."""
+
+import math
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+_DIGITS = dict(zip("zero one two three four five six seven eight nine".split(), range(10), strict=True))
+_TEEN_WORDS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TEENS = dict(zip(_TEEN_WORDS.split(), range(10, 20), strict=True))
+_TENS_WORDS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_TENS = dict(zip(_TENS_WORDS.split(), range(20, 100, 10), strict=True))
+_OH = frozenset({"oh", "o", "zero"})
+_SCALES = {"k": 1_000, "thousand": 1_000, "grand": 1_000, "million": 1_000_000, "mil": 1_000_000}
+_FRACTIONS = {("a", "half"): "0.5", ("a", "quarter"): "0.25", ("three", "quarters"): "0.75"}
+_SIGNS = frozenset({"$", "\u20ac", "\u00a3", "\u00a5", "\u20b9"})
+_MONEY = frozenset({"dollar", "dollars", "buck", "bucks", "usd", "euros", "pounds", "yen", "rupees"})
+_CENTS = frozenset({"cent", "cents", "\u00a2"})
+
+NUMBER_WORDS = frozenset({*_DIGITS, *_TEENS, *_TENS, *_SCALES, "hundred", "point"})
+
+_PLAIN = re.compile(r"-?([0-9]{1,20}(\.[0-9]{1,20})?|\.[0-9]{1,20})(e[-+]?[0-9]{1,2})?")
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2}(,[0-9]{3}){1,4}(\.[0-9]{1,20})?")
+_DECIMAL_COMMA = re.compile(r"[0-9]{1,9},[0-9]{1,2}|[0-9],[0-9]{4,12}|0,[0-9]{3}")
+
+Words = Sequence[str]
+
+
+class Number(NamedTuple):
+    end: int
+    """The index of the word after it."""
+    value: float
+    others: tuple[float, ...] = ()
+    """What else it may mean, since people leave the point unsaid: "two fifty" is 250, or else 2.50."""
+
+    def nearest(self, price: float) -> float:
+        readings = [reading for reading in (self.value, *self.others) if reading > 0] or [price]
+        return (
+            min(readings, key=lambda reading: abs(math.log(reading / price))) if self.others else self.value
+        )
+
+
+def read_number(words: Words, start: int) -> Number | None:
+    """The longest price or amount that starts at `words[start]`, in a list of lower-case words."""
+    negative = _at(words, start) in ("minus", "negative") or (_at(words, start) == "-" and not start)
+    at = start + negative
+    at += _at(words, at) in _SIGNS
+    found = _written(words, at) or _spoken(words, at)
+    if found is None:
+        return None
+    end, readings = found
+    scale = Decimal(-1 if negative else 1)
+    if _at(words, end) == "and" and (fraction := _FRACTIONS.get((_at(words, end + 1), _at(words, end + 2)))):
+        end, readings = end + 3, [readings[0] + Decimal(fraction)]
+    if _at(words, end) in _SCALES:
+        end, scale, readings = end + 1, scale * _SCALES[words[end]], readings[:1]
+    if _at(words, end) in _CENTS:
+        end, scale, readings = end + 1, scale / 100, readings[:1]
+    elif _at(words, end) in _MONEY or (_at(words, end) in _SIGNS and not _written(words, end + 1)):
+        end, cents = _cents(words, end + 1)
+        readings = [readings[0] + cents] if cents else readings
+    value, *others = (float(reading * scale) for reading in readings)
+    return Number(end, value, tuple(others))
+
+
+def read_count(words: Words, start: int) -> Number | None:
+    """A period or a length. Words are not run together as in a price: "nine twenty one" is 9, then 21."""
+    if _at(words, start) in ("minus", "negative"):
+        count = read_count(words[: start + 6], start + 1) if _at(words, start + 1) != words[start] else None
+        return count and Number(count.end, -count.value)
+    if _PLAIN.fullmatch(_at(words, start)):
+        return Number(start + 1, float(words[start]))
+    if _at(words, start) in _TENS and _at(words, start + 2) == "hundred":  # "fifty two hundred day"
+        return Number(start + 1, _TENS[words[start]])
+    if _at(words, start) in ("one", "two") and _at(words, start + 1) in _TENS:
+        end, rest = _below_hundred(words, start + 1) or (start, 0)
+        return Number(end, _DIGITS[words[start]] * 100 + rest)
+    found = _cardinal(words, start)
+    return found and Number(*found)
+
+
+def _at(words: Words, index: int) -> str:
+    return words[index] if index < len(words) else ""
+
+
+def _written(words: Words, at: int) -> tuple[int, list[Decimal]] | None:
+    word = _at(words, at)
+    if _GROUPED.fullmatch(word):
+        word = word.replace(",", "")
+    elif _DECIMAL_COMMA.fullmatch(word):
+        word = word.replace(",", ".")
+    if not _PLAIN.fullmatch(word):
+        return None
+    if _at(words, at + 1) == "hundred":
+        return at + 2, [Decimal(word) * 100]
+    end, decimals = _decimals(words, at + 1) if word.isdigit() else (at + 1, "")
+    return end, [Decimal(word + decimals)]
+
+
+def _spoken(words: Words, at: int) -> tuple[int, list[Decimal]] | None:
+    end, groups = _groups(words, at)
+    if (cardinal := _cardinal(words, at)) and (cardinal[0] > end or len(groups) == 1):
+        end, whole = cardinal
+        if (cents := _below_hundred(words, end)) and cents[1] >= 10 and whole > 100:
+            return cents[0], [whole + Decimal(cents[1]) / 100]
+        groups = [str(whole)]
+    end, decimals = _decimals(words, end)
+    if not groups and not decimals:
+        return None
+    digits = "".join(groups) or "0"
+    if decimals or len(groups) == 1:
+        return end, [Decimal(digits + decimals)]
+    usual = len(digits) - 2 if len(digits) > 3 and len(groups[-1]) == 2 else len(digits)
+    points = dict.fromkeys([usual, len(digits), len(groups[0]), len(digits) - len(groups[-1])])
+    return end, [Decimal(f"{digits[:point]}.{digits[point:]}") for point in points]
+
+
+def _groups(words: Words, at: int) -> tuple[int, list[str]]:
+    """Digits said in ones and twos: "one oh eight fifty" is 1, 08, 50."""
+    groups: list[str] = []
+    while len(groups) < 12:
+        if _at(words, at) in _OH and groups and _at(words, at + 1) in _DIGITS.keys() | _OH:
+            groups.append(f"0{_DIGITS.get(words[at + 1], 0)}")
+            at += 2
+        elif found := _below_hundred(words, at):
+            at, value = found
+            groups.append(str(value))
+        else:
+            break
+    return at, groups
+
+
+def _decimals(words: Words, at: int) -> tuple[int, str]:
+    if _at(words, at) not in ("point", "dot", "spot"):
+        return at, ""
+    end, digits = at + 1, ""
+    if _at(words, end).isascii() and _at(words, end).isdigit():
+        return end + 1, f".{words[end][:20]}"
+    while len(digits) < 20:
+        if _at(words, end) in _OH:
+            end, digits = end + 1, f"{digits}0"
+        elif found := _below_hundred(words, end):
+            end, digits = found[0], f"{digits}{found[1]}"
+        else:
+            break
+    return (end, f".{digits}") if digits else (at, "")
+
+
+def _cents(words: Words, at: int) -> tuple[int, Decimal]:
+    """What follows "dollars": "and fifty cents", or a bare "fifty"."""
+    joined = _at(words, at) == "and"
+    found = read_count(words, at + joined)
+    if found and 0 < found.value < 100:
+        if _at(words, found.end) in _CENTS:
+            return found.end + 1, Decimal(int(found.value)) / 100
+        if not joined and words[at] in _TENS and _at(words, found.end) in ("", ","):
+            return found.end, Decimal(int(found.value)) / 100
+    return at, Decimal(0)
+
+
+def _below_hundred(words: Words, at: int) -> tuple[int, int] | None:
+    word = _at(words, at)
+    if word in _TENS:
+        unit = _DIGITS.get(_at(words, at + 1), 0)
+        return at + 1 + bool(unit), _TENS[word] + unit
+    value = _DIGITS.get(word, _TEENS.get(word))
+    return None if value is None else (at + 1, value)
+
+
+def _hundreds(words: Words, at: int) -> tuple[int, int] | None:
+    at += _at(words, at) == "a" and _at(words, at + 1) == "hundred"
+    found = (at, 1) if _at(words, at) == "hundred" else _below_hundred(words, at)
+    if found is None or _at(words, found[0]) != "hundred":
+        return found
+    end, value = found[0] + 1, found[1] * 100
+    joined = _at(words, end) == "and"
+    rest = _below_hundred(words, end + joined)
+    # In "one hundred and two hundred" and "two hundred and two ten", a second number has begun.
+    if rest is None or _at(words, rest[0]) == "hundred" or (joined and _below_hundred(words, rest[0])):
+        return end, value
+    return rest[0], value + rest[1]
+
+
+def _cardinal(words: Words, at: int) -> tuple[int, int] | None:
+    article = _at(words, at) == "a" and _at(words, at + 1) in ("thousand", "million", "grand")
+    found = (at + 1, 1) if article else _hundreds(words, at)
+    if found is None or _at(words, found[0]) != "thousand":
+        return found
+    end, value = found[0] + 1, found[1] * 1_000
+    rest = _hundreds(words, end + (_at(words, end) == "and"))
+    if rest is None or rest[1] >= 1_000 or _at(words, rest[0]) in _SCALES:
+        return end, value
+    return rest[0], value + rest[1]

@@ -1,0 +1,200 @@
+"""Finds tickers and company names, and keeps ordinary words from being taken for them."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from chartspeak.agent.grammar.words.lists import word_list
+from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
+from chartspeak.chart.values import Refused
+from chartspeak.market.symbols import Directory, Listing, name_key, spell
+
+WELL_KNOWN = 500
+FAMILIAR = 2_000
+_LONGEST_NAME = 7
+
+_CHUNK = re.compile(r"\$?[/^]?[A-Za-z0-9]+(?:[-.:/=_][A-Za-z0-9]+)*(?:(?<=1)!)?")
+_PLAINLY_A_TICKER = re.compile(
+    r"\$\^?[A-Za-z].*|[/^][A-Za-z].*|.+=[XFxf]|.+-(?i:usd)|[A-Z_]+:[A-Z0-9.]+|[A-Z0-9-]*[A-Z0-9]{2}\.[A-Z]{1,2}"
+    r"|(?i:[a-z0-9-]{2,}\.(?:l|t|de|pa|ns|hk|ax|sw|ks|tw))"
+)
+_INDEFINITE = frozenset({"a", "an", "some", "more", "any", "another"})
+_LISTED = frozenset(
+    {"stock", "stocks", "shares", "chart", "graph", "futures", "etf", "vs", "daily", "weekly"}
+)
+
+
+class Mention(NamedTuple):
+    symbols: tuple[str, ...]
+    """Several, if the name has several meanings."""
+    span: tuple[int, int]
+    """Where it stands in the text."""
+    sure: bool = True
+    """If not, the words may well be meant otherwise, and count only beside a verb or other chart words."""
+
+
+class SymbolReader:
+    def __init__(self, directory: Directory, vocabulary: frozenset[str]) -> None:
+        self._directory = directory
+        self._vocabulary = vocabulary
+        self._english = word_list("english") | word_list("lookalikes") | vocabulary
+        self._first_words = {name.partition(" ")[0] for name in directory.names}
+
+    def read(self, sentence: Sentence, start: int, own: frozenset[str]) -> Iterator[tuple[int, Mention]]:
+        """Each symbol that starts there, with the index of the word after it. The likelier comes first."""
+        offset = sentence.spans[start][0]
+        if start and sentence.spans[start - 1][0] == offset:
+            return
+        for reader in (self._ticker, self._names, self._spelled):
+            for end, symbols, sure in reader(sentence, start, own):
+                yield end, Mention(symbols, (offset, sentence.spans[end - 1][1]), sure)
+
+    def code(self, sentence: Sentence, start: int) -> Iterator[tuple[int, Mention]]:
+        """Whatever follows the word "ticker", listed or not."""
+        chunk = _CHUNK.match(sentence.text, sentence.spans[start][0])
+        if not chunk or len(chunk[0]) > 12:
+            return
+        end = sentence.index_after(start, chunk.end())
+        last = sentence.word(end) in ("", PAUSE)
+        plain = chunk[0].lower() in self._english or chunk[0][0].isdigit()
+        listed = self._directory.get(chunk[0].upper())
+        if not plain or (chunk[0].isupper() and not sentence.shouted) or (listed and last):
+            with suppress(Refused):
+                yield end, Mention((spell(chunk[0]),), chunk.span())
+
+    def _ticker(
+        self, sentence: Sentence, start: int, own: frozenset[str]
+    ) -> Iterator[tuple[int, tuple[str, ...], bool]]:
+        chunk = _CHUNK.match(sentence.text, sentence.spans[start][0])
+        if not chunk:
+            return
+        text, end = chunk[0], sentence.index_after(start, chunk.end())
+        if sentence.spans[end - 1][1] != chunk.end():
+            return
+        if text.upper() in own and (text.isupper() or text.lower() not in self._vocabulary):
+            yield end, (text.upper(),), True
+        elif not text.isalnum():
+            yield from ((end, symbols, True) for symbols in self._marked(text))
+        word = sentence.written(start, start + 1)
+        listing = self._directory.get(word.upper()) if word.isascii() else None
+        if listing and (sure := self._trust_ticker(sentence, start, listing)) is not None:
+            nicknamed = (
+                self._directory.names[word.lower()] if word.lower() in self._directory.nicknames else ()
+            )
+            if not nicknamed or listing.symbol in _symbols(nicknamed):
+                yield start + 1, (listing.symbol,), sure
+            elif word.isupper() and listing.rank < WELL_KNOWN // 2 and not sentence.shouted:
+                yield start + 1, _symbols((*nicknamed, listing)), True
+
+    def _marked(self, text: str) -> Iterator[tuple[str, ...]]:
+        """$AMD, BRK.B, NASDAQ:TSLA, EUR/USD. The source may know one that the directory does not."""
+        if not any(map(str.isalpha, text)) or re.match(r"\$[0-9.]+[kK]?$", text):
+            return
+        plainly = _PLAINLY_A_TICKER.fullmatch(text)
+        with suppress(Refused):
+            symbol = spell(text)
+            if listings := self._directory.find(text.upper() if plainly else symbol):
+                if plainly or listings[0].symbol == symbol:
+                    yield _symbols(listings)
+            elif plainly or symbol.endswith(("=X", "-USD")):
+                yield (symbol,)
+
+    def _trust_ticker(self, sentence: Sentence, at: int, listing: Listing) -> bool | None:
+        """Whether a bare word is surely this ticker, or None if it is not to be read as one at all."""
+        written, word = sentence.written(at, at + 1), listing.symbol.lower()
+        before, after = sentence.word(at - 1), sentence.word(at + 1)
+        if _touches_digit(sentence, at):
+            return None
+        capitals = written.isupper() and not sentence.shouted
+        cued = before in word_list("symbol_cues") or after in _LISTED
+        if word in word_list("traded"):
+            return True if capitals or after in _LISTED or before not in _INDEFINITE else None
+        if len(word) == 1:
+            return (
+                None
+                if word in "aiu"
+                else (capitals and listing.rank < WELL_KNOWN) or (False if cued else None)
+            )
+        if word in self._vocabulary:
+            return False if capitals and (cued or not at) and listing.rank < FAMILIAR else None
+        if word in self._english:
+            if capitals:
+                return listing.rank < WELL_KNOWN
+            return False if listing.rank < WELL_KNOWN and (cued or not at) else None
+        return written.isupper() or listing.rank < FAMILIAR or len(word) > 3
+
+    def _names(
+        self, sentence: Sentence, start: int, _: frozenset[str]
+    ) -> Iterator[tuple[int, tuple[str, ...], bool]]:
+        first = sentence.words[start]
+        if first in ("the", PAUSE) or not first[0].isalnum():
+            return
+        # Two words are always tried, since "door dash" is found without its space.
+        longest = _LONGEST_NAME if first in self._first_words or not first.isascii() or len(first) < 3 else 2
+        for end in range(start + 1, min(start + longest, len(sentence.words)) + 1):
+            last = sentence.words[end - 1]
+            if last == PAUSE and len(sentence.words[end - 2]) > 2:
+                return
+            if last in ("and", PAUSE):
+                continue
+            written = sentence.written(start, end)
+            listings = self._directory.named(written)
+            if listings and (sure := self._trust_name(sentence, start, end, listings[0])) is not None:
+                yield end, _symbols(listings), sure
+
+    def _trust_name(self, sentence: Sentence, start: int, end: int, listing: Listing) -> bool | None:
+        written = sentence.written(start, end)
+        words = [word for word in sentence.words[start:end] if word != "'s"]
+        key = name_key(written)
+        if (
+            all(len(word) < 3 or word in self._vocabulary for word in words)
+            and key not in self._directory.nicknames
+        ):
+            if key not in self._directory.names or listing.rank >= FAMILIAR:
+                return None
+        if _touches_digit(sentence, end - 1) and len(words[-1]) < 3 and len(words) == 1:
+            return None
+        if len(words) > 1:
+            return listing.rank < FAMILIAR or key in self._directory.nicknames
+        if words[0] not in self._english:
+            return True
+        listed = sentence.word(end) in _LISTED
+        if sentence.word(start - 1) in _INDEFINITE and not listed:
+            return None
+        if words[0] in self._directory.nicknames:
+            return True
+        cued = sentence.word(start - 1) in word_list("symbol_cues")
+        capitalised = start > 0 and written[0].isupper() and not sentence.shouted
+        if words[0] not in self._vocabulary and (
+            listed or (cued and (capitalised or listing.rank < FAMILIAR))
+        ):
+            return False
+        return None
+
+    def _spelled(
+        self, sentence: Sentence, start: int, own: frozenset[str]
+    ) -> Iterator[tuple[int, tuple[str, ...], bool]]:
+        """Letter by letter: "n v d a", "T. S. M."."""
+        letters, at = "", start
+        while len(letters) < 6 and at < len(sentence.words):
+            letter = sentence.written(at, at + 1)
+            if len(letter) > 1 or not letter.isalpha() or _touches_digit(sentence, at):
+                return
+            letters += letter.upper()
+            if len(letters) > 1:
+                if letters in own:
+                    yield at + 1, (letters,), True
+                elif listings := self._directory.find(letters):
+                    yield at + 1, _symbols(listings), len(letters) > 2 or listings[0].rank < WELL_KNOWN
+            at += 1 + (sentence.word(at + 1) == PAUSE)
+
+
+def _symbols(listings: tuple[Listing, ...]) -> tuple[str, ...]:
+    return tuple(listing.symbol for listing in listings)
+
+
+def _touches_digit(sentence: Sentence, at: int) -> bool:
+    """The D of 5D is no ticker."""
+    start, end = sentence.spans[at]
+    return sentence.text[max(start - 1, 0) : start].isdigit() or sentence.text[end : end + 1].isdigit()
