@@ -57,7 +57,7 @@ _ZONE_NAMES = {
 _ZONE_OF = {short: zone for zone, shorts in _ZONE_NAMES.items() for short in shorts.split()}
 
 _DATE_THEN_CLOCK = re.compile(
-    r"(.*?[0-9日])\.?(?:[T_]|,?\s+(?:at\s+)?)([0-9]{1,2}(?::[0-9]{2}|\s*[AP]M).*)"
+    r"(.*?[0-9日])\.?(?:[T_]|,?\s+(?:at\s+)?)([0-9]{1,2}(?::[0-9]{2}|\s*[AP]M).*|[0-9]{6})"
     r"|([0-9]{8}|[0-9]+[-/.][0-9]+[-/.][0-9]+)[T_\s-]\s*([0-9].*)"
     r"|([0-9]{8})([0-9]{4}|[0-9]{6})",
     re.IGNORECASE,

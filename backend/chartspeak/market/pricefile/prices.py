@@ -77,9 +77,10 @@ def read_volumes(table: Table, columns: Columns, mark: Mark) -> Values:
 
 def outside_range(prices: Values) -> Mask:
     """Bars whose high or low misses another of their prices, by more than rounding."""
-    high, low = prices[1], prices[2]
-    slack = 1e-6 * np.abs(prices[3])
-    outside: Mask = (np.fmax.reduce(prices) > high + slack) | (np.fmin.reduce(prices) < low - slack)
+    known = np.where(np.isfinite(prices), prices, np.nan)
+    _, high, low, close = known
+    slack = 1e-6 * np.abs(close)
+    outside: Mask = (np.fmax.reduce(known) > high + slack) | (np.fmin.reduce(known) < low - slack)
     return outside
 
 
