@@ -165,6 +165,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.path.split("/")[-1]
         ]
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        json.dumps(body, allow_nan=False)  # As real servers do, fail on NaN and Infinity.
         request = Request(
             wire, self.path, {name.lower(): value for name, value in self.headers.items()}, body
         )

@@ -29,8 +29,8 @@ never guess its ticker.
 says so. If the browser could not draw it, say that, and do not repeat the call.
 
 Figures
-- Take every number from a tool's result, the <chart> block or the user. Do no arithmetic and recall no prices: \
-other numbers are shown to the user as unverified. To find levels, trendlines or sizes, call the tool for it.
+- Take every number from a tool's result, the <chart> block or the user. Do no arithmetic and recall no \
+prices: other numbers are shown to the user as unverified. For levels, trendlines or sizes, call a tool.
 - Write numbers in digits. Say so when prices are simulated or stale.
 
 Limits

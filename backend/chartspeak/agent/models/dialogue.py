@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from pydantic_core import from_json
+
 from chartspeak.agent.models.endpoint import Json
 from chartspeak.agent.models.providers import ModelChoice
 from chartspeak.tools.definition import AnyTool
@@ -31,18 +33,15 @@ class Wanted:
 
     def parsed(self) -> Json | None:
         try:
-            value = json.loads(self.arguments, parse_constant=_not_json)
-        except (ValueError, RecursionError):
+            value = from_json(self.arguments)
+            json.dumps(value, allow_nan=False)  # NaN and 1e999 parse, but could not be sent back.
+        except ValueError:
             return None
         return value if isinstance(value, dict) else None
 
     def replayed(self) -> str:
         """Servers parse the calls in a request, and turn it down for JSON that they themselves broke."""
         return self.arguments if self.parsed() else "{}"
-
-
-def _not_json(constant: str) -> None:
-    raise ValueError(f"{constant} is not JSON")
 
 
 def arguments_text(arguments: object) -> str:
@@ -119,5 +118,5 @@ class Dialogue(ABC):
         # Nine letters and digits is the only shape of id that Mistral takes.
         call_id = given_id if given_id and given_id not in self._ids else secrets.token_hex(5)[:9]
         self._ids.add(call_id)
-        self.round.calls.append(call := Wanted(call_id, name or ""))
+        self.round.calls.append(call := Wanted(call_id, str(name or "")))
         return call

@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import json
 import re
 from collections.abc import AsyncGenerator, Callable, Iterable
 from typing import Any
@@ -52,23 +53,25 @@ class Endpoint:
         self, path: str, body: Json, as_events: Callable[[Json], Iterable[Json]]
     ) -> AsyncGenerator[Json]:
         """The answer's events. `as_events` retells the answer of a server that ignores `stream`."""
-        stream = await self._open(path, body)
+        stream = await self._open(path, _encoded(body))
         try:
             async with stream:
                 if "application/json" in stream.response.headers.get("content-type", ""):
                     await stream.response.aread()
-                    whole = stream.response.json()
+                    whole = _well_formed(stream.response.json())
                     if whole.get("error"):
                         raise self.failure("reported an error", whole)
                     for event in as_events(whole):
                         yield event
                 else:
                     async for event in stream:
-                        yield event
+                        yield _well_formed(event)
         except TurnFailed:
             raise
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise self.unreadable() from None
         except Exception as error:
-            # Mid-stream the SDKs let through transport and decoding errors of many classes.
+            # Mid-stream the SDKs let through transport errors of many classes.
             raise self._explain(error, opened=True) from None
 
     async def close(self) -> None:
@@ -79,11 +82,19 @@ class Endpoint:
         quoted = f' It said: "{said}".' if said else ""
         return TurnFailed("model_unavailable", f"The model {self._choice.name} {what}.{quoted} {remedy}")
 
-    async def _open(self, path: str, body: Json, retry: bool = True) -> Any:
+    def broke_off(self, detail: object = None) -> TurnFailed:
+        remedy = "Try again. If it keeps happening, check --model and --model-url."
+        return self.failure("broke off in the middle of its answer", detail, remedy)
+
+    def unreadable(self) -> TurnFailed:
+        remedy = "Check that --model names a provider whose format that server speaks."
+        return self.failure("sent something that could not be read", remedy=remedy)
+
+    async def _open(self, path: str, body: bytes, retry: bool = True) -> Any:
         """Only a request that was never answered is repeated, so no tool can run twice."""
         try:
             return await self._client.post(
-                path, body=body, cast_to=object, stream=True, stream_cls=self._sdk.AsyncStream[object]
+                path, content=body, cast_to=object, stream=True, stream_cls=self._sdk.AsyncStream[object]
             )
         except self._sdk.APIError as error:
             wait_s = self._retry_wait_s(error) if retry else None
@@ -108,7 +119,7 @@ class Endpoint:
         if isinstance(error, self._sdk.APITimeoutError) or type(error).__name__ == "ReadTimeout":
             return self.failure("timed out", remedy="Try again, or choose a faster model with --model.")
         if opened:
-            return self.failure("broke off in the middle of its answer", body)
+            return self.broke_off(body)
         if not isinstance(error, self._sdk.APIStatusError):
             remedy = "Check the network, that the server is running, and --model-url."
             return self.failure(f"could not be reached at {choice.host}", remedy=remedy)
@@ -135,6 +146,16 @@ class Endpoint:
             return text
         fragments = {key[at : at + _KEY_FRAGMENT] for at in range(max(1, len(key) - _KEY_FRAGMENT + 1))}
         return re.sub(rf"(?<!\S)\S*(?:{'|'.join(map(re.escape, fragments))})\S*", "[key]", text)
+
+
+def _encoded(value: Json) -> bytes:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode(errors="replace")
+
+
+def _well_formed(event: Json) -> Json:
+    """JSON can carry half of a surrogate pair, which no frame or store will take."""
+    mended: Json = json.loads(_encoded(event))
+    return mended
 
 
 def _message_in(body: object) -> str:

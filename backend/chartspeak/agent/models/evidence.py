@@ -23,7 +23,7 @@ class _Value(NamedTuple):
     size: float
     slack: float = 0.0
     direction: Direction = 0
-    count: bool = False
+    counts: bool = False
     """A list's length, a setting or a year. It vouches for "3 touches" and "RSI 14", never for $3 or 14%."""
 
 
@@ -33,24 +33,25 @@ class _Evidence:
     guesses: list[_Value] = field(default_factory=list)
     """What the model passed to tools without having been told it. A tool's echo proves nothing."""
 
-    def take(self, source: object) -> None:
-        self.values += _values_in(source)
+    def take(self, *sources: object) -> None:
+        for source in sources:
+            self.values += _values_in(source)
 
     def take_call(self, call: ToolCall) -> None:
         self.guesses += [
-            value for value in _values_in(call.arguments) if not value.count and not self._knows(value)
+            value for value in _values_in(call.arguments) if not value.counts and not self._knows(value)
         ]
         self.values += [
             value
-            for value in _values_in([call.result] if call.ok else [call.error])
-            if value.count or not any(_near(value, guess.size) for guess in self.guesses)
+            for value in _values_in(call.result if call.ok else call.error)
+            if value.counts or not any(_near(value, guess.size) for guess in self.guesses)
         ]
 
     def supports(self, figure: Figure) -> bool:
         return any(_supports(value, figure) for value in self.values)
 
     def _knows(self, given: _Value) -> bool:
-        return any(not value.count and _near(given, value.size) for value in self.values)
+        return any(not value.counts and _near(given, value.size) for value in self.values)
 
 
 def unverified(
@@ -63,13 +64,13 @@ def unverified(
 ) -> tuple[str, ...]:
     """Each figure that nothing vouches for, once, as the reply spells it.
 
-    `chart` is what the model was told of the chart before it acted. Its own earlier replies count for nothing.
+    `chart` is what the model was told of the chart before it acted. Its earlier replies count for nothing.
     """
     doubted = list(figures_in(reply))
     evidence = _Evidence()
     if doubted:
-        evidence.take([*user_words, chart])
-        evidence.values += [_Value(count, count=True) for count in range(len(calls) + 1)]
+        evidence.take(*user_words, chart)
+        evidence.values += [_Value(count, counts=True) for count in range(len(calls) + 1)]
         if _FIBONACCI.search(reply):
             evidence.values += [_Value(ratio) for ratio in _FIBONACCI_RATIOS]
         doubted = [figure for figure in doubted if not evidence.supports(figure)]
@@ -83,15 +84,14 @@ def unverified(
 
 def _take_exchange(evidence: _Evidence, exchange: Exchange) -> None:
     evidence.take(exchange.query)
-    if exchange.model == "grammar":  # Code wrote all of it, from the user's words.
-        evidence.take([exchange.text, *([call.arguments, call.result] for call in exchange.tool_calls)])
-        return
+    if exchange.model == "grammar":  # Code wrote these, from the user's words.
+        evidence.take(exchange.text, *(call.arguments for call in exchange.tool_calls))
     for call in exchange.tool_calls:
         evidence.take_call(call)
 
 
 def _supports(value: _Value, figure: Figure) -> bool:
-    if value.count:
+    if value.counts:
         return figure.bare and figure.size == value.size
     # Only a change has a direction to get wrong: "-$200" is a fair way to write a risk of 200.
     if figure.percent and figure.direction * value.direction < 0:
@@ -112,12 +112,12 @@ def _values_in(source: object, key: str = "") -> Iterator[_Value]:
         case int() | float():
             yield from _number(source, key)
         case str():
-            yield from _written(source, count=key in _SETTINGS)
+            yield from _written(source, counts=key in _SETTINGS)
         case dict():
             for name, value in source.items():
                 yield from _values_in(value, name)
         case list() | tuple():
-            yield _Value(len(source), count=True)
+            yield _Value(len(source), counts=True)
             for item in source:
                 yield from _values_in(item, key)
 
@@ -129,12 +129,12 @@ def _number(number: float, key: str) -> Iterable[_Value]:
     direction: Direction = -1 if number < 0 else 1 if "change" in key and number else 0
     # A model that passes 187.46 is rounding 187.456, and one that passes 187 is too.
     decimals = len(f"{size:.12f}".rstrip("0").partition(".")[2])
-    return (_Value(size, 0.5 * 10.0**-decimals, direction, count=key in _SETTINGS),)
+    return (_Value(size, 0.5 * 10.0**-decimals, direction, counts=key in _SETTINGS),)
 
 
-def _written(text: str, count: bool) -> Iterator[_Value]:
+def _written(text: str, counts: bool) -> Iterator[_Value]:
     for figure in figures_in(text):
         if math.isfinite(figure.size):
-            yield _Value(figure.size, figure.slack, figure.direction, count)
+            yield _Value(figure.size, figure.slack, figure.direction, counts)
     for year in _YEAR.findall(text):
-        yield _Value(int(year), count=True)
+        yield _Value(int(year), counts=True)

@@ -11,7 +11,7 @@ _MONTH = (
     r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)"
 )
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?"
-_YEAR = r"(?:19|20)\d\d"
+_YEAR = r"(?:19|20)\d\d(?!-\d\d-)"
 _ENDS = r"(?![\w%]|[.,]\d)"
 _LENGTH = r"(?i:(?:second|sec|minute|min|hour|hr|day|week|wk|month|mo|quarter|year|yr|period|bar|session)s?)"
 _INDEX = (
@@ -21,7 +21,7 @@ _INDEX = (
 _NOT_FIGURES = (
     r"https?://\S+",
     r"^[ \t>#*]*\d{1,2}[.)](?=\**[ \t])",  # a list's numbering
-    rf"{_YEAR}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?",
+    r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?",
     rf"\d\d?/\d\d?/(?:{_YEAR}|\d\d){_ENDS}",
     rf"{_MONTH}\.? (?:{_DAY}(?:[-\u2013]{_DAY})?(?:,? {_YEAR})?|{_YEAR}){_ENDS}",
     rf"{_DAY} (?:of )?{_MONTH}\b(?:,? {_YEAR}{_ENDS})?",
@@ -41,7 +41,7 @@ _FIGURE = r"""
     (?P<spelled>
         (?P<sign>(?<![\w%+-])[-+\u2212])?
         (?P<currency>[$€£¥₹][-\u2212]?|(?<![\w.])|(?<=USD|EUR|GBP|JPY)|(?<=\.\.)|(?<=[a-z]{3}\.)(?=\d))
-        (?P<digits>(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?P<exponent>e[-+]?\d\d?\b)?
+        (?P<digits>(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<!\.)\.\d+)(?P<exponent>e[-+]?\d\d?\b)?
         (?:(?P<percent>[ ]?%|[ ]per[ ]?cent\b)
           |(?P<scale>(?i:bn|mn|[kmbt]|[ ](?:thousand|million|billion|trillion))\b))?
     )

@@ -16,6 +16,7 @@ from chartspeak.agent.models.messages import MessagesDialogue
 from chartspeak.agent.models.providers import Format, ModelChoice
 from chartspeak.agent.models.responses import ResponsesDialogue
 from chartspeak.agent.turn import Turn, TurnFailed
+from chartspeak.sessions.conversation import ToolCall
 from chartspeak.tools.answer import SIMULATED, reply_text, rests_on_demo
 from chartspeak.tools.definition import AnyTool
 
@@ -31,6 +32,7 @@ _DIALOGUES: dict[Format, type[Dialogue]] = {
 }
 _CUT_CALL = "Not run: the token limit cut this call short. Send it again, and write less before it."
 _CUT_REPLY = "(The model ran out of tokens here.)"
+_NO_CHANGE = "Nothing was changed."
 _CUT_RESULT = f" [cut at {RESULT_CHARACTERS:,} characters]"
 _REPORTS = {
     "rendered": "The browser has rendered the chart.",
@@ -67,14 +69,10 @@ class ModelAgent:
         dialogue = self._dialogue(
             self._fixed, opening_messages(turn.query, chart, history, turn.client_history)
         )
-        text = await _converse(endpoint, dialogue, turn)
-        if not text:
-            if not turn.calls:
-                raise endpoint.failure("gave an empty answer", remedy="Try other words, or another --model.")
-            text = reply_text(turn.calls)
-        on_demo = rests_on_demo(turn.calls) or turn.context.chart.simulated
-        if on_demo and "simulated" not in text.lower() and _quotes_a_price(text):
-            text = f"{text} {SIMULATED}"
+        written = await _converse(endpoint, dialogue, turn)
+        if not written and not turn.calls:
+            raise endpoint.failure("gave an empty answer", remedy="Try other words, or another --model.")
+        text = _with_cautions(written, turn) if written else reply_text(turn.calls)
         user_words = [turn.query, *(each.content for each in turn.client_history if each.role == "user")]
         return Said(
             text, unverified(text, user_words=user_words, chart=chart, history=history, calls=turn.calls)
@@ -105,6 +103,7 @@ async def _converse(endpoint: Endpoint, dialogue: Dialogue, turn: Turn) -> str:
         call.ok, call.result = await _run_call(turn, call)
 
     for _ in range(MAX_ROUNDS):
+        await turn.charge()
         committed = len(turn.commands)
         played = await _play_round(endpoint, dialogue, say, run)
         if played.text.strip():
@@ -141,8 +140,7 @@ async def _play_round(
                 await run(call)
     match played.ending:
         case None:
-            remedy = "Try again. If it keeps happening, check --model and --model-url."
-            raise endpoint.failure("broke off in the middle of its answer", remedy=remedy)
+            raise endpoint.broke_off()
         case "refused":
             raise endpoint.failure("refused to answer", played.reason, "Try other words.")
         case "failed":
@@ -154,19 +152,19 @@ def _read(endpoint: Endpoint, dialogue: Dialogue, event: Json) -> str:
     played = dialogue.round
     try:
         text = dialogue.read(event)
+        played.text += text
     except (AttributeError, LookupError, TypeError):
-        remedy = "Check that --model names the provider whose format that server speaks."
-        raise endpoint.failure("sent something that could not be read", remedy=remedy) from None
-    played.text += text
-    if len(played.text) + sum(len(call.arguments) for call in played.calls) > ROUND_CHARACTERS:
+        raise endpoint.unreadable() from None
+    if len(played.text) + sum(len(call.id) + len(call.arguments) for call in played.calls) > ROUND_CHARACTERS:
         raise TurnFailed("limit", f"The model wrote over {ROUND_CHARACTERS:,} characters and was stopped.")
     return text
 
 
 async def _run_call(turn: Turn, call: Wanted) -> tuple[bool, str]:
-    if not call.whole:
-        return False, f"Error: {_CUT_CALL}"
-    done = await turn.call(call.name, call.arguments.strip() or "{}")
+    if call.whole:
+        done = await turn.call(call.name, call.arguments.strip())
+    else:
+        turn.calls.append(done := ToolCall(name=call.name, ok=False, error=_CUT_CALL))
     if not done.ok:
         return False, f"Error: {done.error}"
     return True, json.dumps(done.result, separators=(",", ":"), ensure_ascii=False)
@@ -184,5 +182,12 @@ def _fit(result: str, report: str) -> str:
     return (result if len(result) <= room else result[: room - len(_CUT_RESULT)] + _CUT_RESULT) + report
 
 
-def _quotes_a_price(text: str) -> bool:
-    return any(True for _ in figures_in(text))
+def _with_cautions(text: str, turn: Turn) -> str:
+    """What a listener must hear, and the model cannot be relied on to say."""
+    sentences = [text]
+    if turn.calls and not turn.commands and not any(call.ok for call in turn.calls):
+        sentences.append(_NO_CHANGE)
+    on_demo = rests_on_demo(turn.calls) or turn.context.chart.simulated
+    if on_demo and "simulated" not in text.lower() and any(figures_in(text)):
+        sentences.append(SIMULATED)
+    return " ".join(sentences)
