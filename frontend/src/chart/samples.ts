@@ -36,6 +36,7 @@ export function seriesAt(time: number[], changes: Partial<Series> = {}): Series 
       as_of: end,
       source: "files",
       status: "file",
+      opens_at: null,
     },
     warnings: [],
     time,

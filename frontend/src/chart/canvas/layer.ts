@@ -10,7 +10,7 @@ import type {
 } from "lightweight-charts";
 import { Brush } from "./brush";
 import type { Figure, Projection, Tag } from "./figure";
-import type { Palette } from "./palette";
+import { type Palette, tinted } from "./palette";
 
 const TAG_HEIGHT = 18;
 
@@ -82,12 +82,13 @@ export class Layer implements ISeriesPrimitive<number> {
     const key = [width, height, spacing, projection.position(0), projection.y(1), projection.y(2)].join();
     if (this.held?.key !== key) {
       const figures = this.source.figures(projection);
-      const { bg } = this.source.palette();
+      const { bg, text: ink } = this.source.palette();
       const tags = legible(figures, height).map(({ y, text, color }) => ({
         coordinate: () => y,
         text: () => text,
-        textColor: () => bg,
-        backColor: () => color,
+        // Only a tint, so that a support is never mistaken for the last price.
+        textColor: () => ink,
+        backColor: () => tinted(color, bg, 0.3),
       }));
       this.held = { key, projection, figures, tags };
     }

@@ -11,8 +11,8 @@ const TOKENS = [
 export type Token = (typeof TOKENS)[number];
 export type Palette = Record<Token, string>;
 
-const OVERLAY_COLORS: Token[] = ["orange", "blue", "purple", "teal", "pink", "yellow", "green", "gray"];
-const COMPARISON_COLORS: Token[] = ["yellow", "teal", "pink", "purple", "orange", "blue", "green", "gray"];
+const OVERLAY_COLORS: Token[] = ["orange", "purple", "yellow", "pink", "teal", "blue", "green", "gray"];
+const COMPARISON_COLORS: Token[] = ["orange", "purple", "teal", "pink", "yellow", "green", "gray", "blue"];
 
 export function readPalette(element: Element): Palette {
   const style = getComputedStyle(element);
@@ -22,10 +22,21 @@ export function readPalette(element: Element): Palette {
 }
 
 export function faded(color: string, opacity: number): string {
+  return `rgba(${channels(color).join()},${opacity})`;
+}
+
+/** As `faded` would look on `ground`, but opaque. */
+export function tinted(color: string, ground: string, strength: number): string {
+  const over = channels(color);
+  return `rgb(${channels(ground)
+    .map((under, n) => Math.round(under + ((over[n] as number) - under) * strength))
+    .join()})`;
+}
+
+function channels(color: string): number[] {
   // The minifier writes #ffffff as #fff.
   const full = color.length === 4 ? color.replace(/\w/g, "$&$&") : color;
-  const alpha = Math.round(opacity * 255).toString(16);
-  return full + alpha.padStart(2, "0");
+  return [1, 3, 5].map((start) => Number.parseInt(full.slice(start, start + 2), 16));
 }
 
 /** By indicator id and by compared symbol. Lines over the bars differ for as long as colours last. */
@@ -40,10 +51,11 @@ export function lineColors({ indicators, compare }: ShownChart, palette: Palette
   };
   for (const indicator of indicators) {
     const { id, color } = indicator;
+    const usual = STUDIES[indicator.indicator].color;
+    // Counting from the id keeps an average's colour when another is removed.
+    const start = usual ? OVERLAY_COLORS.indexOf(usual) : Number(id.slice(1)) - 1;
     if (color) colors.set(id, chosen(color, palette));
-    // Starting from the id keeps a line's colour when another is removed.
-    else if (isOverlay(indicator)) colors.set(id, take(OVERLAY_COLORS, Number(id.slice(1)) - 1));
-    else colors.set(id, palette[STUDIES[indicator.indicator].color ?? "blue"]);
+    else colors.set(id, isOverlay(indicator) ? take(OVERLAY_COLORS, start) : palette[usual ?? "blue"]);
   }
   for (const symbol of compare) colors.set(symbol, take(COMPARISON_COLORS, 0));
   return colors;

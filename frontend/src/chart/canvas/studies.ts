@@ -17,7 +17,7 @@ export const STUDIES: Record<Indicator["indicator"], Study> = {
   SMA: { unit: "price" },
   EMA: { unit: "price" },
   VWAP: { unit: "price" },
-  BOLLINGER: { unit: "price" },
+  BOLLINGER: { unit: "price", color: "blue" },
   RSI: { unit: "points", color: "purple", guides: [30, 70] },
   STOCHASTIC: { unit: "points", others: { d: "orange" }, guides: [20, 80] },
   ADX: { unit: "points", color: "yellow", others: { plus_di: "up", minus_di: "down" }, guides: [25] },

@@ -1,10 +1,7 @@
 /** The chart library, kept in step with a scene. */
 
 import {
-  type ChartOptionsImpl,
-  CrosshairMode,
   createChartEx,
-  type DeepPartial,
   type IChartApiBase,
   type IPaneApi,
   type ISeriesApi,
@@ -16,7 +13,7 @@ import type { Span } from "../../wire";
 import { barAt, nearestRow, positionOf } from "../data/timeline";
 import type { Figure, Projection } from "./figure";
 import { Layer } from "./layer";
-import type { Palette } from "./palette";
+import { OPTIONS, priceMargins, STUDY_AXIS, themed, VOLUME_MARGINS } from "./options";
 import { type PanePlan, type Plot, panesOf, type Row, VOLUME_SCALE } from "./plots";
 import { PRICE_PANE, type Scene } from "./scene";
 import { TimeAxis } from "./timeAxis";
@@ -25,7 +22,8 @@ type Plotted = ISeriesApi<SeriesType, number>;
 
 /** Against 1 for each indicator's pane. */
 const PRICE_PANE_SHARE = 3.6;
-/** Room after the newest bar, as a share of the bars shown. */
+/** As shares of the bars shown: room for the first date's label, and room after the newest bar. */
+const LEFT_MARGIN = 0.02;
 const RIGHT_MARGIN = 0.06;
 const SEPARATOR_HEIGHT = 1;
 
@@ -60,7 +58,7 @@ export class Surface {
   private paints = 0;
 
   constructor(
-    host: HTMLElement,
+    private readonly host: HTMLElement,
     private readonly ports: SurfacePorts,
   ) {
     this.chart = createChartEx<number, TimeAxis>(host, this.axis, OPTIONS);
@@ -80,7 +78,10 @@ export class Surface {
       this.arrange(plans, before?.series !== scene.series || before.palette !== scene.palette);
       const mode = scene.chart.scale === "log" ? PriceScaleMode.Logarithmic : PriceScaleMode.Normal;
       const rescaled = before?.chart.scale !== scene.chart.scale || before.factor !== scene.factor;
-      if (rescaled) this.chart.priceScale("right").applyOptions({ mode, autoScale: true });
+      const scaleMargins = priceMargins(scene, this.host.clientWidth);
+      this.chart
+        .priceScale("right")
+        .applyOptions({ scaleMargins, ...(rescaled && { mode, autoScale: true }) });
     }
     this.redraw();
   }
@@ -91,7 +92,8 @@ export class Surface {
     const from = nearestRow(time, barAt(time, start - 1) + 1);
     const last = Math.max(from, barAt(time, end));
     const margin = last === time.length - 1 ? Math.max(1, (last - from) * RIGHT_MARGIN) : 0;
-    this.chart.timeScale().setVisibleLogicalRange({ from, to: last + margin });
+    const to = last + margin;
+    this.chart.timeScale().setVisibleLogicalRange({ from: from - (to - from) * LEFT_MARGIN, to });
     for (const pane of this.chart.panes()) pane.priceScale("right").setAutoScale(true);
     return [from, last];
   }
@@ -117,12 +119,13 @@ export class Surface {
     if (this.paints === paints) throw new Error("The chart could not be painted.");
   }
 
-  /** The first and last bars in view. */
+  /** The first and last bars in view, leaving out the margin: after `frame`, those of its span. */
   visibleRows(): [number, number] | null {
     const range = this.chart.timeScale().getVisibleLogicalRange();
     if (!range || !this.scene) return null;
     const { time } = this.scene.series;
-    return [nearestRow(time, range.from), nearestRow(time, range.to)];
+    const first = (range.from + range.to * LEFT_MARGIN) / (1 + LEFT_MARGIN);
+    return [nearestRow(time, first), nearestRow(time, range.to)];
   }
 
   boxes(): PaneBox[] {
@@ -198,8 +201,7 @@ export class Surface {
     const pane = index === 0 ? this.paneApi(0) : this.chart.addPane();
     pane.setPreserveEmptyPane(true);
     pane.setStretchFactor(share ?? (index === 0 ? PRICE_PANE_SHARE : 1));
-    const scaleMargins = index === 0 ? PRICE_MARGINS : STUDY_MARGINS;
-    pane.priceScale("right").applyOptions({ mode: PriceScaleMode.Normal, autoScale: true, scaleMargins });
+    pane.priceScale("right").applyOptions(STUDY_AXIS);
     const layer = new Layer({
       palette: () => (this.scene as Scene).palette,
       projection: () => this.projection(index),
@@ -275,39 +277,4 @@ export class Surface {
 function sameBases(before: Scene, after: Scene): boolean {
   const bases = ({ factor, series }: Scene) => [factor, ...series.compare.map((other) => other.base)].join();
   return bases(before) === bases(after);
-}
-
-const PRICE_MARGINS = { top: 0.12, bottom: 0.14 };
-const VOLUME_MARGINS = { top: 0.84, bottom: 0 };
-const STUDY_MARGINS = { top: 0.2, bottom: 0.08 };
-
-const OPTIONS: DeepPartial<ChartOptionsImpl<number>> = {
-  autoSize: true,
-  hoveredSeriesOnTop: false,
-  // Its logo needs a style tag, which the page's policy forbids. The footer carries the attribution instead.
-  layout: { attributionLogo: false, fontSize: 11 },
-  crosshair: { mode: CrosshairMode.Normal },
-  rightPriceScale: { entireTextOnly: true, minimumWidth: 56, tickMarkDensity: 3.2 },
-  timeScale: {
-    minBarSpacing: 0.01,
-    maxBarSpacing: 80,
-    lockVisibleTimeRangeOnResize: true,
-    tickMarkMaxCharacterLength: 6,
-  },
-};
-
-function themed(palette: Palette): DeepPartial<ChartOptionsImpl<number>> {
-  const hair = { color: palette.faint, labelBackgroundColor: palette["border-strong"] };
-  return {
-    layout: {
-      background: { color: palette.bg },
-      textColor: palette.muted,
-      fontFamily: palette.font,
-      panes: { separatorColor: palette["border-strong"], separatorHoverColor: `${palette.faint}33` },
-    },
-    grid: { vertLines: { color: palette.grid }, horzLines: { color: palette.grid } },
-    crosshair: { vertLine: hair, horzLine: hair },
-    rightPriceScale: { borderColor: palette.border },
-    timeScale: { borderColor: palette.border },
-  };
 }

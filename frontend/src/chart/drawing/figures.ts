@@ -39,7 +39,7 @@ const RETRACEMENTS: [ratio: number, color: Token][] = [
 ];
 const CAPTION_LIFT = 10;
 /** A plan is made on the newest bar, where there would be no room to see or grab it. */
-const PLAN_LEAST_WIDTH = 200;
+const PLAN_LEAST_WIDTH = 160;
 
 export interface Look {
   scene: Scene;
@@ -91,7 +91,7 @@ function level(drawing: Level, look: Look): Figure {
   const text = [name, evidence && recordOf(evidence)].filter(Boolean).join(" · ");
   const captionY = y - CAPTION_LIFT;
   const x = captionY - CAPTION_LIFT < legend.y ? Math.min(legend.x, projection.width) : 4;
-  const touched = touches(evidence, color, look);
+  const touched = touches(evidence, color, look, [Math.min(top, captionY - CAPTION_LIFT), bottom]);
   return {
     strokes: [{ ...across(projection, y), color, width: active ? 2 : 1, grip: "whole" }],
     zones: evidence ? [box(0, projection.width, top, bottom, faded(color, look.explained ? 0.2 : 0.11))] : [],
@@ -240,10 +240,12 @@ export function planTexts(
   ];
 }
 
+/** A ring on each touch, and its date on the side away from the bar, clear of a zone between `top` and `bottom`. */
 function touches(
   evidence: Evidence | null | undefined,
   color: string,
   look: Look,
+  [top, bottom] = [Infinity, -Infinity],
 ): { dots: Dot[]; captions: Caption[] } {
   if (!evidence || !look.explained) return { dots: [], captions: [] };
   const { series } = look.scene;
@@ -252,7 +254,11 @@ function touches(
     const [at] = pixels([{ time, price: touched }], look.projection) as [XY];
     const row = barAt(series.time, time);
     const atLow = touched < ((series.high[row] ?? 0) + (series.low[row] ?? 0)) / 2;
-    const caption = { x: at.x, y: at.y + (atLow ? 18 : -18), text: day(time, zone) };
+    const caption = {
+      x: at.x,
+      y: atLow ? Math.max(at.y + 18, bottom + 12) : Math.min(at.y - 18, top - 12),
+      text: day(time, zone),
+    };
     return { dot: { ...at, color }, caption: { ...caption, color, align: "center" } as const };
   });
   return { dots: marks.map((mark) => mark.dot), captions: marks.map((mark) => mark.caption) };

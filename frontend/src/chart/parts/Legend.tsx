@@ -69,7 +69,10 @@ function LegendRow({ row, chart, onEditIndicator }: Props & { row: Row }) {
   const { title, readings, indicator, remove } = row;
   return (
     <div class="legend-row" data-row={row.key}>
-      <span class="legend-title">{title}</span>
+      {/* A finger cannot hover, so a tap on the title focuses the row and that shows its controls. */}
+      <span class="legend-title" tabIndex={remove && -1}>
+        {title}
+      </span>
       {readings.map(({ name, hint, text, color }) => (
         <span key={name ?? hint} class="legend-reading" title={hint} style={{ color }}>
           {name && <span class="muted">{name} </span>}
