@@ -18,7 +18,7 @@ from chartspeak.agent.grammar.sense.clauses import cut
 from chartspeak.agent.grammar.sense.corrections import apply_corrections
 from chartspeak.agent.grammar.sense.remarks import absorb_remarks
 from chartspeak.agent.grammar.sense.requests import requests_in
-from chartspeak.agent.grammar.terms import Command, Mark, Noise, Reply, Step, Symbol, Term, Thing, Verb
+from chartspeak.agent.grammar.terms import Command, Mark, Noise, Reply, Step, Symbol, Term, Thing, Verb, Veto
 from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 from chartspeak.agent.grammar.words.symbols import SymbolReader
@@ -51,7 +51,7 @@ class Grammar:
         if previous and previous.choices and (choice := chosen(said, previous.choices)):
             said = Sentence(choice.sentence)
         outcome = self._attempt(said, situation)
-        if isinstance(outcome, Declined) and previous and _asked_for_a_price(previous.text):
+        if not isinstance(outcome, Plan) and previous and _asked_for_a_price(previous.text):
             whole = Sentence(f"{previous.query.rstrip('.?!')} {sentence}")
             if len(whole.words) <= MAX_WORDS and isinstance(
                 answered := self._attempt(whole, situation), Plan
@@ -107,6 +107,8 @@ class Grammar:
 
 def _significant(terms: list[Term], situation: Situation) -> list[Term]:
     """The terms that bear on the chart. Halts if they are too slight to act on."""
+    if Veto() in terms:
+        raise decline()
     courtesies = [term for term in terms if isinstance(term, Reply) and term.topic in COURTESIES]
     terms = [term for term in terms if not isinstance(term, Noise) and term not in courtesies]
     if courtesies and all(isinstance(term, Mark) and term.role != "retraction" for term in terms):

@@ -17,7 +17,7 @@ Act = Literal[
 Role = Literal[
     "and", "pause", "then", "to", "for", "with", "at", "on", "over", "from", "by", "off", "up", "down", "glue",
     "too", "just", "only", "except", "instead", "instead_of", "versus", "comparison", "watchlist", "unlisted", "reading",
-    "hesitation", "correction", "no", "retraction", "likewise",
+    "hesitation", "correction", "no", "retraction", "likewise", "look",
 ]  # fmt: skip
 Unit = Literal["minute", "hour", "day", "week", "month", "year"]
 Which = Literal["this", "first", "second", "last", "highest", "lowest", "other"]
@@ -27,6 +27,11 @@ LineKind = Literal["support", "resistance", "level", "line", "trendline", "fibon
 @dataclass(frozen=True)
 class Noise:
     """Politeness, hesitation, and words such as "on the chart" that add nothing."""
+
+
+@dataclass(frozen=True)
+class Veto:
+    """Words that could be read as a request, and are not one: "log out", "tell me about"."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ class Remark:
     """A statement made beside a request: "my brother keeps talking about Palantir"."""
 
     about: tuple["Thing", ...] = ()
+    reason: bool = False
+    """It opens with a word such as "because", which shows where it starts."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +155,7 @@ class Amount:
 class Trade:
     """Part of a trade plan."""
 
+    mention: Mention | None = None
     side: str | None = None
     entry: Number | None = None
     stop: Number | None = None
@@ -191,9 +199,13 @@ class Question(Command):
 
 @dataclass(frozen=True)
 class Step:
-    """A move through the history. `restore` is an undo or a redo, whichever brings something back."""
+    """A move through the history.
 
-    way: Literal["undo", "redo", "restore", "symbol"]
+    `restore` is an undo or a redo, whichever brings something back. `retract` and `symbol` are an undo only if the
+    last turn changed something, or only the symbol. `normal` ends an unusual style or scale.
+    """
+
+    way: Literal["undo", "redo", "restore", "retract", "symbol", "normal"]
     count: float = 1
 
 
@@ -208,4 +220,4 @@ Thing = (
     Symbol | Study | Duration | Dates | Style | Scale | Lines | Label | Group | It | Here | Amount | Trade | Rule
     | Command | Step | Reply
 )  # fmt: skip
-Term = Noise | Verb | Mark | Remark | Thing
+Term = Noise | Veto | Verb | Mark | Remark | Thing

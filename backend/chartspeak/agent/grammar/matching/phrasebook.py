@@ -7,6 +7,7 @@ In a `.phrases` file, a line at the margin is a heading, and the indented lines 
     command undo            a tool call, whose fields are the arguments
 
 Where a sentence can be read in several ways the cheapest wins. A phrase costs 1, or what `cost=` says.
+A whole command costs less than a verb, so that "go back" is not read as a verb that lacks its object.
 """
 
 from collections import defaultdict
@@ -25,6 +26,8 @@ from chartspeak.agent.grammar.matching.templates import (
     setting,
 )
 from chartspeak.agent.grammar.words.lists import DATA, lines
+
+_WHOLE_COST = 0.25
 
 
 class Phrase(NamedTuple):
@@ -70,7 +73,8 @@ class Branch:
             phrase, rest, settings = pending.pop()
             if not rest:
                 fields = dict(settings)
-                endings.append(Ending(phrase, fields, float(str(fields.pop("cost", 1)))))
+                cost = fields.pop("cost", _WHOLE_COST if phrase.tool or phrase.kind == "step" else 1)
+                endings.append(Ending(phrase, fields, float(str(cost))))
                 continue
             match head := rest[0]:
                 case str():

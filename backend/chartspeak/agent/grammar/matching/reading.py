@@ -8,12 +8,14 @@ from chartspeak.agent.grammar.terms import (
     Amount,
     Command,
     Lines,
+    Noise,
     Question,
     Remark,
     Study,
     Symbol,
     Term,
     Thing,
+    Veto,
 )
 from chartspeak.agent.grammar.words.lists import word_list
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
@@ -22,6 +24,7 @@ KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (*get_args(Term
 
 # Dearer than starting a phrase, so that "RSI, 50 day" is two things, while "RSI, 14" is still one.
 _PAUSE_COST = 1.2
+_SOFT_COST = 0.02
 
 _Fields = tuple[tuple[str, object], ...]
 
@@ -63,13 +66,13 @@ class Reader:
 
     def _matches(self, start: int) -> list[_Match]:
         found: list[_Match] = []
-        words, count = self._words, len(self._words)
+        words = [*self._words, ""]
 
         def walk(branch: Branch, at: int, cost: float, fields: _Fields) -> None:
             next_words, slots, ending = branch.steps
             if ending and at > start:
                 found.append(_Match(start, at, cost + ending.cost, ending, fields))
-            for skipped in range(at, min(at + 5, count)):
+            for skipped in range(at, min(at + 5, len(words))):
                 word = words[skipped]
                 if word in next_words:
                     walk(next_words[word], skipped + 1, cost, fields)
@@ -81,7 +84,7 @@ class Reader:
                 if skipped == start or (word != PAUSE and word not in self._soft):
                     break
                 hesitant = words[skipped - 1] in self._soft or self._soft.issuperset(words[skipped + 1 :][:1])
-                cost += _PAUSE_COST if word == PAUSE and not hesitant else 0.12
+                cost += _PAUSE_COST if word == PAUSE and not hesitant else _SOFT_COST
 
         walk(self._root, start, 0, ())
         return found
@@ -94,8 +97,10 @@ class Reader:
             fields[field] = earlier + value if type(earlier) is tuple and type(value) is tuple else value
         phrase = match.ending.phrase
         kind = KINDS[phrase.kind]
-        if kind is Remark:
-            return Remark(self._named_between(match.start, match.end))
+        if kind in (Noise, Veto):
+            fields = {}
+        elif kind is Remark:
+            fields["about"] = self._named_between(match.start, match.end)
         term: Term = kind(phrase.tool, fields) if issubclass(kind, Command) else kind(**fields)
         return term
 

@@ -15,8 +15,14 @@ from chartspeak.agent.grammar.words.symbols import SymbolReader
 
 _LONGEST_LIST = 10
 _LONGEST_TEXT = 12
+_LONGEST_SUBJECT = 5
 _LONGEST_REMARK = 24
-_BETWEEN = frozenset({PAUSE, "and", "/", "-", "the", "also", "then", "uh", "um", "at", "a"})
+_REMARK_COST = 1.5
+"""For each word, so that words which mean something are not passed over as a remark."""
+_ASKING = frozenset(
+    {"what", "why", "how", "where", "which", "who", "whether", "is", "are", "do", "does", "did"}
+)
+_BETWEEN = frozenset({PAUSE, "and", "/", "-", "the", "also", "then", "at", "a"})
 _PACKED = re.compile(r"[0-9]{1,4}(,[0-9]{1,4})+")
 _QUOTED = re.compile(r"""(?<=")[^"]+(?=")|(?<=')[^']+(?=')""")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -39,6 +45,8 @@ class Slots:
         self._known: dict[tuple[str, int], list[Value]] = {}
 
     def read(self, reader: str, start: int) -> list[Value]:
+        if start == len(self._words):
+            return list(self.ended(start)) if reader == "ended" else []
         if (reader, start) not in self._known:
             self._known[reader, start] = list(getattr(self, reader)(start))
         return self._known[reader, start]
@@ -56,7 +64,8 @@ class Slots:
 
     def prices(self, start: int) -> Iterator[Value]:
         for end, numbers in self._list(start, read_number):
-            yield Value(end, numbers, 0.05 * (len(numbers) - 1))
+            if self._words[end - 1] != "one" or numbers[-1].value != 1:  # "the other one"
+                yield Value(end, numbers, 0.05 * (len(numbers) - 1))
 
     def count(self, start: int) -> Iterator[Value]:
         if count := read_count(self._words, start):
@@ -152,6 +161,33 @@ class Slots:
             cost = 0.8 * self._words[start:end].count("and") * (end - start) + (0.5 if whole else 4)
             yield Value(end, self._sentence.written(start, end), cost)
 
+    def ended(self, start: int) -> Iterator[Value]:
+        """Reads nothing, but holds only where a clause ends: "go back" is an undo, and "go back a year" is not."""
+        if self._sentence.word(start) in ("", PAUSE, "and", "then", "please", "thanks", "again", "now"):
+            yield Value(start, None)
+
+    def more(self, start: int) -> Iterator[Value]:
+        """Reads nothing, but holds only if the sentence goes on: "next, add RSI" steps to no other symbol."""
+        if set(self._words[start:]) - {
+            PAUSE,
+            "please",
+            "thanks",
+            "one",
+            "symbol",
+            "ticker",
+            "stock",
+            "chart",
+        }:
+            yield Value(start, None)
+
+    def subject(self, start: int) -> Iterator[Value]:
+        """The first few words of a statement."""
+        for end in range(start + 1, min(start + _LONGEST_SUBJECT, len(self._words)) + 1):
+            word = self._words[end - 1]
+            if word == PAUSE or word in word_list("not_in_remarks") or word in _ASKING:
+                return
+            yield Value(end, None, _REMARK_COST * (end - start))
+
     def anything(self, start: int) -> Iterator[Value]:
         yield Value(len(self._words), None)
 
@@ -163,7 +199,7 @@ class Slots:
             following = self._sentence.word(end)
             pair = f"{following}_{self._sentence.word(end + 1)}"
             if following in ("", PAUSE) or {following, pair} & word_list("request_openers"):
-                yield Value(end, None, 0.6 * (end - start))
+                yield Value(end, None, _REMARK_COST * (end - start))
 
     def _averages(self, start: int, spans: set[int]) -> Iterator[Value]:
         for found in self.read("periods", start):
@@ -178,8 +214,16 @@ class Slots:
             numbers += (number,)
             yield number.end, numbers
             start = number.end
-            while self._sentence.word(start) in _BETWEEN and not read(self._words, start):
+            while self._continues_list(start, number.end) and not read(self._words, start):
                 start += 1
+            # In "15 9ema" the 9 belongs to its word alone.
+            if start == number.end and self._sentence.glued(start):
+                return
+
+    def _continues_list(self, at: int, last_end: int) -> bool:
+        """A hesitation alone does not: "twenty, uh, thirty" may be a correction."""
+        word = self._sentence.word(at)
+        return word in _BETWEEN or (word in ("uh", "um", "like") and "and" in self._words[last_end : at + 3])
 
 
 def _whole(value: float) -> float:

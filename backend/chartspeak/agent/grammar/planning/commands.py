@@ -3,6 +3,7 @@
 from chartspeak.agent.grammar.outcomes import decline, refuse
 from chartspeak.agent.grammar.planning import drawings
 from chartspeak.agent.grammar.planning.draft import Draft
+from chartspeak.agent.grammar.planning.replies import reply
 from chartspeak.agent.grammar.planning.view import timeframe_of
 from chartspeak.agent.grammar.sense.requests import Request
 from chartspeak.agent.grammar.terms import Command, Duration, Lines, Question, Step, Symbol
@@ -33,6 +34,11 @@ def run(command: Command, request: Request, draft: Draft) -> None:
 def step(move: Step, draft: Draft) -> None:
     if draft.calls and draft.calls[-1].name not in ("undo", "redo"):
         raise decline()  # "Add RSI, undo that" takes back a part of this sentence, not the last one.
+    if move.way == "normal":
+        return _back_to_normal(draft)
+    previous = draft.situation.previous
+    if move.way == "retract" and not (previous and previous.chart_commands):
+        raise reply("nothing")
     earlier = {call.name for call in draft.earlier}
     way = "redo" if move.way == "redo" or (move.way == "restore" and "undo" in earlier) else "undo"
     if move.way == "restore" and way == "undo" and not earlier:
@@ -43,6 +49,17 @@ def step(move: Step, draft: Draft) -> None:
         raise refuse(f"I can {way} from 1 to {_MOST_STEPS} steps at a time.")
     for _ in range(int(move.count)):
         draft.call(way)
+    return None
+
+
+def _back_to_normal(draft: Draft) -> None:
+    log, styled = draft.chart.scale == "log", draft.chart.style != "candles"
+    if log and (draft.latest("set_chart_scale") or not styled):
+        draft.call("set_chart_scale", scale="linear")
+    if styled and (draft.latest("set_chart_style") or not log):
+        draft.call("set_chart_style", style="candles")
+    if not draft.calls:
+        raise decline()
 
 
 def _plain(value: object, draft: Draft) -> object:

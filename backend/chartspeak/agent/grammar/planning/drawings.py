@@ -76,7 +76,7 @@ def draw(lines: Lines, draft: Draft) -> None:
 
 
 def find(lines: Lines, draft: Draft) -> None:
-    if lines.prices or lines.kind == "plan":
+    if lines.prices or lines.which or lines.kind in ("plan", "line"):
         raise decline()
     if lines.kind == "trendline":
         draft.call("find_trendlines")

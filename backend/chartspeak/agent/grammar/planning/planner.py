@@ -93,6 +93,10 @@ class Planner:
         match thing := request.thing:
             case Amount() if act in ("change", "move", "swap", "instead"):
                 pronouns.change(It(), request, draft)
+            case Amount(definite=False) if (
+                act == "show" and not request.verbless and not request.marks and studies.recent(draft)
+            ):
+                pronouns.change(It(), request, draft)  # "Try 100."
             case Amount():
                 self._bring(replace(request, thing=pronouns.another(request, thing, draft), act="add"))
             case Study() if act == "instead":
@@ -139,9 +143,9 @@ class Planner:
             drawings.change(Lines(lines.kind, which=lines.which), request, draft)
         elif request.act == "move":
             raise ask("To what price?")
-        elif not placed and (request.act == "find" or lines.plural or lines.kind == "both"):
-            drawings.find(lines, draft)
-        elif not placed and request.act == "show" and not request.verbless and lines.kind != "line":
+        elif (not placed and (request.act == "find" or lines.plural or lines.kind == "both")) or (
+            not placed and request.act == "show" and not request.verbless and lines.kind != "line"
+        ):
             drawings.find(lines, draft)
         else:
             drawings.draw(lines, draft)

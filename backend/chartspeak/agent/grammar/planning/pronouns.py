@@ -83,7 +83,7 @@ def remove(it: It, draft: Draft) -> None:
 def change(it: It, request: Request, draft: Draft) -> None:
     new = request.thing
     if isinstance(new, Amount) and request.act != "swap" and _changes_view(new, draft):
-        return
+        return None
     study = as_study(new)
     if isinstance(new, Study) and not it.plural and not it.which:
         found: list[Referent] = (

@@ -28,7 +28,7 @@ def plan(request: Request, thing: Symbol, draft: Draft, alone: bool) -> None:
             compare(_last_compared(draft), draft, on=False)
         compare(symbol, draft)
     elif not (alone and _follow_on(request, symbol, draft)):
-        _load(symbol, draft)
+        load(symbol, draft)
 
 
 def compare(symbol: str, draft: Draft, on: bool = True) -> None:
@@ -36,7 +36,7 @@ def compare(symbol: str, draft: Draft, on: bool = True) -> None:
     draft.foresee(Compare(symbol, on))
 
 
-def _load(symbol: str, draft: Draft) -> None:
+def load(symbol: str, draft: Draft) -> None:
     if draft.calls and draft.calls[-1].name == "load_chart" and symbol != draft.chart.symbol:
         first = draft.chart.symbol
         options = {

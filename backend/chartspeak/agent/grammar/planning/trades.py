@@ -1,38 +1,64 @@
 """Trade plans. No sentence ever sends an order."""
 
+from typing import Any
+
 from chartspeak.agent.grammar.outcomes import decline
 from chartspeak.agent.grammar.planning.draft import Draft
 from chartspeak.agent.grammar.planning.replies import reply
+from chartspeak.agent.grammar.planning.symbols import load
 from chartspeak.agent.grammar.terms import Trade
 from chartspeak.agent.grammar.words.numbers import Number
+from chartspeak.agent.grammar.words.symbols import Mention
 from chartspeak.chart.drawings import Plan
 
 _LINES = ("entry", "stop", "target")
-_AIMS = ("target", "reward_ratio", "risk_amount", "risk_percent")
+_RIVALS = {
+    "target": ("reward_ratio",),
+    "reward_ratio": ("target",),
+    "risk_amount": ("risk_percent", "account_size"),
+    "risk_percent": ("risk_amount",),
+}
 
 
 def plan(parts: list[Trade], draft: Draft, moving: bool) -> None:
     """All the parts of one sentence, as one plan or as a change to the plan on the chart."""
-    said: dict[str, Number | str] = {}
+    said: dict[str, Number | Mention | str] = {}
     for field, value in (item for part in parts for item in vars(part).items() if item[1]):
         if said.setdefault(field, value) != value:
             raise decline()
+    if isinstance(mention := said.get("mention"), Mention) and draft.symbol(mention) != draft.chart.symbol:
+        load(draft.symbol(mention), draft)
     numbers = {field: value for field, value in said.items() if isinstance(value, Number)}
-    if {"entry", "stop"} <= numbers.keys() and numbers.keys() & _AIMS:
+    if {"entry", "stop"} <= numbers.keys():
         entry = draft.price(numbers["entry"])
-        arguments = {field: number.value for field, number in numbers.items()}
-        arguments |= {
-            field: draft.price(numbers[field], near=abs(entry)) for field in _LINES[1:] if field in numbers
-        }
+        arguments = {field: _value(field, number, abs(entry)) for field, number in numbers.items()}
         draft.call("plan_trade", **arguments | {"entry": entry}, side=said.get("side"))
-    elif (
-        "side" not in said
-        and (moving or draft.latest("plan_trade", "move_drawing"))
-        and (shown := _shown(draft))
-    ):
+    elif "side" in said:
+        raise reply("plan")
+    elif (earlier := _just_planned(draft)) and not moving:
+        replaced = {rival for field in numbers for rival in _RIVALS.get(field, ())}
+        kept = {field: value for field, value in earlier.items() if field not in replaced}
+        near = abs(earlier["entry"])
+        draft.call(
+            "plan_trade", **kept | {field: _value(field, number, near) for field, number in numbers.items()}
+        )
+    elif (moving or draft.latest("move_drawing")) and (shown := _shown(draft)):
         _move(shown, numbers, draft)
     else:
         raise reply("plan")
+
+
+def _value(field: str, number: Number, near: float) -> float:
+    return number.nearest(near) if field in _LINES and near else number.value
+
+
+def _just_planned(draft: Draft) -> dict[str, Any] | None:
+    """The last turn's plan, even if it was refused for want of what this sentence adds."""
+    previous = draft.situation.previous
+    calls = [call for call in previous.tool_calls if call.name == "plan_trade"] if previous else []
+    return (
+        calls[-1].arguments if calls and isinstance(calls[-1].arguments.get("entry"), int | float) else None
+    )
 
 
 def _shown(draft: Draft) -> Plan | None:
@@ -55,5 +81,4 @@ def _move(shown: Plan, numbers: dict[str, Number], draft: Draft) -> None:
     if "reward_ratio" in others:
         del prices["target"]
     risk = {} if "risk_percent" in others else {"risk_amount": shown.risk_budget}
-    draft.call("remove_drawing", id=shown.id)
     draft.call("plan_trade", **prices | risk | others)

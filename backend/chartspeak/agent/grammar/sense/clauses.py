@@ -8,6 +8,7 @@ from chartspeak.agent.grammar.terms import Act, It, Mark, Role, Study, Term, Thi
 SEPARATORS: frozenset[Role] = frozenset({"and", "pause", "then", "except"})
 TAKING_AWAY: frozenset[Act | None] = frozenset({"remove", "drop", "unwant"})
 BRINGING: frozenset[Act | None] = frozenset({None, "show", "put", "add", "draw"})
+_LATE = TAKING_AWAY | {"overlay", "compare", "keep"}
 
 
 @dataclass
@@ -48,7 +49,8 @@ def cut(terms: list[Term]) -> list[Clause]:
                 pending.append(term.role)
             continue
         before = _share(pending, clause, with_next=not isinstance(term, Verb))
-        pending = []
+        # In "rather not switch to weekly" the "not" is meant for what follows the verb.
+        pending = ["instead_of"] if isinstance(term, Verb) and "instead_of" in before else []
         if isinstance(term, Thing):
             clause.entries.append(Entry(term, before))
         elif isinstance(term, Verb) and clause.entries:
@@ -56,6 +58,8 @@ def cut(terms: list[Term]) -> list[Clause]:
         elif isinstance(term, Verb):
             clause.act = _chained(clause.act, term.act, before)
             clause.lead |= before
+    if "instead_of" in pending:
+        raise decline()
     if clauses[-1].entries:
         clauses[-1].entries[-1].after |= set(pending)
     else:
@@ -100,7 +104,7 @@ def _with_late_verbs(clauses: list[Clause]) -> list[Clause]:
         ):
             previous.entries[-1].after |= clause.marks - SEPARATORS
             previous.act = "show" if previous.act is None else previous.act
-        elif previous.act is None and len(previous.entries) == 1:
+        elif previous.act is None and len(previous.entries) == 1 and (clause.entries or clause.act in _LATE):
             previous.act = clause.act
             previous.entries[0].after |= clause.marks - SEPARATORS
         elif (

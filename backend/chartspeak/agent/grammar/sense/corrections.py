@@ -65,7 +65,7 @@ def _open_with(marker: str, done: list[Term], rest: list[Term], coming: int | No
     """A marker with nothing before it corrects the previous turn."""
     verbs = [term.act for term in rest[:coming] if isinstance(term, Verb)]
     if marker == "retraction" and not any(isinstance(term, Verb) or _is_thing(term) for term in rest):
-        done.append(Step("undo"))
+        done.append(Step("retract"))
     elif coming is not None and not _adds_more(rest):
         if not verbs or (marker != "hesitation" and set(verbs) == {"show"}):
             rest.insert(coming, Mark("instead"))
@@ -82,6 +82,9 @@ def _replace(marker: str, done: list[Term], rest: list[Term], coming: int) -> bo
         return True
     for at in reversed(range(len(done))):
         old = done[at]
+        if at and done[at - 1] == Mark("instead_of"):  # "Not Ford, I meant GM" has said it all.
+            done.append(Mark("pause"))
+            return True
         if _is_thing(old) and old != It() and (amended := amend(old, new)):
             earlier = next((term.act for term in reversed(done[:at]) if isinstance(term, Verb)), "show")
             if verbs and (verbs[-1] in _TAKING_AWAY) != (earlier in _TAKING_AWAY):

@@ -1,5 +1,8 @@
 """Statements made beside a request. They do nothing, but "it" may point into one."""
 
+from dataclasses import replace
+from itertools import pairwise
+
 from chartspeak.agent.grammar.outcomes import decline
 from chartspeak.agent.grammar.terms import (
     Amount,
@@ -18,6 +21,8 @@ from chartspeak.agent.grammar.terms import (
 )
 from chartspeak.chart.state import ChartState
 
+_BOUNDARIES = ("pause", "and", "except", "hesitation", "no")
+
 
 def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
     remarks = [term for term in terms if isinstance(term, Remark)]
@@ -25,13 +30,20 @@ def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
         return terms
     if not any(isinstance(term, Verb | Command | Step) for term in terms):
         raise decline()
+    for before, term in pairwise(terms):
+        # Mid-clause, a stretch of unknown words is more likely the rest of the request.
+        if isinstance(term, Remark) and not term.reason and not _ends_clause(before):
+            raise decline()
     about = list(dict.fromkeys(thing for remark in remarks for thing in remark.about))
+    about = _with_prices(about)
     said = [term for term in terms if isinstance(term, Thing)]
     terms = [Mark("pause") if isinstance(term, Remark) else term for term in terms]
     for at, term in enumerate(terms):
         if meant := _referent(term, about, said):
             about = [thing for thing in about if thing not in meant]
             terms[at : at + 1] = meant
+            if isinstance(term, Here) and isinstance(meant[0], Lines):  # The remark says what kind of line.
+                terms = [each for each in terms if not isinstance(each, Lines) or each is meant[0]]
             break
     # "I own Nvidia, so add the RSI" may or may not ask for Nvidia's chart.
     if any(_may_be_wanted(thing, said, chart) for thing in about):
@@ -61,6 +73,23 @@ def _may_be_wanted(thing: Thing, said: list[Thing], chart: ChartState) -> bool:
         case Symbol(mention):
             named = [other.mention.symbols for other in said if isinstance(other, Symbol)]
             return not named and not {chart.symbol, *chart.compare} & set(mention.symbols)
-        case Study(name) if not thing.partial:
-            return not chart.indicators and not any(isinstance(other, Study) for other in said) and bool(name)
+        case Study(name) if name:
+            shown = any(item.indicator == name for item in chart.indicators)
+            return not shown and not any(isinstance(other, Study) for other in said)
+        case Lines(prices=prices) if prices:
+            return not any(isinstance(other, Lines) for other in said)
     return False
+
+
+def _ends_clause(term: Term) -> bool:
+    return isinstance(term, Remark) or (isinstance(term, Mark) and term.role in _BOUNDARIES)
+
+
+def _with_prices(about: list[Thing]) -> list[Thing]:
+    """ "It keeps bouncing off 180, that is my support" speaks of one line."""
+    lines = [thing for thing in about if isinstance(thing, Lines) and not thing.prices]
+    amounts = [thing for thing in about if isinstance(thing, Amount)]
+    if len(lines) != 1 or len(amounts) != 1:
+        return about
+    rest = [thing for thing in about if thing not in (*lines, *amounts)]
+    return [*rest, replace(lines[0], prices=amounts[0].numbers)]

@@ -9,24 +9,19 @@ from chartspeak.agent.grammar.sense.symbols import symbol_acts
 from chartspeak.agent.grammar.terms import (
     Act,
     Amount,
-    Command,
-    Dates,
     Duration,
     Group,
     Here,
     It,
-    Label,
     Lines,
     Question,
     Role,
     Rule,
     Scale,
-    Step,
     Study,
     Style,
     Symbol,
     Thing,
-    Trade,
 )
 from chartspeak.chart.state import ChartState
 
@@ -66,6 +61,13 @@ def _questions(clause: Clause) -> list[Request]:
     asked = [thing for thing in things if not isinstance(thing, Symbol | Duration | It | Here)]
     if clause.marks & {"versus", "comparison", "watchlist", "unlisted"}:
         return []
+    if clause.act in ("ask", "define") and not asked and about:
+        times = [thing for thing in about if isinstance(thing, Duration) and thing != Duration(role="span")]
+        if "look" in clause.marks or any(
+            time.role == "bar" for time in times
+        ):  # "How's Tesla on the weekly?"
+            clause.act = "show"
+            return []
     if clause.act not in ("ask", "define"):
         spans = any(isinstance(thing, Duration) and thing != Duration(role="span") for thing in about)
         if clause.act not in BRINGING or not asked or not all(isinstance(thing, Question) for thing in asked):
@@ -265,9 +267,9 @@ def _with_loose_numbers(requests: list[Request]) -> list[Request]:
     if len(loose) != 1 or len(lacking) != 1:
         return requests
     number, owner = loose[0].thing, lacking[0].thing
-    if isinstance(owner, Study) and (
-        loose[0].marks & {"and", "too"} or number != replace(number, definite=False)
-    ):  # type: ignore[type-var]
+    if isinstance(owner, Study) and (lacking[0].verbless or loose[0].marks & {"and", "too", "reading"}):
+        return requests
+    if isinstance(owner, Study) and isinstance(number, Amount) and number.definite and not owner.plural:
         return requests
     whole = replace(lacking[0], thing=amend(owner, number) or owner)
     return [whole if each is lacking[0] else each for each in requests if each is not loose[0]]

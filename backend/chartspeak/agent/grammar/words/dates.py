@@ -8,7 +8,20 @@ from typing import NamedTuple
 
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 
-_NAMES = "january february march april may june july august september october november december".split()
+_NAMES = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+]
 MONTHS = {name[:length]: number for number, name in enumerate(_NAMES, 1) for length in (3, 9)} | {"sept": 9}
 _ISO = re.compile(r"((?:19|20|21)[0-9]{2})-([0-9]{2})(?:-([0-9]{2}))?(?![0-9])")
 _YEAR = re.compile(r"(19|20|21)[0-9]{2}")

@@ -6,7 +6,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-_DIGITS = dict(zip("zero one two three four five six seven eight nine".split(), range(10), strict=True))
+_DIGITS = dict(
+    zip(
+        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"],
+        range(10),
+        strict=True,
+    )
+)
 _TEEN_WORDS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TEENS = dict(zip(_TEEN_WORDS.split(), range(10, 20), strict=True))
 _TENS_WORDS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -43,7 +49,7 @@ class Number(NamedTuple):
 
 def read_number(words: Words, start: int) -> Number | None:
     """The longest price or amount that starts at `words[start]`, in a list of lower-case words."""
-    negative = _at(words, start) in ("minus", "negative") or (_at(words, start) == "-" and not start)
+    negative = _at(words, start) in ("minus", "negative")
     at = start + negative
     at += _at(words, at) in _SIGNS
     found = _written(words, at) or _spoken(words, at)

@@ -12,7 +12,7 @@ _LOOKALIKES = str.maketrans("\u2018\u2019`\u00b4\u201c\u201d\u2212\u2013", "''''
 _TOKEN = re.compile(
     r"""
       (?P<number> (?:(?<![\w%)])-(?=[.\d]))? (?:[0-9]+(?:[.,][0-9]+)*|(?<![\w.])\.[0-9]+) (?:[eE][-+]?[0-9]+)? )
-    | (?P<word>   [wW]/[oO]\b | \b[wW]/ | [^\W\d_]+(?:'[^\W\d_]+)? | [-=]> | (?<=[0-9])-(?=\$?[0-9]) | -(?=\$) )
+    | (?P<word>   [wW]/[oO]\b | \b[wW]/ | [^\W\d_]+(?:'[^\W\d_]+)? | [-=]> | (?<=[0-9])-(?=\$?[0-9]) | (?<!\S)-(?=[$a-zA-Z]) )
     | (?P<silent> (?<=\w)[-._](?=\w) | [^\S\n]+ | ["'()\[\]*_\#~\ufe0f] )
     | (?P<pause>  [-,.;:!?|\n\u2014\u2026] )
     | (?P<sign>   . )
@@ -37,6 +37,8 @@ class Sentence:
 
     def _append(self, token: re.Match[str]) -> None:
         word = token[0].casefold()
+        if word == "-" and not self.text[token.start() - 1 : token.start()].isdigit():
+            word = "minus"
         if word.endswith("'s") and word not in spellings():
             self.words += [word[:-2], "'s"]
             self.spans += [(token.start(), token.end() - 2), (token.end() - 2, token.end())]
@@ -51,6 +53,14 @@ class Sentence:
 
     def written(self, start: int, end: int) -> str:
         return self.text[self.spans[start][0] : self.spans[end - 1][1]]
+
+    def glued(self, index: int) -> bool:
+        """Whether the next word follows this one with no space."""
+        return (
+            index + 1 < len(self.words)
+            and self.spans[index][1] == self.spans[index + 1][0]
+            and self.words[index + 1].isalpha()
+        )
 
     def index_after(self, start: int, offset: int) -> int:
         """The first word from `start` on that begins at or after a place in the text."""

@@ -19,10 +19,13 @@ _PLAINLY_A_TICKER = re.compile(
     r"\$\^?[A-Za-z].*|[/^][A-Za-z].*|.+=[XFxf]|.+-(?i:usd)|[A-Z_]+:[A-Z0-9.]+|[A-Z0-9-]*[A-Z0-9]{2}\.[A-Z]{1,2}"
     r"|(?i:[a-z0-9-]{2,}\.(?:l|t|de|pa|ns|hk|ax|sw|ks|tw))"
 )
-_INDEFINITE = frozenset({"a", "an", "some", "more", "any", "another"})
+_INDEFINITE = frozenset({"a", "an", "some", "more", "any", "another", "my", "your"})
 _LISTED = frozenset(
     {"stock", "stocks", "shares", "chart", "graph", "futures", "etf", "vs", "daily", "weekly"}
 )
+
+_Found = tuple[int, tuple[str, ...], bool]
+"""Where the words end, the symbols that they may mean, and whether they surely mean one."""
 
 
 class Mention(NamedTuple):
@@ -46,7 +49,7 @@ class SymbolReader:
         offset = sentence.spans[start][0]
         if start and sentence.spans[start - 1][0] == offset:
             return
-        for reader in (self._ticker, self._names, self._spelled):
+        for reader in (self._ticker, self._names, self._pair, self._spelled):
             for end, symbols, sure in reader(sentence, start, own):
                 yield end, Mention(symbols, (offset, sentence.spans[end - 1][1]), sure)
 
@@ -63,9 +66,7 @@ class SymbolReader:
             with suppress(Refused):
                 yield end, Mention((spell(chunk[0]),), chunk.span())
 
-    def _ticker(
-        self, sentence: Sentence, start: int, own: frozenset[str]
-    ) -> Iterator[tuple[int, tuple[str, ...], bool]]:
+    def _ticker(self, sentence: Sentence, start: int, own: frozenset[str]) -> Iterator[_Found]:
         chunk = _CHUNK.match(sentence.text, sentence.spans[start][0])
         if not chunk:
             return
@@ -117,16 +118,16 @@ class SymbolReader:
                 else (capitals and listing.rank < WELL_KNOWN) or (False if cued else None)
             )
         if word in self._vocabulary:
-            return False if capitals and (cued or not at) and listing.rank < FAMILIAR else None
+            return (
+                False if (cued or not at) and listing.rank < (FAMILIAR if capitals else WELL_KNOWN) else None
+            )
         if word in self._english:
             if capitals:
                 return listing.rank < WELL_KNOWN
             return False if listing.rank < WELL_KNOWN and (cued or not at) else None
         return written.isupper() or listing.rank < FAMILIAR or len(word) > 3
 
-    def _names(
-        self, sentence: Sentence, start: int, _: frozenset[str]
-    ) -> Iterator[tuple[int, tuple[str, ...], bool]]:
+    def _names(self, sentence: Sentence, start: int, _: frozenset[str]) -> Iterator[_Found]:
         first = sentence.words[start]
         if first in ("the", PAUSE) or not first[0].isalnum():
             return
@@ -163,7 +164,11 @@ class SymbolReader:
         if sentence.word(start - 1) in _INDEFINITE and not listed:
             return None
         if words[0] in self._directory.nicknames:
-            return True
+            if listing.kind != "stock" or listed or words[0] in word_list("traded"):
+                return True
+            if written.islower() and sentence.word(start - 1) == "the":  # "Show me the gap."
+                return None
+            return not written.islower() and words[0] not in self._vocabulary
         cued = sentence.word(start - 1) in word_list("symbol_cues")
         capitalised = start > 0 and written[0].isupper() and not sentence.shouted
         if words[0] not in self._vocabulary and (
@@ -172,9 +177,19 @@ class SymbolReader:
             return False
         return None
 
-    def _spelled(
-        self, sentence: Sentence, start: int, own: frozenset[str]
-    ) -> Iterator[tuple[int, tuple[str, ...], bool]]:
+    def _pair(self, sentence: Sentence, start: int, _: frozenset[str]) -> Iterator[_Found]:
+        """ "The euro against the dollar" is one symbol, and no comparison."""
+        for link in (start + 1, start + 2):
+            if sentence.word(link) in ("against", "vs", "to"):
+                after = link + 1 + (sentence.word(link + 1) == "the")
+                for end in range(after + 1, min(after + 2, len(sentence.words)) + 1):
+                    listings = self._directory.named(
+                        " ".join(sentence.words[start:link] + sentence.words[after:end])
+                    )
+                    if listings and listings[0].symbol.endswith(("=X", "-USD")):
+                        yield end, _symbols(listings), True
+
+    def _spelled(self, sentence: Sentence, start: int, own: frozenset[str]) -> Iterator[_Found]:
         """Letter by letter: "n v d a", "T. S. M."."""
         letters, at = "", start
         while len(letters) < 6 and at < len(sentence.words):
