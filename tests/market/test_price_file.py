@@ -29,6 +29,11 @@ Ticker,ACME,ACME,ACME,ACME,ACME,ACME
 Date,,,,,,
 2024-03-27,610.1,1220.75,1222.25,1201,1210.5,1500000
 2024-03-28,614.7,1230,1240.5,1215.25,1221,2250000""",
+    "three header rows, the date last": """Volume,Open,Low,High,Close,Price
+ACME,ACME,ACME,ACME,ACME,Ticker
+,,,,,Date
+1500000,1210.5,1201,1222.25,1220.75,2024-03-27
+2250000,1221,1215.25,1240.5,1230,2024-03-28""",
     "two tickers side by side": """Price,Close,Close,High,High,Low,Low,Open,Open,Volume,Volume
 Ticker,ZZ,ACME,ZZ,ACME,ZZ,ACME,ZZ,ACME,ZZ,ACME
 Date,,,,,,,,,,

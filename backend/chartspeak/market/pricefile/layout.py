@@ -23,7 +23,7 @@ Headings = dict[int, Heading]
 _WANTED = "A price file is CSV text in UTF-8, with the columns Date, Open, High, Low, Close and Volume."
 _NOT_TRADED = re.compile(r"^[0-9]*[se]?ma[0-9]*$|avg|average|taker|quote|balance")
 """Qualifiers of columns such as Volume MA, which are not the volume. Volume BTC is."""
-_LEADING_COLUMNS = 4
+_COLUMNS_SEARCHED = 20
 """How far from the left a date is looked for when no heading names it."""
 
 
@@ -115,9 +115,7 @@ def _time_columns(headings: Headings, sample: Sample) -> TimeColumns:
     if not dates and {"year", "month", "day"} <= set(parts):
         return TimeColumns("written", (parts["year"], parts["month"], parts["day"]), next(iter(clocks), None))
     if not dates:
-        leading = [column for column in range(_LEADING_COLUMNS) if column not in headings or column == 0]
-        dates = [column for column in leading if sample.notation(column) == "written"][:1]
-        dates = dates or [column for column in leading[:2] if sample.notation(column) and not named][:1]
+        dates = _unnamed_dates(headings, sample, counts=not named)
     date = next((column for column in dates if _has_clock(sample, column)), dates[0] if dates else None)
     if date is None or (notation := sample.notation(date)) is None:
         row, column = sample.rows[0], named[0] if named else 0
@@ -130,6 +128,15 @@ def _time_columns(headings: Headings, sample: Sample) -> TimeColumns:
     if date + 1 not in headings and _clock_follows(sample, date):
         clocks.append(date + 1)
     return TimeColumns(notation, (date,), next((column for column in clocks if column != date), None))
+
+
+def _unnamed_dates(headings: Headings, sample: Sample, *, counts: bool) -> list[int]:
+    """The first column of written dates. Epochs and serials resemble prices, so count only at the left."""
+    for column in range(min(sample.width, _COLUMNS_SEARCHED)):
+        if sample.notation(column) == "written":
+            return [column]
+    leftmost = (0,) if 1 in headings else (0, 1)
+    return [column for column in leftmost if counts and sample.notation(column)][:1]
 
 
 def _has_clock(sample: Sample, column: int) -> bool:

@@ -14,6 +14,7 @@ from chartspeak.market.bars import Values
 
 Mark = Literal[".", ","]
 
+_OTHER = {".": ",", ",": "."}
 _VOTES = 1_000
 _SHAPE = str.maketrans("23456789", "1" * 8)
 _LONGEST_NUMBER = 64
@@ -31,7 +32,11 @@ _WELL_FORMED = {
         rf"([0-9]*|[1-9][0-9]{{0,2}}(?:[{group}'\u2019\s][0-9]{{2,3}})*[{group}'\u2019\s][0-9]{{3}})"
         rf"(?:[{mark}]([0-9]*))?"
     )
-    for mark, group in (".,", ",.")
+    for mark, group in _OTHER.items()
+}
+_GROUPED = {
+    mark: re.compile(rf"[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{3}})+(?:[{mark}][0-9]+)?")
+    for mark, group in _OTHER.items()
 }
 
 
@@ -69,8 +74,11 @@ def _marks_of_shape(shape: str) -> list[Mark]:
 
 
 def _number(cell: str, mark: Mark) -> float:
+    # The two commonest forms come first: they are several times quicker than the general pattern.
     if cell.replace(mark, "", 1).isdecimal():
         return float(cell.replace(",", "."))
+    if _GROUPED[mark].fullmatch(cell):
+        return float(cell.replace(_OTHER[mark], "").replace(",", "."))
     if is_blank(cell):
         return math.nan
     match = _DRESSED.fullmatch(cell) if len(cell) <= _LONGEST_NUMBER else None
