@@ -2,6 +2,7 @@
 
 The turn is two calls and then a reply, from a model that answers at once, in a session with a full history.
 Ours is the CPU of the whole server process: HTTP, store, tools, logging and the figure check included.
+The baseline calls the SDK's usual `create` and reads the stream.
 """
 
 import asyncio

@@ -48,6 +48,7 @@ def test_a_figure_may_be_rounded_and_written_in_any_format(value, reply):
         (65_700, "Near 65k.", ["65k"]),
         (65, "Near 65k.", ["65k"]),
         (1.15949, "At 1.15994.", ["1.15994"]),
+        (0.45, "It gained 45%.", ["45%"]),
         (-2.1, "It is up 2.1% today.", ["2.1%"]),
         (2.1, "It is down 2.1%, so -2.1%.", ["2.1%", "-2.1%"]),
         (180, "Between 180-195, and 195 again.", ["195"]),
@@ -83,6 +84,12 @@ def test_dates_numbering_names_and_lengths_of_time_are_not_figures(reply):
 def test_the_user_and_the_chart_vouch_for_figures():
     chart = {"drawings": [{"price": 280.0}]}
     assert doubted("$65,000 and 280, not 300.", words=["alert at 65k"], chart=chart) == ["300"]
+
+
+def test_a_number_that_the_user_spelled_out_is_theirs():
+    drawn = gave({"price": 182.5}, price=182.5)
+    words = ["Is one eighty-two fifty a good entry, with sixty five thousand to spend?"]
+    assert doubted("182.50 with $65,000, or 183.50", drawn, words=words) == ["183.50"]
 
 
 def test_a_tools_sentence_vouches_for_its_figures_and_their_direction():

@@ -4,8 +4,11 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
+from chartspeak.agent.grammar.words.numbers import read_number
+from chartspeak.agent.models.briefing import MESSAGE_CHARACTERS
 from chartspeak.agent.models.figures import Direction, Figure, figures_in
 from chartspeak.chart.indicators import USUAL_SETTINGS
 from chartspeak.sessions.conversation import Exchange, ToolCall
@@ -17,6 +20,8 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _FIBONACCI = re.compile(r"\bfib|retrace", re.IGNORECASE)
 _FIBONACCI_RATIOS = (0.236, 0.382, 0.5, 0.618, 0.786, 1.0, 1.272, 1.618)
 _FLOAT_ERROR = 1e-12
+_VALUES_A_RESULT = 4_000
+"""No more fit in the part of a result that the model is shown."""
 
 
 class _Value(NamedTuple):
@@ -25,6 +30,8 @@ class _Value(NamedTuple):
     direction: Direction = 0
     counts: bool = False
     """A list's length, a setting or a year. It vouches for "3 touches" and "RSI 14", never for $3 or 14%."""
+    percent: bool = False
+    """Known to be in percent already. Otherwise 0.021 may be meant as 2.1%."""
 
 
 @dataclass
@@ -37,13 +44,23 @@ class _Evidence:
         for source in sources:
             self.values += _values_in(source)
 
+    def take_words(self, said: str) -> None:
+        """People, and speech recognition, also spell numbers out: "support at one eighty two fifty"."""
+        self.take(said)
+        words, at = re.findall(r"[a-z]+|[^a-z\s-]+", said[:MESSAGE_CHARACTERS].lower()), 0
+        while at < len(words):
+            number = read_number(words, at) if words[at].isalpha() else None
+            if number:
+                self.take(number.value, *number.others)
+            at = number.end if number else at + 1
+
     def take_call(self, call: ToolCall) -> None:
         self.guesses += [
             value for value in _values_in(call.arguments) if not value.counts and not self._knows(value)
         ]
         self.values += [
             value
-            for value in _values_in(call.result if call.ok else call.error)
+            for value in islice(_values_in(call.result if call.ok else call.error), _VALUES_A_RESULT)
             if value.counts or not any(_near(value, guess.size) for guess in self.guesses)
         ]
 
@@ -69,7 +86,9 @@ def unverified(
     doubted = list(figures_in(reply))
     evidence = _Evidence()
     if doubted:
-        evidence.take(*user_words, chart)
+        evidence.take(chart)
+        for said in user_words:
+            evidence.take_words(said)
         evidence.values += [_Value(count, counts=True) for count in range(len(calls) + 1)]
         if _FIBONACCI.search(reply):
             evidence.values += [_Value(ratio) for ratio in _FIBONACCI_RATIOS]
@@ -83,7 +102,7 @@ def unverified(
 
 
 def _take_exchange(evidence: _Evidence, exchange: Exchange) -> None:
-    evidence.take(exchange.query)
+    evidence.take_words(exchange.query)
     if exchange.model == "grammar":  # Code wrote these, from the user's words.
         evidence.take(exchange.text, *(call.arguments for call in exchange.tool_calls))
     for call in exchange.tool_calls:
@@ -96,7 +115,7 @@ def _supports(value: _Value, figure: Figure) -> bool:
     # Only a change has a direction to get wrong: "-$200" is a fair way to write a risk of 200.
     if figure.percent and figure.direction * value.direction < 0:
         return False
-    if figure.percent and value.size < 2 and _near(figure, value.size * 100):
+    if figure.percent and not value.percent and value.size < 2 and _near(figure, value.size * 100):
         return True
     return _near(figure, value.size)
 
@@ -129,12 +148,12 @@ def _number(number: float, key: str) -> Iterable[_Value]:
     direction: Direction = -1 if number < 0 else 1 if "change" in key and number else 0
     # A model that passes 187.46 is rounding 187.456, and one that passes 187 is too.
     decimals = len(f"{size:.12f}".rstrip("0").partition(".")[2])
-    return (_Value(size, 0.5 * 10.0**-decimals, direction, counts=key in _SETTINGS),)
+    return (_Value(size, 0.5 * 10.0**-decimals, direction, key in _SETTINGS, "percent" in key),)
 
 
 def _written(text: str, counts: bool) -> Iterator[_Value]:
     for figure in figures_in(text):
         if math.isfinite(figure.size):
-            yield _Value(figure.size, figure.slack, figure.direction, counts)
+            yield _Value(figure.size, figure.slack, figure.direction, counts, figure.percent)
     for year in _YEAR.findall(text):
         yield _Value(int(year), counts=True)
