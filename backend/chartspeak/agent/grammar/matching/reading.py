@@ -7,6 +7,7 @@ from chartspeak.agent.grammar.matching.slots import Slots
 from chartspeak.agent.grammar.terms import (
     Amount,
     Command,
+    Group,
     Lines,
     Noise,
     Question,
@@ -19,6 +20,7 @@ from chartspeak.agent.grammar.terms import (
 )
 from chartspeak.agent.grammar.words.lists import word_list
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
+from chartspeak.agent.grammar.words.symbols import Mention
 
 KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (*get_args(Term), Question)}
 
@@ -115,7 +117,14 @@ class Reader:
             ]
             longest = min(inside, key=lambda match: (-match.end, match.cost), default=None)
             term = longest and self._term(longest)
-            if isinstance(term, Study | Lines | Amount) or (isinstance(term, Symbol) and term.mention.sure):
-                things.append(term)
+            match term:
+                case (
+                    Study()
+                    | Lines()
+                    | Amount()
+                    | Group("indicators" | "drawings")
+                    | Symbol(Mention(sure=True))
+                ):
+                    things.append(term)
             start = longest.end if longest else start + 1
         return tuple(things)

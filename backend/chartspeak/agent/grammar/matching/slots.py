@@ -19,10 +19,12 @@ _LONGEST_SUBJECT = 5
 _LONGEST_REMARK = 24
 _REMARK_COST = 1.5
 """For each word, so that words which mean something are not passed over as a remark."""
+_NO_REMARK = word_list("not_in_remarks") | {"if", "when", "want", "need", "wish", "should", "later", "until"}
 _ASKING = frozenset(
     {"what", "why", "how", "where", "which", "who", "whether", "is", "are", "do", "does", "did"}
 )
-_BETWEEN = frozenset({PAUSE, "and", "/", "-", "the", "also", "then", "at", "a"})
+_BETWEEN = frozenset({PAUSE, "and", "/", "-", "the", "also", "then", "a"})
+_LEANING = frozenset({"uh", "um", "like", "at", "maybe"})
 _PACKED = re.compile(r"[0-9]{1,4}(,[0-9]{1,4})+")
 _QUOTED = re.compile(r"""(?<=")[^"]+(?=")|(?<=')[^']+(?=')""")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -64,8 +66,9 @@ class Slots:
 
     def prices(self, start: int) -> Iterator[Value]:
         for end, numbers in self._list(start, read_number):
-            if self._words[end - 1] != "one" or numbers[-1].value != 1:  # "the other one"
-                yield Value(end, numbers, 0.05 * (len(numbers) - 1))
+            if self._words[end - 1] == "one" and numbers[-1].value == 1:  # "one at 180", "the other one"
+                return
+            yield Value(end, numbers, 0.05 * (len(numbers) - 1))
 
     def count(self, start: int) -> Iterator[Value]:
         if count := read_count(self._words, start):
@@ -184,17 +187,24 @@ class Slots:
         """The first few words of a statement."""
         for end in range(start + 1, min(start + _LONGEST_SUBJECT, len(self._words)) + 1):
             word = self._words[end - 1]
-            if word == PAUSE or word in word_list("not_in_remarks") or word in _ASKING:
+            if word == PAUSE or word in _NO_REMARK or word in _ASKING:
                 return
-            yield Value(end, None, _REMARK_COST * (end - start))
+            yield Value(end, None)
 
     def anything(self, start: int) -> Iterator[Value]:
         yield Value(len(self._words), None)
 
     def remark(self, start: int) -> Iterator[Value]:
-        """The rest of a statement: up to a pause, or to words that plainly begin a request."""
+        yield from self._statement(start, _NO_REMARK)
+
+    def reason(self, start: int) -> Iterator[Value]:
+        """What follows "because" may wish and wonder, as a bare remark may not."""
+        yield from self._statement(start, word_list("not_in_remarks"))
+
+    def _statement(self, start: int, barred: frozenset[str]) -> Iterator[Value]:
+        """Up to a pause, or to words that plainly begin a request."""
         for end in range(start + 1, min(start + _LONGEST_REMARK, len(self._words)) + 1):
-            if self._words[end - 1] == PAUSE or self._words[end - 1] in word_list("not_in_remarks"):
+            if self._words[end - 1] == PAUSE or self._words[end - 1] in barred:
                 return
             following = self._sentence.word(end)
             pair = f"{following}_{self._sentence.word(end + 1)}"
@@ -223,7 +233,8 @@ class Slots:
     def _continues_list(self, at: int, last_end: int) -> bool:
         """A hesitation alone does not: "twenty, uh, thirty" may be a correction."""
         word = self._sentence.word(at)
-        return word in _BETWEEN or (word in ("uh", "um", "like") and "and" in self._words[last_end : at + 3])
+        joined = {"and", PAUSE} if word == "at" else {"and"}
+        return word in _BETWEEN or (word in _LEANING and bool(joined & set(self._words[last_end : at + 2])))
 
 
 def _whole(value: float) -> float:

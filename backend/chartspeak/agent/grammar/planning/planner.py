@@ -66,9 +66,9 @@ class Planner:
             if not isinstance(old, Duration) and pronouns.is_a_period(thing, self._draft):
                 return replace(request, old=old or It())
             return replace(request, old=None)
-        if thing == Lines() and request.act in ("show", "put", "change", "swap", "move", "instead"):
-            if not isinstance(old, Lines) and not (old and self._draft.latest("mark_support_resistance")):
-                return Request("show", Style("line"))
+        drawn = isinstance(old, Lines) or (old and self._draft.latest("mark_support_resistance"))
+        if thing == Lines() and request.act in ("show", "change", "swap", "move", "instead") and not drawn:
+            return Request("show", Style("line"))
         return replace(request, old=None) if isinstance(thing, Style | Scale) else request
 
     def _plan(self, request: Request) -> None:

@@ -1,6 +1,7 @@
 """How a later thing fills in or corrects an earlier one."""
 
 from dataclasses import replace
+from typing import Any
 
 from chartspeak.agent.grammar.terms import (
     Amount,
@@ -17,9 +18,12 @@ from chartspeak.agent.grammar.terms import (
     Term,
     Thing,
     Trade,
+    Verb,
 )
+from chartspeak.agent.grammar.words.numbers import Number
 
 AVERAGES = ("SMA", "EMA")
+_SWAPPING = ("swap", "change", "move")
 _BINDING = frozenset({"with", "at", "glue", "pause", "and", "for", "on"})
 
 
@@ -54,8 +58,10 @@ def amend(old: Thing, new: Thing) -> Thing | None:
         case Duration(), Amount((number,)) if old.unit not in ("ytd", "max", "auto"):
             return replace(old, count=number.value)
         case Trade(), Amount((number,)):
-            *_, last = (field for field, value in vars(old).items() if value)
-            return Trade(**vars(old) | {last: number}) if last != "side" else None
+            last: dict[str, Any] = {
+                field: number for field, value in vars(old).items() if isinstance(value, Number)
+            }
+            return replace(old, **last) if len(last) == 1 else None
         case Style(), Lines("line", ()):
             return Style("line")
         case (Amount() | It(), Study() | Lines() | Duration() | Amount()) | (Lines("line", ()), Style()):
@@ -64,17 +70,24 @@ def amend(old: Thing, new: Thing) -> Thing | None:
 
 
 def join_details(terms: list[Term]) -> list[Term]:
-    """Give each detail to the thing beside it: "RSI with a period of 21", "support here"."""
+    """Give each detail to the thing beside it: "RSI with a period of 21", "a line at 180 as support"."""
     joined: list[Term] = []
     for term in terms:
-        at = len(joined) - 1
+        at, between = len(joined) - 1, set()
         while at >= 0 and isinstance(mark := joined[at], Mark) and mark.role in _BINDING:
-            at -= 1
-        if at >= 0 and (whole := _with_detail(joined[at], term)):
-            joined[at:] = [whole]
-        else:
-            joined.append(term)
+            at, between = at - 1, between | {mark.role}
+        whole = _with_detail(joined[at], term) if at >= 0 else None
+        if at >= 0 and not whole and "and" not in between and not _is_swap(joined[:at], between):
+            whole = _restated(joined[at], term, between)
+        joined[at if whole else len(joined) :] = [whole or term]
     return joined
+
+
+def _is_swap(before: list[Term], between: set[str]) -> bool:
+    """In "swap the EMA for the 50 day" the two are different things."""
+    return bool(between & {"for", "with"}) and any(
+        isinstance(term, Verb) and term.act in _SWAPPING for term in before
+    )
 
 
 def _with_detail(owner: Term, detail: Term) -> Thing | None:
@@ -88,6 +101,24 @@ def _with_detail(owner: Term, detail: Term) -> Thing | None:
     return None
 
 
+def _restated(first: Term, second: Term, between: set[str]) -> Thing | None:
+    """One thing said in two halves: "a moving average, say 50 days", "the 50 day, the exponential one"."""
+    match first, second:
+        case Study(average=True), Study() if "pause" in between and is_average(second):
+            if not first.periods or not second.periods:
+                return _filled(first, second)
+        case Study(periods=()), Study(average=True) if is_average(first) and second.periods and between:
+            return _filled(first, second)
+        case Study(periods=()), Duration(role=None) if is_average(first) and second.count > 7 and between:
+            settings = as_study(second)
+            return settings and _filled(first, settings)
+        case Lines("line" | "level"), Lines("support" | "resistance") if (
+            not first.prices or not second.prices
+        ):
+            return replace(second, prices=first.prices or second.prices) if between else None
+    return None
+
+
 def _filled(study: Study, settings: Study) -> Study:
-    given = vars(settings).items()
-    return replace(study, **{field: value for field, value in given if value or type(value) is float})
+    given: dict[str, Any] = {field: value for field, value in vars(settings).items() if value}
+    return replace(study, **given)

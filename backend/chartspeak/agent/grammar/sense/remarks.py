@@ -7,6 +7,7 @@ from chartspeak.agent.grammar.outcomes import decline
 from chartspeak.agent.grammar.terms import (
     Amount,
     Command,
+    Group,
     Here,
     It,
     Lines,
@@ -38,6 +39,8 @@ def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
     about = _with_prices(about)
     said = [term for term in terms if isinstance(term, Thing)]
     terms = [Mark("pause") if isinstance(term, Remark) else term for term in terms]
+    if not said:  # "Intel had earnings, so let's take a look."
+        terms.append(It())
     for at, term in enumerate(terms):
         if meant := _referent(term, about, said):
             about = [thing for thing in about if thing not in meant]
@@ -52,10 +55,10 @@ def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
 
 
 def _referent(term: Term, about: list[Thing], said: list[Thing]) -> list[Thing]:
-    numbers = [
+    numbers: list[Thing] = [
         thing for thing in about if isinstance(thing, Amount) or (isinstance(thing, Lines) and thing.prices)
     ]
-    named = [thing for thing in about if isinstance(thing, Symbol | Study | Lines)]
+    named: list[Thing] = [thing for thing in about if isinstance(thing, Symbol | Study | Lines | Group)]
     match term:
         case Here() if len(numbers) == 1 and any(isinstance(thing, Lines) for thing in said):
             return numbers

@@ -9,6 +9,7 @@ from chartspeak.agent.grammar.sense.symbols import symbol_acts
 from chartspeak.agent.grammar.terms import (
     Act,
     Amount,
+    Command,
     Duration,
     Group,
     Here,
@@ -51,14 +52,14 @@ def requests_in(clauses: list[Clause], chart: ChartState) -> list[Request]:
         # In "put a 200 EMA on Adobe", Adobe comes first.
         loads = [request for request in found if request.act == "show" and isinstance(request.thing, Symbol)]
         requests += found if len(loads) != 1 else loads + [each for each in found if each is not loads[0]]
-    return _with_loose_numbers(_with_replacements(requests))
+    return _with_loose_numbers(_with_replacements(_without_leave_taking(requests, chart)))
 
 
 def _questions(clause: Clause) -> list[Request]:
     """A question leaves the chart where it is, so its symbols and times only say what it is about."""
     things = [entry.thing for entry in clause.entries]
     about = tuple(thing for thing in things if isinstance(thing, Symbol | Duration))
-    asked = [thing for thing in things if not isinstance(thing, Symbol | Duration | It | Here)]
+    asked: list[Thing] = [thing for thing in things if not isinstance(thing, Symbol | Duration | It | Here)]
     if clause.marks & {"versus", "comparison", "watchlist", "unlisted"}:
         return []
     if clause.act in ("ask", "define") and not asked and about:
@@ -231,6 +232,22 @@ def _as_replacement(request: Request) -> Request:
     return request
 
 
+def _without_leave_taking(requests: list[Request], chart: ChartState) -> list[Request]:
+    """Beside a load, "forget Apple", "close this" and "next one" only announce it."""
+    if not any(request.act == "show" and isinstance(request.thing, Symbol) for request in requests):
+        return requests
+
+    def takes_leave(request: Request) -> bool:
+        match request.thing:
+            case Symbol(mention) if request.act in TAKING_AWAY:
+                return chart.symbol in mention.symbols
+            case It(plural=False) if request.act in TAKING_AWAY:
+                return chart.last_touched is None
+        return request.thing == Command("step_watchlist", {"direction": "next"})
+
+    return [request for request in requests if not takes_leave(request)]
+
+
 def _with_replacements(requests: list[Request]) -> list[Request]:
     """ "B instead of A" and "not A, B" pair up across clauses."""
     result = list(requests)
@@ -264,15 +281,17 @@ def _with_loose_numbers(requests: list[Request]) -> list[Request]:
         for each in requests
         if each.act in BRINGING | {"change"} and not each.old and _lacks_number(each.thing)
     ]
-    if len(loose) != 1 or len(lacking) != 1:
+    numbers = [each.thing for each in loose if isinstance(each.thing, Amount)]
+    if not numbers or len(lacking) != 1:
         return requests
-    number, owner = loose[0].thing, lacking[0].thing
-    if isinstance(owner, Study) and (lacking[0].verbless or loose[0].marks & {"and", "too", "reading"}):
-        return requests
-    if isinstance(owner, Study) and isinstance(number, Amount) and number.definite and not owner.plural:
-        return requests
-    whole = replace(lacking[0], thing=amend(owner, number) or owner)
-    return [whole if each is lacking[0] else each for each in requests if each is not loose[0]]
+    owner = lacking[0].thing
+    if isinstance(owner, Study):
+        separate = loose[0].marks & {"and", "too", "reading"} or (numbers[0].definite and not owner.plural)
+        if separate or lacking[0].verbless:
+            return requests
+    gathered = Amount(tuple(number for amount in numbers for number in amount.numbers))
+    whole = replace(lacking[0], thing=amend(owner, gathered) or owner)
+    return [whole if each is lacking[0] else each for each in requests if each not in loose]
 
 
 def _lacks_number(thing: Thing) -> bool:

@@ -171,11 +171,11 @@ class SymbolReader:
             return not written.islower() and words[0] not in self._vocabulary
         cued = sentence.word(start - 1) in word_list("symbol_cues")
         capitalised = start > 0 and written[0].isupper() and not sentence.shouted
-        if words[0] not in self._vocabulary and (
-            listed or (cued and (capitalised or listing.rank < FAMILIAR))
-        ):
-            return False
-        return None
+        if words[0] in self._vocabulary:
+            return None
+        if listing.rank < FAMILIAR and (capitalised or len(words[0]) > 7):
+            return True
+        return False if listed or (cued and (capitalised or listing.rank < FAMILIAR)) else None
 
     def _pair(self, sentence: Sentence, start: int, _: frozenset[str]) -> Iterator[_Found]:
         """ "The euro against the dollar" is one symbol, and no comparison."""
