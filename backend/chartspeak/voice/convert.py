@@ -69,7 +69,9 @@ def convert(source: Path, target: Path) -> None:
 
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
     # Some tokenizers leave out the timestamp tokens, which still have rows in the weights.
-    spec.register_vocabulary([tokenizer.id_to_token(i) or f"<|{i}|>" for i in range(config["vocab_size"])])
+    # One real token is empty, and CTranslate2 tells a multilingual model by it.
+    tokens = {number: token for token, number in tokenizer.get_vocab().items()}
+    spec.register_vocabulary([tokens.get(n, f"<|{n}|>") for n in range(config["vocab_size"])])
     generation = json.loads((source / "generation_config.json").read_bytes())
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]

@@ -14,7 +14,7 @@ from chartspeak.voice.convert import SETTINGS, WEIGHTS, read_config
 def download(model: str, on_bytes: Callable[[int, int], None]) -> Path:
     """Return the folder of the published files. `on_bytes` gets the bytes so far and in all."""
 
-    class Meter(tqdm):  # type: ignore[type-arg]
+    class Meter(tqdm):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **options: Any) -> None:
             super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-import os
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -23,14 +23,14 @@ _SILENCE_AFTER_S = 3
 _LEAD_IN = RATE // 4
 _MAX_TOKENS = 448
 _TOKENS_PER_S = 8
+# A short window sometimes makes Whisper say a sentence twice, and "Undo. Undo." would be obeyed.
+_STUTTER = re.compile(r"^(.{4,}?)[.,?!]? \1\b", re.I)
 
 
 class Whisper:
     def __init__(self, folder: Path) -> None:
         try:
-            self._model = ctranslate2.models.Whisper(
-                str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
-            )
+            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8")
             vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # tokenizers raises nothing narrower.
             raise Unavailable(f"The speech model in {folder} cannot be loaded: {error}") from error
@@ -52,7 +52,7 @@ class Whisper:
         """The encoder's work grows with its window, and a command fills a tenth of the usual one."""
         window_s = max(_SHORTEST_WINDOW_S, math.ceil(len(samples) / RATE) + _SILENCE_AFTER_S)
         words = self._decode(samples, min(window_s, _FULL_WINDOW_S), prompt)
-        if words is None or echoes(prompt, words):
+        if words is None or _STUTTER.search(words) or echoes(prompt, words):
             words = self._decode(samples, _FULL_WINDOW_S, "")
         return words or ""
 

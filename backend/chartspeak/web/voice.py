@@ -15,10 +15,12 @@ from chartspeak.web.deps import Parts
 router = APIRouter(tags=["voice"])
 
 _STATUS = {TooLong: 413, BadAudio: 422, Busy: 429, Unavailable: 503}
-_REFUSALS = {status: {"description": problem.__doc__} for problem, status in _STATUS.items()}
 
 
-@router.post("/api/agent/voice-audio", responses={**_REFUSALS})
+@router.post(
+    "/api/agent/voice-audio",
+    responses={status: {"description": problem.__doc__} for problem, status in _STATUS.items()},
+)
 async def voice_audio(
     services: Parts,
     audio: UploadFile,

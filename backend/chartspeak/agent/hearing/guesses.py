@@ -1,38 +1,33 @@
-"""The sentences that a transcript may be a mis-hearing of, nearest in sound first."""
+"""The sentences that a transcript may be a mis-hearing of, likeliest first.
+
+Costs are in the unit of `Sounds.distances`: 1 is about one wrong consonant.
+"""
 
 import heapq
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS
-from chartspeak.agent.hearing.sound import Sounds, blur, letter_by_letter, sounds_of
-from chartspeak.agent.hearing.vocabulary import Term, Vocabulary
+from chartspeak.agent.hearing.sound import Sounds
+from chartspeak.agent.hearing.vocabulary import UNKNOWN_WORD, Term, Vocabulary, Word
 
-_WORD = re.compile(r"[A-Za-z]+(?:'[A-Za-z]+)?|\d+")
-_LONGEST_SPAN = 4
-_TERMS_A_SPAN = 6
+_LONGEST_STRETCH = 4
+_TERMS_A_STRETCH = 4
 _MOST_MENDS = 3
-_BEAM = 120
-_FARTHEST = 0.36
-"""The share of a stretch's sounds that may differ."""
+_BEAM = 60
 
-# Costs, in the unit of `Sounds.distances`.
-_ANY_MEND = 0.15
-_REPLACING_KNOWN_WORD = 0.2
-_KEEPING_STRANGE_WORD = 1.5
+_ANY_MEND = 0.25
+_LOSING_A_FAMILIAR_WORD = 0.2
 
-# Mending one of these would turn a refusal or a question into a command, or change a number.
-_NEGATIONS = frozenset(
-    {"no", "not", "never", "without", "don't", "doesn't", "didn't", "won't", "can't", "isn't"}
-)
-_NEVER_MENDED = _NEGATIONS | {"why", "how", "should"} | NUMBER_WORDS
-# These are short enough to run into the next word: "Shostochastic".
-_OPENERS = ("show", "show me", "chart", "draw", "add", "load", "open", "go to", "pull up")
+# Short enough to run into the next word: "Shostochastic".
+_OPENERS = {"show": "show?", "show me": "show?me", "chart": "chart", "draw": "dr[aiy][uw]?", "add": "add?"}
+_UNSAYABLE = re.compile(r"[B-DF-HJ-NP-TV-Z]{3}")
 
 
 class Mend(NamedTuple):
@@ -42,15 +37,17 @@ class Mend(NamedTuple):
     text: str
     term: Term
     cost: float
+    distance: float
     differs: float
-    """The share of its sounds that differ from what was heard."""
+    """The share of its sounds that differ from those heard."""
 
 
 @dataclass(frozen=True)
 class Guess:
     mends: tuple[Mend, ...] = ()
     cost: float = 0
-    """Of its mends, and of the strange words that it leaves in."""
+    """Of its mends, and of the obscure symbols that it leaves in."""
+    obscure: bool = False
 
     def sentence(self, transcript: str) -> str:
         for mend in reversed(self.mends):
@@ -60,69 +57,62 @@ class Guess:
 
 class _Stretch(NamedTuple):
     first: int
-    stop: int
-    """Indexes of words."""
+    words: Sequence[Word]
     opener: str
-    sound: str
+    text: str
+    """After the opener."""
 
 
-def words_in(transcript: str) -> list[re.Match[str]]:
-    return list(_WORD.finditer(transcript))
-
-
-def guesses(transcript: str, vocabulary: Vocabulary, is_known: Callable[[str], bool]) -> list[Guess]:
-    words = words_in(transcript)
-    known = [word[0].isdigit() or is_known(word[0]) for word in words]
-    mends = _mends(words, known, vocabulary)
+def guesses(words: Sequence[Word], vocabulary: Vocabulary) -> list[Guess]:
+    """None leaves an unknown word in: the grammar would pass over it as a remark, and act on the mends alone."""
+    mends: defaultdict[int, dict[tuple[int, str], Mend]] = defaultdict(dict)
+    for stretch, mend in sorted(_mends(words, vocabulary), key=lambda pair: pair[1].cost):
+        mends[stretch.first].setdefault((stretch.first + len(stretch.words), mend.text.lower()), mend)
     reaching: defaultdict[int, list[Guess]] = defaultdict(list, {0: [Guess()]})
-    for at in range(len(words)):
-        for guess in heapq.nsmallest(_BEAM, reaching[at], key=lambda guess: guess.cost):
-            kept = 0 if known[at] else _KEEPING_STRANGE_WORD
-            reaching[at + 1].append(Guess(guess.mends, guess.cost + kept))
-            for stop, mend in mends[at] if len(guess.mends) < _MOST_MENDS else ():
-                reaching[stop].append(Guess((*guess.mends, mend), guess.cost + mend.cost))
-    mended = (guess for guess in reaching[len(words)] if guess.mends)
-    return heapq.nsmallest(_BEAM, mended, key=lambda guess: guess.cost)
+    for at, word in enumerate(words):
+        for guess in heapq.nsmallest(_BEAM, reaching[at], key=attrgetter("cost")):
+            if word.strangeness < UNKNOWN_WORD:
+                reaching[at + 1].append(
+                    Guess(guess.mends, guess.cost + word.strangeness, guess.obscure or word.strangeness > 0)
+                )
+            for (stop, _), mend in mends[at].items() if len(guess.mends) < _MOST_MENDS else ():
+                reaching[stop].append(Guess((*guess.mends, mend), guess.cost + mend.cost, guess.obscure))
+    return heapq.nsmallest(_BEAM, reaching[len(words)], key=attrgetter("cost"))
 
 
-def _mends(
-    words: list[re.Match[str]], known: list[bool], vocabulary: Vocabulary
-) -> defaultdict[int, list[tuple[int, Mend]]]:
-    """By the first word that each replaces, with the index of the word after."""
-    stretches = list(_stretches([word[0] for word in words], known))
-    sounds = Sounds([stretch.sound for stretch in stretches])
-    distances = sounds.distances(vocabulary.sounds)
-    differs = distances / np.maximum(sounds.lengths[:, None], vocabulary.sounds.lengths)
-    costs = np.where(differs <= _FARTHEST, distances + vocabulary.rarities, np.inf)
-    mends = defaultdict(list)
-    for row, (first, stop, opener, _) in enumerate(stretches):
-        heard = [word[0].lower() for word in words[first:stop]]
-        (close,) = np.nonzero(np.isfinite(costs[row]))
-        for column in close[np.argsort(costs[row, close], kind="stable")[:_TERMS_A_SPAN]]:
-            term = vocabulary.terms[column]
-            text = f"{opener} {term.text}".strip()
-            if (said := text.lower().split()) == heard:
-                continue
-            lost = sum(
-                was_known and word not in said for word, was_known in zip(heard, known[first:], strict=False)
-            )
-            cost = float(costs[row, column]) + _ANY_MEND * (2 if opener else 1) + _REPLACING_KNOWN_WORD * lost
-            start, end = words[first].start(), words[stop - 1].end()
-            mends[first].append((stop, Mend(start, end, text, term, cost, float(differs[row, column]))))
-    return mends
+def _mends(words: Sequence[Word], vocabulary: Vocabulary) -> Iterator[tuple[_Stretch, Mend]]:
+    stretches = list(_stretches(words))
+    sounds = Sounds([stretch.text for stretch in stretches])
+    rows = sounds.distances(vocabulary.sounds)
+    for stretch, length, distances in zip(stretches, sounds.lengths, rows, strict=True):
+        differs = distances / np.maximum(length, vocabulary.sounds.lengths)
+        before = stretch.opener.split() or [word.text.lower() for word in words[: stretch.first]]
+        (close,) = np.nonzero(differs <= vocabulary.reach(stretch.words, before[-1] if before else None))
+        costs = distances[close] + vocabulary.rarities[close]
+        for index in close[np.argsort(costs, kind="stable")[:_TERMS_A_STRETCH]]:
+            term, distance = vocabulary.terms[index], float(distances[index])
+            text = f"{stretch.opener} {term.text}".strip()
+            said = set(text.lower().split())
+            if not said <= {word.text.lower() for word in stretch.words}:  # Dropping words is no mend.
+                lost = sum(not word.strangeness and word.text.lower() not in said for word in stretch.words)
+                cost = distance + term.rarity + _ANY_MEND + _LOSING_A_FAMILIAR_WORD * lost
+                start, end = stretch.words[0].start, stretch.words[-1].end
+                yield stretch, Mend(start, end, text, term, cost, distance, float(differs[index]))
 
 
-def _stretches(words: list[str], known: list[bool]) -> Iterator[_Stretch]:
-    """Every short run of words, in each way that it may have been said."""
-    openers = dict(zip(_OPENERS, map(blur, sounds_of(_OPENERS)), strict=True))
+def _stretches(words: Sequence[Word]) -> Iterator[_Stretch]:
+    """Every short run of words between numbers, in each way that it may have been said."""
     for first in range(len(words)):
-        for stop in range(first + 1, min(first + _LONGEST_SPAN, len(words)) + 1):
-            if words[stop - 1].isdigit() or words[stop - 1].lower() in _NEVER_MENDED:
-                break
+        for stop in range(first + 1, min(first + _LONGEST_STRETCH, len(words)) + 1):
             run = words[first:stop]
-            spelled = " ".join(letter_by_letter(word) if word.isupper() else word.lower() for word in run)
-            for sound in dict.fromkeys(sounds_of([" ".join(run).lower(), spelled])):
-                yield _Stretch(first, stop, "", sound)
-                for opener, start in openers.items() if not known[first] else ():
-                    if len(sound) > len(start) + 2 and blur(sound[: len(start)]) == start:
-                        yield _Stretch(first, stop, opener, sound[len(start) :])
+            if run[-1].text.isdigit() or run[-1].text.lower() in NUMBER_WORDS:
+                break
+            written = " ".join(word.text for word in run)
+            as_words = " ".join(
+                word.text if _UNSAYABLE.search(word.text) else word.text.lower() for word in run
+            )
+            for text in dict.fromkeys([written, as_words]):
+                yield _Stretch(first, run, "", text)
+                for opener, spelling in _OPENERS.items() if run[0].strangeness else ():
+                    if rest := re.fullmatch(rf"(?i:{spelling})(\w.{{2,}})", text):
+                        yield _Stretch(first, run, opener, rest[1])

@@ -1,6 +1,7 @@
 """Settling the prices in a transcript by where the market is."""
 
 import asyncio
+import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ NEAR = 2
 """A price is believed within this factor of the market: a span too narrow to hold both 25 and 250."""
 
 _PRICE_ARGUMENTS = ("price", "start_price", "end_price", "high", "low", "entry", "stop", "target")
+_CLEARLY_NEARER = 0.15
 _QUOTE_WAIT_S = 3
 _MAX_FIGURES = 12
 _MAX_GUESSES = 2
@@ -52,7 +54,7 @@ def _prices_in(sentence: str, grammar: Grammar, situation: Situation) -> dict[fl
     """Each price that the sentence would use, and the symbol that it is a price of."""
     meaning = grammar.understand(sentence, situation)
     shown = situation.chart.symbol
-    prices = {}
+    prices: dict[float, str] = {}
     for call in meaning.calls if isinstance(meaning, Plan) else ():
         symbol = call.arguments.get("symbol") or shown
         if call.name == "load_chart":
@@ -79,8 +81,11 @@ async def _quote(market: Market, symbol: str) -> Quote | None:
 def _weigh(figure: Figure, quote: Quote, written: Collection[float], joined: Collection[float]) -> _Heard:
     """`written` and `joined` are the sentence's prices as it stands, and with each figure as one number."""
 
+    def gap(price: float) -> float:
+        return abs(math.log(price / quote.price)) if price > 0 else math.inf
+
     def is_near(price: float) -> bool:
-        return quote.price / NEAR <= price <= quote.price * NEAR
+        return gap(price) <= math.log(NEAR)
 
     def near(prices: Iterable[float]) -> list[str]:
         return [_digits(price) for price in dict.fromkeys(prices) if is_near(price)]
@@ -93,8 +98,10 @@ def _weigh(figure: Figure, quote: Quote, written: Collection[float], joined: Col
     if prices and all(map(is_near, prices)):
         if len(prices) < len(figure.parts):  # A price, then a number of another kind: "at 250 15 minute".
             readings = [figure.text]
-        elif len(prices) > 1 or not readings:  # A list or a range: "240, 250".
-            readings.append(figure.text)
+        elif not readings or (
+            len(prices) > 1 and max(map(gap, prices)) < gap(float(readings[0])) + _CLEARLY_NEARER
+        ):
+            readings.append(figure.text)  # A list or a range: "240, 250".
     if readings:
         return _Heard(figure, quote, readings, far=False)
     as_heard = figure.text if prices else figure.joined

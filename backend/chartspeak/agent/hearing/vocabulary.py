@@ -1,45 +1,105 @@
 """Everything that a speaker is likely to have said, by sound."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chartspeak.agent.grammar import Grammar
+from chartspeak.agent.grammar.words.lists import spellings, word_list
 from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS
-from chartspeak.agent.hearing.sound import Sounds, letter_by_letter, sounds_of
-from chartspeak.market.symbols import Directory
+from chartspeak.agent.hearing.sound import Sounds
+from chartspeak.market.symbols import Directory, name_key
+from chartspeak.market.symbols.listings import WELL_KNOWN
 
-_WORST_RANK = 1_200
+Kind = Literal["everyday", "word", "name", "ticker"]
+
+_WORD = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]+)?|\d+")
+_LONGEST_NAME = 4
+_OBSCURE_SYMBOL = 0.7
+UNKNOWN_WORD = 1.5
+
+# The share of a term's sounds that may be misheard: in words that are all familiar, and in strange ones.
+_REACH: dict[Kind, tuple[float, float]] = {
+    "everyday": (0.34, 0.4),
+    "word": (0, 0.22),
+    "name": (0.15, 0.36),
+    "ticker": (0.1, 0.25),
+}
+_BEFORE_A_SYMBOL = word_list("symbol_cues") | {
+    "me",
+    "up",
+    "to",
+    "with",
+    "and",
+    "if",
+    "when",
+    "see",
+    "at",
+    "the",
+}
 
 
 @dataclass(frozen=True)
 class Term:
     text: str
-    kind: Literal["everyday", "word", "name", "ticker"]
+    kind: Kind
     rarity: float = 0
     """Added to the cost of hearing it, so that the common wins a tie."""
 
 
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    strangeness: float
+    """The cost of believing that it was said: 0 for the grammar's words and well-known symbols."""
+
+
 class Vocabulary:
     def __init__(self, words: frozenset[str], directory: Directory) -> None:
-        lines = files(__package__).joinpath("everyday.txt").read_text(encoding="utf-8").splitlines()
-        everyday = [
-            phrase.strip() for line in lines if not line.startswith("#") for phrase in line.split(",")
-        ]
-        spoken = [
-            *((Term(phrase, "everyday"), _said(phrase)) for phrase in everyday if phrase),
-            *((Term(word, "word", 0.5), word) for word in sorted(words - NUMBER_WORDS) if word.isalpha()),
+        self._words = words.union(spellings())
+        self._directory = directory
+        self.terms = [
+            *(Term(phrase, "everyday") for phrase in _everyday()),
+            *(Term(word, "word", 0.5) for word in sorted(words - NUMBER_WORDS) if word.isalpha()),
             *_symbols(directory),
         ]
-        self.words = words
-        self.terms = [term for term, _ in spoken]
-        self.sounds = Sounds(sounds_of([said for _, said in spoken]))
+        self.sounds = Sounds([term.text for term in self.terms])
         self.rarities = np.array([term.rarity for term in self.terms], np.float32)
+        self._kinds = np.array([list(_REACH).index(term.kind) for term in self.terms])
+
+    def reach(self, words: Sequence[Word], before: str | None) -> NDArray[np.float64]:
+        """How far each term may be from these words, and still be taken for them."""
+        strange = any(word.strangeness for word in words)
+        reach = {kind: shares[strange] for kind, shares in _REACH.items()}
+        if not (strange or len(words) > 1) or (before and before not in _BEFORE_A_SYMBOL):
+            reach["name"] = reach["ticker"] = -1
+        if not any(word.text.isupper() or len(word.text) == 1 for word in words):
+            reach["ticker"] = min(reach["ticker"], _REACH["ticker"][0])
+        return np.array(list(reach.values()))[self._kinds]
+
+    def read(self, transcript: str, own_symbols: frozenset[str]) -> list[Word]:
+        found = list(_WORD.finditer(transcript))
+        texts = [word[0] for word in found]
+        strangeness = [
+            0
+            if text.isdigit() or text.lower() in self._words or text.upper() in own_symbols
+            else UNKNOWN_WORD
+            for text in texts
+        ]
+        for first in range(len(texts)):
+            for stop in range(first + 1, min(first + _LONGEST_NAME, len(texts)) + 1):
+                if listings := self._directory.find(" ".join(texts[first:stop])):
+                    cost = 0 if listings[0].rank <= WELL_KNOWN else _OBSCURE_SYMBOL / (stop - first)
+                    strangeness[first:stop] = [min(cost, each) for each in strangeness[first:stop]]
+        return [Word(word[0], *word.span(), cost) for word, cost in zip(found, strangeness, strict=True)]
 
 
 @lru_cache(maxsize=1)
@@ -47,18 +107,21 @@ def vocabulary_of(grammar: Grammar, directory: Directory) -> Vocabulary:
     return Vocabulary(grammar.words, directory)
 
 
-def _said(phrase: str) -> str:
-    return " ".join(letter_by_letter(word) if word.isupper() else word for word in phrase.split())
+def _everyday() -> Iterator[str]:
+    for line in files(__package__).joinpath("everyday.txt").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            yield from line.split(", ")
+
+
+def _symbols(directory: Directory) -> Iterator[Term]:
+    for listing in directory:
+        if listing.rank <= WELL_KNOWN and len(listing.symbol) > 2 and listing.symbol.isalpha():
+            yield Term(listing.symbol, "ticker", _rarity(listing.rank))
+    for name, (listing, *_) in directory.names.items():
+        if listing.rank <= WELL_KNOWN and len(name) > 3 and name.replace(" ", "").isalpha():
+            nickname = listing.kind != "stock" or not name_key(listing.name).startswith(name)
+            yield Term(name, "name", _rarity(listing.rank) + 0.2 * nickname)
 
 
 def _rarity(rank: int) -> float:
-    return 0.15 * math.log10(10 + rank)
-
-
-def _symbols(directory: Directory) -> Iterable[tuple[Term, str]]:
-    for name, (listing, *_) in directory.names.items():
-        if listing.rank <= _WORST_RANK and name.replace(" ", "").isalpha():
-            yield Term(name, "name", _rarity(listing.rank)), name
-    for listing in directory:
-        if listing.rank <= _WORST_RANK and listing.symbol.isalpha() and len(listing.symbol) > 1:
-            yield Term(listing.symbol, "ticker", _rarity(listing.rank)), letter_by_letter(listing.symbol)
+    return 0.4 * math.log10(1 + rank / 10)
