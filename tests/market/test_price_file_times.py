@@ -97,6 +97,7 @@ def test_two_digit_years_lie_in_the_past():
         ("Jul 1, 2024, 9:30 AM EDT", "July 1st 2024 9:35am ET"),
         ("2024-07-01 09:30:00 America/New_York", "Mon Jul 01 2024 09:35:00 GMT-0400 (Eastern Daylight Time)"),
         ("20240701T133000Z", "2024.07.01 19:05:00.000 GMT+0530"),
+        ("1,719,840,600,000", "1.719.840.900.000"),
         *((1719840600 * unit, 1719840900 * unit) for unit in (1, 10**3, 10**6, 10**9)),
     ],
 )

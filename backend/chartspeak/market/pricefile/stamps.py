@@ -18,6 +18,7 @@ from chartspeak.market.pricefile.report import Lines, Mask
 Notation = Literal["written", "epoch", "serial"]
 
 _COUNT = re.compile(r"-?[0-9]{1,19}(?:[.,][0-9]{1,20})?")
+_GROUPED_COUNT = re.compile(r"[0-9]{1,3}(?:[., ][0-9]{3}){2,6}")
 _SERIAL_OF_1970 = 25_569
 _SERIALS = (10_000, 80_000)  # 1927 to 2119. Below that are row numbers.
 _SMALLEST_EPOCH = 1e8
@@ -64,7 +65,7 @@ def read_stamps(
     """The times, and a warning if day and month order was inferred. `clocks` is a column of its own."""
     if notation == "written":
         return _written(cells, clocks, lines, day_first)
-    counts = np.array([float(cell.replace(",", ".")) if _COUNT.fullmatch(cell) else np.nan for cell in cells])
+    counts = np.array([_count(cell) for cell in cells])
     seconds = _epoch_s(counts) if notation == "epoch" else np.rint((counts - _SERIAL_OF_1970) * DAY_S)
     readable = (seconds >= _FIRST_S) & (seconds < _LAST_S)
     if notation == "serial":
@@ -78,12 +79,16 @@ def read_stamps(
 def _notation(cell: str) -> Notation | None:
     if is_date(cell):
         return "written"
-    if not _COUNT.fullmatch(cell):
-        return None
-    count = float(cell.replace(",", "."))
+    count = _count(cell)
     if _SERIALS[0] <= count < _SERIALS[1]:
         return "serial"
     return "epoch" if abs(count) >= _SMALLEST_EPOCH else None
+
+
+def _count(cell: str) -> float:
+    if _COUNT.fullmatch(cell):
+        return float(cell.replace(",", "."))
+    return float(re.sub("[^0-9]", "", cell)) if _GROUPED_COUNT.fullmatch(cell) else np.nan
 
 
 def _epoch_s(counts: Values) -> Values:
