@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chartspeak.analysis.swings import Extreme, extremes, find_swings, find_turns, without_slips
-from chartspeak.analysis.timeline import EPOCH, moment
+from chartspeak.analysis.timeline import moment
 from chartspeak.chart.drawings import Point
 from chartspeak.chart.spans import DAY_S, interval_s, is_intraday
 from chartspeak.chart.values import Refused
 from chartspeak.market.bars import Bars
+from chartspeak.market.hours import EPOCH
 from chartspeak.market.resample import session_days
 
 NamedPeriod = Literal["today", "yesterday", "last_week", "last_month", "52_weeks", "ytd", "all_time"]

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from decimal import Decimal
 from typing import Annotated
 
@@ -68,31 +67,19 @@ async def plan_trade(
             '"risk 1% of 50,000". I never send orders.'
         )
     trade = checked_trade(exact(entry), exact(stop), _target(entry, stop, target, reward_ratio), side)
-    units, now, far = await _units(context), int(time.time()), None
-    with suppress(NoPrices):
-        bars = await context.bars()
-        now, last = int(bars.time[-1]), float(bars.close[-1])
-        if last > 0 and abs(entry / last - 1) > _FAR_FROM_MARKET:
-            far = f"Check the entry: it is {distance(entry, last)} the last price."
+    units = await _units(context)
+    now, doubt = await _against_market(context, entry)
     plan = _plan(trade, (now, now, now), budget, units)
-
-    sheet = context.chart.sheet
-    earlier = [
-        old.id
-        for old in context.chart.drawings
-        if isinstance(old, Plan) and _trade(old.points).side == trade.side
-    ]
-    context.apply(*(Erase(sheet, old) for old in earlier), Draw(sheet, plan))
+    replaced = _draw(context, plan, trade.side)
     cost = units.worth(trade.entry, exact(plan.shares or 0))
+    too_large = account_size is not None and cost > account_size
     text = sentences(
         _plan_text(trade, plan, units),
         f"You gave no target, so I used {_USUAL_RATIO}R." if aimless else None,
         units.caveat if plan.shares else None,
-        f"The position is worth {units.amount(cost)}, more than the account."
-        if account_size and cost > account_size
-        else None,
-        far,
-        f"It replaces the earlier {trade.side} plan." if earlier else None,
+        f"The position is worth {units.amount(cost)}, more than the account." if too_large else None,
+        doubt,
+        f"It replaces the earlier {trade.side} plan." if replaced else None,
     )
     return Planned(
         text=text,
@@ -108,15 +95,34 @@ async def plan_trade(
     )
 
 
-async def replan(context: Context, plan: Plan, points: Sequence[Point]) -> tuple[Plan, str]:
+async def replan(context: Context, plan: Plan, points: tuple[Point, Point, Point]) -> tuple[Plan, str]:
     """The plan with its lines moved to these points and its size worked out again, and the words for it."""
-    if len(points) != len(plan.points):
-        raise Refused("A plan has three points: its entry, stop and target.")
     moved, units = _trade(points), await _units(context)
     trade = checked_trade(moved.entry, moved.stop, moved.target, _trade(plan.points).side)
     budget = None if plan.risk_budget is None else exact(plan.risk_budget)
     new = _plan(trade, [point.time for point in points], budget, units)
     return new.model_copy(update={"id": plan.id, "label": plan.label}), _plan_text(trade, new, units)
+
+
+async def _against_market(context: Context, entry: float) -> tuple[int, str | None]:
+    """The time to draw at, and a query if the entry may have been misheard. A plan needs no prices."""
+    try:
+        bars = await context.bars()
+    except NoPrices:
+        return int(time.time()), None
+    last = float(bars.close[-1])
+    far = last > 0 and abs(entry / last - 1) > _FAR_FROM_MARKET
+    return int(
+        bars.time[-1]
+    ), f"Check the entry: it is {distance(entry, last)} the last price." if far else None
+
+
+def _draw(context: Context, plan: Plan, side: TradeSide) -> bool:
+    """Whether it took the place of an earlier plan."""
+    sheet, drawings = context.chart.sheet, context.chart.drawings
+    earlier = [old for old in drawings if isinstance(old, Plan) and _trade(old.points).side == side]
+    context.apply(*(Erase(sheet, old.id) for old in earlier), Draw(sheet, plan))
+    return bool(earlier)
 
 
 def _trade(points: Sequence[Point]) -> Trade:

@@ -11,7 +11,7 @@ from chartspeak.analysis.compare import base_row
 from chartspeak.analysis.levels import find_zones
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.timeline import shown_rows
-from chartspeak.analysis.words import calendar_day, change, day, listed, money
+from chartspeak.analysis.words import bars_name, calendar_day, change, day, listed, money
 from chartspeak.chart.spans import Timeframe, interval_s
 from chartspeak.chart.values import Frozen, Refused
 from chartspeak.market.bars import Bars, Values
@@ -79,7 +79,8 @@ async def analyze_chart(context: Context) -> Analysis:
     ]
     trend = reading.trend(bars) or f"Its {len(bars)} bars are too few to tell a trend."
     text = sentences(
-        f"{bars.symbol} is at {money(price)} on {bars.interval} bars, as of {day(bars.time[-1], bars)}.",
+        f"{bars.symbol} is at {money(price)} on {bars_name(bars.interval)},",
+        f"as of {day(bars.time[-1], bars)}.",
         trend,
         reading.momentum(bars),
         reading.volatility(bars),
