@@ -51,6 +51,8 @@ class Remark:
     """A statement made beside a request: "my brother keeps talking about Palantir"."""
 
     about: tuple["Thing", ...] = ()
+    leading: bool = False
+    """Nothing marks it as a statement, so it counts as one only ahead of the request."""
     reason: bool = False
     """It opens with a word such as "because", which shows where it starts."""
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
+from itertools import takewhile
 from typing import NamedTuple
 
 from chartspeak.agent.grammar.outcomes import Situation
@@ -20,6 +21,7 @@ _LONGEST_REMARK = 24
 _REMARK_COST = 1.5
 """For each word, so that words which mean something are not passed over as a remark."""
 _NO_REMARK = word_list("not_in_remarks") | {"if", "when", "want", "need", "wish", "should", "later", "until"}
+_NO_PREAMBLE = _NO_REMARK | {"not", "never", "tomorrow", "tonight", "once", "after", "next", "case"}
 _ASKING = frozenset(
     {"what", "why", "how", "where", "which", "who", "whether", "is", "are", "do", "does", "did"}
 )
@@ -190,6 +192,32 @@ class Slots:
             if word == PAUSE or word in _NO_REMARK or word in _ASKING:
                 return
             yield Value(end, None)
+
+    def gerund(self, start: int) -> Iterator[Value]:
+        """The start of a statement with its subject left off: "scalping today"."""
+        if self._words[start].endswith("ing") and self._words[start] not in self._symbols.vocabulary:
+            yield Value(start + 1, None)
+
+    def preamble(self, start: int) -> Iterator[Value]:
+        """Everyday words up to a pause, as in "for a change of scenery, show me gold"."""
+        words = list(takewhile(PAUSE.__ne__, self._words[start : start + _LONGEST_REMARK]))
+        end = start + len(words)
+        if (
+            len(words) < 2
+            or self._sentence.word(end) != PAUSE
+            or self._sentence.word(start - 1) not in ("", PAUSE)
+        ):
+            return
+        unknown = [at for at in range(start, end) if not self._symbols.is_english(self._words[at])]
+        # An unknown word in capitals, or among few others, may be a symbol that the request is meant for.
+        named = any(self._sentence.written(at, at + 1)[0].isupper() for at in unknown if at > start)
+        if (
+            not named
+            and len(unknown) * 2 < len(words)
+            and words[0] not in _ASKING
+            and _NO_PREAMBLE.isdisjoint(words)
+        ):
+            yield Value(end, None, _REMARK_COST * len(words))
 
     def anything(self, start: int) -> Iterator[Value]:
         yield Value(len(self._words), None)

@@ -29,7 +29,12 @@ def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
     remarks = [term for term in terms if isinstance(term, Remark)]
     if not remarks:
         return terms
-    if not any(isinstance(term, Verb | Command | Step) for term in terms):
+    asking = [
+        at
+        for at, term in enumerate(terms)
+        if isinstance(term, Verb | Command | Step) or term == Mark("correction")
+    ]
+    if not asking or any(isinstance(term, Remark) and term.leading for term in terms[asking[0] :]):
         raise decline()
     for before, term in pairwise(terms):
         # Mid-clause, a stretch of unknown words is more likely the rest of the request.
@@ -66,6 +71,8 @@ def _referent(term: Term, about: list[Thing], said: list[Thing]) -> list[Thing]:
             return named
         case It() if len(named) == 1 and (isinstance(named[0], Symbol) or len(said) <= 2):
             return named
+        case It() if not named and len(numbers) == 1 and len(said) <= 2:
+            return numbers
         case It() if len(named) > 1 and len(said) == 1:
             raise decline()
     return []

@@ -234,7 +234,12 @@ def _as_replacement(request: Request) -> Request:
 
 def _without_leave_taking(requests: list[Request], chart: ChartState) -> list[Request]:
     """Beside a load, "forget Apple", "close this" and "next one" only announce it."""
-    if not any(request.act == "show" and isinstance(request.thing, Symbol) for request in requests):
+    shown = [request.thing for request in requests if request.act in BRINGING | _CHANGING]
+    if Lines() in shown or any(isinstance(thing, Style) for thing in shown):  # "No candles, just a line."
+        requests = [
+            each for each in requests if not (each.act in TAKING_AWAY and isinstance(each.thing, Style))
+        ]
+    if not any(isinstance(thing, Symbol) for thing in shown):
         return requests
 
     def takes_leave(request: Request) -> bool:

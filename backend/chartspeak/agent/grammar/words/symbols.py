@@ -40,7 +40,7 @@ class Mention(NamedTuple):
 class SymbolReader:
     def __init__(self, directory: Directory, vocabulary: frozenset[str]) -> None:
         self._directory = directory
-        self._vocabulary = vocabulary
+        self.vocabulary = vocabulary
         self._english = word_list("english") | word_list("lookalikes") | vocabulary
         self._first_words = {name.partition(" ")[0] for name in directory.names}
 
@@ -52,6 +52,9 @@ class SymbolReader:
         for reader in (self._ticker, self._names, self._pair, self._spelled):
             for end, symbols, sure in reader(sentence, start, own):
                 yield end, Mention(symbols, (offset, sentence.spans[end - 1][1]), sure)
+
+    def is_english(self, word: str) -> bool:
+        return word in self._english or not word.isalpha()
 
     def code(self, sentence: Sentence, start: int) -> Iterator[tuple[int, Mention]]:
         """Whatever follows the word "ticker", listed or not."""
@@ -73,7 +76,7 @@ class SymbolReader:
         text, end = chunk[0], sentence.index_after(start, chunk.end())
         if sentence.spans[end - 1][1] != chunk.end():
             return
-        if text.upper() in own and (text.isupper() or text.lower() not in self._vocabulary):
+        if text.upper() in own and (text.isupper() or text.lower() not in self.vocabulary):
             yield end, (text.upper(),), True
         elif not text.isalnum():
             yield from ((end, symbols, True) for symbols in self._marked(text))
@@ -117,7 +120,7 @@ class SymbolReader:
                 if word in "aiu"
                 else (capitals and listing.rank < WELL_KNOWN) or (False if cued else None)
             )
-        if word in self._vocabulary:
+        if word in self.vocabulary:
             return (
                 False if (cued or not at) and listing.rank < (FAMILIAR if capitals else WELL_KNOWN) else None
             )
@@ -149,7 +152,7 @@ class SymbolReader:
         words = [word for word in sentence.words[start:end] if word != "'s"]
         key = name_key(written)
         if (
-            all(len(word) < 3 or word in self._vocabulary for word in words)
+            all(len(word) < 3 or word in self.vocabulary for word in words)
             and key not in self._directory.nicknames
         ):
             if key not in self._directory.names or listing.rank >= FAMILIAR:
@@ -168,10 +171,10 @@ class SymbolReader:
                 return True
             if written.islower() and sentence.word(start - 1) == "the":  # "Show me the gap."
                 return None
-            return not written.islower() and words[0] not in self._vocabulary
+            return not written.islower() and words[0] not in self.vocabulary
         cued = sentence.word(start - 1) in word_list("symbol_cues")
         capitalised = start > 0 and written[0].isupper() and not sentence.shouted
-        if words[0] in self._vocabulary:
+        if words[0] in self.vocabulary:
             return None
         if listing.rank < FAMILIAR and (capitalised or len(words[0]) > 7):
             return True

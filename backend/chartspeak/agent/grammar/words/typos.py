@@ -14,6 +14,7 @@ from chartspeak.market.symbols import Directory
 
 _MOST_SLIPS = 3
 _SOUNDS = (("x", "ks"), ("ck", "k"), ("ph", "f"), ("y", "i"), ("z", "s"))
+_VOWELS = re.compile("[aeiou]")
 _DOUBLED = re.compile(r"(.)\1+")
 
 
@@ -41,20 +42,20 @@ class Speller:
     def meant(self, word: str) -> str | None:
         """The one word that this is clearly nearest to."""
         targets = self._targets.get(word[0], {}) if 3 <= len(word) <= 20 else {}
-        if len(word) < 5:
+        if skeletons := {target for target in targets if _without_vowels(word, target)}:
+            near = skeletons
+        elif len(word) < 5:
             # So short a word is as likely an unlisted ticker, unless letters are only swapped or left out.
             near = {target for target in targets if _swapped_or_short(word, target)}
         else:
             allowed = 1 if len(word) < 8 else 2
-            matches = process.extract(word, list(targets), scorer=OSA.distance, score_cutoff=allowed)
-            matches += [
-                (target, slips + 0.5, 0)
-                for _, slips, target in process.extract(
-                    _sound(word), targets, scorer=OSA.distance, score_cutoff=int(len(word) > 6)
-                )
-            ]
-            fewest = min((slips for _, slips, _ in matches), default=0)
-            near = {target for target, slips, _ in matches if slips == fewest}
+            spelled = process.extract(word, list(targets), scorer=OSA.distance, score_cutoff=allowed)
+            sounded = process.extract(
+                _sound(word), targets, scorer=OSA.distance, score_cutoff=int(len(word) > 6)
+            )
+            slips = {target: count + 0.5 for _, count, target in sounded}
+            slips |= {target: min(count, slips.get(target, count)) for target, count, _ in spelled}
+            near = {target for target, count in slips.items() if count == min(slips.values())}
         # "bands" and "band", or "walmart" and "walmarts", are one meaning.
         return min(near, key=len) if len({target.removesuffix("s") for target in near}) == 1 else None
 
@@ -80,4 +81,10 @@ def _sound(word: str) -> str:
 def _swapped_or_short(word: str, target: str) -> bool:
     if len(target) == len(word):
         return sorted(word) == sorted(target) and OSA.distance(word, target) == 1
-    return len(word) == 4 and len(target) == 5 and OSA.distance(word, target) == 1
+    short = len(target) == len(word) + 1 and (len(word) == 4 or target in word_list("keywords"))
+    return short and OSA.distance(word, target) == 1
+
+
+def _without_vowels(word: str, target: str) -> bool:
+    """ "drw", "bnds"."""
+    return target in word_list("keywords") and word == target[0] + _VOWELS.sub("", target[1:])
