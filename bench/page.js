@@ -1,0 +1,82 @@
+// The in-page half of page.py. It is loaded into the product's page and into the bare library's alike.
+
+/** Resolves once the frame that is being made has been handed over. Call it from inside that frame. */
+const frameDone = () => new Promise((resolve) => setTimeout(resolve));
+
+window.bench = {
+  /** Milliseconds from the next Enter until `painted()` has been called and that frame is done. */
+  timeEnter(start = () => {}) {
+    bench.elapsed = new Promise((resolve) => {
+      const pressed = (event) => {
+        if (event.key !== "Enter") return;
+        removeEventListener("keydown", pressed, true);
+        bench.painted = () => frameDone().then(() => resolve(performance.now() - event.timeStamp));
+        start();
+      };
+      addEventListener("keydown", pressed, true);
+    });
+  },
+
+  painted() {},
+
+  /** Frames a second while a mouse drags the chart to and fro, one move a frame. */
+  async pan(duration_ms) {
+    const canvas = document.querySelectorAll(".tv-lightweight-charts canvas")[1];
+    const { left, bottom, width } = canvas.getBoundingClientRect();
+    const send = (type, x) => {
+      // Low in the pane, where there is no drawing to pick up.
+      const init = { bubbles: true, clientX: left + width / 2 + x, clientY: bottom - 12, view: window };
+      const held = { ...init, buttons: type === "up" ? 0 : 1, isPrimary: true };
+      canvas.dispatchEvent(new PointerEvent(`pointer${type}`, held));
+      canvas.dispatchEvent(new MouseEvent(`mouse${type}`, held));
+    };
+    const before = canvas.previousSibling.toDataURL();
+    send("down", 0);
+    const start = await new Promise(requestAnimationFrame);
+    let [now, frames] = [start, 0];
+    for (; now - start < duration_ms; frames++) {
+      send("move", 60 - 50 * Math.cos(frames / 10));
+      now = await new Promise(requestAnimationFrame);
+    }
+    const moved = canvas.previousSibling.toDataURL() !== before;
+    send("move", 0);
+    send("up", 0);
+    if (!moved) throw new Error("The chart did not pan.");
+    return (frames * 1000) / (now - start);
+  },
+
+  /** The bare library, with its rows made beforehand. `show(n)` paints `allSeries[n]`. */
+  bare(allSeries, { width, height }) {
+    const { createChart, CandlestickSeries, HistogramSeries, LineSeries } = LightweightCharts;
+    const host = document.body.appendChild(document.createElement("div"));
+    const chart = createChart(host, { width, height, timeScale: { minBarSpacing: 0.01 } });
+    const plots = [chart.addSeries(CandlestickSeries), chart.addSeries(HistogramSeries, { priceScaleId: "" })];
+    plots[1].priceScale().applyOptions({ scaleMargins: { top: 0.84, bottom: 0 } });
+    // The first indicator lies over the bars, and each other has a pane.
+    Object.values(allSeries[0].lines).forEach((lines, pane) => {
+      for (const name in lines) plots.push(chart.addSeries(name === "histogram" ? HistogramSeries : LineSeries, {}, pane));
+    });
+    chart.panes()[0].setStretchFactor(3.6);
+    const allRows = allSeries.map(({ time, open, high, low, close, volume, lines }) => [
+      time.map((time, n) => ({ time, open: open[n], high: high[n], low: low[n], close: close[n] })),
+      ...[volume, ...Object.values(lines).flatMap(Object.values)].map((values) =>
+        values.flatMap((value, n) => (value === null ? [] : { time: time[n], value })),
+      ),
+    ]);
+    bench.show = (n) => {
+      const { time, shown } = allSeries[n];
+      plots.forEach((plot, index) => plot.setData(allRows[n][index]));
+      const from = time.findIndex((open) => open >= shown.start);
+      chart.timeScale().setVisibleLogicalRange({ from, to: time.length + (time.length - from) * 0.06 });
+      requestAnimationFrame(() => bench.painted());
+    };
+    bench.show(0);
+  },
+};
+
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (text) {
+  send.call(this, text);
+  const frame = JSON.parse(text);
+  if (frame.type === "rendered" && !frame.error) bench.painted();
+};

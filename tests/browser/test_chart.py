@@ -1,0 +1,205 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chart_probe import Chart, files_server, seconds  # noqa: F401
+from tests.browser.price_files import price_file
+from tests.harness import answered, eventually
+
+COLUMNS = ("time", "open", "high", "low", "close", "volume")
+
+
+@pytest.fixture
+def chart(page, files_server):  # noqa: F811
+    return Chart(page, files_server)
+
+
+def hold_series(chart, symbol):
+    """Requests for this symbol's bars wait in the list that is returned."""
+    held = []
+
+    def sort(route):
+        if route.request.post_data_json["symbol"] == symbol:
+            held.append(route)
+        else:
+            route.continue_()
+
+    chart.page.route("**/api/series", sort)
+    return held
+
+
+def load_without_waiting(chart, symbol):
+    chart.server.call("load_chart", chart.session, symbol=symbol)
+
+
+def test_a_slow_symbol_hides_the_old_bars_and_its_late_answer_is_dropped(chart):
+    chart.open()
+    # As if the answer were already on its way when the page gave it up.
+    chart.page.evaluate(
+        "() => { const real = fetch; fetch = (url, init) => real(url, {...init, signal: null}) }"
+    )
+    held = hold_series(chart, "MSFT")
+    reports = chart.sent("rendered")
+    load_without_waiting(chart, "MSFT")
+    expect(chart.page.locator(".chart-cover:not(.see-through)")).to_contain_text("Loading MSFT")
+    expect(chart.legend()).to_have_count(0)
+    assert chart.sent("rendered") == reports
+
+    chart.call("load_chart", symbol="EURUSD=X")
+    with chart.page.expect_request_finished(lambda request: request == held[0].request):
+        held[0].continue_()
+    assert "1.16000" in chart.texts()
+    expect(chart.legend()).to_contain_text("EURUSD=X")
+
+
+def test_missing_prices_are_reported_and_the_chart_returns_by_itself(chart):
+    chart.open()
+    chart.page.route("**/api/series", lambda route: route.fulfill(status=503, json={"detail": "It is down."}))
+    load_without_waiting(chart, "MSFT")
+    expect(chart.page.locator(".chart").get_by_role("alert")).to_contain_text("It is down.")
+    assert chart.sent("rendered")[-1]["error"] == "It is down."
+    chart.page.unroute("**/api/series")
+    expect(chart.legend()).to_contain_text("C 450.00")
+
+
+def test_a_live_update_for_an_earlier_minute_does_not_replace_a_later_one(chart):
+    chart.call("set_chart_timeframe", timeframe="1D")
+    series = chart.open().series()
+
+    def tick(last_bar, close):
+        live = series | {name: series[name][-3:last_bar] for name in COLUMNS}
+        live["close"][-1] = close
+        chart.page.evaluate("series => probe.receive({type: 'live', series})", live)
+
+    eventually(lambda: tick(None, 200.37) or "200.37" in chart.texts())
+    tick(-1, 199.11)
+    assert "200.37" in chart.texts()
+    chart.page.mouse.move(*chart.at(0.99, 0.5))
+    expect(chart.legend()).to_contain_text("C 200.37")
+
+
+@pytest.mark.parametrize(
+    ("anchor", "drawn_on", "shown_on", "bar"),
+    [
+        ("2026-06-30T13:35Z", ("5m", "1D"), ("15m", "5D"), "2026-06-30T13:30Z"),
+        ("2026-05-13T00:00Z", ("1d", "3M"), ("1wk", "6M"), "2026-05-11T00:00Z"),
+    ],
+)
+def test_an_anchor_keeps_its_time_and_price_on_longer_bars(chart, anchor, drawn_on, shown_on, bar):
+    chart.call("set_chart_interval", interval=drawn_on[0], timeframe=drawn_on[1])
+    end = chart.series()["time"][-1]
+    line = {"start_time": seconds(anchor), "start_price": 199.5, "end_time": end, "end_price": 200.5}
+    drawings = chart.call("draw_trendline", **line)["chart_state"]["drawings"]
+    chart.open().button("Select the next drawing").click()
+    assert chart.time_at(chart.handles()[0][0]) == seconds(anchor)
+
+    chart.call("set_chart_interval", interval=shown_on[0], timeframe=shown_on[1])
+    x, y = chart.handles()[0]
+    assert (chart.time_at(x), y) == (seconds(bar), pytest.approx(chart.y_of(199.5), abs=2))
+    assert chart.state()["drawings"] == drawings
+
+
+def test_older_bars_load_as_one_scrolls_back_and_nothing_in_view_moves(chart):
+    series = chart.series()
+    anchors = {"start_time": series["time"][40], "end_time": series["time"][90]}
+    chart.call("draw_trendline", start_price=series["low"][40], end_price=series["low"][90], **anchors)
+    chart.open().button("Select the next drawing").click()
+    held = hold_series(chart, "AAPL")
+    for _ in range(3):
+        chart.drag(chart.at(0.1, 0.95), chart.at(0.75, 0.95))
+    eventually(lambda: chart.painted() and held)
+    before = [x for x, _ in chart.handles()]
+    assert chart.time_at(chart.at(0.01, 0)[0]) == series["time"][0]
+
+    held[0].continue_()
+    eventually(lambda: chart.time_at(chart.at(0.01, 0)[0]) < series["time"][0])
+    assert [x for x, _ in chart.handles()] == pytest.approx(before)
+    assert [chart.time_at(x) for x in before] == list(anchors.values())
+
+
+@pytest.mark.parametrize(
+    ("symbol", "hours"), [("BTC-USD", ["05:00", "06:00", "07:00"]), ("SPY", ["01:00", "01:00", "02:00"])]
+)
+def test_the_night_that_clocks_go_back_shows_every_bar_once_in_order(chart, symbol, hours):
+    times = np.arange("2025-11-02T04:30", "2025-11-02T07:45", 15, dtype="datetime64[m]")
+    answered(chart.server.http.put(f"/api/bars/{symbol}", content=price_file(times)))
+    chart.call("load_chart", symbol=symbol)
+    chart.call("set_chart_interval", interval="15m", timeframe="5D")
+    chart.open()
+    seen = {chart.time_at(chart.at(share, 0)[0]): None for share in np.linspace(0.01, 0.99, 24)}
+    assert list(seen) == times.astype("datetime64[s]").astype(int).tolist()
+    assert [text for text in chart.texts() if len(text) == 5 and text.endswith(":00")] == hours
+
+
+def test_prices_keep_their_figures_from_shib_to_berkshire(chart):
+    chart.open()
+    for symbol, close, level in [
+        ("EURUSD=X", "1.16000", "1.15949"),
+        ("SHIB-USD", "0.00001200", "0.00001234"),
+        ("BRK-A", "745,000.00", "750,000.00"),
+    ]:
+        chart.call("load_chart", symbol=symbol)
+        chart.call("mark_price_level", price=float(level.replace(",", "")))
+        assert {close, level} <= set(chart.texts())
+        expect(chart.legend()).to_contain_text(f"C {close}")
+
+
+def test_style_scale_and_drawings_keep_the_view_and_a_repeated_timeframe_resets_it(chart):
+    chart.open()
+    middle = chart.at(0.5, 0)[0]
+    home = chart.time_at(middle)
+    chart.drag(chart.at(0.3, 0.9), chart.at(0.5, 0.9))
+    panned = chart.time_at(middle)
+    assert panned < home
+
+    fetches = []
+    chart.page.on("request", lambda request: request.url.endswith("/series") and fetches.append(request))
+    for style in ("bars", "line", "area", "heikin_ashi", "candles"):
+        chart.call("set_chart_style", style=style)
+    chart.call("set_chart_scale", scale="log")
+    chart.call("mark_price_level", price=200)
+    assert (chart.time_at(middle), fetches) == (panned, [])
+    chart.call("add_chart_indicator", indicator="MACD")
+    assert chart.time_at(middle) == panned
+
+    chart.call("set_chart_timeframe", timeframe="1Y")
+    assert chart.time_at(middle) == home
+
+
+def test_the_legend_agrees_with_replies_and_removes_what_it_names(chart):
+    for indicator in ("RSI", "MACD"):
+        chart.call("add_chart_indicator", indicator=indicator)
+    chart.call("compare_symbol", symbol="MSFT")
+    chart.open()
+    rsi = chart.call("get_indicator_value", indicator="RSI")["result"]["value"]
+    expect(chart.legend("i1")).to_have_text(f"RSI 14{rsi:.2f}")
+    reply = chart.call("get_performance")["text"]
+    for row in ("own", "compare MSFT"):
+        assert chart.legend(row).locator(".legend-reading").inner_text()[1:] in reply
+
+    top_of_first_pane = chart.legend("i1").bounding_box()["y"]
+    chart.legend("i1").hover()
+    chart.button("Remove RSI 14").click()
+    expect(chart.legend("i1")).to_have_count(0)
+    eventually(lambda: chart.legend("i2").bounding_box()["y"] > max(top_of_first_pane, chart.at(0, 1)[1]))
+
+
+def test_on_a_percent_axis_a_level_is_drawn_and_read_in_prices(chart):
+    chart.call("compare_symbol", symbol="MSFT")
+    base = chart.open().series()["base"]["price"]
+    [zero] = [mark for mark in chart.painted() if mark.get("text") == "0%"]
+    chart.button("Level").click()
+    chart.page.mouse.click(chart.at(0.98, 0)[0], zero["y"])
+    [level] = chart.drawings_when(len)
+    assert level["price"] == pytest.approx(base, rel=0.003)
+
+
+def test_simulated_prices_are_marked_on_the_chart_and_in_its_picture(page, demo_server):
+    chart = Chart(page, demo_server)
+    chart.call("add_chart_indicator", indicator="EMA")
+    assert "Simulated prices" in chart.open().texts()
+    page.get_by_role("button", name="Files").click()
+    with page.expect_download() as download:
+        page.get_by_text("Save chart as PNG").click()
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+    assert {"Simulated prices", "EMA 20"} <= set(page.evaluate("probe.exported()"))
