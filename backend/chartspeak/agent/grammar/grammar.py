@@ -1,5 +1,6 @@
 """Understands a whole sentence, or none of it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -18,8 +19,21 @@ from chartspeak.agent.grammar.sense.clauses import cut
 from chartspeak.agent.grammar.sense.corrections import apply_corrections
 from chartspeak.agent.grammar.sense.remarks import absorb_remarks
 from chartspeak.agent.grammar.sense.requests import requests_in
-from chartspeak.agent.grammar.terms import Command, Mark, Noise, Reply, Step, Symbol, Term, Thing, Verb, Veto
+from chartspeak.agent.grammar.terms import (
+    Command,
+    Mark,
+    Noise,
+    Remark,
+    Reply,
+    Step,
+    Symbol,
+    Term,
+    Thing,
+    Verb,
+    Veto,
+)
 from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS
+from chartspeak.agent.grammar.words.restarts import without_restarts
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 from chartspeak.agent.grammar.words.symbols import SymbolReader
 from chartspeak.agent.grammar.words.typos import Speller
@@ -64,13 +78,15 @@ class Grammar:
         )
 
     def _attempt(self, sentence: Sentence, situation: Situation) -> Outcome:
+        sentence = without_restarts(sentence)
         reading = self._read(sentence, situation)
-        if reading.reached < len(sentence.words):
-            mended = Sentence(self._speller.mend(sentence) or "")
+        if _shortfall(sentence, reading) and (text := self._speller.mend(sentence)):
+            mended = Sentence(text)
             second = self._read(mended, situation)
-            if not mended.words or second.reached < len(mended.words):
-                return Declined(reason=self._unknown_symbol(sentence, reading))
-            sentence, reading = mended, second
+            if _shortfall(mended, second) < _shortfall(sentence, reading):
+                sentence, reading = mended, second
+        if reading.reached < len(sentence.words):
+            return Declined(reason=self._unknown_symbol(sentence, reading))
         try:
             terms = absorb_remarks(_significant(reading.terms, situation), situation.chart)
             terms = join_details(apply_corrections(join_details(terms), situation.chart))
@@ -103,6 +119,13 @@ class Grammar:
             else 'For one that I do not list, say "ticker" first.'
         )
         return f"I don't know a symbol called {name}. {advice}"
+
+
+def _shortfall(sentence: Sentence, reading: Reading) -> float:
+    """How far a reading is from giving every word a meaning. A remark may hide a mistyped name."""
+    if reading.reached < len(sentence.words):
+        return math.inf
+    return sum(isinstance(term, Remark) for term in reading.terms)
 
 
 def _significant(terms: list[Term], situation: Situation) -> list[Term]:

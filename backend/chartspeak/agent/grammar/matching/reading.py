@@ -7,18 +7,22 @@ from chartspeak.agent.grammar.matching.slots import Slots
 from chartspeak.agent.grammar.terms import (
     Amount,
     Command,
+    Duration,
     Group,
     Lines,
     Noise,
     Question,
     Remark,
+    Scale,
     Study,
+    Style,
     Symbol,
     Term,
     Thing,
     Veto,
 )
 from chartspeak.agent.grammar.words.lists import word_list
+from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 from chartspeak.agent.grammar.words.symbols import Mention
 
@@ -27,6 +31,10 @@ KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (*get_args(Term
 # Dearer than starting a phrase, so that "RSI, 50 day" is two things, while "RSI, 14" is still one.
 _PAUSE_COST = 1.2
 _SOFT_COST = 0.02
+
+# No phrase may take the "one" of "make that one fifty".
+_SMALL = frozenset({"one", "two", "three"})
+_GOING_ON = NUMBER_WORDS - {"one", "two", "three", "four", "five", "six", "fifteen"} | {"oh"}
 
 _Fields = tuple[tuple[str, object], ...]
 
@@ -76,7 +84,7 @@ class Reader:
                 found.append(_Match(start, at, cost + ending.cost, ending, fields))
             for skipped in range(at, min(at + 5, len(words))):
                 word = words[skipped]
-                if word in next_words:
+                if word in next_words and not (word in _SMALL and words[skipped + 1] in _GOING_ON):
                     walk(next_words[word], skipped + 1, cost, fields)
                 for (field, reader), onward in slots:
                     for end, value, extra in self._slots.read(reader, skipped):
@@ -125,6 +133,8 @@ class Reader:
                     | Group("indicators" | "drawings")
                     | Symbol(Mention(sure=True))
                 ):
+                    things.append(term)
+                case Style() | Scale() | Duration(role="bar" | "span"):
                     things.append(term)
             start = longest.end if longest else start + 1
         return tuple(things)

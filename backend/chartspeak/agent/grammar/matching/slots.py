@@ -193,6 +193,28 @@ class Slots:
                 return
             yield Value(end, None)
 
+    def courteous(self, start: int) -> Iterator[Value]:
+        """The rest of "if it is no trouble"."""
+        end = start
+        while self._sentence.word(end) in word_list("courtesy"):
+            end += 1
+            if end > start + 1 and self._words[end - 1] not in ("a", "the", "to", "is", "have", "it", "not"):
+                yield Value(end, None)
+
+    def reported(self, start: int) -> Iterator[Value]:
+        """What someone else said or did, up to a pause."""
+        for found in self._statement(start, frozenset()):
+            # In "he said to me, add RSI" the quotation is yet to come.
+            quoting = found.end == start + 1 or self._words[found.end - 1] in (
+                "me",
+                "him",
+                "her",
+                "this",
+                "was",
+            )
+            if not quoting and self._sentence.word(found.end) in ("", PAUSE, "so"):
+                yield found
+
     def gerund(self, start: int) -> Iterator[Value]:
         """The start of a statement with its subject left off: "scalping today"."""
         if self._words[start].endswith("ing") and self._words[start] not in self._symbols.vocabulary:
@@ -210,7 +232,7 @@ class Slots:
             return
         unknown = [at for at in range(start, end) if not self._symbols.is_english(self._words[at])]
         # An unknown word in capitals, or among few others, may be a symbol that the request is meant for.
-        named = any(self._sentence.written(at, at + 1)[0].isupper() for at in unknown if at > start)
+        named = any(at == start or self._sentence.written(at, at + 1)[0].isupper() for at in unknown)
         if (
             not named
             and len(unknown) * 2 < len(words)
@@ -236,7 +258,8 @@ class Slots:
                 return
             following = self._sentence.word(end)
             pair = f"{following}_{self._sentence.word(end + 1)}"
-            if following in ("", PAUSE) or {following, pair} & word_list("request_openers"):
+            ended = following in ("", PAUSE) or {following, pair} & word_list("request_openers")
+            if ended and self._words[end - 2 : end] not in (["is", "like"], ["was", "like"], ["'s", "like"]):
                 yield Value(end, None, _REMARK_COST * (end - start))
 
     def _averages(self, start: int, spans: set[int]) -> Iterator[Value]:

@@ -93,7 +93,9 @@ def _with_late_verbs(clauses: list[Clause]) -> list[Clause]:
     """A verb may follow its thing: "the MACD, get rid of it", "RSI remove", "support at 78, draw that"."""
     kept: list[Clause] = []
     for clause in clauses:
-        bare = all(isinstance(entry.thing, It) and not entry.thing.which for entry in clause.entries)
+        bare = all(
+            isinstance(entry.thing, It) and entry.thing.which in (None, "this") for entry in clause.entries
+        )
         previous = kept[-1] if kept else None
         if not bare or previous is None:
             kept.append(clause)

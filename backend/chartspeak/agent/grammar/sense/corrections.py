@@ -30,7 +30,7 @@ def _correct(done: list[Term], rest: list[Term], chart: ChartState) -> None:
     marker = max((role for role in run if role != "pause"), key=_MARKERS.index)
     said = [at for at, term in enumerate(done) if _is_thing(term)]
     coming = next((at for at, term in enumerate(rest) if _is_thing(term) and term != It()), None)
-    if run[-1] == "no" and coming == 0 and _is_unwanted(rest[0], done, chart):
+    if run[-1] == "no" and set(run[:-1]) <= {"pause"} and coming == 0 and _is_unwanted(rest[0], done, chart):
         done.append(Verb("unwant"))
     elif not said:
         _open_with(marker, done, rest, coming)
@@ -51,14 +51,16 @@ def _correct(done: list[Term], rest: list[Term], chart: ChartState) -> None:
 def _is_unwanted(thing: Term, done: list[Term], chart: ChartState) -> bool:
     """Whether "no" before a thing means without it, as in "Tesla, no RSI", and not "RSI, no, MACD"."""
     last = next(filter(_is_thing, reversed(done)), None)
-    if isinstance(thing, Study) and any(item.indicator == thing.name for item in chart.indicators):
-        return True
-    if last is None or amend(last, thing) is None:  # type: ignore[arg-type]
+    if last is None or not _is_thing(thing) or amend(last, thing) is None:
         return not isinstance(thing, Amount | Duration)
-    # "MACD, no RSI" could be either, and the two readings are opposites.
-    if isinstance(thing, Study) and _role(done[-1]) in ("pause", "except", "and", "with"):
-        return True
-    return False
+    if not isinstance(thing, Study) or _verb_before(done) in _TAKING_AWAY:
+        return False
+    shown = any(item.indicator == thing.name for item in chart.indicators)
+    return shown or _role(done[-1]) in ("pause", "except", "and", "with")
+
+
+def _verb_before(terms: list[Term]) -> str:
+    return next((term.act for term in reversed(terms) if isinstance(term, Verb)), "show")
 
 
 def _open_with(marker: str, done: list[Term], rest: list[Term], coming: int | None) -> None:
@@ -66,9 +68,12 @@ def _open_with(marker: str, done: list[Term], rest: list[Term], coming: int | No
     verbs = [term.act for term in rest[:coming] if isinstance(term, Verb)]
     if marker == "retraction" and not any(isinstance(term, Verb) or _is_thing(term) for term in rest):
         done.append(Step("retract"))
-    elif coming is not None and not _adds_more(rest):
-        if not verbs or (marker != "hesitation" and set(verbs) == {"show"}):
-            rest.insert(coming, Mark("instead"))
+    elif (
+        coming is not None
+        and not _adds_more(rest)
+        and (not verbs or (marker != "hesitation" and set(verbs) == {"show"}))
+    ):
+        rest.insert(coming, Mark("instead"))
 
 
 def _replace(marker: str, done: list[Term], rest: list[Term], coming: int) -> bool:
@@ -86,8 +91,7 @@ def _replace(marker: str, done: list[Term], rest: list[Term], coming: int) -> bo
             done.append(Mark("pause"))
             return True
         if _is_thing(old) and old != It() and (amended := amend(old, new)):
-            earlier = next((term.act for term in reversed(done[:at]) if isinstance(term, Verb)), "show")
-            if verbs and (verbs[-1] in _TAKING_AWAY) != (earlier in _TAKING_AWAY):
+            if verbs and (verbs[-1] in _TAKING_AWAY) != (_verb_before(done[:at]) in _TAKING_AWAY):
                 return False
             done[at] = amended
             del rest[: coming + 1]

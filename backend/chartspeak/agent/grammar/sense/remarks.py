@@ -73,6 +73,8 @@ def _referent(term: Term, about: list[Thing], said: list[Thing]) -> list[Thing]:
             return named
         case It() if not named and len(numbers) == 1 and len(said) <= 2:
             return numbers
+        case It() if not named and len(about) == 1 and len(said) == 1:
+            return about
         case It() if len(named) > 1 and len(said) == 1:
             raise decline()
     return []

@@ -62,6 +62,11 @@ class Sentence:
             and self.words[index + 1].isalpha()
         )
 
+    def touches_digit(self, index: int) -> bool:
+        """As the D of 5D does."""
+        start, end = self.spans[index]
+        return self.text[max(start - 1, 0) : start].isdigit() or self.text[end : end + 1].isdigit()
+
     def index_after(self, start: int, offset: int) -> int:
         """The first word from `start` on that begins at or after a place in the text."""
         while start < len(self.words) and self.spans[start][0] < offset:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from chartspeak.agent.grammar.words.letters import read_letters
 from chartspeak.agent.grammar.words.lists import word_list
+from chartspeak.agent.grammar.words.numbers import read_number
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 from chartspeak.chart.values import Refused
 from chartspeak.market.symbols import Directory, Listing, name_key, spell
@@ -108,7 +110,7 @@ class SymbolReader:
         """Whether a bare word is surely this ticker, or None if it is not to be read as one at all."""
         written, word = sentence.written(at, at + 1), listing.symbol.lower()
         before, after = sentence.word(at - 1), sentence.word(at + 1)
-        if _touches_digit(sentence, at):
+        if sentence.touches_digit(at):
             return None
         capitals = written.isupper() and not sentence.shouted
         cued = before in word_list("symbol_cues") or after in _LISTED
@@ -146,6 +148,9 @@ class SymbolReader:
             listings = self._directory.named(written)
             if listings and (sure := self._trust_name(sentence, start, end, listings[0])) is not None:
                 yield end, _symbols(listings), sure
+                number = read_number(sentence.words, end)  # "Russell two thousand"
+                if number and (numbered := self._directory.named(f"{written} {number.value:g}")):
+                    yield number.end, _symbols(numbered), True
 
     def _trust_name(self, sentence: Sentence, start: int, end: int, listing: Listing) -> bool | None:
         written = sentence.written(start, end)
@@ -157,7 +162,7 @@ class SymbolReader:
         ):
             if key not in self._directory.names or listing.rank >= FAMILIAR:
                 return None
-        if _touches_digit(sentence, end - 1) and len(words[-1]) < 3 and len(words) == 1:
+        if sentence.touches_digit(end - 1) and len(words[-1]) < 3 and len(words) == 1:
             return None
         if len(words) > 1:
             return listing.rank < FAMILIAR or key in self._directory.nicknames
@@ -176,6 +181,8 @@ class SymbolReader:
         capitalised = start > 0 and written[0].isupper() and not sentence.shouted
         if words[0] in self.vocabulary:
             return None
+        if listing.rank < WELL_KNOWN and sentence.word(start - 1) != "the":
+            return True
         if listing.rank < FAMILIAR and (capitalised or len(words[0]) > 7):
             return True
         return False if listed or (cued and (capitalised or listing.rank < FAMILIAR)) else None
@@ -193,26 +200,14 @@ class SymbolReader:
                         yield end, _symbols(listings), True
 
     def _spelled(self, sentence: Sentence, start: int, own: frozenset[str]) -> Iterator[_Found]:
-        """Letter by letter: "n v d a", "T. S. M."."""
-        letters, at = "", start
-        while len(letters) < 6 and at < len(sentence.words):
-            letter = sentence.written(at, at + 1)
-            if len(letter) > 1 or not letter.isalpha() or _touches_digit(sentence, at):
-                return
-            letters += letter.upper()
-            if len(letters) > 1:
-                if letters in own:
-                    yield at + 1, (letters,), True
-                elif listings := self._directory.find(letters):
-                    yield at + 1, _symbols(listings), len(letters) > 2 or listings[0].rank < WELL_KNOWN
-            at += 1 + (sentence.word(at + 1) == PAUSE)
+        for end, letters, named in read_letters(sentence, start):
+            listings = self._directory.find(letters)
+            if letters in own:
+                yield end, (letters,), True
+            # "See you" is not CU, nor "are you" RU.
+            elif listings and not (named and (len(letters) < 3 or listings[0].rank >= FAMILIAR)):
+                yield end, _symbols(listings), len(letters) > 2 or listings[0].rank < WELL_KNOWN
 
 
 def _symbols(listings: tuple[Listing, ...]) -> tuple[str, ...]:
     return tuple(listing.symbol for listing in listings)
-
-
-def _touches_digit(sentence: Sentence, at: int) -> bool:
-    """The D of 5D is no ticker."""
-    start, end = sentence.spans[at]
-    return sentence.text[max(start - 1, 0) : start].isdigit() or sentence.text[end : end + 1].isdigit()
