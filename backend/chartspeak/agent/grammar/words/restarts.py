@@ -1,0 +1,66 @@
+"""Drops the false starts of speech: "micro- Microsoft", "year to, uh, year to date", "three, no, six months"."""
+
+from chartspeak.agent.grammar.words.lists import word_list
+from chartspeak.agent.grammar.words.numbers import read_number
+from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
+
+_HESITANT = frozenset({PAUSE, "uh", "um", "like"})
+_CORRECTING = frozenset({"no", "wait", "sorry", "i", "mean", "actually", "rather", "make", "that"})
+_LONGEST_RESTART = 4
+
+
+def without_restarts(sentence: Sentence) -> Sentence:
+    kept, at, offset = [], 0, 0
+    while at < len(sentence.words):
+        resumed = _repeat(sentence, at) or _broken_word(sentence, at) or _wrong_number(sentence, at)
+        if resumed:
+            kept.append(sentence.text[offset : sentence.spans[at][0]])
+            offset = sentence.spans[resumed][0]
+        at = resumed or at + 1
+    return Sentence("".join([*kept, sentence.text[offset:]])) if kept else sentence
+
+
+def _after(sentence: Sentence, at: int, passing: frozenset[str]) -> int:
+    while sentence.word(at) in passing:
+        at += 1
+    return at
+
+
+def _repeat(sentence: Sentence, start: int) -> int | None:
+    words = sentence.words
+    # A letter or a number may well come twice, as in "Q Q Q" and "twenty twenty".
+    if (
+        words[start] in _HESITANT
+        or (len(words[start]) == 1 and words[start] != "i")
+        or read_number(words, start)
+    ):
+        return None
+    for end in range(start + 1, start + _LONGEST_RESTART + 1):
+        again = _after(sentence, end, _HESITANT)
+        if words[start:end] == words[again : again + end - start] and words[start] not in ("undo", "redo"):
+            return again
+    return None
+
+
+def _broken_word(sentence: Sentence, start: int) -> int | None:
+    word, again = sentence.words[start], _after(sentence, start + 1, _HESITANT)
+    end = sentence.spans[start][1]
+    cut_off = sentence.text[end : end + 2] in ("- ", "--") or sentence.text[end : end + 1] == "\u2014"
+    begun = len(word) > 2 and sentence.word(again).startswith(word) and word not in word_list("english")
+    return (
+        again
+        if word.isalpha()
+        and again < len(sentence.words)
+        and (begun or (cut_off and sentence.word(again)[0] == word[0]))
+        else None
+    )
+
+
+def _wrong_number(sentence: Sentence, start: int) -> int | None:
+    if wrong := read_number(sentence.words, start):
+        again = _after(sentence, wrong.end, _HESITANT | _CORRECTING)
+        if _CORRECTING & set(sentence.words[wrong.end : again]) - {"i", "that"} and read_number(
+            sentence.words, again
+        ):
+            return again
+    return None
