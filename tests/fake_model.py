@@ -104,10 +104,13 @@ class Request:
 
     @property
     def results(self):
-        """The text of each tool result so far, in order."""
-        blocks = [
-            b for m in self.messages for b in (m["content"] if isinstance(m.get("content"), list) else [m])
-        ]
+        """The text of each tool result of this turn so far, in order."""
+        blocks = []
+        for message in self.messages:
+            content = message.get("content")
+            if message.get("role") == "user" and isinstance(content, str):
+                blocks = []
+            blocks += content if isinstance(content, list) else [message]
         return [b.get("output", b.get("content")) for b in blocks if _is_result(b)]
 
 

@@ -35,14 +35,15 @@ async def test_the_system_prompt_and_tools_are_the_same_on_every_turn(app, model
         assert (body["store"], {tool["strict"] for tool in body["tools"]}) == (False, {False})
 
 
-@on_chat
 async def test_the_model_knows_what_the_grammar_did(open_app, chosen, model):
     app = await open_app(**chosen)
     shown = await app.say("show AMD")
     model.script("Not very.")
     await app.say("is it stretched, would you say?")
-    *earlier, newest = model.requests[0].messages
-    assert [each["content"] for each in earlier] == ["show AMD", shown["text"]]
+    asked, called, result, replied, newest = model.requests[0].messages
+    assert (asked["content"], replied["content"]) == ("show AMD", shown["text"])
+    assert ("load_chart" in str(called), "AMD" in str(called), "AMD" in str(result)) == (True, True, True)
+    assert re.findall(r"p\d{8}", str(called)) == re.findall(r"p\d{8}", str(result)) != []
     assert newest["content"].endswith("</chart>\n\nis it stretched, would you say?")
     assert (shown["model"], chart_in(model.requests[0])["symbol"]) == ("grammar", "AMD")
 

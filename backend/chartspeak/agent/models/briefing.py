@@ -1,11 +1,11 @@
 """What a model is told: who it is, what was said before, and how the chart stands now."""
 
 import asyncio
-import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from chartspeak.agent.models.endpoint import Json
+from chartspeak.agent.models.dialogue import Line, Wanted
+from chartspeak.agent.models.endpoint import Json, compact
 from chartspeak.agent.request import Message
 from chartspeak.analysis.compare import base_row
 from chartspeak.analysis.timeline import bar_moment, shown_rows
@@ -49,6 +49,8 @@ LISTED_DRAWINGS = 30
 LISTED_SYMBOLS = 50
 HISTORY_CHARACTERS = 12_000
 MESSAGE_CHARACTERS = 2_000
+PAST_CALLS = 8
+PAST_RESULT_CHARACTERS = 300
 
 
 async def situation(context: Context) -> Json:
@@ -76,37 +78,53 @@ async def situation(context: Context) -> Json:
     }
 
 
-def opening_messages(
+def opening_lines(
     query: str, chart: Json, history: Sequence[Exchange], client_history: Sequence[Message]
-) -> list[Json]:
-    """Earlier turns as plain text, which every format takes and no signature binds, and then this one."""
-    stored = [said for turn in history for said in (("user", turn.query), ("assistant", turn.text))]
+) -> list[Line]:
+    """Earlier turns, without the thinking that providers bind to what went before it, and then this one."""
+    stored = [line for exchange in history for line in _lines_of(exchange)]
     theirs = [(each.role, each.content) for each in client_history if each.role in ("user", "assistant")]
     if theirs[-1:] == [("user", query)]:
         theirs.pop()
     # A client that keeps both a session and a history of its own has sent these turns twice.
-    known = set(stored)
-    earlier = _newest_that_fit([said for said in theirs if said not in known] + stored)
+    known = {(line.role, line.text) for line in stored}
+    earlier = _newest_that_fit([Line(*said) for said in theirs if said not in known] + stored)
     # Escaping "<" keeps a label from closing the block and posing as the user.
-    block = json.dumps(chart, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
-    messages: list[Json] = []
-    for role, content in [*earlier, ("user", f"<chart>{block}</chart>\n\n{query}")]:
+    block = compact(chart).replace("<", "\\u003c")
+    lines: list[Line] = []
+    for line in [*earlier, Line("user", f"<chart>{block}</chart>\n\n{query}")]:
         # Several providers insist that the user speaks first, and that the two then take turns.
-        if messages and messages[-1]["role"] == role:
-            messages[-1]["content"] += f"\n\n{content}"
-        elif messages or role == "user":
-            messages.append({"role": role, "content": content})
-    return messages
+        if lines and lines[-1].role == line.role:
+            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text}\n\n{line.text}")
+        elif lines or line.role == "user":
+            lines.append(line)
+    return lines
 
 
-def _newest_that_fit(said: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+def _lines_of(exchange: Exchange) -> tuple[Line, Line]:
+    """With its calls: shown only "show AMD" and "Showing AMD", a model learns to claim and not to act."""
+    calls = [
+        Wanted("", call.name, compact(call.arguments), result=_gist(call.result), ok=True)
+        for call in exchange.tool_calls
+        if call.ok
+    ]
+    return Line("user", exchange.query), Line("assistant", exchange.text, calls)
+
+
+def _gist(result: object) -> str:
+    text = compact(result)
+    return text if len(text) <= PAST_RESULT_CHARACTERS else f"{text[:PAST_RESULT_CHARACTERS]} [cut]"
+
+
+def _newest_that_fit(lines: Sequence[Line]) -> list[Line]:
     kept, room = [], HISTORY_CHARACTERS
-    for role, whole in reversed(said):
-        if content := whole[:MESSAGE_CHARACTERS].strip():
-            room -= len(content)
+    for line in reversed(lines):
+        if text := line.text[:MESSAGE_CHARACTERS].strip():
+            calls = line.calls[:PAST_CALLS]
+            room -= len(text) + sum(len(call.arguments) + len(call.result) for call in calls)
             if room < 0:
                 break
-            kept.append((role, content))
+            kept.append(Line(line.role, text, calls))
     return kept[::-1]
 
 

@@ -76,18 +76,24 @@ class ChatDialogue(Dialogue):
         delta = choice["message"] | {"tool_calls": calls}
         return [{"choices": [{"delta": delta, "finish_reason": choice.get("finish_reason") or "stop"}]}]
 
-    def answer(self) -> None:
-        message = {
-            "role": "assistant",
-            "content": self.round.text,
-            "tool_calls": [_replay(slot) for slot in self._slots],
-        }
+    def _round_as_said(self) -> list[Json]:
+        (message,) = self._asking(self.round.calls)
+        for slot, call in zip(self._slots, message["tool_calls"], strict=True):
+            if slot.extra_content:  # Gemini signs its thinking here, and answers 400 unless it comes back.
+                call["extra_content"] = slot.extra_content
         if self._reasoning:
             message["reasoning_content"] = self._reasoning
-        self._messages.append(message)
-        self._messages += [
-            {"role": "tool", "tool_call_id": call.id, "content": call.result} for call in self.round.calls
+        return [message | {"content": self.round.text}]
+
+    def _asking(self, calls: Sequence[Wanted]) -> list[Json]:
+        tool_calls = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.replayed()}}
+            for call in calls
         ]
+        return [{"role": "assistant", "content": "", "tool_calls": tool_calls}]
+
+    def _results(self, calls: Sequence[Wanted]) -> list[Json]:
+        return [{"role": "tool", "tool_call_id": call.id, "content": call.result} for call in calls]
 
     def _read_fragment(self, fragment: Json) -> None:
         function = fragment.get("function") or {}
@@ -111,14 +117,3 @@ class ChatDialogue(Dialogue):
             begins_another = not given_id and name and (slot.call.whole or index is None)
             return None if begins_another else slot
         return None
-
-
-def _replay(slot: _Slot) -> Json:
-    call = slot.call
-    replay = {
-        "id": call.id,
-        "type": "function",
-        "function": {"name": call.name, "arguments": call.replayed()},
-    }
-    # Gemini signs its thinking here, and answers 400 unless the signature comes back.
-    return replay | {"extra_content": slot.extra_content} if slot.extra_content else replay

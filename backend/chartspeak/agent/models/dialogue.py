@@ -4,8 +4,8 @@ import json
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Literal, NamedTuple
 
 from pydantic_core import from_json
 
@@ -51,6 +51,14 @@ def arguments_text(arguments: object) -> str:
     return arguments if isinstance(arguments, str) else json.dumps(arguments)
 
 
+class Line(NamedTuple):
+    """Something said before this round, and the calls that were made before saying it."""
+
+    role: str
+    text: str
+    calls: Sequence[Wanted] = ()
+
+
 @dataclass
 class Round:
     """One answer from the model, as far as it has been read."""
@@ -87,11 +95,16 @@ class Dialogue(ABC):
 
     path: ClassVar[str]
 
-    def __init__(self, fixed: Json, messages: Iterable[Json]) -> None:
+    def __init__(self, fixed: Json, lines: Iterable[Line]) -> None:
         self._fixed = fixed
-        self._messages = list(messages)
+        self._messages: list[Json] = []
         self._ids: set[str] = set()
         self.round = Round()
+        for at, line in enumerate(lines):
+            # Ids by place are the same next turn, which lets a server reuse its cache.
+            if calls := [replace(call, id=f"p{at:05}{n:03}") for n, call in enumerate(line.calls)]:
+                self._messages += self._asking(calls) + self._results(calls)
+            self._messages.append(self._saying(line))
 
     @staticmethod
     @abstractmethod
@@ -110,9 +123,22 @@ class Dialogue(ABC):
     def as_events(self, whole: Json) -> Iterable[Json]:
         """An answer that was not streamed, as the events that would have carried it."""
 
-    @abstractmethod
     def answer(self) -> None:
         """Append the round, and the result of each of its calls."""
+        self._messages += self._round_as_said() + self._results(self.round.calls)
+
+    @abstractmethod
+    def _round_as_said(self) -> list[Json]:
+        """With its thinking and signatures, which providers check."""
+
+    @abstractmethod
+    def _asking(self, calls: Sequence[Wanted]) -> list[Json]: ...
+
+    @abstractmethod
+    def _results(self, calls: Sequence[Wanted]) -> list[Json]: ...
+
+    def _saying(self, line: Line) -> Json:
+        return {"role": line.role, "content": line.text}
 
     def _begin_call(self, given_id: str | None, name: str | None) -> Wanted:
         # Nine letters and digits is the only shape of id that Mistral takes.

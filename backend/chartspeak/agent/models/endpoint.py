@@ -148,8 +148,12 @@ class Endpoint:
         return re.sub(rf"(?<!\S)\S*(?:{'|'.join(map(re.escape, fragments))})\S*", "[key]", text)
 
 
+def compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
 def _encoded(value: Json) -> bytes:
-    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode(errors="replace")
+    return compact(value).encode(errors="replace")
 
 
 def _well_formed(event: Json) -> Json:

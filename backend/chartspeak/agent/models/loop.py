@@ -1,15 +1,14 @@
 """A model's turn: ask, run each call as soon as it is whole, hand back the results, and check the reply."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from chartspeak.agent.models.briefing import SYSTEM_PROMPT, opening_messages, situation
+from chartspeak.agent.models.briefing import SYSTEM_PROMPT, opening_lines, situation
 from chartspeak.agent.models.chat import ChatDialogue
-from chartspeak.agent.models.dialogue import Dialogue, Round, Wanted
-from chartspeak.agent.models.endpoint import Endpoint, Json
+from chartspeak.agent.models.dialogue import Dialogue, Line, Round, Wanted
+from chartspeak.agent.models.endpoint import Endpoint, Json, compact
 from chartspeak.agent.models.evidence import unverified
 from chartspeak.agent.models.figures import figures_in
 from chartspeak.agent.models.messages import MessagesDialogue
@@ -66,9 +65,7 @@ class ModelAgent:
         """Raises `TurnFailed`. What was committed by then stays."""
         endpoint = await asyncio.shield(self.warm_up())
         history, chart = await turn.history(), await situation(turn.context)
-        dialogue = self._dialogue(
-            self._fixed, opening_messages(turn.query, chart, history, turn.client_history)
-        )
+        dialogue = self._dialogue(self._fixed, opening_lines(turn.query, chart, history, turn.client_history))
         written = await _converse(endpoint, dialogue, turn)
         if not written and not turn.calls:
             raise endpoint.failure("gave an empty answer", remedy="Try other words, or another --model.")
@@ -84,7 +81,7 @@ class ModelAgent:
         async def ignore(_: object) -> None:
             pass
 
-        dialogue = self._dialogue(self._fixed, [{"role": "user", "content": "Reply with the word OK."}])
+        dialogue = self._dialogue(self._fixed, [Line("user", "Reply with the word OK.")])
         await _play_round(await self.warm_up(), dialogue, ignore, ignore)
 
     async def close(self) -> None:
@@ -167,14 +164,14 @@ async def _run_call(turn: Turn, call: Wanted) -> tuple[bool, str]:
         turn.calls.append(done := ToolCall(name=call.name, ok=False, error=_CUT_CALL))
     if not done.ok:
         return False, f"Error: {done.error}"
-    return True, json.dumps(done.result, separators=(",", ":"), ensure_ascii=False)
+    return True, compact(done.result)
 
 
 async def _browser_report(turn: Turn) -> str:
     render, error = await turn.confirm()
     if render not in _REPORTS:
         return ""
-    return f"\n[{_REPORTS[render]}{json.dumps(error[:200]) if error else ''}]"
+    return f"\n[{_REPORTS[render]}{compact(error[:200]) if error else ''}]"
 
 
 def _fit(result: str, report: str) -> str:

@@ -76,18 +76,24 @@ class MessagesDialogue(Dialogue):
                 yield {"type": "content_block_stop", "index": index}
         yield {"type": "message_delta", "delta": {"stop_reason": reason}}
 
-    def answer(self) -> None:
+    def _round_as_said(self) -> list[Json]:
         # Thinking goes back untouched even when empty, as it is signed. Empty text would be turned down.
         content = [
-            _replay(self._calls[index]) if index in self._calls else block
+            _tool_use(self._calls[index]) if index in self._calls else block
             for index, block in self._blocks.items()
-            if block["type"] != "text" or block["text"].strip()
+            if block["type"] != "text" or block.get("text", "").strip()
         ]
+        return [{"role": "assistant", "content": content}]
+
+    def _asking(self, calls: Sequence[Wanted]) -> list[Json]:
+        return [{"role": "assistant", "content": [_tool_use(call) for call in calls]}]
+
+    def _results(self, calls: Sequence[Wanted]) -> list[Json]:
         results = [
             {"type": "tool_result", "tool_use_id": call.id, "content": call.result, "is_error": not call.ok}
-            for call in self.round.calls
+            for call in calls
         ]
-        self._messages += [{"role": "assistant", "content": content}, {"role": "user", "content": results}]
+        return [{"role": "user", "content": results}]
 
     def _read_delta(self, index: int, delta: Json) -> str:
         if delta["type"] == "input_json_delta":
@@ -99,5 +105,5 @@ class MessagesDialogue(Dialogue):
         return str(delta.get("text") or "")
 
 
-def _replay(call: Wanted) -> Json:
+def _tool_use(call: Wanted) -> Json:
     return {"type": "tool_use", "id": call.id, "name": call.name, "input": call.parsed() or {}}

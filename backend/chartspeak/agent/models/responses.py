@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from chartspeak.agent.models.dialogue import MAX_OUTPUT_TOKENS, Dialogue, Round, arguments_text
+from chartspeak.agent.models.dialogue import MAX_OUTPUT_TOKENS, Dialogue, Line, Round, Wanted, arguments_text
 from chartspeak.agent.models.endpoint import Json
 from chartspeak.agent.models.providers import PROVIDERS, ModelChoice
 from chartspeak.tools.definition import AnyTool
@@ -56,12 +56,21 @@ class ResponsesDialogue(Dialogue):
     def as_events(self, whole: Json) -> Iterable[Json]:
         return [{"type": "response.completed", "response": {"output": whole["output"]} | whole}]
 
-    def answer(self) -> None:
-        self._messages += self._items
-        self._messages += [
-            {"type": "function_call_output", "call_id": call.id, "output": call.result}
-            for call in self.round.calls
+    def _round_as_said(self) -> list[Json]:
+        return self._items
+
+    def _asking(self, calls: Sequence[Wanted]) -> list[Json]:
+        return [
+            {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.replayed()}
+            for call in calls
         ]
+
+    def _results(self, calls: Sequence[Wanted]) -> list[Json]:
+        return [{"type": "function_call_output", "call_id": call.id, "output": call.result} for call in calls]
+
+    def _saying(self, line: Line) -> Json:
+        # OpenAI can do without the type. llama-server cannot.
+        return {"type": "message"} | super()._saying(line)
 
     def _read_item(self, item: Json) -> str:
         self.round.close_calls()
