@@ -41,7 +41,7 @@ export function App() {
         </aside>
       )}
       <footer>
-        {!conversation && <LatestTurn />}
+        {!conversation && <LatestTurn key={list} />}
         <CommandLine />
       </footer>
       {phone.value && <PhoneTabs />}

@@ -65,10 +65,10 @@ function Welcome() {
   );
 }
 
-/** While the conversation is out of sight, the newest reply shows above the command line. */
+/** While the conversation is out of sight, each new reply shows above the command line. */
 export function LatestTurn() {
   const turn = transcript.turns.value.at(-1);
-  const dismissed = useSignal<string | null>(null);
+  const dismissed = useSignal(turn?.phase === "answered" ? turn.id : null);
   if (!turn || turn.id !== transcript.latest.value?.id || turn.id === dismissed.value) return null;
   return (
     <div class="latest-turn">

@@ -5,7 +5,6 @@ import { chart } from "../session/state";
 import { press } from "../session/tools";
 import type { AlertRow } from "../wire";
 import { alerts, askToNotify, permission } from "./alerts";
-import { firedAt } from "./FiredAlerts";
 
 const STATUSES: Record<AlertRow["status"], string> = { armed: "Armed", fired: "Fired", blind: "Blind" };
 
@@ -32,8 +31,7 @@ export function AlertList() {
               onClick={() => press("load_chart", { symbol: alert.symbol })}
             >
               <span class="spacer">
-                {alert.rule}
-                {alert.fired && <small>{firedAt(alert.fired)}</small>}
+                {alert.fired?.text ?? `When ${alert.rule}`}
                 {alert.status === "blind" && <small>Its prices have stopped, so it cannot fire.</small>}
               </span>
               <span class={`alert-status ${alert.status}`}>{STATUSES[alert.status]}</span>

@@ -65,10 +65,14 @@ export function Watchlist() {
   );
 }
 
-function Figures({ quote: { name, price: last, decimals, change_percent, status } }: { quote: Quote }) {
+function Figures({
+  quote: { symbol, name, price: last, decimals, change_percent, status },
+}: {
+  quote: Quote;
+}) {
   return (
     <>
-      <span class="clipped spacer muted">{name}</span>
+      <span class="clipped spacer muted">{name !== symbol && name}</span>
       {status === "stale" && <span class="feed-status stale">Stale</span>}
       <span class="number">{price(last, decimals)}</span>
       <span class={`change number ${tone(change_percent)}`}>

@@ -48,7 +48,7 @@ function firing({ id, fired }: AlertRow): string {
 function notify(alert: AlertRow): void {
   try {
     // With one tag, several tabs raise one notification.
-    const shown = new Notification(`${alert.symbol} alert`, { body: alert.rule, tag: firing(alert) });
+    const shown = new Notification(`${alert.symbol} alert`, { body: alert.fired?.text, tag: firing(alert) });
     shown.onclick = () => window.focus();
   } catch {
     // Android grants the permission, then refuses every notification that is not a service worker's.

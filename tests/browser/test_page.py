@@ -1,0 +1,155 @@
+"""The page's controls, on the demo."""
+
+import gzip
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chart_probe import PHONE
+from tests.browser.page_driver import Tab
+from tests.harness import eventually
+
+
+@pytest.fixture
+def tab(page, demo_server, session):
+    return Tab(page, demo_server, session).open()
+
+
+def test_the_page_is_small_and_loads_nothing_from_another_site(page, demo_server, session):
+    asked = []
+    page.on("request", lambda request: asked.append(request))
+    tab = Tab(page, demo_server, session).open()
+    expect(page.locator(".feed-status")).to_have_text("Simulated")
+    page.keyboard.press("?")
+    expect(tab.dialog).to_contain_text("TradingView Lightweight Charts™ Copyright")
+    expect(tab.dialog.get_by_role("link")).to_have_attribute("href", "https://www.tradingview.com/")
+
+    assert [request.url for request in asked if not request.url.startswith(demo_server.url)] == []
+    scripts = [demo_server.http.get(r.url).content for r in asked if r.resource_type == "script"]
+    assert 0 < sum(len(gzip.compress(script)) for script in scripts) < 150_000
+
+
+def test_buttons_do_what_sentences_do_and_a_refusal_is_shown(tab):
+    page = tab.page
+    tab.button("Undo").click()
+    expect(page.locator(".toast")).to_contain_text("nothing to undo", ignore_case=True)
+
+    page.keyboard.press("Control+k")
+    page.keyboard.type("microso")
+    expect(tab.dialog.get_by_role("option", selected=True)).to_contain_text("MSFT")
+    page.keyboard.press("Enter")
+    tab.shows("MSFT")
+    for name in ["5Y", "W"]:
+        tab.button(name).click()
+    tab.choose("Chart style", "Line")
+    tab.button("Compare").click()
+    page.keyboard.type("ZZZZQ\n")
+    expect(tab.dialog.get_by_role("alert")).to_contain_text("ZZZZQ")
+    tab.dialog.get_by_role("combobox").fill("SPY")
+    page.keyboard.press("Enter")
+    expect(tab.legend).to_contain_text("SPY")
+    wanted = {"timeframe": "5Y", "interval": "1wk", "style": "line", "compare": ["SPY"]}
+    assert wanted.items() <= tab.chart().items()
+
+    page.keyboard.press("Control+z")
+    expect(tab.legend).not_to_contain_text("SPY")
+    page.keyboard.press("Control+Shift+z")
+    expect(tab.legend).to_contain_text("SPY")
+
+
+def test_an_indicator_is_added_set_and_removed_from_its_menu(tab):
+    tab.button("Indicators").click()
+    tab.button("Add EMA").click()
+    tab.dialog.get_by_role("button", name="EMA 20", exact=True).click()
+    tab.dialog.get_by_label("Length").fill("0")
+    tab.button("Save").click()
+    expect(tab.dialog.get_by_role("alert")).to_contain_text("period")
+    tab.dialog.get_by_label("Length").fill("50")
+    tab.dialog.get_by_role("radio", name="pink").check()
+    tab.button("Save").click()
+    expect(tab.legend).to_contain_text("EMA 50")
+    assert [(line["period"], line["color"]) for line in tab.chart()["indicators"]] == [(50, "pink")]
+
+    tab.page.keyboard.press("Alt+i")
+    tab.dialog.get_by_role("button", name="Remove EMA 50").click()
+    expect(tab.legend).not_to_contain_text("EMA")
+
+
+def test_typing_anywhere_reaches_the_command_line_with_its_completions_and_history(tab):
+    keyboard = tab.page.keyboard
+    tab.button("6M").click()
+    keyboard.type("show me tes")
+    keyboard.press("Tab")
+    expect(tab.line).to_have_value("Show me Tesla and add RSI")
+    keyboard.press("Enter")
+    expect(tab.page.get_by_role("status", name="Latest reply")).to_contain_text("RSI")
+
+    keyboard.type("half typed")
+    keyboard.press("ArrowUp")
+    expect(tab.line).to_have_value("Show me Tesla and add RSI")
+    keyboard.press("ArrowDown")
+    expect(tab.line).to_have_value("half typed")
+    keyboard.press("Control+z")
+    tab.line.fill("x" * 2_001)
+    keyboard.press("Enter")
+    expect(tab.page.locator(".toast")).to_contain_text("2,000 characters")
+    expect(tab.line).to_have_value("x" * 2_001)
+    assert len(tab.chart()["indicators"]) == 1, "undo, in a line with text, must undo only text"
+
+
+def test_a_sentence_that_is_not_understood_offers_some_that_are(tab):
+    turn = tab.say("<img src=x onerror=alert(1)> zoom the frobnicator")
+    expect(turn.locator("img")).to_have_count(0)
+    turn.get_by_role("button", name="Zoom in").click()
+    expect(tab.turns.last.locator(".reply-text")).to_contain_text("Zoom")
+
+
+def test_the_watchlist_and_alerts_work_by_clicking(tab):
+    page = tab.page
+    tab.button("On the watchlist").click()
+    tab.button("Add to the watchlist").click()
+    page.keyboard.type("NVDA\n")
+    rows = page.get_by_role("region", name="Watchlist").get_by_role("listitem")
+    expect(rows).to_have_text([re.compile(r"^AAPL.*\d%$"), re.compile(r"^NVDA.*\d%$")])
+    page.keyboard.press("Escape")
+    rows.last.get_by_text("NVDA", exact=True).click()
+    tab.shows("NVDA")
+    tab.button("Remove AAPL from the watchlist").click()
+    expect(rows).to_have_count(1)
+
+    tab.button("Alert").click()
+    page.keyboard.type("900\n")
+    alerts = page.get_by_role("region", name="Alerts").get_by_role("listitem")
+    expect(alerts).to_have_text([re.compile(r"NVDA rises to 900.*Armed")])
+    alerts.get_by_role("button", name="Delete the alert").click()
+    expect(tab.button("Create an alert")).to_be_visible()
+    assert tab.chart()["alerts"] == []
+
+
+def test_the_chosen_theme_is_set_before_the_page_s_own_script_runs(new_page, demo_server, session):
+    tab = Tab(new_page(color_scheme="dark"), demo_server, session).open()
+    tab.button("Light theme").click()
+    tab.page.route("**/assets/index-*.js", lambda route: route.abort())
+    tab.page.reload()
+    expect(tab.page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_a_phone_fits_every_control_and_shows_the_reply_beside_the_chart(new_page, demo_server, session):
+    tab = Tab(new_page(**PHONE), demo_server, session).open()
+    tab.line.fill("Show me Berkshire and add RSI")
+    tab.button("Send").tap()
+    expect(tab.page.locator(".latest-turn .command")).to_have_text(["LOAD:BRK-B", "INDICATOR:RSI:ON"])
+    tab.choose("Timeframe", "The last month")
+    eventually(lambda: tab.chart()["timeframe"] == "1M")
+    tab.button("Conversation").tap()
+    expect(tab.turns).to_have_count(1)
+
+    faults = tab.page.locator("button:visible, input:visible").evaluate_all("""controls => controls
+        .filter(control => {
+            const {left, right, bottom} = control.getBoundingClientRect();
+            const named = control.ariaLabel || control.innerText.trim();
+            return !named || left < 0 || right > 390 || bottom > 844;
+        })
+        .map(control => control.outerHTML)""")
+    assert faults == []
