@@ -13,8 +13,8 @@ setup: .venv/installed $(PAGE)
 
 test: check test-tools
 	npm --prefix frontend test
-	$(BIN)/pytest -q -n 2 --ignore tests/browser
-	$(BIN)/pytest -q -n 2 tests/browser
+	$(BIN)/pytest -q -n 2 --dist loadfile --ignore tests/browser
+	$(BIN)/pytest -q -n 2 --dist loadfile tests/browser
 
 check: setup
 	$(BIN)/ruff check

@@ -31,6 +31,8 @@ def _kind(schema: Schema) -> str:
     match schema:
         case {"enum": values}:
             return ", ".join(values)
+        case {"anyOf": options}:
+            return ", ".join(map(_kind, options))
         case {"items": item}:
             return f"a list of {_kind(item)}"
         case {"properties": fields}:

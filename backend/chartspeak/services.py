@@ -78,7 +78,7 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
         listener = await stack.enter_async_context(
             open_listener(settings.speech, settings.speech_model, settings.home, os.environ)
         )
-        model = choice and ModelAgent(choice, tools)
+        model = ModelAgent(choice, tools) if choice else None
         if model:
             stack.push_async_callback(model.close)
         ledger = Ledger(store)

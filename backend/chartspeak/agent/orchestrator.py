@@ -101,9 +101,9 @@ class Orchestrator:
         if said is None:
             return chart
         symbol = None if said.symbol is None else spell(said.symbol)
-        indicators = said.indicators and tuple(
-            configure(name, period=period) for name, period in said.indicators
-        )
+        indicators = None
+        if said.indicators is not None:
+            indicators = [configure(name, period=period) for name, period in said.indicators]
         return session.placed(adopt(chart, symbol, said.timeframe, indicators))
 
     async def _respond(self, turn: Turn, spoken: bool, previous: Exchange | None, outcome: Outcome) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chartspeak.alerts.tape import Tape, closed_rows
+from chartspeak.alerts.tape import Tape, bar_end, closed_rows
 from chartspeak.analysis.timeline import line_prices
 from chartspeak.analysis.words import bars_name, described, money
 from chartspeak.chart.alerts import Alert
@@ -114,8 +114,10 @@ class Rule:
     def _on_closes(self, tape: Tape, now: float) -> Hit | None:
         alert, bars = self.alert, tape.series[self.alert.interval]
         # A file of these bars may lag behind the newest price, and what it then catches up on is old.
-        lagging = int(bars.time.searchsorted(alert.armed.time, "right")) - 1
-        first = max(int(bars.time.searchsorted(alert.armed.unclosed_from)), lagging)
+        first = int(bars.time.searchsorted(alert.armed.as_of, "right"))
+        if first and bar_end(bars, first - 1) > alert.armed.as_of:
+            first -= 1
+        first = max(first, int(bars.time.searchsorted(alert.armed.unclosed_from)))
         if first >= len(bars):
             return None
         rows = np.arange(first, closed_rows(bars, now))

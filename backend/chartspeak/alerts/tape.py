@@ -131,7 +131,8 @@ def _without_slips(bars: Bars) -> Bars:
 
 def _stretches(finest_first: list[Bars]) -> list[Bars]:
     """Each series, less the days that a finer one covers. A finer bar says better when a price traded."""
-    stretches, covered = [], np.empty(0, dtype=np.int64)
+    stretches: list[Bars] = []
+    covered = np.empty(0, dtype=np.int64)
     for bars in finest_first:
         if stretches and interval_s(bars.interval) > DAY_S:
             break

@@ -12,7 +12,7 @@ from chartspeak.store.base import Change, Conflict, Expect, Store, StoreAway
 
 log = logging.getLogger("chartspeak")
 
-EVERY_S = 1
+EVERY_S = 2
 TIMEOUT_S = 5
 LONGEST_PAUSE_S = 600
 MOST_TRIES = 150

@@ -1,8 +1,8 @@
 """The store in Redis, which any number of processes can share. A record is a hash."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from typing import Any
 
 from redis import RedisError
@@ -13,6 +13,8 @@ from chartspeak.store.subscriber import Subscriber
 
 PREFIX = "chartspeak:"
 TIMEOUT_S = 2
+BULK_TIMEOUT_S = 30
+BULK_BYTES = 500_000
 CONNECTIONS = 32
 
 # KEYS: the expected record, then each changed one.
@@ -56,7 +58,7 @@ class RedisStore(Store):
         )
 
     async def read(self, record: str, *fields: str) -> list[bytes | None]:
-        with _reaching_redis():
+        async with _reaching_redis(TIMEOUT_S):
             values: list[bytes | None] = await self._redis.hmget(PREFIX + record, fields)
         return values
 
@@ -77,14 +79,15 @@ class RedisStore(Store):
             arguments += [change.ttl_s or 0, len(change.fields)]
             for field, value in change.fields.items():
                 arguments += [field, _marked(value)]
-        with _reaching_redis():
+        size = sum(len(value or b"") for change in changes for value in change.fields.values())
+        async with _reaching_redis(TIMEOUT_S if size < BULK_BYTES else BULK_TIMEOUT_S):
             listeners: int = await self._write(keys, arguments)
         if listeners < 0:
             raise Conflict
         return listeners
 
     async def records(self) -> dict[str, int | None]:
-        with _reaching_redis():
+        async with _reaching_redis(BULK_TIMEOUT_S):
             keys = {key async for key in self._redis.scan_iter(f"{PREFIX}*", count=1_000)}
         names = [key.decode().removeprefix(PREFIX) for key in keys]
         ttls = await self._for_each(names, "TTL")
@@ -98,7 +101,7 @@ class RedisStore(Store):
         pipeline = self._redis.pipeline(transaction=False)
         for record in records:
             pipeline.execute_command(command, PREFIX + record, *arguments)
-        with _reaching_redis():
+        async with _reaching_redis(BULK_TIMEOUT_S):
             answers: list[Any] = await pipeline.execute()
         return answers
 
@@ -113,10 +116,12 @@ def _marked(value: bytes | None) -> bytes:
     return b"" if value is None else b"=" + value
 
 
-@contextmanager
-def _reaching_redis() -> Iterator[None]:
+@asynccontextmanager
+async def _reaching_redis(timeout_s: float) -> AsyncIterator[None]:
+    # The client's own timeouts use `asyncio.wait_for`, which on Python 3.11 can swallow a cancellation.
     try:
-        yield
+        async with asyncio.timeout(timeout_s):
+            yield
     except (RedisError, OSError) as error:
         raise StoreAway(f"Redis is not answering ({type(error).__name__}). Try again in a moment.") from error
 
@@ -128,8 +133,8 @@ async def open_redis(url: str) -> AsyncIterator[Store]:
         url,
         protocol=2,
         max_connections=CONNECTIONS,
-        timeout=TIMEOUT_S,
-        socket_timeout=TIMEOUT_S,
+        timeout=None,
+        socket_timeout=None,
         socket_connect_timeout=TIMEOUT_S,
         socket_keepalive=True,
     )

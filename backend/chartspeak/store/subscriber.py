@@ -46,10 +46,11 @@ class Subscriber:
 
     async def run(self) -> None:
         while True:
-            connection: Any = self._pool.make_connection()
+            connection = self._pool.make_connection()  # type: ignore[no-untyped-call]
             unconfirmed: deque[asyncio.Event] = deque()
             try:
-                await connection.connect()
+                async with asyncio.timeout(SILENCE_S):
+                    await connection.connect()
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self._send(connection, unconfirmed))
                     tasks.create_task(self._receive(connection, unconfirmed))

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterable
+from itertools import groupby
 
+from chartspeak.analysis.words import listed
 from chartspeak.chart.values import Frozen
 from chartspeak.market.bars import SourceName
 from chartspeak.sessions.conversation import ToolCall
@@ -26,8 +28,18 @@ def rests_on_demo(calls: Iterable[ToolCall]) -> bool:
 
 
 def reply_text(calls: list[ToolCall]) -> str:
-    sentences = list(dict.fromkeys(map(_said, calls)))
+    sentences = []
+    for verb, alike in groupby(dict.fromkeys(map(_said, calls)), _plain_verb):
+        if verb:  # "Added EMA 20. Added EMA 50." reads better as one sentence.
+            sentences.append(f"{verb} {listed([text[len(verb) + 1 : -1] for text in alike])}.")
+        else:
+            sentences += alike
     return " ".join([*sentences, SIMULATED] if rests_on_demo(calls) else sentences)
+
+
+def _plain_verb(text: str) -> str | None:
+    verb, _, rest = text.partition(" ")
+    return verb if verb in ("Added", "Drew", "Removed") and rest.endswith(".") and ". " not in rest else None
 
 
 def _said(call: ToolCall) -> str:

@@ -1,8 +1,8 @@
 """Who may use the server: this machine alone, or whoever has the token. Never another site's page."""
 
-import asyncio
 import hmac
 import re
+from asyncio import sleep
 from pathlib import Path
 from urllib.parse import parse_qs
 
@@ -89,7 +89,7 @@ class Access:
 async def _matches(given: bytes, secret: str | None) -> bool:
     if secret and hmac.compare_digest(given, secret.encode()):
         return True
-    await asyncio.sleep(FAILURE_DELAY_S)
+    await sleep(FAILURE_DELAY_S)
     return False
 
 

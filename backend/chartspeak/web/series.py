@@ -121,7 +121,7 @@ def _rows(bars: Bars, shown: slice, request: SeriesRequest) -> slice:
 
 async def _lines(market: Market, given: Indicator, bars: Bars, rows: slice) -> dict[str, Line]:
     await indicators.ready()
-    indicator = configure(given.indicator, given.interval, **given.settings)
+    indicator = configure(given.indicator, given.interval, None, **given.settings)
     interval = (
         market.interval_for(bars.symbol, indicator.interval, "1Y") if indicator.interval else bars.interval
     )

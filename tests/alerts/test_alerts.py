@@ -1,0 +1,245 @@
+"""Alerts on a folder of prices that the test appends to."""
+
+import asyncio
+import json
+import random
+import time
+from datetime import UTC, datetime, timedelta
+
+import httpx
+import pytest
+
+from chartspeak.alerts.checker import Checker
+from chartspeak.alerts.ledger import OUTBOX, Ledger
+from chartspeak.alerts.webhook import post_due
+
+START = datetime(2024, 1, 1, tzinfo=UTC)
+DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
+
+
+class Desk:
+    """Bitcoin, which trades every day, with a checker that runs when it is told to."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.rows = {}
+        self.app = None
+
+    def put(self, when, close, high=None, low=None, file="BTC-USD"):
+        rows = self.rows.setdefault(file, {})
+        stamp = when.isoformat() if "_" in file else when.date()
+        rows[when] = f"{stamp},{close},{high or close},{low or close},{close},10"
+        lines = ["Date,Open,High,Low,Close,Volume", *(rows[key] for key in sorted(rows))]
+        (self.folder / f"{file}.csv").write_text("\n".join(lines))
+
+    def add(self, close, **extremes):
+        self.put(max(self.rows["BTC-USD"]) + DAY, close, **extremes)
+
+    def checker(self):
+        services = self.app.services
+        return Checker(services.store, services.market, Ledger(services.store), to_webhook=True)
+
+    async def arm(self, **arguments):
+        return await self.app.call("create_alert", **arguments)
+
+    async def rows_after_check(self, now=None):
+        await self.checker().check(now)
+        return (await self.app.call("list_alerts"))["result"]["alerts"]
+
+    async def statuses(self, now=None):
+        return [row["status"] for row in await self.rows_after_check(now)]
+
+
+@pytest.fixture
+async def desk(open_app, tmp_path, monkeypatch):
+    monkeypatch.setattr(Checker, "run", lambda _: asyncio.sleep(0))
+    desk = Desk(tmp_path)
+    for day in range(40):
+        desk.put(START + day * DAY, 100 + day % 2, high=150 if day in (5, 39) else 102, low=99)
+    desk.app = await open_app(data=str(tmp_path))
+    return desk
+
+
+async def test_the_direction_comes_from_the_price_and_the_rule_is_read_back(desk):
+    desk.add(65_700)
+    armed = await desk.arm(price=60_000)
+    assert armed["chart_commands"] == ["ALERT:BTC-USD:BELOW:60000.00"]
+    assert armed["text"] == "Alert set for when BTC-USD falls to 60,000.00. It is at 65,700.00 now."
+
+
+async def test_older_prices_fire_nothing_and_a_later_spike_is_not_missed(desk):
+    await desk.arm(price=120)
+    desk.put(START + 20 * DAY, 100, high=160)
+    desk.add(101, high=119.99)
+    assert await desk.statuses() == ["armed"]
+    desk.add(101, high=120)
+    desk.add(100, high=130)
+    (row,) = await desk.rows_after_check()
+    assert (row["status"], row["unread"], row["fired"]["price"]) == ("fired", True, 120)
+    assert row["fired"]["text"] == "BTC-USD rose to 120.00, reaching 120.00 on Feb 11, 2024."
+    await desk.app.call("mark_alerts_read")
+    assert (await desk.rows_after_check())[0]["unread"] is False
+
+
+@pytest.mark.parametrize(
+    ("close", "high", "status"), [(110, 150, "armed"), (125.5, 150, "fired"), (101, 151.5, "fired")]
+)
+async def test_the_bar_that_was_forming_counts_only_for_where_it_went_afterwards(desk, close, high, status):
+    await desk.arm(price=120)
+    desk.put(START + 39 * DAY, close, high=high, low=99)
+    assert await desk.statuses() == [status]
+
+
+async def test_finer_bars_show_a_spike_that_the_days_earlier_high_hides(desk):
+    today = START + 39 * DAY
+    for minute, high in enumerate([102, 150, 102]):
+        desk.put(today + minute * MINUTE, 101, high=high, file="BTC-USD_1m")
+    await desk.arm(price=120)
+    assert await desk.statuses() == ["armed"]
+    desk.put(today + 3 * MINUTE, 101, high=121, file="BTC-USD_1m")
+    assert await desk.statuses() == ["fired"]
+
+
+async def test_a_file_that_catches_up_on_the_past_fires_nothing(desk):
+    for minute in range(3):
+        desk.put(START + minute * MINUTE, 101, file="BTC-USD_1m")
+    await desk.arm(price=120)
+    await desk.arm(price=120, trigger="close", interval="1m")
+    desk.put(START + 3 * MINUTE, 130, file="BTC-USD_1m")
+    assert await desk.statuses() == ["armed", "armed"]
+    desk.add(125)
+    assert await desk.statuses() == ["fired", "armed"]
+
+
+async def test_a_closing_alert_ignores_wicks_and_waits_for_the_bar_to_close(desk):
+    await desk.arm(indicator="SMA", period=20, direction="below", trigger="close")
+    desk.add(102, low=80)
+    assert await desk.statuses() == ["armed"]
+    desk.add(90)
+    noon = (START + 41.5 * DAY).timestamp()
+    assert await desk.statuses(now=noon) == ["armed"]
+    assert await desk.statuses(now=noon + 86_400) == ["fired"]
+
+
+async def test_an_indicator_that_crossed_inside_a_bar_fires_a_touch_and_not_a_close(desk):
+    await desk.arm(indicator="RSI", price=30)
+    await desk.arm(indicator="RSI", price=30, trigger="close")
+    desk.add(101, low=99)
+    assert await desk.statuses() == ["armed", "armed"]
+    desk.add(101, low=70)
+    touch, close = await desk.rows_after_check()
+    assert (touch["status"], close["status"]) == ("fired", "armed")
+    assert touch["fired"]["price"] < 30
+    assert touch["rule"] == "BTC-USD's RSI 14 falls to 30 on daily bars"
+
+
+@pytest.mark.parametrize(("scale", "drawn"), [("linear", 60), ("log", 90)])
+async def test_a_trendline_alert_fires_where_the_line_is_drawn(desk, scale, drawn):
+    # 10 on day 0 and 35 (30 on the log axis) on day 20 carry on to `drawn` on day 40.
+    times = {"start_time": int(START.timestamp()), "end_time": int((START + 20 * DAY).timestamp())}
+    await desk.app.call("set_chart_scale", scale=scale)
+    await desk.app.call("draw_trendline", start_price=10, end_price=35 if scale == "linear" else 30, **times)
+    assert (await desk.arm(drawing="d1"))["chart_commands"] == ["ALERT:BTC-USD:BELOW:d1"]
+    desk.add(100, low=drawn + 0.01)
+    assert await desk.statuses() == ["armed"]
+    desk.put(START + 40 * DAY, 100, low=drawn - 0.125)
+    assert await desk.statuses() == ["fired"]
+
+
+async def test_an_alert_follows_its_line_without_firing_on_the_past_and_goes_with_it(desk):
+    await desk.app.call("mark_price_level", price=80)
+    await desk.arm(drawing="d1")
+    desk.add(100, high=115, low=85)
+    await desk.app.call("move_drawing", id="d1", price=110)
+    assert await desk.statuses() == ["armed"]
+    await desk.app.call("remove_drawing", id="d1")
+    assert await desk.statuses() == []
+    await desk.app.call("undo")
+    desk.add(111)
+    assert await desk.statuses() == ["fired"]
+
+
+async def test_a_slip_of_units_fires_nothing(desk):
+    for day, close in enumerate([600, 605, 612, 609.6]):
+        desk.put(START + (day + 1) * DAY, close, file="OCDO.L")
+    await desk.arm(symbol="OCDO.L", price=500)
+    desk.put(START + 7 * DAY, 5.854, file="OCDO.L")
+    assert "fired" not in await desk.statuses()
+
+
+async def test_many_checkers_fire_an_alert_once_and_undo_does_not_rearm_it(desk):
+    await desk.arm(price=120)
+    desk.add(125)
+    store, notices = desk.app.services.store, []
+    async with store.listening("session:main", notices.append):
+        await asyncio.gather(*(desk.checker().check() for _ in range(5)))
+        await desk.app.call("undo")
+        await desk.app.call("redo")
+        assert await desk.statuses() == ["fired"]
+    assert notices.count(b'{"type":"alerts"}') == 1
+
+
+async def test_an_alert_is_blind_when_its_prices_stop(desk, monkeypatch):
+    await desk.arm(price=120)
+    assert await desk.statuses() == ["armed"]
+    next_week = time.time() + 7 * 86_400
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: next_week)
+        assert await desk.statuses() == ["blind"]
+    (desk.folder / "BTC-USD.csv").unlink()
+    assert await desk.statuses() == ["blind"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_an_alert_fires_on_the_first_later_bar_that_reaches_it(desk, seed):
+    chance, armed, price, checker = random.Random(seed), [], 101, desk.checker()
+    for day in range(40, 70):
+        level = price + chance.choice([-1, 1]) * chance.randint(1, 15)
+        await desk.arm(price=level)
+        armed.append({"level": level, "up": level > price, "time": None})
+        price += chance.randint(-3, 3)
+        high, low = price + chance.randint(0, 5), price - chance.randint(0, 5)
+        desk.add(price, high=high, low=low)
+        for alert in armed:
+            if not alert["time"] and (high >= alert["level"] if alert["up"] else low <= alert["level"]):
+                alert["time"] = (START + day * DAY).timestamp()
+        if chance.random() < 0.3:
+            await checker.check()
+    fired = [row["fired"] and row["fired"]["time"] for row in await desk.rows_after_check()]
+    assert fired == [alert["time"] for alert in armed]
+
+
+async def test_a_rule_that_cannot_be_watched_is_refused(desk):
+    await desk.app.call("add_fibonacci_levels", high=150, low=99)
+    cases = [
+        ({}, "needs a price"),
+        ({"price": -1}, "greater than 0"),
+        ({"indicator": "RSI"}, "which value"),
+        ({"indicator": "RSI", "price": 130}, "between 0 and 100"),
+        ({"indicator": "SMA", "period": 200}, "too few bars"),
+        ({"drawing": "d1"}, "horizontal line or a trendline"),
+        ({"price": 5, "webhook": "http://127.0.0.1:1"}, "no argument called webhook"),
+    ]
+    for arguments, reason in cases:
+        assert reason in await desk.app.refusal("create_alert", **arguments)
+
+
+async def test_the_webhook_is_retried_until_it_accepts_and_by_one_process_at_a_time(desk):
+    await desk.arm(price=120)
+    desk.add(125)
+    await desk.checker().check()
+    store, answers, posts = desk.app.services.store, [500, httpx.ConnectError("down"), 200], []
+
+    def receive(request):
+        posts.append(json.loads(request.content))
+        if isinstance(answer := answers.pop(0), Exception):
+            raise answer
+        return httpx.Response(answer)
+
+    async with httpx.AsyncClient(transport=httpx.MockTransport(receive)) as client:
+        for now in (0, 0.5, 10, 20, 30):
+            await asyncio.gather(*(post_due(store, client, "http://localhost/hook", now) for _ in range(3)))
+    assert [(post["id"], post["symbol"], post["price"]) for post in posts] == [
+        ("main:a1", "BTC-USD", 125)
+    ] * 3
+    assert await store.read_records([OUTBOX]) == [{}]
