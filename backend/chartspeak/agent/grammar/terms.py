@@ -52,7 +52,7 @@ class Remark:
 
     about: tuple["Thing", ...] = ()
     leading: bool = False
-    """Nothing marks it as a statement, so it counts as one only ahead of the request."""
+    """A story, which counts as one only ahead of the request."""
     reason: bool = False
     """It opens with a word such as "because", which shows where it starts."""
 

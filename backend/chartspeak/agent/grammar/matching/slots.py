@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
-from itertools import takewhile
 from typing import NamedTuple
 
+from chartspeak.agent.grammar.matching import statements
 from chartspeak.agent.grammar.outcomes import Situation
 from chartspeak.agent.grammar.words.dates import MONTHS, read_dates
 from chartspeak.agent.grammar.words.lists import word_list
@@ -16,17 +16,17 @@ from chartspeak.agent.grammar.words.symbols import SymbolReader
 
 _LONGEST_LIST = 10
 _LONGEST_TEXT = 12
-_LONGEST_SUBJECT = 5
-_LONGEST_REMARK = 24
-_REMARK_COST = 1.5
-"""For each word, so that words which mean something are not passed over as a remark."""
-_NO_REMARK = word_list("not_in_remarks") | {"if", "when", "want", "need", "wish", "should", "later", "until"}
-_NO_PREAMBLE = _NO_REMARK | {"not", "never", "tomorrow", "tonight", "once", "after", "next", "case"}
-_ASKING = frozenset(
-    {"what", "why", "how", "where", "which", "who", "whether", "is", "are", "do", "does", "did"}
-)
+_STATEMENTS = {
+    "subject": (statements.subject, 0),
+    "courteous": (statements.courteous, 0),
+    "remark": (statements.remark, 1.5),
+    "reason": (statements.reason, 1.5),
+    "reported": (statements.reported, 1.5),
+    "story": (statements.story, 1.4),
+}
+"""With the cost of each word, so that words which mean something are not passed over."""
 _BETWEEN = frozenset({PAUSE, "and", "/", "-", "the", "also", "then", "a"})
-_LEANING = frozenset({"uh", "um", "like", "at", "maybe"})
+_LEANING = frozenset({"uh", "um", "like", "at", "of", "maybe"})
 _PACKED = re.compile(r"[0-9]{1,4}(,[0-9]{1,4})+")
 _QUOTED = re.compile(r"""(?<=")[^"]+(?=")|(?<=')[^']+(?=')""")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -52,7 +52,12 @@ class Slots:
         if start == len(self._words):
             return list(self.ended(start)) if reader == "ended" else []
         if (reader, start) not in self._known:
-            self._known[reader, start] = list(getattr(self, reader)(start))
+            if reader in _STATEMENTS:
+                ends, cost = _STATEMENTS[reader]
+                found = (Value(end, None, cost * (end - start)) for end in ends(self._sentence, start))
+            else:
+                found = getattr(self, reader)(start)
+            self._known[reader, start] = list(found)
         return self._known[reader, start]
 
     def number(self, start: int) -> Iterator[Value]:
@@ -185,82 +190,13 @@ class Slots:
         }:
             yield Value(start, None)
 
-    def subject(self, start: int) -> Iterator[Value]:
-        """The first few words of a statement."""
-        for end in range(start + 1, min(start + _LONGEST_SUBJECT, len(self._words)) + 1):
-            word = self._words[end - 1]
-            if word == PAUSE or word in _NO_REMARK or word in _ASKING:
-                return
-            yield Value(end, None)
-
-    def courteous(self, start: int) -> Iterator[Value]:
-        """The rest of "if it is no trouble"."""
-        end = start
-        while self._sentence.word(end) in word_list("courtesy"):
-            end += 1
-            if end > start + 1 and self._words[end - 1] not in ("a", "the", "to", "is", "have", "it", "not"):
-                yield Value(end, None)
-
-    def reported(self, start: int) -> Iterator[Value]:
-        """What someone else said or did, up to a pause."""
-        for found in self._statement(start, frozenset()):
-            # In "he said to me, add RSI" the quotation is yet to come.
-            quoting = found.end == start + 1 or self._words[found.end - 1] in (
-                "me",
-                "him",
-                "her",
-                "this",
-                "was",
-            )
-            if not quoting and self._sentence.word(found.end) in ("", PAUSE, "so"):
-                yield found
+    def anything(self, start: int) -> Iterator[Value]:
+        yield Value(len(self._words), None)
 
     def gerund(self, start: int) -> Iterator[Value]:
         """The start of a statement with its subject left off: "scalping today"."""
         if self._words[start].endswith("ing") and self._words[start] not in self._symbols.vocabulary:
             yield Value(start + 1, None)
-
-    def preamble(self, start: int) -> Iterator[Value]:
-        """Everyday words up to a pause, as in "for a change of scenery, show me gold"."""
-        words = list(takewhile(PAUSE.__ne__, self._words[start : start + _LONGEST_REMARK]))
-        end = start + len(words)
-        if (
-            len(words) < 2
-            or self._sentence.word(end) != PAUSE
-            or self._sentence.word(start - 1) not in ("", PAUSE)
-        ):
-            return
-        unknown = [at for at in range(start, end) if not self._symbols.is_english(self._words[at])]
-        # An unknown word in capitals, or among few others, may be a symbol that the request is meant for.
-        named = any(at == start or self._sentence.written(at, at + 1)[0].isupper() for at in unknown)
-        if (
-            not named
-            and len(unknown) * 2 < len(words)
-            and words[0] not in _ASKING
-            and _NO_PREAMBLE.isdisjoint(words)
-        ):
-            yield Value(end, None, _REMARK_COST * len(words))
-
-    def anything(self, start: int) -> Iterator[Value]:
-        yield Value(len(self._words), None)
-
-    def remark(self, start: int) -> Iterator[Value]:
-        yield from self._statement(start, _NO_REMARK)
-
-    def reason(self, start: int) -> Iterator[Value]:
-        """What follows "because" may wish and wonder, as a bare remark may not."""
-        yield from self._statement(start, word_list("not_in_remarks"))
-
-    def _statement(self, start: int, barred: frozenset[str]) -> Iterator[Value]:
-        """Up to a pause, or to words that plainly begin a request."""
-        for end in range(start + 1, min(start + _LONGEST_REMARK, len(self._words)) + 1):
-            if self._words[end - 1] == PAUSE or self._words[end - 1] in barred:
-                return
-            following = self._sentence.word(end)
-            pair = f"{following}_{self._sentence.word(end + 1)}"
-            ended = following in ("", PAUSE) or {following, pair} & word_list("request_openers")
-            if ended and self._words[end - 2 : end] not in (["is", "like"], ["was", "like"], ["'s", "like"]):
-                yield Value(end, None, _REMARK_COST * (end - start))
 
     def _averages(self, start: int, spans: set[int]) -> Iterator[Value]:
         for found in self.read("periods", start):

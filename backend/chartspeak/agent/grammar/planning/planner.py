@@ -32,11 +32,15 @@ from chartspeak.agent.grammar.terms import (
 )
 from chartspeak.chart.alerts import Alert
 from chartspeak.chart.indicators import Indicator
+from chartspeak.chart.spans import wanted_interval
 
 
 class Planner:
     def __init__(self, requests: list[Request], draft: Draft) -> None:
         self._draft = draft
+        requests = [
+            replace(request, act="show") if self._is_not_so(request) else request for request in requests
+        ]
         self._requests = [self._plain(request) for request in requests if request.act not in ("keep", "dont")]
         wanted = [
             request.thing for request in self._requests if not request.old and request.act not in TAKING_AWAY
@@ -56,6 +60,19 @@ class Planner:
         if not self._draft.calls:
             raise reply("nothing")
         return Plan(tuple(self._draft.calls), self._draft.wants_price)
+
+    def _is_not_so(self, request: Request) -> bool:
+        """To "keep" the chart on hourly bars when it is not on them is to put it there."""
+        chart = self._draft.chart
+        match request.thing if request.act == "keep" and "instead_of" not in request.marks else None:
+            case Duration(role="bar") as bars:
+                return interval_of(bars) != wanted_interval(chart.interval, chart.timeframe)
+            case Scale() | Style():
+                return (
+                    request.thing not in (Scale(chart.scale), Style(chart.style))
+                    and "off" not in request.marks
+                )
+        return False
 
     def _plain(self, request: Request) -> Request:
         """Drop an `old` that needs no finding, as in "from daily to weekly", and tell the line style from a line."""

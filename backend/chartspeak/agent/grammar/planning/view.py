@@ -85,6 +85,8 @@ class View:
             return
         self._planned = True
         if self._span and not self._timeframe:
+            if self._span.unit == "day" and not self._span.role and self._span.count > 7:
+                raise decline()  # A bare "50 days" is as likely a moving average's.
             draft.call("set_chart_range", start=str(_days_back(self._span, draft.situation.today)))
         if self._interval:
             draft.call("set_chart_interval", interval=self._interval, timeframe=self._timeframe)

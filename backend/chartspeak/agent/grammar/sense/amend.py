@@ -104,7 +104,7 @@ def _with_detail(owner: Term, detail: Term) -> Thing | None:
 def _restated(first: Term, second: Term, between: set[str]) -> Thing | None:
     """One thing said in two halves: "a moving average, say 50 days", "the 50 day, the exponential one"."""
     match first, second:
-        case Study(average=True), Study() if "pause" in between and is_average(second):
+        case Study(average=True), Study() if is_average(second) and (between or not second.periods):
             if not first.periods or not second.periods:
                 return _filled(first, second)
         case Study(periods=()), Study(average=True) if is_average(first) and second.periods and between:
@@ -112,6 +112,8 @@ def _restated(first: Term, second: Term, between: set[str]) -> Thing | None:
         case Study(periods=()), Duration(role=None) if is_average(first) and second.count > 7 and between:
             settings = as_study(second)
             return settings and _filled(first, settings)
+        case Lines("support" | "resistance", ()), Lines("line" | "level", prices) if prices:
+            return replace(first, prices=prices)
         case Lines("line" | "level"), Lines("support" | "resistance") if (
             not first.prices or not second.prices
         ):

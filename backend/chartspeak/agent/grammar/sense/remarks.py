@@ -1,7 +1,7 @@
 """Statements made beside a request. They do nothing, but "it" may point into one."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from chartspeak.agent.grammar.outcomes import decline
 from chartspeak.agent.grammar.terms import (
@@ -13,8 +13,10 @@ from chartspeak.agent.grammar.terms import (
     Lines,
     Mark,
     Remark,
+    Scale,
     Step,
     Study,
+    Style,
     Symbol,
     Term,
     Thing,
@@ -34,20 +36,27 @@ def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
         for at, term in enumerate(terms)
         if isinstance(term, Verb | Command | Step) or term == Mark("correction")
     ]
-    if not asking or any(isinstance(term, Remark) and term.leading for term in terms[asking[0] :]):
+    stories = [at for at, term in enumerate(terms) if isinstance(term, Remark) and term.leading]
+    told = bool(stories) and any(
+        isinstance(term, Study | Lines | Style | Scale) for term in terms[stories[-1] :]
+    )
+    if not (asking or told) or any(isinstance(term, Thing) for term in terms[: max(stories, default=0)]):
         raise decline()
     for before, term in pairwise(terms):
         # Mid-clause, a stretch of unknown words is more likely the rest of the request.
         if isinstance(term, Remark) and not term.reason and not _ends_clause(before):
             raise decline()
-    about = list(dict.fromkeys(thing for remark in remarks for thing in remark.about))
-    about = _with_prices(about)
+    spoken_of = [thing for remark in remarks for thing in remark.about]
+    about = list(
+        {thing.mention.symbols if isinstance(thing, Symbol) else thing: thing for thing in spoken_of}.values()
+    )
+    about = _with_prices([thing for thing in about if not _is_a_count(thing)])
     said = [term for term in terms if isinstance(term, Thing)]
     terms = [Mark("pause") if isinstance(term, Remark) else term for term in terms]
     if not said:  # "Intel had earnings, so let's take a look."
         terms.append(It())
     for at, term in enumerate(terms):
-        if meant := _referent(term, about, said):
+        if meant := _referent(term, about, said, _has_company(terms, at)):
             about = [thing for thing in about if thing not in meant]
             terms[at : at + 1] = meant
             if isinstance(term, Here) and isinstance(meant[0], Lines):  # The remark says what kind of line.
@@ -59,7 +68,8 @@ def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
     return terms
 
 
-def _referent(term: Term, about: list[Thing], said: list[Thing]) -> list[Thing]:
+def _referent(term: Term, about: list[Thing], said: list[Thing], located: bool) -> list[Thing]:
+    """`located` says that the clause has another thing, so that "it" may be the chart: "put it on log"."""
     numbers: list[Thing] = [
         thing for thing in about if isinstance(thing, Amount) or (isinstance(thing, Lines) and thing.prices)
     ]
@@ -69,7 +79,7 @@ def _referent(term: Term, about: list[Thing], said: list[Thing]) -> list[Thing]:
             return numbers
         case It(plural=True) if len({type(thing) for thing in named}) == 1:
             return named
-        case It() if len(named) == 1 and (isinstance(named[0], Symbol) or len(said) <= 2):
+        case It() if len(named) == 1 and (isinstance(named[0], Symbol) or not located):
             return named
         case It() if not named and len(numbers) == 1 and len(said) <= 2:
             return numbers
@@ -91,6 +101,19 @@ def _may_be_wanted(thing: Thing, said: list[Thing], chart: ChartState) -> bool:
         case Lines(prices=prices) if prices:
             return not any(isinstance(other, Lines) for other in said)
     return False
+
+
+def _has_company(terms: list[Term], at: int) -> bool:
+    def within(term: Term) -> bool:
+        return not isinstance(term, Verb) and term not in (Mark("pause"), Mark("and"))
+
+    clause = [*takewhile(within, terms[at + 1 :]), *takewhile(within, reversed(terms[:at]))]
+    return any(isinstance(term, Thing) and not isinstance(term, Amount | Here) for term in clause)
+
+
+def _is_a_count(thing: Thing) -> bool:
+    """ "Three times" is no price."""
+    return isinstance(thing, Amount) and (thing.percent or thing.numbers[0].value in range(13))
 
 
 def _ends_clause(term: Term) -> bool:

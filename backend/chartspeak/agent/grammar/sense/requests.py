@@ -193,7 +193,11 @@ def _change(verb: Act | None, previous: Request, entry: Entry, request: Request)
     old, new = previous.thing, entry.thing
     linked = bool(entry.before & {"to", "by", "up", "down"}) and isinstance(new, Amount)
     linked = linked or (verb is None and "to" in entry.before and type(old) is type(new))
-    if previous.act in ("remove", "keep") or not (verb in _CHANGING or (linked and verb in BRINGING)):
+    if (
+        previous.act in ("remove", "keep")
+        or request.act == "compare"
+        or not (verb in _CHANGING or (linked and verb in BRINGING))
+    ):
         return None
     if entry.apart and not entry.before & {"to", "for"}:
         return None
@@ -280,6 +284,8 @@ def _with_replacements(requests: list[Request]) -> list[Request]:
 
 def _with_loose_numbers(requests: list[Request]) -> list[Request]:
     """ "Put support on Tesla at 250": a number goes to the one thing that lacks one."""
+    if any(each.thing in (Lines("fibonacci"), Lines("trendline")) for each in requests):
+        requests = [_as_ends(each) for each in requests]
     loose = [each for each in requests if isinstance(each.thing, Amount) and each.act in BRINGING]
     lacking = [
         each
@@ -297,6 +303,13 @@ def _with_loose_numbers(requests: list[Request]) -> list[Request]:
     gathered = Amount(tuple(number for amount in numbers for number in amount.numbers))
     whole = replace(lacking[0], thing=amend(owner, gathered) or owner)
     return [whole if each is lacking[0] else each for each in requests if each not in loose]
+
+
+def _as_ends(request: Request) -> Request:
+    """Beside a Fibonacci, "from 350 to 520" changes nothing: it gives the two ends."""
+    if isinstance(request.old, Amount) and isinstance(request.thing, Amount):
+        return Request("draw", Amount(request.old.numbers + request.thing.numbers))
+    return request
 
 
 def _lacks_number(thing: Thing) -> bool:

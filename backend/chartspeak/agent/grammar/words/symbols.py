@@ -55,9 +55,6 @@ class SymbolReader:
             for end, symbols, sure in reader(sentence, start, own):
                 yield end, Mention(symbols, (offset, sentence.spans[end - 1][1]), sure)
 
-    def is_english(self, word: str) -> bool:
-        return word in self._english or not word.isalpha()
-
     def code(self, sentence: Sentence, start: int) -> Iterator[tuple[int, Mention]]:
         """Whatever follows the word "ticker", listed or not."""
         chunk = _CHUNK.match(sentence.text, sentence.spans[start][0])
@@ -130,7 +127,14 @@ class SymbolReader:
             if capitals:
                 return listing.rank < WELL_KNOWN
             return False if listing.rank < WELL_KNOWN and (cued or not at) else None
-        return written.isupper() or listing.rank < FAMILIAR or len(word) > 3
+        if written.isupper() or listing.rank < WELL_KNOWN:
+            return True
+        # In small letters, an obscure ticker is as likely a word of another language.
+        if not (cued or before in ("", PAUSE, "the", "okay", "now") or after[:1].isdigit()) or (
+            len(word) < 3 and at and not cued
+        ):
+            return None
+        return len(word) > 3 or (listing.rank < FAMILIAR and len(word) > 2)
 
     def _names(self, sentence: Sentence, start: int, _: frozenset[str]) -> Iterator[_Found]:
         first = sentence.words[start]

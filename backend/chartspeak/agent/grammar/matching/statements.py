@@ -1,0 +1,117 @@
+"""Where a statement made beside a request may end.
+
+These are the only words that are passed over without being known, so each reader refuses a stretch that could
+hold a request, a condition or a quotation.
+"""
+
+from collections.abc import Iterator
+
+from chartspeak.agent.grammar.words.lists import word_list
+from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
+
+_LONGEST_SUBJECT = 5
+_LONGEST_REMARK = 24
+_LONGEST_STORY = 60
+
+_COMMANDS = word_list("commands")
+_OPENERS = word_list("request_openers")
+_SAYING = frozenset({"said", "says", "say", "saying", "goes", "asked", "asks", "typed", "wrote", "yelled"})
+_UNMEANT = frozenset(
+    {"suppose", "imagine", "pretend", "hypothetically", "kidding", "joking", "jk", "example"}
+)
+_CONDITIONS = frozenset({"if", "when", "whenever", "unless", "until", "once", "should", "later", "tomorrow"})
+_WISHES = frozenset({"want", "need", "wish"})
+_ASKING = frozenset(
+    {"what", "why", "how", "where", "who", "whether", "is", "are", "do", "does", "did", "can", "could"}
+)
+_NO_REASON = _COMMANDS | _SAYING | _UNMEANT | {"please", "instead", "also", "plus"}
+_NO_REMARK = _NO_REASON | _CONDITIONS | _WISHES
+_PIVOTS = frozenset({"so", "anyway", "anyways", "therefore", "hence"})
+_WEAK_OPENERS = frozenset({"so", "i_want", "i_need", "i_would", "and_i"})
+"""These may begin a request, or just as well carry a statement on."""
+_QUOTING = _SAYING | {"like", "following", "words", "phrase", "command", "type"}
+
+
+def subject(sentence: Sentence, start: int) -> Iterator[int]:
+    """The first few words of a statement."""
+    for at, word in enumerate(sentence.words[start : start + _LONGEST_SUBJECT], start):
+        if word == PAUSE or word in _NO_REMARK or word in _ASKING:
+            return
+        yield at + 1
+
+
+def remark(sentence: Sentence, start: int) -> Iterator[int]:
+    return _up_to_a_request(sentence, start, _NO_REMARK)
+
+
+def reason(sentence: Sentence, start: int) -> Iterator[int]:
+    """What follows "because" may wish and wonder, as a bare remark may not."""
+    return _up_to_a_request(sentence, start, _NO_REASON)
+
+
+def reported(sentence: Sentence, start: int) -> Iterator[int]:
+    """What someone else said or did. In "he said to me, add RSI" the quotation is yet to come."""
+    for end in _up_to_a_request(sentence, start, _UNMEANT):
+        if (
+            end > start + 1
+            and sentence.word(end) in ("", PAUSE)
+            and sentence.words[end - 1] not in ("me", "this", "was")
+        ):
+            yield end
+
+
+def story(sentence: Sentence, start: int) -> Iterator[int]:
+    """Any number of statements that lead up to a request: "I missed the rally, which stings, so ..."."""
+    wishing = False
+    for at, word in enumerate(sentence.words[start : start + _LONGEST_STORY], start):
+        before = sentence.word(at - 1) if at > start else PAUSE
+        pivot = word in _PIVOTS
+        turning = before == PAUSE and (word == "but" or _opener(sentence, at) not in {None, *_WEAK_OPENERS})
+        quoting = sentence.word(at - 1 - (before == PAUSE)) in _QUOTING
+        if at > start + 2 and not quoting and (pivot or (turning and not wishing)):
+            yield at
+        commanding = word in _COMMANDS and before in (
+            PAUSE,
+            "and",
+            "then",
+            "so",
+            "but",
+            "you",
+            "please",
+            "just",
+        )
+        supposing = before in (PAUSE, "and", "but", "so") and (word in _CONDITIONS or word in _ASKING)
+        if commanding or supposing or word in _UNMEANT or word == "please":
+            return
+        wishing = wishing or word in _WISHES or (word, before) == ("like", "would")
+
+
+def courteous(sentence: Sentence, start: int) -> Iterator[int]:
+    """The rest of "if it is no trouble", or of "if you could"."""
+    end = start
+    while sentence.word(end) in word_list("courtesy"):
+        end += 1
+        addressed = "you" in sentence.words[start:end] or sentence.words[end - 1] in (
+            "could",
+            "may",
+            "trouble",
+        )
+        if end > start + 1 and (sentence.word(end) in ("", PAUSE) or addressed or _opener(sentence, end)):
+            yield end
+
+
+def _up_to_a_request(sentence: Sentence, start: int, barred: frozenset[str]) -> Iterator[int]:
+    for at, word in enumerate(sentence.words[start : start + _LONGEST_REMARK], start):
+        if word == PAUSE or word in barred:
+            return
+        opener = _opener(sentence, at + 1)
+        if sentence.word(at + 1) in ("", PAUSE) or (opener and word not in _QUOTING):
+            yield at + 1
+        if opener and opener not in _WEAK_OPENERS:
+            return
+
+
+def _opener(sentence: Sentence, at: int) -> str | None:
+    word = sentence.word(at)
+    pair = f"{word}_{sentence.word(at + 1)}"
+    return pair if pair in _OPENERS else word if word in _OPENERS else None
