@@ -21,10 +21,12 @@ _FULL_WINDOW_S = 30
 _SHORTEST_WINDOW_S = 8
 _SILENCE_AFTER_S = 3
 _LEAD_IN = RATE // 4
+_DOUBTFUL = -0.33
+_BEAM = 5
 _MAX_TOKENS = 448
 _TOKENS_PER_S = 8
-# A short window sometimes makes Whisper say a sentence twice, and "Undo. Undo." would be obeyed.
-_STUTTER = re.compile(r"^(.{4,}?)[.,?!]? \1\b", re.I)
+# A short window sometimes makes Whisper repeat itself, and "Undo. Undo." would be obeyed.
+_STUTTER = re.compile(r"^(.{4,}?)[.,?!]? \1\b|\b(\w{2,})(?:\W+\2\b){2}", re.I)
 
 
 class Whisper:
@@ -50,26 +52,36 @@ class Whisper:
 
     def _hear(self, samples: Samples, prompt: str) -> str:
         """The encoder's work grows with its window, and a command fills a tenth of the usual one."""
-        window_s = max(_SHORTEST_WINDOW_S, math.ceil(len(samples) / RATE) + _SILENCE_AFTER_S)
-        words = self._decode(samples, min(window_s, _FULL_WINDOW_S), prompt)
-        if words is None or _STUTTER.search(words) or echoes(prompt, words):
-            words = self._decode(samples, _FULL_WINDOW_S, "")
-        return words or ""
+        seconds = math.ceil(len(samples) / RATE)
+        most_tokens = min(_MAX_TOKENS // 2, _TOKENS_PER_S * (seconds + 1))
+        encoded = self._encode(
+            samples, min(max(_SHORTEST_WINDOW_S, seconds + _SILENCE_AFTER_S), _FULL_WINDOW_S)
+        )
+        words, confidence = self._decode(encoded, prompt, most_tokens, beam=1)
+        if confidence < _DOUBTFUL:
+            words, _ = self._decode(encoded, prompt, most_tokens, beam=_BEAM)
+        if not words or _STUTTER.search(words) or echoes(prompt, words):
+            lean = "" if echoes(prompt, words) else prompt
+            words, _ = self._decode(self._encode(samples, _FULL_WINDOW_S), lean, most_tokens, beam=1)
+            return "" if echoes(lean, words) else words
+        return words
 
-    def _decode(self, samples: Samples, window_s: int, prompt: str) -> str | None:
-        """None if it ran on past anything that the clip could hold, as a short window sometimes makes it."""
+    def _encode(self, samples: Samples, window_s: int) -> ctranslate2.StorageView:
         window = np.pad(samples, (_LEAD_IN, window_s * RATE - _LEAD_IN - len(samples)))
         features = np.ascontiguousarray(self._features(window, padding=0)[None], np.float32)
+        return self._model.encode(ctranslate2.StorageView.from_array(features))
+
+    def _decode(
+        self, encoded: ctranslate2.StorageView, prompt: str, most_tokens: int, beam: int
+    ) -> tuple[str, float]:
+        """The words and their mean log probability. No words, if they ran on past what the clip could hold."""
         tokenizer = self._tokenizer
         start = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}")] if prompt else []
         start += [*tokenizer.sot_sequence, tokenizer.no_timestamps]
-        most = min(_MAX_TOKENS // 2, 12 + _TOKENS_PER_S * len(samples) // RATE)
+        # CTranslate2 counts the prompt in this length, and also gives new tokens no more than half of it.
+        length = min(_MAX_TOKENS, most_tokens + max(most_tokens, len(start)))
         (result,) = self._model.generate(
-            ctranslate2.StorageView.from_array(features),
-            [start],
-            beam_size=1,
-            # CTranslate2 counts the prompt in this, and also gives new tokens no more than half of it.
-            max_length=min(_MAX_TOKENS, most + max(most, len(start))),
+            encoded, [start], beam_size=beam, max_length=length, return_scores=True
         )
-        (tokens,) = result.sequences_ids
-        return str(tokenizer.decode(tokens)).strip() if len(tokens) < most - 1 else None
+        tokens = result.sequences_ids[0]
+        return tokenizer.decode(tokens).strip() if len(tokens) < most_tokens - 1 else "", result.scores[0]

@@ -61,13 +61,19 @@ export class Voice {
     this.segmenter = new Segmenter();
     this.listening = new AbortController();
     const { signal } = this.listening;
+    const microphone = new AbortController();
+    signal.onabort = () => microphone.abort();
     try {
       const onBlock = (block: Block) => this.hear(block);
       await Promise.all([
-        openMicrophone(onBlock, (message) => this.fail(message), signal),
+        openMicrophone(onBlock, (message) => this.fail(message), microphone.signal),
         this.transcriber.prepare(),
       ]);
-      if (this.byBrowser) await this.recogniseInBrowser(signal);
+      if (!this.byBrowser || signal.aborted) return;
+      // Android gives the microphone to one listener at a time, so there the level meter gives way.
+      if (navigator.userAgent.includes("Android")) microphone.abort();
+      this.live.value = true;
+      await this.recogniseInBrowser(signal);
     } catch (error) {
       if (!signal.aborted) this.fail(messageOf(error));
     }

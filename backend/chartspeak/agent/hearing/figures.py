@@ -38,8 +38,13 @@ class Figure:
         """Some one number to stand here while the rest of the sentence is worked out."""
         return self.text.replace(",", "") if len(self.parts) == 1 else "".join(self._groups)
 
+    @property
+    def padded(self) -> bool:
+        """Like 180.250, with a last zero that the number 180.25 would not be given."""
+        return bool(re.fullmatch(r"\d+\.\d{2,}0", self.text))
+
     def face_value(self, decimals: int) -> float | None:
-        """None if it is not one number, or is written as no price is, like 180.250."""
+        """None if it is not one number, or may be two run together, like 180.250."""
         overlong = len(self.text.partition(".")[2]) > max(2, decimals)
         return None if len(self.parts) > 1 or (overlong and self._rejoined) else self.parts[0]
 

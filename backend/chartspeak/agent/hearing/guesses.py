@@ -15,7 +15,7 @@ import numpy as np
 
 from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS
 from chartspeak.agent.hearing.sound import Sounds
-from chartspeak.agent.hearing.vocabulary import UNKNOWN_WORD, Term, Vocabulary, Word
+from chartspeak.agent.hearing.vocabulary import Term, Vocabulary, Word
 
 _LONGEST_STRETCH = 4
 _TERMS_A_STRETCH = 4
@@ -23,7 +23,8 @@ _MOST_MENDS = 3
 _BEAM = 60
 
 _ANY_MEND = 0.25
-_LOSING_A_FAMILIAR_WORD = 0.2
+_LOSING_A_KNOWN_WORD = 0.2
+_SYMBOL_WITH_NO_VERB = 0.4
 
 # Short enough to run into the next word: "Shostochastic".
 _OPENERS = {"show": "show?", "show me": "show?me", "chart": "chart", "draw": "dr[aiy][uw]?", "add": "add?"}
@@ -31,9 +32,7 @@ _UNSAYABLE = re.compile(r"[B-DF-HJ-NP-TV-Z]{3}")
 
 
 class Mend(NamedTuple):
-    start: int
-    end: int
-    """Offsets in the transcript."""
+    heard: Sequence[Word]
     text: str
     term: Term
     cost: float
@@ -46,12 +45,10 @@ class Mend(NamedTuple):
 class Guess:
     mends: tuple[Mend, ...] = ()
     cost: float = 0
-    """Of its mends, and of the obscure symbols that it leaves in."""
-    obscure: bool = False
 
     def sentence(self, transcript: str) -> str:
         for mend in reversed(self.mends):
-            transcript = transcript[: mend.start] + mend.text + transcript[mend.end :]
+            transcript = transcript[: mend.heard[0].start] + mend.text + transcript[mend.heard[-1].end :]
         return transcript
 
 
@@ -71,12 +68,10 @@ def guesses(words: Sequence[Word], vocabulary: Vocabulary) -> list[Guess]:
     reaching: defaultdict[int, list[Guess]] = defaultdict(list, {0: [Guess()]})
     for at, word in enumerate(words):
         for guess in heapq.nsmallest(_BEAM, reaching[at], key=attrgetter("cost")):
-            if word.strangeness < UNKNOWN_WORD:
-                reaching[at + 1].append(
-                    Guess(guess.mends, guess.cost + word.strangeness, guess.obscure or word.strangeness > 0)
-                )
+            if word.known:
+                reaching[at + 1].append(guess)
             for (stop, _), mend in mends[at].items() if len(guess.mends) < _MOST_MENDS else ():
-                reaching[stop].append(Guess((*guess.mends, mend), guess.cost + mend.cost, guess.obscure))
+                reaching[stop].append(Guess((*guess.mends, mend), guess.cost + mend.cost))
     return heapq.nsmallest(_BEAM, reaching[len(words)], key=attrgetter("cost"))
 
 
@@ -94,10 +89,10 @@ def _mends(words: Sequence[Word], vocabulary: Vocabulary) -> Iterator[tuple[_Str
             text = f"{stretch.opener} {term.text}".strip()
             said = set(text.lower().split())
             if not said <= {word.text.lower() for word in stretch.words}:  # Dropping words is no mend.
-                lost = sum(not word.strangeness and word.text.lower() not in said for word in stretch.words)
-                cost = distance + term.rarity + _ANY_MEND + _LOSING_A_FAMILIAR_WORD * lost
-                start, end = stretch.words[0].start, stretch.words[-1].end
-                yield stretch, Mend(start, end, text, term, cost, distance, float(differs[index]))
+                lost = sum(word.known and word.text.lower() not in said for word in stretch.words)
+                cost = distance + term.rarity + _ANY_MEND + _LOSING_A_KNOWN_WORD * lost
+                cost += _SYMBOL_WITH_NO_VERB * (not before and term.kind in ("name", "ticker"))
+                yield stretch, Mend(stretch.words, text, term, cost, distance, float(differs[index]))
 
 
 def _stretches(words: Sequence[Word]) -> Iterator[_Stretch]:
@@ -113,6 +108,6 @@ def _stretches(words: Sequence[Word]) -> Iterator[_Stretch]:
             )
             for text in dict.fromkeys([written, as_words]):
                 yield _Stretch(first, run, "", text)
-                for opener, spelling in _OPENERS.items() if run[0].strangeness else ():
+                for opener, spelling in _OPENERS.items() if not run[0].english else ():
                     if rest := re.fullmatch(rf"(?i:{spelling})(\w.{{2,}})", text):
                         yield _Stretch(first, run, opener, rest[1])

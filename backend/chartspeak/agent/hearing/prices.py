@@ -95,13 +95,11 @@ def _weigh(figure: Figure, quote: Quote, written: Collection[float], joined: Col
         return _Heard(figure, quote, [_digits(face)], far=False)
     readings = near(figure.same_sounding(quote.decimals)) if float(figure.joined) in joined else []
     prices = [part for part in figure.parts if part in written]
-    if prices and all(map(is_near, prices)):
+    if prices and all(map(is_near, prices)) and not (readings and figure.padded):
         if len(prices) < len(figure.parts):  # A price, then a number of another kind: "at 250 15 minute".
             readings = [figure.text]
-        elif not readings or (
-            len(prices) > 1 and max(map(gap, prices)) < gap(float(readings[0])) + _CLEARLY_NEARER
-        ):
-            readings.append(figure.text)  # A list or a range: "240, 250".
+        elif not readings or max(map(gap, prices)) < gap(float(readings[0])) + _CLEARLY_NEARER:
+            readings.append(figure.text)  # It may be as it is written: "240, 250", or 240.125.
     if readings:
         return _Heard(figure, quote, readings, far=False)
     as_heard = figure.text if prices else figure.joined

@@ -22,28 +22,15 @@ Kind = Literal["everyday", "word", "name", "ticker"]
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]+)?|\d+")
 _LONGEST_NAME = 4
-_OBSCURE_SYMBOL = 0.7
-UNKNOWN_WORD = 1.5
 
-# The share of a term's sounds that may be misheard: in words that are all familiar, and in strange ones.
+# The share of a term's sounds that may be misheard: as real words, and as something that is no word at all.
 _REACH: dict[Kind, tuple[float, float]] = {
     "everyday": (0.34, 0.4),
-    "word": (0, 0.22),
-    "name": (0.15, 0.36),
+    "word": (0.1, 0.22),
+    "name": (0.22, 0.36),
     "ticker": (0.1, 0.25),
 }
-_BEFORE_A_SYMBOL = word_list("symbol_cues") | {
-    "me",
-    "up",
-    "to",
-    "with",
-    "and",
-    "if",
-    "when",
-    "see",
-    "at",
-    "the",
-}
+_BEFORE_A_SYMBOL = word_list("symbol_cues") | {"if", "when", "the", "is"}
 
 
 @dataclass(frozen=True)
@@ -58,16 +45,23 @@ class Word(NamedTuple):
     text: str
     start: int
     end: int
-    strangeness: float
-    """The cost of believing that it was said: 0 for the grammar's words and well-known symbols."""
+    known: bool
+    """It is a number, one of the grammar's words, or part of a symbol."""
+    english: bool
+    on_topic: bool
+    """It shows that the speaker is talking to the chart."""
 
 
 class Vocabulary:
     def __init__(self, words: frozenset[str], directory: Directory) -> None:
         self._words = words.union(spellings())
+        self._english = word_list("english").union(
+            *(line.split() for line in _lines("english.txt")), self._words
+        )
+        self._topical = {phrase.lower() for phrase in _phrases("chart_terms.txt")}
         self._directory = directory
         self.terms = [
-            *(Term(phrase, "everyday") for phrase in _everyday()),
+            *(Term(phrase, "everyday") for phrase in _phrases("everyday.txt") + _phrases("chart_terms.txt")),
             *(Term(word, "word", 0.5) for word in sorted(words - NUMBER_WORDS) if word.isalpha()),
             *_symbols(directory),
         ]
@@ -77,29 +71,35 @@ class Vocabulary:
 
     def reach(self, words: Sequence[Word], before: str | None) -> NDArray[np.float64]:
         """How far each term may be from these words, and still be taken for them."""
-        strange = any(word.strangeness for word in words)
-        reach = {kind: shares[strange] for kind, shares in _REACH.items()}
-        if not (strange or len(words) > 1) or (before and before not in _BEFORE_A_SYMBOL):
-            reach["name"] = reach["ticker"] = -1
+        reach = {kind: shares[not all(word.english for word in words)] for kind, shares in _REACH.items()}
         if not any(word.text.isupper() or len(word.text) == 1 for word in words):
-            reach["ticker"] = min(reach["ticker"], _REACH["ticker"][0])
+            reach["ticker"] = _REACH["ticker"][0]
+        if (len(words) == 1 and words[0].known) or (before and before not in _BEFORE_A_SYMBOL):
+            reach["name"] = reach["ticker"] = -1
+        if all(word.known for word in words):
+            reach["word"] = -1
         return np.array(list(reach.values()))[self._kinds]
 
     def read(self, transcript: str, own_symbols: frozenset[str]) -> list[Word]:
         found = list(_WORD.finditer(transcript))
         texts = [word[0] for word in found]
-        strangeness = [
-            0
-            if text.isdigit() or text.lower() in self._words or text.upper() in own_symbols
-            else UNKNOWN_WORD
-            for text in texts
-        ]
-        for first in range(len(texts)):
-            for stop in range(first + 1, min(first + _LONGEST_NAME, len(texts)) + 1):
-                if listings := self._directory.find(" ".join(texts[first:stop])):
-                    cost = 0 if listings[0].rank <= WELL_KNOWN else _OBSCURE_SYMBOL / (stop - first)
-                    strangeness[first:stop] = [min(cost, each) for each in strangeness[first:stop]]
-        return [Word(word[0], *word.span(), cost) for word, cost in zip(found, strangeness, strict=True)]
+        in_symbols = {
+            at
+            for first in range(len(texts))
+            for stop in range(first + 1, min(first + _LONGEST_NAME, len(texts)) + 1)
+            if self._directory.find(" ".join(texts[first:stop]))
+            for at in range(first, stop)
+        }
+        words = []
+        for at, word in enumerate(found):
+            text = word[0].lower()
+            symbol = at in in_symbols or text.upper() in own_symbols
+            english = text in self._english
+            on_topic = text.isdigit() or text in self._topical or (symbol and text not in self._english)
+            words.append(
+                Word(word[0], *word.span(), symbol or on_topic or text in self._words, english, on_topic)
+            )
+        return words
 
 
 @lru_cache(maxsize=1)
@@ -107,10 +107,13 @@ def vocabulary_of(grammar: Grammar, directory: Directory) -> Vocabulary:
     return Vocabulary(grammar.words, directory)
 
 
-def _everyday() -> Iterator[str]:
-    for line in files(__package__).joinpath("everyday.txt").read_text(encoding="utf-8").splitlines():
-        if line and not line.startswith("#"):
-            yield from line.split(", ")
+def _lines(filename: str) -> list[str]:
+    lines = files(__package__).joinpath(filename).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def _phrases(filename: str) -> list[str]:
+    return [phrase for line in _lines(filename) for phrase in line.split(", ")]
 
 
 def _symbols(directory: Directory) -> Iterator[Term]:
