@@ -52,7 +52,7 @@ class Remark:
 
     about: tuple["Thing", ...] = ()
     leading: bool = False
-    """A story, which counts as one only ahead of the request."""
+    """A story that opens the sentence and leads up to the request, which then needs no verb."""
     reason: bool = False
     """It opens with a word such as "because", which shows where it starts."""
 

@@ -62,12 +62,18 @@ class Reader:
 
     def read(self) -> Reading:
         best: dict[int, tuple[float, _Match | None]] = {0: (0, None)}
+        breaks = {0} | {at + 1 for at, word in enumerate(self._words) if word in (PAUSE, "and", "but")}
         for start in range(len(self._words)):
-            if start in best:
-                for match in self._matches(start):
-                    cost = best[start][0] + match.cost
-                    if match.end not in best or cost < best[match.end][0] - 1e-9:
-                        best[match.end] = cost, match
+            for match in self._matches(start) if start in best else ():
+                kind, settings = match.ending.phrase.kind, match.ending.settings
+                if start in breaks and (kind == "noise" or settings.get("role") in ("hesitation", "no")):
+                    breaks.add(match.end)
+                # Mid-clause, a stretch of unknown words is more likely the rest of the request.
+                if kind == "remark" and start not in breaks and not settings.get("reason"):
+                    continue
+                cost = best[start][0] + match.cost
+                if match.end not in best or cost < best[match.end][0] - 1e-9:
+                    best[match.end] = cost, match
         terms, at = [], max(best)
         while last := best[at][1]:
             terms.append(self._term(last))

@@ -213,8 +213,9 @@ class Slots:
             start = number.end
             while self._continues_list(start, number.end) and not read(self._words, start):
                 start += 1
-            # In "15 9ema" the 9 belongs to its word alone.
-            if start == number.end and self._sentence.glued(start):
+            # "One 44 period" and "15 9ema" are not lists.
+            mixed = self._words[start - 1].isalpha() != self._sentence.word(start).isalpha()
+            if start == number.end and (mixed or self._sentence.glued(start)):
                 return
 
     def _continues_list(self, at: int, last_end: int) -> bool:

@@ -63,12 +63,12 @@ def reported(sentence: Sentence, start: int) -> Iterator[int]:
 def story(sentence: Sentence, start: int) -> Iterator[int]:
     """Any number of statements that lead up to a request: "I missed the rally, which stings, so ..."."""
     wishing = False
-    for at, word in enumerate(sentence.words[start : start + _LONGEST_STORY], start):
-        before = sentence.word(at - 1) if at > start else PAUSE
+    for at, word in enumerate(sentence.words[:_LONGEST_STORY] if start == 0 else ()):
+        before = sentence.word(at - 1) or PAUSE
         pivot = word in _PIVOTS
         turning = before == PAUSE and (word == "but" or _opener(sentence, at) not in {None, *_WEAK_OPENERS})
         quoting = sentence.word(at - 1 - (before == PAUSE)) in _QUOTING
-        if at > start + 2 and not quoting and (pivot or (turning and not wishing)):
+        if at > 2 and not quoting and (pivot or (turning and not wishing)):
             yield at
         commanding = word in _COMMANDS and before in (
             PAUSE,

@@ -1,12 +1,13 @@
 """Statements made beside a request. They do nothing, but "it" may point into one."""
 
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from chartspeak.agent.grammar.outcomes import decline
 from chartspeak.agent.grammar.terms import (
     Amount,
     Command,
+    Duration,
     Group,
     Here,
     It,
@@ -24,28 +25,17 @@ from chartspeak.agent.grammar.terms import (
 )
 from chartspeak.chart.state import ChartState
 
-_BOUNDARIES = ("pause", "and", "except", "hesitation", "no")
-
 
 def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
     remarks = [term for term in terms if isinstance(term, Remark)]
     if not remarks:
         return terms
-    asking = [
-        at
-        for at, term in enumerate(terms)
-        if isinstance(term, Verb | Command | Step) or term == Mark("correction")
-    ]
-    stories = [at for at, term in enumerate(terms) if isinstance(term, Remark) and term.leading]
-    told = bool(stories) and any(
-        isinstance(term, Study | Lines | Style | Scale) for term in terms[stories[-1] :]
+    asking = any(isinstance(term, Verb | Command | Step) or term == Mark("correction") for term in terms)
+    told = remarks[0].leading and any(
+        isinstance(term, Study | Lines | Style | Scale | Duration) for term in terms
     )
-    if not (asking or told) or any(isinstance(term, Thing) for term in terms[: max(stories, default=0)]):
+    if not asking and not told:
         raise decline()
-    for before, term in pairwise(terms):
-        # Mid-clause, a stretch of unknown words is more likely the rest of the request.
-        if isinstance(term, Remark) and not term.reason and not _ends_clause(before):
-            raise decline()
     spoken_of = [thing for remark in remarks for thing in remark.about]
     about = list(
         {thing.mention.symbols if isinstance(thing, Symbol) else thing: thing for thing in spoken_of}.values()
@@ -114,10 +104,6 @@ def _has_company(terms: list[Term], at: int) -> bool:
 def _is_a_count(thing: Thing) -> bool:
     """ "Three times" is no price."""
     return isinstance(thing, Amount) and (thing.percent or thing.numbers[0].value in range(13))
-
-
-def _ends_clause(term: Term) -> bool:
-    return isinstance(term, Remark) or (isinstance(term, Mark) and term.role in _BOUNDARIES)
 
 
 def _with_prices(about: list[Thing]) -> list[Thing]:

@@ -286,7 +286,12 @@ def _with_loose_numbers(requests: list[Request]) -> list[Request]:
     """ "Put support on Tesla at 250": a number goes to the one thing that lacks one."""
     if any(each.thing in (Lines("fibonacci"), Lines("trendline")) for each in requests):
         requests = [_as_ends(each) for each in requests]
-    loose = [each for each in requests if isinstance(each.thing, Amount) and each.act in BRINGING]
+    loose = [
+        each
+        for each in requests
+        if isinstance(each.thing, Amount)
+        and (each.act in BRINGING or (not each.old and "then" in each.marks))
+    ]
     lacking = [
         each
         for each in requests
