@@ -21,27 +21,24 @@ window.bench = {
 
   /** Frames a second while a mouse drags the chart to and fro, one move a frame. */
   async pan(duration_ms) {
-    const canvas = document.querySelectorAll(".tv-lightweight-charts canvas")[1];
-    const { left, bottom, width } = canvas.getBoundingClientRect();
+    const pane = document.querySelector(".tv-lightweight-charts canvas + canvas");
+    const timeAxis = document.querySelector(".tv-lightweight-charts tr:last-child canvas");
+    const { left, bottom } = pane.getBoundingClientRect();
     const send = (type, x) => {
-      // Low in the pane, where there is no drawing to pick up.
-      const init = { bubbles: true, clientX: left + width / 2 + x, clientY: bottom - 12, view: window };
-      const held = { ...init, buttons: type === "up" ? 0 : 1, isPrimary: true };
-      canvas.dispatchEvent(new PointerEvent(`pointer${type}`, held));
-      canvas.dispatchEvent(new MouseEvent(`mouse${type}`, held));
+      // In the pane's corner, where there is no drawing to pick up.
+      const place = { clientX: left + x, clientY: bottom - 12, view: window };
+      const init = { ...place, bubbles: true, buttons: type === "up" ? 0 : 1, isPrimary: true };
+      pane.dispatchEvent(new PointerEvent(`pointer${type}`, init));
+      pane.dispatchEvent(new MouseEvent(`mouse${type}`, init));
+      return new Promise(requestAnimationFrame);
     };
-    const before = canvas.previousSibling.toDataURL();
-    send("down", 0);
-    const start = await new Promise(requestAnimationFrame);
+    await send("down", 2);
+    const start = await send("move", 20);
     let [now, frames] = [start, 0];
-    for (; now - start < duration_ms; frames++) {
-      send("move", 60 - 50 * Math.cos(frames / 10));
-      now = await new Promise(requestAnimationFrame);
-    }
-    const moved = canvas.previousSibling.toDataURL() !== before;
-    send("move", 0);
-    send("up", 0);
-    if (!moved) throw new Error("The chart did not pan.");
+    for (; now - start < duration_ms; frames++) now = await send("move", 70 - 50 * Math.cos(frames / 10));
+    const dates = async (x) => send("move", x).then(() => timeAxis.toDataURL());
+    if ((await dates(100)) === (await dates(20))) throw new Error("The chart did not pan.");
+    await send("up", 20);
     return (frames * 1000) / (now - start);
   },
 

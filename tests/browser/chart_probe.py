@@ -136,6 +136,15 @@ class Chart:
         self.page.mouse.move(*end, steps=4)
         self.page.mouse.up()
 
+    def pan(self, share):
+        """Drags the bars to the right by a share of the pane. The library follows from the second move."""
+        x, y = self.at(0.02, 0.97)
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + 20, y, steps=2)
+        self.page.mouse.move(x + 20 + share * self.pane()["width"], y)
+        self.page.mouse.up()
+
     def swipe(self, start, end):
         places = np.linspace(start, end, 5).tolist()
         for kind, (x, y) in zip(["touchStart", *["touchMove"] * 4], places, strict=True):

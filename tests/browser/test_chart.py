@@ -105,8 +105,8 @@ def test_older_bars_load_as_one_scrolls_back_and_nothing_in_view_moves(chart):
     chart.call("draw_trendline", start_price=series["low"][40], end_price=series["low"][90], **anchors)
     chart.open().button("Select the next drawing").click()
     held = hold_series(chart, "AAPL")
-    for _ in range(3):
-        chart.drag(chart.at(0.1, 0.95), chart.at(0.75, 0.95))
+    for _ in range(2):
+        chart.pan(0.7)
     eventually(lambda: chart.painted() and held)
     before = [x for x, _ in chart.handles()]
     assert chart.time_at(chart.at(0.01, 0)[0]) == series["time"][0]
@@ -148,7 +148,7 @@ def test_style_scale_and_drawings_keep_the_view_and_a_repeated_timeframe_resets_
     chart.open()
     middle = chart.at(0.5, 0)[0]
     home = chart.time_at(middle)
-    chart.drag(chart.at(0.3, 0.9), chart.at(0.5, 0.9))
+    chart.pan(0.2)
     panned = chart.time_at(middle)
     assert panned < home
 

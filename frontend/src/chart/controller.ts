@@ -96,7 +96,7 @@ export class Controller {
     this.stopRedrawing = effect(() => {
       const { drawings, selectedId, hoveredId, aim } = this.sketch;
       for (const input of [drawings, selectedId, hoveredId, aim, this.alerts, this.legendCorner]) input.value;
-      this.surface.redraw();
+      if (this.scene.peek()) this.surface.redraw();
     });
   }
 

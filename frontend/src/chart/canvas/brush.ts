@@ -1,6 +1,15 @@
 /** Paints figures on a canvas whose units are CSS pixels. */
 
-import { type Caption, clipped, type Dot, type Figure, type Projection, type Stroke } from "./figure";
+import {
+  type Caption,
+  clipped,
+  type Dot,
+  type Figure,
+  type Projection,
+  type Stroke,
+  type XY,
+  type Zone,
+} from "./figure";
 import { faded, type Palette } from "./palette";
 
 const CAPTION_HEIGHT = 16;
@@ -16,14 +25,8 @@ export class Brush {
   ) {}
 
   behindBars(figures: readonly Figure[]): void {
-    const { context } = this;
     for (const { zones = [], watermark } of figures) {
-      for (const { corners, color } of zones) {
-        context.beginPath();
-        for (const { x, y } of corners) context.lineTo(this.sharp(x), this.sharp(y));
-        context.fillStyle = color;
-        context.fill();
-      }
+      for (const zone of zones) this.zone(zone);
       if (watermark) this.watermark(watermark);
     }
   }
@@ -47,13 +50,40 @@ export class Brush {
     const level = from.y === to.y;
     const thickness = level ? this.sharp(width) : width;
     const y = (value: number) => (level ? this.sharp(value - thickness / 2) + thickness / 2 : value);
+    if (level && !dash) {
+      this.rectangle(
+        { x: start.x, y: y(start.y) - thickness / 2 },
+        { x: end.x, y: y(end.y) + thickness / 2 },
+        color,
+      );
+      return;
+    }
     context.beginPath();
-    context.moveTo(this.sharp(start.x), y(start.y));
-    context.lineTo(this.sharp(end.x), y(end.y));
+    context.moveTo(start.x, y(start.y));
+    context.lineTo(end.x, y(end.y));
     context.setLineDash(dash ?? []);
     context.lineWidth = thickness;
     context.strokeStyle = color;
     context.stroke();
+  }
+
+  /** Without a graphics card this is several times faster than the same shape as a path. */
+  private rectangle(corner: XY, opposite: XY, color: string): void {
+    const [x, y] = [this.sharp(corner.x), this.sharp(corner.y)];
+    this.context.fillStyle = color;
+    this.context.fillRect(x, y, this.sharp(opposite.x) - x, this.sharp(opposite.y) - y);
+  }
+
+  private zone({ corners, color }: Zone): void {
+    if (corners.length === 2) {
+      this.rectangle(...(corners as [XY, XY]), color);
+      return;
+    }
+    const { context } = this;
+    context.beginPath();
+    for (const { x, y } of corners) context.lineTo(x, y);
+    context.fillStyle = color;
+    context.fill();
   }
 
   private captions(captions: Caption[]): void {
@@ -61,6 +91,7 @@ export class Brush {
     context.font = `500 11px ${palette.font}`;
     context.textAlign = "left";
     context.textBaseline = "middle";
+    const veil = faded(palette.bg, 0.72);
     const placed: { left: number; right: number; y: number }[] = [];
     for (const { x, y, align, color, plate, text: whole } of captions) {
       if (x < 0 || x > projection.width || y < 0 || y > projection.height) continue;
@@ -75,10 +106,11 @@ export class Brush {
       );
       if (collides) continue;
       placed.push({ left, right, y });
-      context.beginPath();
-      context.roundRect(left, Math.round(y - CAPTION_HEIGHT / 2), Math.round(width), CAPTION_HEIGHT, 3);
-      context.fillStyle = plate ?? faded(palette.bg, 0.72);
-      context.fill();
+      this.rectangle(
+        { x: left, y: y - CAPTION_HEIGHT / 2 },
+        { x: right, y: y + CAPTION_HEIGHT / 2 },
+        plate ?? veil,
+      );
       context.fillStyle = color;
       context.fillText(text, left + CAPTION_PADDING, Math.round(y) + 0.5);
     }

@@ -30,7 +30,7 @@ export interface Stroke {
   grip?: Grip;
 }
 
-/** A shaded polygon behind the bars. */
+/** A shaded polygon behind the bars. Two corners are those of a rectangle. */
 export interface Zone {
   corners: XY[];
   color: string;
@@ -81,9 +81,7 @@ export function across({ width }: Projection, y: number, left = 0): Pick<Stroke,
 export function box(left: number, right: number, y1: number, y2: number, color: string): Zone {
   const corners = [
     { x: left, y: y1 },
-    { x: right, y: y1 },
     { x: right, y: y2 },
-    { x: left, y: y2 },
   ];
   return { corners, color };
 }

@@ -82,14 +82,7 @@ export class Layer implements ISeriesPrimitive<number> {
     const key = [width, height, spacing, projection.position(0), projection.y(1), projection.y(2)].join();
     if (this.held?.key !== key) {
       const figures = this.source.figures(projection);
-      const { bg, text: ink } = this.source.palette();
-      const tags = legible(figures, height).map(({ y, text, color }) => ({
-        coordinate: () => y,
-        text: () => text,
-        // Only a tint, so that a support is never mistaken for the last price.
-        textColor: () => ink,
-        backColor: () => tinted(color, bg, 0.3),
-      }));
+      const tags = legible(figures, height).map((tag) => axisView(tag, this.source.palette()));
       this.held = { key, projection, figures, tags };
     }
     return this.held;
@@ -108,6 +101,12 @@ export class Layer implements ISeriesPrimitive<number> {
       );
     });
   }
+}
+
+function axisView({ y, text, color }: Tag, palette: Palette): ISeriesPrimitiveAxisView {
+  // Only a tint, so that a support is never mistaken for the last price.
+  const tint = tinted(color, palette.bg, 0.3);
+  return { coordinate: () => y, text: () => text, textColor: () => palette.text, backColor: () => tint };
 }
 
 /**
