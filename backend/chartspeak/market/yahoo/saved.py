@@ -19,7 +19,8 @@ from chartspeak.market.symbols import Listing
 from chartspeak.store.base import Change, Store, StoreAway
 
 KEPT_S = 30 * DAY_S
-EVER_HELD = "cache:yahoo"
+EVER_HELD = "yahoo"
+"""Not a cache: it moves with an export, so that `auto` never puts a restored store on the demo."""
 PAUSE = "cache:yahoo:pause"
 
 
