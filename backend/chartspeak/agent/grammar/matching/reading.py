@@ -1,5 +1,6 @@
 """Covers a sentence with phrases, in the cheapest way that leaves no word out."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple, get_args
 
 from chartspeak.agent.grammar.matching.phrasebook import Branch, Ending
@@ -32,7 +33,6 @@ KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (*get_args(Term
 _PAUSE_COST = 1.2
 _SOFT_COST = 0.02
 
-# No phrase may take the "one" of "make that one fifty".
 _SMALL = frozenset({"one", "two", "three"})
 _GOING_ON = NUMBER_WORDS - {"one", "two", "three", "four", "five", "six", "fifteen"} | {"oh"}
 
@@ -59,6 +59,7 @@ class Reader:
         self._root = root
         self._slots = slots
         self._soft = word_list("soft")
+        self._forms = [_forms(word, following) for word, following in pairwise([*self._words, "", ""])]
 
     def read(self) -> Reading:
         best: dict[int, tuple[float, _Match | None]] = {0: (0, None)}
@@ -90,8 +91,9 @@ class Reader:
                 found.append(_Match(start, at, cost + ending.cost, ending, fields))
             for skipped in range(at, min(at + 5, len(words))):
                 word = words[skipped]
-                if word in next_words and not (word in _SMALL and words[skipped + 1] in _GOING_ON):
-                    walk(next_words[word], skipped + 1, cost, fields)
+                for form in self._forms[skipped]:
+                    if form in next_words:
+                        walk(next_words[form], skipped + 1, cost, fields)
                 for (field, reader), onward in slots:
                     for end, value, extra in self._slots.read(reader, skipped):
                         walk(
@@ -144,3 +146,13 @@ class Reader:
                     things.append(term)
             start = longest.end if longest else start + 1
         return tuple(things)
+
+
+def _forms(word: str, following: str) -> tuple[str, ...]:
+    """The words of a phrase that this one can stand for: "flipping" does for "flip"."""
+    if word in _SMALL and following in _GOING_ON:
+        return ()  # No phrase may take the "one" of "make that one fifty".
+    if not word.endswith("ing"):
+        return (word,)
+    stem = word[:-3]
+    return (word, *(form for form in (stem, f"{stem}e", stem[:-1]) if form in word_list("verbs")))

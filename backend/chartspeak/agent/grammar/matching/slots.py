@@ -22,6 +22,7 @@ _STATEMENTS = {
     "remark": (statements.remark, 1.5),
     "reason": (statements.reason, 1.5),
     "reported": (statements.reported, 1.5),
+    "purpose": (statements.purpose, 0.5),
     "story": (statements.story, 1.4),
 }
 """With the cost of each word, so that words which mean something are not passed over."""
@@ -192,6 +193,22 @@ class Slots:
 
     def anything(self, start: int) -> Iterator[Value]:
         yield Value(len(self._words), None)
+
+    def acting(self, start: int) -> Iterator[Value]:
+        """Reads nothing, but holds only before a deed: "I'm adding" asks for one, and "I'm using" does not."""
+        word = self._words[start]
+        if word.endswith("ing") and word not in (
+            "using",
+            "looking",
+            "trying",
+            "reading",
+            "checking",
+            "doing",
+            "getting",
+            "dumping",
+            "closing",
+        ):
+            yield Value(start, None)
 
     def gerund(self, start: int) -> Iterator[Value]:
         """The start of a statement with its subject left off: "scalping today"."""

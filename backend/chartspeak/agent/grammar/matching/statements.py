@@ -24,8 +24,11 @@ _WISHES = frozenset({"want", "need", "wish"})
 _ASKING = frozenset(
     {"what", "why", "how", "where", "who", "whether", "is", "are", "do", "does", "did", "can", "could"}
 )
-_NO_REASON = _COMMANDS | _SAYING | _UNMEANT | {"please", "instead", "also", "plus"}
+_NO_REASON = _SAYING | _UNMEANT | {"please", "instead", "also", "plus"}
 _NO_REMARK = _NO_REASON | _CONDITIONS | _WISHES
+_NOT_ASKING = frozenset(
+    {"the", "a", "this", "that", "my", "its", "big", "i", "they", "he", "she", "not", "is"}
+)
 _PIVOTS = frozenset({"so", "anyway", "anyways", "therefore", "hence"})
 _WEAK_OPENERS = frozenset({"so", "i_want", "i_need", "i_would", "and_i"})
 """These may begin a request, or just as well carry a statement on."""
@@ -35,7 +38,12 @@ _QUOTING = _SAYING | {"like", "following", "words", "phrase", "command", "type"}
 def subject(sentence: Sentence, start: int) -> Iterator[int]:
     """The first few words of a statement."""
     for at, word in enumerate(sentence.words[start : start + _LONGEST_SUBJECT], start):
-        if word == PAUSE or word in _NO_REMARK or word in _ASKING:
+        if (
+            word == PAUSE
+            or word in _NO_REMARK | _ASKING
+            or _commands(sentence, at)
+            or (at == start and word in word_list("verbs"))
+        ):
             return
         yield at + 1
 
@@ -58,6 +66,11 @@ def reported(sentence: Sentence, start: int) -> Iterator[int]:
             and sentence.words[end - 1] not in ("me", "this", "was")
         ):
             yield end
+
+
+def purpose(sentence: Sentence, start: int) -> Iterator[int]:
+    """The rest of "for my finance class"."""
+    return (end for end in remark(sentence, start) if end <= start + 4)
 
 
 def story(sentence: Sentence, start: int) -> Iterator[int]:
@@ -102,13 +115,18 @@ def courteous(sentence: Sentence, start: int) -> Iterator[int]:
 
 def _up_to_a_request(sentence: Sentence, start: int, barred: frozenset[str]) -> Iterator[int]:
     for at, word in enumerate(sentence.words[start : start + _LONGEST_REMARK], start):
-        if word == PAUSE or word in barred:
+        if word == PAUSE or word in barred or (barred is not _UNMEANT and _commands(sentence, at)):
             return
         opener = _opener(sentence, at + 1)
         if sentence.word(at + 1) in ("", PAUSE) or (opener and word not in _QUOTING):
             yield at + 1
         if opener and opener not in _WEAK_OPENERS:
             return
+
+
+def _commands(sentence: Sentence, at: int) -> bool:
+    """ "This move is huge" and "I put money in" ask for nothing."""
+    return sentence.words[at] in _COMMANDS and sentence.word(at - 1) not in _NOT_ASKING
 
 
 def _opener(sentence: Sentence, at: int) -> str | None:

@@ -3,7 +3,19 @@
 from dataclasses import dataclass, field
 
 from chartspeak.agent.grammar.outcomes import decline
-from chartspeak.agent.grammar.terms import Act, It, Mark, Role, Study, Term, Thing, Verb
+from chartspeak.agent.grammar.terms import (
+    Act,
+    Duration,
+    It,
+    Mark,
+    Role,
+    Scale,
+    Study,
+    Style,
+    Term,
+    Thing,
+    Verb,
+)
 
 SEPARATORS: frozenset[Role] = frozenset({"and", "pause", "then", "except"})
 TAKING_AWAY: frozenset[Act | None] = frozenset({"remove", "drop", "unwant"})
@@ -51,7 +63,13 @@ def cut(terms: list[Term]) -> list[Clause]:
         before = _share(pending, clause, with_next=not isinstance(term, Verb))
         # In "rather not switch to weekly" the "not" is meant for what follows the verb.
         pending = ["instead_of"] if isinstance(term, Verb) and "instead_of" in before else []
-        if isinstance(term, Thing):
+        if (
+            clause.act in ("ask", "define")
+            and isinstance(term, Duration | Style | Scale)
+            and before & SEPARATORS
+        ):
+            clauses.append(Clause(entries=[Entry(term, before)]))  # "What's the RSI? And six months."
+        elif isinstance(term, Thing):
             clause.entries.append(Entry(term, before))
         elif isinstance(term, Verb) and clause.entries:
             clauses.append(Clause(term.act, lead=before))

@@ -31,12 +31,18 @@ def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
     if not remarks:
         return terms
     asking = any(isinstance(term, Verb | Command | Step) or term == Mark("correction") for term in terms)
-    told = remarks[0].leading and any(
-        isinstance(term, Study | Lines | Style | Scale | Duration) for term in terms
-    )
-    if not asking and not told:
+    if not asking and not _is_plainly_a_request(terms, remarks):
         raise decline()
     spoken_of = [thing for remark in remarks for thing in remark.about]
+    last = max((at for at, term in enumerate(terms) if isinstance(term, Thing)), default=len(terms))
+    afterthoughts = [
+        thing for term in terms[last:] if isinstance(term, Remark) and not term.reason for thing in term.about
+    ]
+    kinds = {type(term) for term in terms}
+    if any(
+        isinstance(thing, Duration | Style | Scale) and type(thing) not in kinds for thing in afterthoughts
+    ):
+        raise decline()
     about = list(
         {thing.mention.symbols if isinstance(thing, Symbol) else thing: thing for thing in spoken_of}.values()
     )
@@ -91,6 +97,17 @@ def _may_be_wanted(thing: Thing, said: list[Thing], chart: ChartState) -> bool:
         case Lines(prices=prices) if prices:
             return not any(isinstance(other, Lines) for other in said)
     return False
+
+
+def _is_plainly_a_request(terms: list[Term], remarks: list[Remark]) -> bool:
+    """With no verb, "RSI" or "six months" beside a statement may be only its last words."""
+    things = [term for term in terms if isinstance(term, Thing) and not isinstance(term, It | Here)]
+    match things:
+        case [Style() | Scale() | Duration(role="bar") | Lines(prices=[_, *_])]:
+            return True
+        case [Study() | Duration()]:
+            return remarks[0].leading
+    return len(things) > 1
 
 
 def _has_company(terms: list[Term], at: int) -> bool:

@@ -82,11 +82,7 @@ def _questions(clause: Clause) -> list[Request]:
 
 
 def _requests(clause: Clause, chart: ChartState, loaded: bool) -> list[Request]:
-    if (
-        clause.act is None
-        and clause.marks & {"up", "down"}
-        and not isinstance(clause.entries[-1].thing, Amount)
-    ):
+    if clause.act is None and clause.marks & {"up", "down"} and not clause.marks & {"to", "by"}:
         raise decline()  # "Tesla up."
     acts = _acts(clause, chart)
     acts |= symbol_acts(clause, acts, loaded)
@@ -122,7 +118,7 @@ def _acts(clause: Clause, chart: ChartState) -> dict[int, Act]:
     studies = [entry.thing for entry in clause.entries if isinstance(entry.thing, Study)]
     if verb in ("show", "keep") and (
         "only" in clause.marks
-        or ("just" in clause.marks and all(_is_shown(study, chart) for study in studies))
+        or ("just" in clause.marks and studies and all(_is_shown(study, chart) for study in studies))
     ):
         verb = "only"
     acts: dict[int, Act] = {}

@@ -7,14 +7,15 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from chartspeak.agent.grammar.words.lists import word_list
+from chartspeak.agent.grammar.words.lists import spellings, word_list
 from chartspeak.agent.grammar.words.sentence import Sentence
 from chartspeak.agent.grammar.words.symbols import WELL_KNOWN
 from chartspeak.market.symbols import Directory
 
 _MOST_SLIPS = 3
-_SOUNDS = (("x", "ks"), ("ck", "k"), ("ph", "f"), ("y", "i"), ("z", "s"))
+_SOUNDS = (("x", "ks"), ("ck", "k"), ("ph", "f"), ("y", "i"), ("z", "s"), ("air", "are"), ("ee", "ea"))
 _VOWELS = re.compile("[aeiou]")
+_STRETCHED = re.compile(r"(.)\1{2,}")
 _DOUBLED = re.compile(r"(.)\1+")
 
 
@@ -41,6 +42,9 @@ class Speller:
 
     def meant(self, word: str) -> str | None:
         """The one word that this is clearly nearest to."""
+        for squeezed in (_STRETCHED.sub(r"\1\1", word), _STRETCHED.sub(r"\1", word)):  # "allll", "plsss"
+            if squeezed != word and (squeezed in spellings() or not self.is_strange(squeezed)):
+                return squeezed
         targets = self._targets.get(word[0], {}) if 3 <= len(word) <= 20 else {}
         if skeletons := {target for target in targets if _without_vowels(word, target)}:
             near = skeletons
