@@ -1,16 +1,22 @@
 // The in-page half of page.py. It is loaded into the product's page and into the bare library's alike.
 
-/** Resolves once the frame that is being made has been handed over. Call it from inside that frame. */
-const frameDone = () => new Promise((resolve) => setTimeout(resolve));
+/** A canvas only records what is drawn on it. Reading a pixel makes it do the work now, inside the timing. */
+function rasterise() {
+  for (const canvas of document.querySelectorAll("canvas")) canvas.getContext("2d").getImageData(0, 0, 1, 1);
+}
 
 window.bench = {
-  /** Milliseconds from the next Enter until `painted()` has been called and that frame is done. */
+  /** Milliseconds from the next Enter until `painted()` is called and the pixels are there. */
   timeEnter(start = () => {}) {
     bench.elapsed = new Promise((resolve) => {
       const pressed = (event) => {
         if (event.key !== "Enter") return;
         removeEventListener("keydown", pressed, true);
-        bench.painted = () => frameDone().then(() => resolve(performance.now() - event.timeStamp));
+        bench.painted = () => {
+          bench.painted = () => {};
+          rasterise();
+          resolve(performance.now() - event.timeStamp);
+        };
         start();
       };
       addEventListener("keydown", pressed, true);

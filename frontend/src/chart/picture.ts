@@ -3,7 +3,7 @@
 import { faded } from "./canvas/palette";
 import type { Scene } from "./canvas/scene";
 import type { PaneBox } from "./canvas/surface";
-import type { Row } from "./readout";
+import { axisUnits, type Row } from "./readout";
 
 const HEADER = 52;
 const FOOTER = 24;
@@ -51,11 +51,9 @@ export function picture(
     return y + LINE;
   };
 
-  const { name, currency } = series.quote;
+  const { name } = series.quote;
   write([[name === series.symbol ? name : `${series.symbol} · ${name}`, palette.text]], 18, "600 15px");
-  const facts = [clock.full(series.time[bar] as number), clock.intraday && clock.name, currency]
-    .filter(Boolean)
-    .join(" · ");
+  const facts = [clock.full(series.time[bar] as number), ...axisUnits(scene)].join(" · ");
   const simulated: Run[] = series.source === "demo" ? [["Simulated prices", palette.warn]] : [];
   write([...simulated, [facts, palette.muted]], 38, "12px");
   for (const { id, top } of panes) {

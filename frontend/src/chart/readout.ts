@@ -1,6 +1,6 @@
 /** The legend's words and numbers for one bar, shared by the page and the exported picture. */
 
-import { compact, percent, signed, tone } from "../format";
+import { compact, day, percent, signed, tone } from "../format";
 import { PRICE_PANE, type Scene, studyFormat, studyLines } from "./canvas/scene";
 import { isOverlay, titleOf } from "./canvas/studies";
 import { decimalsFor, roundedText } from "./data/prices";
@@ -29,6 +29,13 @@ const NO_VALUE = "–";
 
 export function readout(scene: Scene, bar: number): Row[] {
   return [barRow(scene, bar), ...comparisonRows(scene, bar), ...indicatorRows(scene, bar)];
+}
+
+/** What the price axis and the time axis are measured in. */
+export function axisUnits({ series, clock, comparing }: Scene): string[] {
+  const since = clock.intraday ? clock.full(series.base.time) : day(series.base.time);
+  const unit = comparing ? `% since ${since}` : series.quote.currency;
+  return [unit, clock.intraday && clock.name].filter((fact) => typeof fact === "string");
 }
 
 function barRow({ chart, series, candles, palette }: Scene, bar: number): Row {

@@ -38,6 +38,8 @@ const RETRACEMENTS: [ratio: number, color: Token][] = [
   [1, "gray"],
 ];
 const CAPTION_LIFT = 10;
+/** Touches nearer together than this stack their dates. */
+const DATE_WIDTH = 86;
 /** A plan is made on the newest bar, where there would be no room to see or grab it. */
 const PLAN_LEAST_WIDTH = 160;
 
@@ -250,18 +252,17 @@ function touches(
   if (!evidence || !look.explained) return { dots: [], captions: [] };
   const { series } = look.scene;
   const zone = isIntraday(evidence.interval) ? series.timezone : "UTC";
-  const marks = evidence.touches.map(({ time, price: touched }) => {
-    const [at] = pixels([{ time, price: touched }], look.projection) as [XY];
+  const places = pixels(evidence.touches, look.projection);
+  let tier = 0;
+  const captions = evidence.touches.map(({ time, price: touched }, n): Caption => {
+    const { x, y } = places[n] as XY;
     const row = barAt(series.time, time);
     const atLow = touched < ((series.high[row] ?? 0) + (series.low[row] ?? 0)) / 2;
-    const caption = {
-      x: at.x,
-      y: atLow ? Math.max(at.y + 18, bottom + 12) : Math.min(at.y - 18, top - 12),
-      text: day(time, zone),
-    };
-    return { dot: { ...at, color }, caption: { ...caption, color, align: "center" } as const };
+    tier = x - (places[n - 1]?.x ?? -Infinity) < DATE_WIDTH ? (tier + 1) % 3 : 0;
+    const clear = atLow ? Math.max(y + 18, bottom + 12) + 16 * tier : Math.min(y - 18, top - 12) - 16 * tier;
+    return { x, y: clear, text: day(time, zone), color, align: "center" };
   });
-  return { dots: marks.map((mark) => mark.dot), captions: marks.map((mark) => mark.caption) };
+  return { dots: places.map((place) => ({ ...place, color })), captions };
 }
 
 function pixels(points: readonly Point[], projection: Projection): XY[] {

@@ -4,6 +4,7 @@ import { PRICE_PANE } from "../canvas/scene";
 import type { Controller } from "../controller";
 import { type Row, readout } from "../readout";
 import { UnpinnedAlerts } from "./Alerts";
+import "./legend.css";
 
 interface Props {
   chart: Controller;
