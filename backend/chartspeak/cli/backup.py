@@ -37,7 +37,7 @@ async def export_lines(store: Store) -> AsyncIterator[str]:
     yield Header(chartspeak_export=1, records=len(kept)).model_dump_json()
     for name in sorted(kept):
         (fields,) = await store.read_records([name])
-        yield Record(name=name, ttl_s=kept[name], fields=fields).model_dump_json()
+        yield Record(name=name, ttl_s=kept[name], fields=dict(sorted(fields.items()))).model_dump_json()
 
 
 async def restore_lines(store: Store, lines: Iterable[bytes], *, replace: bool) -> int:
