@@ -31,6 +31,7 @@ export function App() {
           <div class="notices">
             <FiredAlerts />
             <Toasts />
+            {!conversation && !phone.value && <LatestTurn />}
           </div>
         </div>
       </main>
@@ -41,7 +42,7 @@ export function App() {
         </aside>
       )}
       <footer>
-        {!conversation && <LatestTurn key={list} />}
+        {!conversation && phone.value && <LatestTurn key={list} />}
         <CommandLine />
       </footer>
       {phone.value && <PhoneTabs />}

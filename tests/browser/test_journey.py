@@ -1,5 +1,6 @@
 """Whole jobs, typed and clicked as a trader would."""
 
+import os
 import re
 import shutil
 from datetime import date, timedelta
@@ -15,7 +16,24 @@ WATCHED = {"AAPL": 250.0, "MSFT": 450.0, "NVDA": 185.0}
 ALERT_WAIT_MS = 10_000
 
 
-def chart_by_sentences(tab):
+@pytest.fixture
+def folder(request, tmp_path):
+    """A copy of the real prices where they are at hand, and otherwise made-up ones."""
+    folder = tmp_path / "prices"
+    if os.environ.get("CHARTSPEAK_SHARED"):
+        real = request.getfixturevalue("shared") / "market"
+        return shutil.copytree(real, folder, copy_function=shutil.copyfile)
+    folder.mkdir()
+    for seed, (symbol, last) in enumerate(WATCHED.items()):
+        (folder / f"{symbol}.csv").write_text(price_file(weekdays(600), last, seed=seed))
+    return folder
+
+
+@pytest.mark.parametrize("on_redis", [False, True], ids=["sqlite", "redis"])
+def test_sentences_draw_the_right_charts(page, serve, folder, request, on_redis):
+    environment = {"REDIS_URL": request.getfixturevalue("redis_url")} if on_redis else {}
+    tab = Tab(page, serve("--data", folder, **environment)).open()
+
     tab.draw("Show me NVIDIA", "LOAD:NVDA")
     tab.shows("NVDA")
     tab.draw("Add the RSI indicator", "INDICATOR:RSI:ON")
@@ -41,33 +59,7 @@ def chart_by_sentences(tab):
     expect(tab.turns.get_by_text("Drawn", exact=True).first).to_be_visible()
 
 
-@pytest.fixture
-def generated(tmp_path):
-    folder = tmp_path / "prices"
-    folder.mkdir()
-    for seed, (symbol, last) in enumerate(WATCHED.items()):
-        (folder / f"{symbol}.csv").write_text(price_file(weekdays(600), last, seed=seed))
-    return folder
-
-
-@pytest.fixture
-def real(shared, tmp_path):
-    return shutil.copytree(shared / "market", tmp_path / "prices", copy_function=shutil.copyfile)
-
-
-def test_sentences_draw_the_right_charts(page, serve, generated):
-    chart_by_sentences(Tab(page, serve("--data", generated)).open())
-
-
-@pytest.mark.parametrize("store", ["sqlite", "redis"])
-def test_sentences_draw_the_right_charts_on_real_prices(page, serve, shared, request, store):
-    environment = {"REDIS_URL": request.getfixturevalue("redis_url")} if store == "redis" else {}
-    chart_by_sentences(Tab(page, serve("--data", shared / "market", **environment)).open())
-
-
-@pytest.mark.parametrize("prices", ["generated", "real"])
-def test_a_morning_s_work_ends_in_an_alert_that_fires_once_with_no_tab_open(new_page, serve, request, prices):
-    folder = request.getfixturevalue(prices)
+def test_a_morning_s_work_ends_in_an_alert_that_fires_once_with_no_tab_open(new_page, serve, folder):
     server = serve("--data", folder)
     canvas = Chart(new_page(), server)
     tab = Tab(canvas.page, server, canvas.session).open()

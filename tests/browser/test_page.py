@@ -98,11 +98,42 @@ def test_typing_anywhere_reaches_the_command_line_with_its_completions_and_histo
     assert len(tab.chart()["indicators"]) == 1, "undo, in a line with text, must undo only text"
 
 
-def test_a_sentence_that_is_not_understood_offers_some_that_are(tab):
+def test_a_sentence_in_doubt_gets_buttons_that_settle_it(tab):
     turn = tab.say("<img src=x onerror=alert(1)> zoom the frobnicator")
     expect(turn.locator("img")).to_have_count(0)
     turn.get_by_role("button", name="Zoom in").click()
     expect(tab.turns.last.locator(".reply-text")).to_contain_text("Zoom")
+
+    tab.say("show me Constellation").get_by_role("button", name="Energy").click()
+    tab.shows("CEG")
+    expect(tab.turns.last.locator(".receipt")).to_be_in_viewport()
+
+
+def test_a_headline_is_a_link_only_if_it_leads_to_a_web_page(page, demo_server, session):
+    urls = {"Good": "https://example.com/story", "<b>Bad</b>": "javascript:alert(1)"}
+    headlines = [{"title": title, "publisher": "Wire", "time": 1, "url": url} for title, url in urls.items()]
+    news = {"name": "get_news", "arguments": {}, "ok": True, "result": {"headlines": headlines}}
+    exchange = demo_server.say("what is on the chart", session) | {"tool_calls": [news]}
+    page.route("**/conversation", lambda route: route.fulfill(json=[exchange]))
+    Tab(page, demo_server, session).open()
+    expect(page.get_by_role("list", name="News")).to_contain_text("<b>Bad</b>")
+    expect(page.locator(".turn a")).to_have_attribute("href", urls["Good"])
+
+
+def test_an_alert_that_fires_in_an_open_tab_is_shown_sounded_and_notified_once(page, demo_server, session):
+    page.add_init_script("""
+        window.heard = [];
+        Notification = class { static permission = "granted"; constructor(title) { heard.push(title) } };
+        AudioContext = class extends AudioContext { constructor() { super(); heard.push("chime") } };
+    """)
+    tab = Tab(page, demo_server, session).open()
+    tab.button("Alerts").click()
+    demo_server.call("create_alert", session, symbol="BTC-USD", direction="above", price=1)
+    page.get_by_role("alert", name="Fired alerts").get_by_role("button", name="BTC-USD").click()
+    tab.shows("BTC-USD")
+    demo_server.call("create_alert", session, price=9_000_000)
+    expect(page.locator(".alert-status")).to_have_text(["Fired", "Armed"])
+    assert page.evaluate("heard") == ["chime", "BTC-USD alert"]
 
 
 def test_the_watchlist_and_alerts_work_by_clicking(tab):

@@ -49,6 +49,7 @@ def test_a_dropped_file_is_charted_saved_again_as_it_was_and_removed(page, demo_
     assert got == given
 
     tab.choose("Files", "Import a price file")
+    expect(page.get_by_role("menu")).to_have_count(0)
     tab.button("Remove OWNFUND 1d").click()
     tab.button("Remove for good").click()
     expect(tab.dialog).not_to_contain_text("OWNFUND")

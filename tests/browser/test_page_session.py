@@ -37,6 +37,8 @@ def test_a_tab_outlasts_its_server_its_store_and_the_loss_of_its_session(page, s
 
         server.kill()
         expect(banner).to_contain_text("Offline")
+        tab.button("Undo").click()
+        expect(page.locator(".toast")).to_contain_text("Nothing was changed")
         tab.send("add RSI")
         tab.send("remove everything").get_by_role("button", name="Take it back").click()
         expect(tab.line).to_have_value("remove everything")

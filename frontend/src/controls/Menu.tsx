@@ -70,8 +70,10 @@ export function Menu({ label, items, children }: Props) {
             role="menuitem"
             aria-current={item.chosen}
             autofocus={item === first}
-            popovertarget={id}
-            onClick={item.run}
+            onClick={() => {
+              list.current?.hidePopover();
+              item.run();
+            }}
           >
             {item.icon && <Icon name={item.icon} />}
             <span>{item.label}</span>

@@ -14,6 +14,7 @@ export function Conversation() {
   const turns = transcript.turns.value;
   const scroller = useRef<HTMLElement>(null);
   const following = useRef(true);
+  const lastTop = useRef(0);
   const newest = turns.at(-1)?.id;
 
   // A new sentence always comes into view. A growing reply does not drag away a reader who scrolled up.
@@ -29,7 +30,11 @@ export function Conversation() {
   }, []);
 
   function onScroll({ currentTarget: element }: { currentTarget: HTMLElement }) {
-    following.current = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
+    // Being far from the end is not enough: a reply can grow between our own scroll and its event.
+    if (element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX)
+      following.current = true;
+    else if (element.scrollTop < lastTop.current) following.current = false;
+    lastTop.current = element.scrollTop;
   }
 
   return (

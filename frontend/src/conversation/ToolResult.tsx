@@ -24,7 +24,7 @@ function BriefList({ brief }: { brief: Brief }) {
             <span class={`number ${tone(quote.change_percent)}`}>
               {quote.change_percent !== null && percent(quote.change_percent)}
             </span>
-            <span class="muted">{reasons.join(" · ") || "Nothing unusual"}</span>
+            <span class="muted">{reasons.join(" · ")}</span>
           </button>
         </li>
       ))}

@@ -12,9 +12,9 @@ import { OVERLAYS, type ShownChart } from "../wire";
 import { askToNotify } from "./alerts";
 
 const DIRECTIONS = [
-  ["", "Whichever way it must go"],
-  ["above", "Rising above"],
-  ["below", "Falling below"],
+  ["", "Crossing"],
+  ["above", "Crossing up"],
+  ["below", "Crossing down"],
 ] as const;
 const TRIGGERS = [
   ["touch", "As soon as it touches"],

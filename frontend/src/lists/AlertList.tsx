@@ -1,7 +1,6 @@
 import { Problem } from "../controls/attempt";
 import { IconButton } from "../controls/IconButton";
 import { SHORTCUTS } from "../keys";
-import { chart } from "../session/state";
 import { press } from "../session/tools";
 import type { AlertRow } from "../wire";
 import { alerts, askToNotify, permission } from "./alerts";
@@ -9,7 +8,7 @@ import { alerts, askToNotify, permission } from "./alerts";
 const STATUSES: Record<AlertRow["status"], string> = { armed: "Armed", fired: "Fired", blind: "Blind" };
 
 export function AlertList() {
-  if (chart.value?.alerts.length === 0) {
+  if (alerts.rows.value.length === 0 && !alerts.problem.value) {
     return (
       <div class="empty">
         <p>The server watches a price, an indicator or a line for you, even with this page closed.</p>

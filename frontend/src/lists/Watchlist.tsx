@@ -74,6 +74,10 @@ function Figures({
     <>
       <span class="clipped spacer muted">{name !== symbol && name}</span>
       {status === "stale" && <span class="feed-status stale">Stale</span>}
+      {/* Beside an imported symbol, the header no longer says that the rest are made up. */}
+      {status === "simulated" && !chart.value?.simulated && (
+        <span class="feed-status simulated">Simulated</span>
+      )}
       <span class="number">{price(last, decimals)}</span>
       <span class={`change number ${tone(change_percent)}`}>
         {change_percent !== null && percent(change_percent)}

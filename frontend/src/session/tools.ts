@@ -4,6 +4,7 @@ import { messageOf, post } from "../api";
 import { warn } from "../controls/Toasts";
 import type { ToolOutcome } from "../wire";
 import { sessionPath } from "./id";
+import { health } from "./state";
 
 type Arguments = Record<string, unknown>;
 
@@ -20,6 +21,9 @@ export async function read<Result>(name: string): Promise<Result> {
 
 /** Changes wait their turn, so that a slow load cannot land on top of the click that followed it. */
 export function change(name: string, args: Arguments = {}): Promise<ToolOutcome> {
+  // Queued behind a request on a dead link, a click would take effect minutes later.
+  if (health.value === "offline")
+    return Promise.reject(new Error("The page is offline. Nothing was changed."));
   const run = () => call(name, args);
   const outcome = lastChange.then(run, run);
   lastChange = outcome;
