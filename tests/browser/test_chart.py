@@ -108,13 +108,19 @@ def test_older_bars_load_as_one_scrolls_back_and_nothing_in_view_moves(chart):
     for _ in range(2):
         chart.pan(0.7)
     eventually(lambda: chart.painted() and held)
-    before = [x for x, _ in chart.handles()]
+
+    def shares():
+        """Not pixels: the price axis is as wide as its labels, and older prices can change those."""
+        handles, pane = chart.handles(), chart.pane()
+        return [(x - pane["x"]) / pane["width"] for x, _ in handles]
+
+    before = shares()
     assert chart.time_at(chart.at(0.01, 0)[0]) == series["time"][0]
 
     held[0].continue_()
     eventually(lambda: chart.time_at(chart.at(0.01, 0)[0]) < series["time"][0])
-    assert [x for x, _ in chart.handles()] == pytest.approx(before)
-    assert [chart.time_at(x) for x in before] == list(anchors.values())
+    assert shares() == pytest.approx(before, abs=0.001)
+    assert [chart.time_at(x) for x, _ in chart.handles()] == list(anchors.values())
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ function AlertChip({ chart, row: { id, status, rule } }: { chart: Controller; ro
     <div class="alert-chip" data-status={status} title={`${rule} (${status})`}>
       <Icon name="bell" size={12} />
       <span class="alert-rule">{rule}</span>
-      {status !== "armed" && <span>{status}</span>}
+      {status !== "armed" && <b>{status}</b>}
       <button
         type="button"
         aria-label={`Delete the alert: ${rule}`}
