@@ -75,6 +75,8 @@ class Study:
     color: str | None = None
     plural: bool = False
     which: Which | None = None
+    tuning: bool = False
+    """A setting was named, as in "RSI period 21", so an RSI that is there is meant."""
 
     @property
     def partial(self) -> bool:

@@ -23,6 +23,7 @@ _STATEMENTS = {
     "reason": (statements.reason, 1.5),
     "reported": (statements.reported, 1.5),
     "purpose": (statements.purpose, 0.5),
+    "aside": (statements.aside, 1.5),
     "story": (statements.story, 1.4),
 }
 """With the cost of each word, so that words which mean something are not passed over."""
@@ -86,6 +87,8 @@ class Slots:
         if _PACKED.fullmatch(self._words[start]):
             yield Value(start + 1, tuple(map(int, self._words[start].split(","))))
         for end, counts in self._list(start, read_count):
+            if self._words[end - 1] == "one" and counts[-1].value == 1:  # "an exponential one"
+                return
             yield Value(end, tuple(_whole(count.value) for count in counts), 0.05 * (len(counts) - 1))
 
     def short(self, start: int) -> Iterator[Value]:
@@ -175,6 +178,11 @@ class Slots:
     def ended(self, start: int) -> Iterator[Value]:
         """Reads nothing, but holds only where a clause ends: "go back" is an undo, and "go back a year" is not."""
         if self._sentence.word(start) in ("", PAUSE, "and", "then", "please", "thanks", "again", "now"):
+            yield Value(start, None)
+
+    def begun(self, start: int) -> Iterator[Value]:
+        """Reads nothing, but holds only where a clause begins: "clear", but not "indicators, clear"."""
+        if set(self._words[:start]) <= {PAUSE, "okay", "please", "now", "just", "uh", "um", "alright", "and"}:
             yield Value(start, None)
 
     def more(self, start: int) -> Iterator[Value]:

@@ -5,8 +5,9 @@ hold a request, a condition or a quotation.
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
 
-from chartspeak.agent.grammar.words.lists import word_list
+from chartspeak.agent.grammar.words.lists import english, word_list
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 
 _LONGEST_SUBJECT = 5
@@ -29,6 +30,7 @@ _NO_REMARK = _NO_REASON | _CONDITIONS | _WISHES
 _NOT_ASKING = frozenset(
     {"the", "a", "this", "that", "my", "its", "big", "i", "they", "he", "she", "not", "is"}
 )
+_NO_ASIDE = _NO_REMARK | {"not", "no", "never", "tonight", "next", "after", "case", "theory", "maybe"}
 _PIVOTS = frozenset({"so", "anyway", "anyways", "therefore", "hence"})
 _WEAK_OPENERS = frozenset({"so", "i_want", "i_need", "i_would", "and_i"})
 """These may begin a request, or just as well carry a statement on."""
@@ -71,6 +73,30 @@ def reported(sentence: Sentence, start: int) -> Iterator[int]:
 def purpose(sentence: Sentence, start: int) -> Iterator[int]:
     """The rest of "for my finance class"."""
     return (end for end in remark(sentence, start) if end <= start + 4)
+
+
+def aside(sentence: Sentence, start: int) -> Iterator[int]:
+    """Plain English that stands by itself, before the request or in a sentence after it: "on reflection,"."""
+    words = list(takewhile(PAUSE.__ne__, sentence.words[start : start + _LONGEST_REMARK]))
+    end, before = start + len(words), sentence.word(start - 1)
+    if len(words) < 2 or before not in ("", PAUSE) or sentence.word(end) not in ("", PAUSE):
+        return
+    after_stop = before and sentence.text[sentence.spans[start - 1][0]] in ".!?"
+    # In "add RSI, money flow, MACD" it would be one of a list.
+    listed = before and not after_stop and (len(words) < 4 or words[0] in ("and", "the", "a", "with", "plus"))
+    named = any(
+        sentence.written(at, at + 1).istitle() and sentence.words[at] != "i" for at in range(start + 1, end)
+    )
+    opens_well = words[0] not in _ASKING and words[0] not in word_list("verbs")
+    plain = all(word in english() and word not in _NO_ASIDE for word in words)
+    if (
+        plain
+        and opens_well
+        and not listed
+        and not named
+        and not any(_commands(sentence, at) for at in range(start, end))
+    ):
+        yield end
 
 
 def story(sentence: Sentence, start: int) -> Iterator[int]:

@@ -42,8 +42,8 @@ def one_of(lines: Lines, draft: Draft, sentence: str) -> Drawing:
         raise refuse(
             f"There is no such {'line' if lines.kind == 'both' else lines.kind} on {draft.chart.symbol}."
         )
-    if lines.kind == "level" and (plain := [item for item in found if item.type == "level"]):
-        found = plain
+    if lines.kind == "level":
+        found = [item for item in found if item.type == "level"] or found
     if len(found) == 1:
         return found[0]
     if draft.selected in found and draft.selected:

@@ -118,7 +118,9 @@ class Planner:
                 self._bring(replace(request, thing=pronouns.another(request, thing, draft), act="add"))
             case Study() if act == "instead":
                 studies.substitute(thing, draft)
-            case Study() if act in ("change", "move", "swap") or (thing.partial and request.verbless):
+            case Study() if act in ("change", "move", "swap") or (
+                (thing.partial or thing.tuning) and request.verbless
+            ):
                 studies.set_up(thing, draft)
             case Study():
                 studies.add(thing, draft)
@@ -187,7 +189,9 @@ class Planner:
 
     def _ask(self, request: Request) -> None:
         draft, thing = self._draft, request.thing
-        named = [draft.symbol(each.mention) for each in request.about if isinstance(each, Symbol)]
+        named: list[str | None] = [
+            draft.symbol(each.mention) for each in request.about if isinstance(each, Symbol)
+        ]
         times = [
             each for each in request.about if isinstance(each, Duration) and each != Duration(role="span")
         ]

@@ -50,7 +50,7 @@ def referents(it: It, draft: Draft) -> list[Referent]:
         kinds = {call.name == "add_chart_indicator" for call in draft.latest(*_ADDING)}
         if len(kinds) > 1:
             raise _unclear()
-        found = kin[-count:] if count > 1 else [touched] if _is_plural(touched) and count else kin
+        found = kin[-count:] if count > 1 else [touched] if touched and _is_plural(touched) and count else kin
     else:
         found = pick(
             kin,

@@ -78,7 +78,7 @@ def read(study: Study, draft: Draft, symbol: str | None = None, interval: str | 
             raise decline()
         if not shown and not elsewhere:
             add(replace(one, average=one.name is None), draft)
-        lines = [(item.indicator, item.period) for item in shown]
+        lines: list[tuple[str, float | None]] = [(item.indicator, item.period) for item in shown]
         for name, period in lines or [
             (one.name or "SMA", one.periods[0] if one.periods and one.name != "MACD" else None)
         ]:

@@ -63,7 +63,7 @@ def _remove(symbol: str, draft: Draft) -> None:
 
 def _follow_on(request: Request, symbol: str, draft: Draft) -> bool:
     """ "And Google", "no, Google": do with this symbol what the last turn did with another."""
-    last = (draft.calls or draft.earlier or [None])[-1]
+    last = next(reversed(draft.calls or draft.earlier), None)
     correcting = "instead" in request.marks or request.old is not None
     adding = "too" in request.marks or (request.verbless and "and" in request.marks)
     if last is None or last.arguments.get("on") is False:

@@ -6,10 +6,14 @@ from chartspeak.agent.grammar.outcomes import decline
 from chartspeak.agent.grammar.terms import (
     Act,
     Duration,
+    Group,
+    Here,
     It,
+    Lines,
     Mark,
     Role,
     Scale,
+    Step,
     Study,
     Style,
     Term,
@@ -50,10 +54,11 @@ class Clause:
 def cut(terms: list[Term]) -> list[Clause]:
     clauses = [Clause()]
     pending: list[Role] = []
-    for term in terms:
+    for at, term in enumerate(terms):
         clause = clauses[-1]
         if isinstance(term, Mark):
-            if term.role in ("just", "only") and clause.act in (*TAKING_AWAY, "dont") and clause.entries:
+            goes_on = term.role in ("just", "only") and any(isinstance(each, Thing) for each in terms[at:])
+            if goes_on and clause.act in (*TAKING_AWAY, "dont") and clause.entries:
                 clauses.append(Clause("show", lead={"pause"}))  # "No RSI, just MACD."
                 clause.entries[-1].after |= set(pending)
                 pending = []
@@ -69,6 +74,10 @@ def cut(terms: list[Term]) -> list[Clause]:
             and before & SEPARATORS
         ):
             clauses.append(Clause(entries=[Entry(term, before)]))  # "What's the RSI? And six months."
+        elif (
+            isinstance(term, Study | Lines | Group | Scale) and not before and (undoing := _bare_step(clause))
+        ):
+            clause.act, clause.entries = undoing, [Entry(term, before)]  # "Undo the RSI."
         elif isinstance(term, Thing):
             clause.entries.append(Entry(term, before))
         elif isinstance(term, Verb) and clause.entries:
@@ -83,6 +92,11 @@ def cut(terms: list[Term]) -> list[Clause]:
     else:
         clauses[-1].lead |= set(pending)
     return _with_late_verbs(clauses)
+
+
+def _bare_step(clause: Clause) -> Act | None:
+    things = [entry.thing for entry in clause.entries]
+    return "remove" if things == [Step("undo")] else "add" if things == [Step("redo")] else None
 
 
 def _share(marks: list[Role], clause: Clause, with_next: bool) -> set[Role]:
@@ -112,7 +126,7 @@ def _with_late_verbs(clauses: list[Clause]) -> list[Clause]:
     kept: list[Clause] = []
     for clause in clauses:
         bare = all(
-            isinstance(entry.thing, It) and entry.thing.which in (None, "this") for entry in clause.entries
+            entry.thing in (It(), It(which="this"), It(plural=True), Here()) for entry in clause.entries
         )
         previous = kept[-1] if kept else None
         if not bare or previous is None:

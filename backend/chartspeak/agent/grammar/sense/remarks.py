@@ -107,7 +107,9 @@ def _is_plainly_a_request(terms: list[Term], remarks: list[Remark]) -> bool:
             return True
         case [Study() | Duration()]:
             return remarks[0].leading
-    return len(things) > 1
+    return len({type(thing) for thing in things}) > 1 or any(
+        isinstance(thing, Lines) and thing.prices for thing in things
+    )
 
 
 def _has_company(terms: list[Term], at: int) -> bool:

@@ -153,7 +153,12 @@ def _act_after_removal(verb: Act, entry: Entry, chart: ChartState) -> Act:
     ):
         return "remove" if verb == "unwant" and "pause" in entry.before else verb
     if isinstance(thing, Symbol) and not entry.before & {"on", "from", "off", "for"}:
-        return "show" if verb == "unwant" and not set(thing.mention.symbols) & set(chart.compare) else verb
+        return (
+            "show"
+            if (verb == "unwant" or "pause" in entry.before)
+            and not set(thing.mention.symbols) & set(chart.compare)
+            else verb
+        )
     if entry.apart or entry.before or verb == "unwant":
         return "show"
     raise decline()
@@ -188,6 +193,7 @@ def _change(verb: Act | None, previous: Request, entry: Entry, request: Request)
     """ "A to B" as one request, if B can take A's place."""
     old, new = previous.thing, entry.thing
     linked = bool(entry.before & {"to", "by", "up", "down"}) and isinstance(new, Amount)
+    linked = linked or ("to" in entry.before and isinstance(old, Study) and isinstance(new, Duration))
     linked = linked or (verb is None and "to" in entry.before and type(old) is type(new))
     if (
         previous.act in ("remove", "keep")
@@ -220,6 +226,8 @@ def _change(verb: Act | None, previous: Request, entry: Entry, request: Request)
 def _is_idle(request: Request) -> bool:
     """Words that only point at the chart, as in "put RSI on it" or "the price over five years"."""
     idle = (It(), It(which="this"), It(plural=True), Here(), Study(), Question("get_stock_price"))
+    if isinstance(request.thing, Group) and request.thing.what != "all":  # "Add these indicators: RSI, MACD."
+        return request.act in BRINGING
     return request.old is None and request.thing in idle and request.act not in ("watch", "unwatch")
 
 

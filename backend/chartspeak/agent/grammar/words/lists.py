@@ -15,7 +15,12 @@ def lines(filename: str) -> Iterator[str]:
 
 @cache
 def word_list(name: str) -> frozenset[str]:
-    return frozenset(word for line in lines(f"{name}.words") for word in line.split())
+    return frozenset(" ".join(lines(f"{name}.words")).split())
+
+
+@cache
+def english() -> frozenset[str]:
+    return word_list("dictionary") | word_list("english")
 
 
 @cache

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from chartspeak.agent.grammar.words.letters import read_letters
-from chartspeak.agent.grammar.words.lists import word_list
+from chartspeak.agent.grammar.words.lists import english, word_list
 from chartspeak.agent.grammar.words.numbers import read_number
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 from chartspeak.chart.values import Refused
@@ -43,7 +43,7 @@ class SymbolReader:
     def __init__(self, directory: Directory, vocabulary: frozenset[str]) -> None:
         self._directory = directory
         self.vocabulary = vocabulary
-        self._english = word_list("english") | word_list("lookalikes") | vocabulary
+        self._english = english() | vocabulary
         self._first_words = {name.partition(" ")[0] for name in directory.names}
 
     def read(self, sentence: Sentence, start: int, own: frozenset[str]) -> Iterator[tuple[int, Mention]]:
@@ -64,7 +64,11 @@ class SymbolReader:
         last = sentence.word(end) in ("", PAUSE)
         plain = chunk[0].lower() in self._english or chunk[0][0].isdigit()
         listed = self._directory.get(chunk[0].upper())
-        if not plain or (chunk[0].isupper() and not sentence.shouted) or (listed and last):
+        if (
+            not plain
+            or (chunk[0].isupper() and len(chunk[0]) > 1 and not sentence.shouted)
+            or (listed and last)
+        ):
             with suppress(Refused):
                 yield end, Mention((spell(chunk[0]),), chunk.span())
 
@@ -120,9 +124,7 @@ class SymbolReader:
                 else (capitals and listing.rank < WELL_KNOWN) or (False if cued else None)
             )
         if word in self.vocabulary:
-            return (
-                False if (cued or not at) and listing.rank < (FAMILIAR if capitals else WELL_KNOWN) else None
-            )
+            return False if capitals and (cued or not at) and listing.rank < FAMILIAR else None
         if word in self._english:
             if capitals:
                 return listing.rank < WELL_KNOWN
@@ -209,7 +211,10 @@ class SymbolReader:
             if letters in own:
                 yield end, (letters,), True
             # "See you" is not CU, nor "are you" RU.
-            elif listings and not (named and (len(letters) < 3 or listings[0].rank >= FAMILIAR)):
+            elif listings and not (
+                named
+                and (len(letters) < 3 or letters.lower() in self.vocabulary or listings[0].rank >= FAMILIAR)
+            ):
                 yield end, _symbols(listings), len(letters) > 2 or listings[0].rank < WELL_KNOWN
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from chartspeak.agent.grammar.words.lists import spellings, word_list
+from chartspeak.agent.grammar.words.lists import english, spellings, word_list
 from chartspeak.agent.grammar.words.sentence import Sentence
 from chartspeak.agent.grammar.words.symbols import WELL_KNOWN
 from chartspeak.market.symbols import Directory
@@ -35,7 +35,7 @@ class Speller:
         return text if text != sentence.text else None
 
     def is_strange(self, word: str) -> bool:
-        known = (self._vocabulary, word_list("english"), word_list("lookalikes"), self._directory.names)
+        known = (self._vocabulary, english(), self._directory.names)
         if not word.isalpha() or any(word in words for words in known):
             return False
         return self._directory.get(word.upper()) is None
