@@ -97,9 +97,7 @@ def score(server, name):
             counts[outcome] += 1
             counts["not read back"] += not read_back(reply)
             if outcome != "right":
-                print(
-                    f"  {outcome}: {case.say} ({voice}) heard as {reply['transcript']!r}: {reply['text'][:90]}"
-                )
+                print(f"  {outcome}: {case.say} ({voice}) as {reply['transcript']!r}: {reply['text'][:90]}")
     clips = len(SETS[name]) * len(VOICES)
     columns = ", ".join(f"{outcome} {counts[outcome]}" for outcome in (*OUTCOMES, "not read back"))
     print(f"{name}: {clips} clips, {counts['right'] / clips:.1%} right ({columns})", flush=True)

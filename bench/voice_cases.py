@@ -28,7 +28,7 @@ class Case:
     say: str
     expect: dict[str, object]
     """Every field of the chart that must differ afterwards. Empty: nothing may change."""
-    on: str = "AAPL"
+    on: str = "IBM"
     showing: list[str] = field(default_factory=list)
 
 
@@ -65,7 +65,7 @@ TUNING = [
     Case("Zoom out to five years.", {"timeframe": "5Y"}),
     Case("Draw support at one eighty two fifty.", _drawn("support:182.5"), "NVDA"),
     Case("Support at two fifty.", _drawn("support:250"), "TSLA"),
-    Case("Mark resistance at two forty seven eighty.", _drawn("resistance:247.8")),
+    Case("Mark resistance at two forty seven eighty.", _drawn("resistance:247.8"), "AAPL"),
     Case("Put a line at six oh five twenty five.", _drawn("level:605.25"), "SPY"),
     Case("Support at sixty two thousand five hundred.", _drawn("support:62500"), "BTC-USD"),
     Case("Draw support at fifteen ten.", _drawn("support:15.1"), "SOFI"),
@@ -82,7 +82,7 @@ TUNING = [
     Case("Don't add anything yet.", {}),
 ]
 
-HELD_OUT = [
+SECOND = [
     Case("Show me Salesforce.", {"symbol": "CRM"}),
     Case("Pull up Starbucks on the daily.", {"symbol": "SBUX", "interval": "1d"}),
     Case("Bring up Goldman Sachs for six months.", {"symbol": "GS", "timeframe": "6M"}),
@@ -103,7 +103,7 @@ HELD_OUT = [
     Case("Make it a line chart.", {"style": "line"}),
     Case("Show the last three years.", {"timeframe": "3Y"}),
     Case("Go to the four hour.", {"interval": "4h"}),
-    Case("Mark support at two twenty six forty.", _drawn("support:226.4")),
+    Case("Mark support at two twenty six forty.", _drawn("support:226.4"), "AAPL"),
     Case("Resistance at two sixty three seventy five.", _drawn("resistance:263.75"), "TSLA"),
     Case("Draw a line at five ninety eight.", _drawn("level:598"), "SPY"),
     Case("Put support at ten eighty five.", _drawn("support:10.85"), "F"),
@@ -111,8 +111,42 @@ HELD_OUT = [
     Case("Support at four fifteen.", _drawn("support:415"), "MSFT"),
     Case("Draw resistance at one fifty one point three.", _drawn("resistance:151.3"), "AMD"),
     Case("Draw a trend line from one sixty eight to one eighty six.", _drawn("trendline:168:186"), "NVDA"),
-    Case("Tell me when it drops below two nineteen.", {"alerts": ["AAPL:219"]}),
+    Case("Tell me when it drops below two nineteen.", {"alerts": ["AAPL:219"]}, "AAPL"),
     Case("That was a rough open this morning.", {}),
 ]
 
-SETS = {"tuning": TUNING, "held-out": HELD_OUT}
+HELD_OUT = [
+    Case("Pull up Walmart.", {"symbol": "WMT"}),
+    Case("Show me Airbnb over the past year with R S I.", {"symbol": "ABNB", "indicators": ["RSI:14"]}),
+    Case("Can I see Boeing on the thirty minute?", {"symbol": "BA", "interval": "30m"}),
+    Case("Bring up S M H.", {"symbol": "SMH"}),
+    Case("Switch to Micron for three months.", {"symbol": "MU", "timeframe": "3M"}),
+    Case("Open Datadog.", {"symbol": "DDOG"}),
+    Case("Go to Caterpillar on the monthly.", {"symbol": "CAT", "interval": "1mo"}),
+    Case("Show me crude oil.", {"symbol": "CL=F"}),
+    Case("Load Pfizer and add Bollinger bands.", {"symbol": "PFE", "indicators": ["BOLLINGER:20"]}),
+    Case("Let me see Rivian year to date.", {"symbol": "RIVN", "timeframe": "YTD"}),
+    Case("Compare with Intel.", {"compare": ["INTC"]}),
+    Case("Compare Exxon and Chevron.", {"symbol": "XOM", "compare": ["CVX"]}),
+    Case(f"Add the thirteen E M {A}.", {"indicators": ["EMA:13"]}),
+    Case("Add the fifty and two hundred day moving averages.", {"indicators": ["SMA:50", "SMA:200"]}),
+    Case(f"Turn on the {A} D X.", {"indicators": ["ADX:14"]}),
+    Case("Show average true range.", {"indicators": ["ATR:14"]}),
+    Case("Remove the mack dee.", {"indicators": ["RSI:14"]}, showing=["RSI", "MACD"]),
+    Case("Change to an area chart.", {"style": "area"}),
+    Case("Show me the past month.", {"timeframe": "1M"}),
+    Case("Switch to weekly candles.", {"interval": "1wk"}),
+    Case("Draw support at two eighteen sixty.", _drawn("support:218.6"), "AAPL"),
+    Case("Mark resistance at one ninety seven twenty five.", _drawn("resistance:197.25"), "NVDA"),
+    Case("Add a horizontal line at six twelve.", _drawn("level:612"), "SPY"),
+    Case("Put resistance at sixteen forty.", _drawn("resistance:16.4"), "SOFI"),
+    Case("Mark support at fifty eight thousand.", _drawn("support:58000"), "BTC-USD"),
+    Case("Resistance at twenty seven fifty.", _drawn("resistance:2750"), "GC=F"),
+    Case("Draw support at four oh eight.", _drawn("support:408"), "MSFT"),
+    Case("Draw a trend line from two twenty to two fifty five.", _drawn("trendline:220:255"), "TSLA"),
+    Case("Alert me when it goes above one fifty six.", {"alerts": ["AMD:156"]}, "AMD"),
+    Case("Let's break for lunch soon.", {}),
+]
+
+SETS = {"tuning": TUNING, "second": SECOND, "held-out": HELD_OUT}
+"""The repairs were tuned on the first two, and not on the last."""

@@ -1,7 +1,7 @@
 """From letting go of the talk key to the chart drawn, in Chromium, against stock faster-whisper alone.
 
-Both have the same model and clips, and take turns. The baseline is given its quickest ordinary settings (English,
-beam 1, no timestamps) and only transcribes. Make the clips first: see bench/voice_clips.py.
+Both have the same model and clips, and take turns. The baseline is given its quickest ordinary settings
+(English, beam 1, no timestamps) and only transcribes. See bench/voice_clips.py for the clips.
 """
 
 import statistics
@@ -26,7 +26,7 @@ addEventListener("keyup", () => { window.released = performance.now(); }, true);
 window.drawn = new Promise((resolve) => {
   const send = WebSocket.prototype.send;
   WebSocket.prototype.send = function (frame) {
-    if (window.released && JSON.parse(frame).type === "rendered") resolve(performance.now() - window.released);
+    if (window.released && JSON.parse(frame).type === "rendered") resolve(performance.now() - released);
     send.call(this, frame);
   };
 });

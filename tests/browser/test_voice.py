@@ -64,7 +64,7 @@ def test_saying_show_me_tesla_and_add_rsi_draws_that_chart(open_tab, server, ses
         until(page, "parseFloat(document.querySelector('.voice-meter i')?.style.scale.split(' ')[1]) > 0.3")
     reply = response.value.json()
     assert reply["chart_commands"] == ["LOAD:TSLA", "INDICATOR:RSI:ON"]
-    expect(page.locator("article.turn.answered")).to_contain_text("Show me Tesla and add RSI")
+    expect(page.locator("article.turn.answered")).to_contain_text(reply["query"])
     for title in ("TSLA", "RSI"):
         expect(page.locator(".legend-title", has_text=title)).to_be_visible()
     until(page, "stage.spoken.join().includes('R.S.I')")

@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture
 def loopback():
-    """`loopback(answer)` serves `answer(method, path, body) -> (status, headers, body)`, and gives its URL."""
+    """`loopback(answer)` serves `answer(method, path, body) -> (status, headers, body)` at a URL."""
     servers = []
 
     def start(answer):

@@ -74,7 +74,7 @@ class Whisper:
     def _decode(
         self, encoded: ctranslate2.StorageView, prompt: str, most_tokens: int, beam: int
     ) -> tuple[str, float]:
-        """The words and their mean log probability. No words, if they ran on past what the clip could hold."""
+        """The words and their mean log probability. No words, if there were more than the clip could hold."""
         tokenizer = self._tokenizer
         start = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}")] if prompt else []
         start += [*tokenizer.sot_sequence, tokenizer.no_timestamps]

@@ -16,6 +16,9 @@ const PROBLEMS: Record<string, string> = {
   NotReadableError: "The microphone could not be started. Another program may be using it.",
 };
 
+/** Kept between uses, so that only the first press waits for it. */
+let audio: AudioContext | undefined;
+
 /** Listens until `signal` aborts. Rejects with a message that can be shown as it is. */
 export async function openMicrophone(
   onBlock: (block: Block) => void,
@@ -24,24 +27,29 @@ export async function openMicrophone(
 ): Promise<void> {
   if (!navigator.mediaDevices)
     throw new Error("Browsers allow the microphone only over HTTPS or on localhost.");
-  const context = new AudioContext();
-  let stream: MediaStream | undefined;
-  const release = () => {
-    for (const track of stream?.getTracks() ?? []) track.stop();
-  };
-  signal.addEventListener("abort", () => {
-    release();
-    void context.close();
-  });
+  audio ??= new AudioContext();
+  const context = audio;
+  void context.resume();
+  signal.addEventListener("abort", () => context.suspend());
   try {
-    stream = await navigator.mediaDevices.getUserMedia({ audio: { echoCancellation: true } });
-    // The key may have been let go while the browser was asking for permission.
-    if (signal.aborted) return release();
+    // Loaded first, so that no sound is lost between the microphone opening and our taking it.
     await context.audioWorklet.addModule(tapUrl);
+    if (signal.aborted) return;
+    const stream = await navigator.mediaDevices.getUserMedia({ audio: { echoCancellation: true } });
+    const source = context.createMediaStreamSource(stream);
     const mono = { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" } as const;
     const tap = new AudioWorkletNode(context, "tap", mono);
-    tap.port.onmessage = ({ data }) => signal.aborted || onBlock({ samples: data, rate: context.sampleRate });
-    context.createMediaStreamSource(stream).connect(tap);
+    const release = () => {
+      for (const track of stream.getTracks()) track.stop();
+      source.disconnect();
+      tap.port.onmessage = null;
+      tap.port.postMessage("done");
+    };
+    // The key may have been let go while the browser was asking for permission.
+    if (signal.aborted) return release();
+    signal.addEventListener("abort", release);
+    tap.port.onmessage = ({ data }) => onBlock({ samples: data, rate: context.sampleRate });
+    source.connect(tap);
     for (const track of stream.getTracks()) track.onended = () => onLost("The microphone was disconnected.");
   } catch (error) {
     const { name, message } = error as DOMException;

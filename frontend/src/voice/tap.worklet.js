@@ -6,6 +6,14 @@ registerProcessor(
   class extends AudioWorkletProcessor {
     block = new Float32Array(BLOCK);
     filled = 0;
+    wanted = true;
+
+    constructor() {
+      super();
+      this.port.onmessage = () => {
+        this.wanted = false;
+      };
+    }
 
     process([[samples]]) {
       for (const sample of samples ?? []) {
@@ -15,7 +23,7 @@ registerProcessor(
           this.filled = 0;
         }
       }
-      return true;
+      return this.wanted;
     }
   },
 );

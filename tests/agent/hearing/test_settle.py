@@ -41,6 +41,7 @@ def hear(grammar):
     ("heard", "meant"),
     [
         ("Show me in video.", "show me Nvidia"),
+        ("show me and video", "show me Nvidia"),
         ("Pull up Palom tier.", "show Palantir"),
         ("Show me Berkshire Halfaway for 5 years.", "show Berkshire Hathaway for 5 years"),
         ("Shostochastic and ATR", "show stochastic and ATR"),
@@ -50,7 +51,7 @@ def hear(grammar):
         ("Troll support at 240.", "support at 240"),
         ("With assistance at 260.", "resistance at 260"),
         ("Supported 240.", "support at 240"),
-        ("MAC resistance at 260.", "resistance at 260"),
+        ("Switch to Moderner.", "show Moderna"),
         ("Alert me of Tesla brakes 270.", "alert me if Tesla breaks 270"),
         ("Switch to T-S-L-A", "show TSLA"),
     ],
@@ -83,9 +84,17 @@ def test_questions_chatter_and_what_is_understood_are_left_alone(grammar, heard)
     assert repair(heard, grammar, Situation(ChartState(symbol="TSLA")), directory()) == heard
 
 
-async def test_two_symbols_that_sound_alike_are_asked_about(hear):
-    question = await hear("Pull up XLA.")
-    assert "Pull up XLE" in [choice.sentence for choice in question.choices]
+@pytest.mark.parametrize(
+    ("heard", "meant"),
+    [
+        ("Pull up XLA.", "Pull up XLE"),
+        ("MAC resistance at 260.", "mark resistance at 260"),
+        ("Add the 55 DMA.", "Add the 55 EMA"),
+    ],
+)
+async def test_two_commands_that_sound_alike_are_asked_about(hear, heard, meant):
+    question = await hear(heard)
+    assert meant in [choice.sentence for choice in question.choices]
     assert len(question.choices) > 1
 
 
@@ -146,6 +155,12 @@ async def test_a_far_or_doubtful_price_is_asked_about(hear, on, written, offered
     question = await hear(f"Support at {written}", on)
     assert [choice.sentence for choice in question.choices] == [f"Support at {each}" for each in offered]
     assert f"I heard {written}, and {on} is at {PRICES[on]:.2f}" in question.text
+
+
+@pytest.mark.parametrize("heard", ["I need to check my email.", "Put the kettle on.", "Pull up a chair."])
+async def test_real_words_that_sound_like_a_command_are_not_obeyed_unasked(hear, heard):
+    settled = await hear(heard)
+    assert isinstance(settled, Response) or settled == heard
 
 
 async def test_without_a_quote_a_price_is_taken_as_heard(hear):

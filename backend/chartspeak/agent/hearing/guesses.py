@@ -23,6 +23,7 @@ _MOST_MENDS = 3
 _BEAM = 60
 
 _ANY_MEND = 0.25
+_OBSCURE_WORD = 1.2
 _LOSING_A_KNOWN_WORD = 0.2
 _SYMBOL_WITH_NO_VERB = 0.4
 
@@ -61,7 +62,7 @@ class _Stretch(NamedTuple):
 
 
 def guesses(words: Sequence[Word], vocabulary: Vocabulary) -> list[Guess]:
-    """None leaves an unknown word in: the grammar would pass over it as a remark, and act on the mends alone."""
+    """None leaves an unknown word in: the grammar might pass over it as a remark, and obey the mends."""
     mends: defaultdict[int, dict[tuple[int, str], Mend]] = defaultdict(dict)
     for stretch, mend in sorted(_mends(words, vocabulary), key=lambda pair: pair[1].cost):
         mends[stretch.first].setdefault((stretch.first + len(stretch.words), mend.text.lower()), mend)
@@ -69,7 +70,7 @@ def guesses(words: Sequence[Word], vocabulary: Vocabulary) -> list[Guess]:
     for at, word in enumerate(words):
         for guess in heapq.nsmallest(_BEAM, reaching[at], key=attrgetter("cost")):
             if word.known:
-                reaching[at + 1].append(guess)
+                reaching[at + 1].append(Guess(guess.mends, guess.cost + _OBSCURE_WORD * word.obscure))
             for (stop, _), mend in mends[at].items() if len(guess.mends) < _MOST_MENDS else ():
                 reaching[stop].append(Guess((*guess.mends, mend), guess.cost + mend.cost))
     return heapq.nsmallest(_BEAM, reaching[len(words)], key=attrgetter("cost"))

@@ -20,6 +20,7 @@ _RULES = [
     (re.compile(spelling), sound)
     for spelling, sound in [
         (r"\b[kg]n", "n"),
+        (r"\bn(?=[^aeiouy\s])", "en"),
         (r"\bwr", "r"),
         (r"wh", "w"),
         (r"ph", "f"),

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -22,6 +22,8 @@ Kind = Literal["everyday", "word", "name", "ticker"]
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]+)?|\d+")
 _LONGEST_NAME = 4
+_FAMILIAR = 1_500
+"""The worst rank of a company whose name we expect to hear."""
 
 # The share of a term's sounds that may be misheard: as real words, and as something that is no word at all.
 _REACH: dict[Kind, tuple[float, float]] = {
@@ -47,6 +49,8 @@ class Word(NamedTuple):
     end: int
     known: bool
     """It is a number, one of the grammar's words, or part of a symbol."""
+    obscure: bool
+    """Among ten thousand symbols and many abbreviations, a misheard word is often one: "MAC resistance"."""
     english: bool
     on_topic: bool
     """It shows that the speaker is talking to the chart."""
@@ -74,32 +78,38 @@ class Vocabulary:
         reach = {kind: shares[not all(word.english for word in words)] for kind, shares in _REACH.items()}
         if not any(word.text.isupper() or len(word.text) == 1 for word in words):
             reach["ticker"] = _REACH["ticker"][0]
-        if (len(words) == 1 and words[0].known) or (before and before not in _BEFORE_A_SYMBOL):
+        if (len(words) == 1 and words[0].known and not words[0].obscure) or (
+            before and before not in _BEFORE_A_SYMBOL
+        ):
             reach["name"] = reach["ticker"] = -1
+        if before == "the":
+            reach["ticker"] = -1
         if all(word.known for word in words):
             reach["word"] = -1
         return np.array(list(reach.values()))[self._kinds]
 
-    def read(self, transcript: str, own_symbols: frozenset[str]) -> list[Word]:
+    def read(self, transcript: str, usual_symbols: Collection[str]) -> list[Word]:
+        """`usual_symbols` are this user's, which are likely however little known."""
         found = list(_WORD.finditer(transcript))
-        texts = [word[0] for word in found]
-        in_symbols = {
-            at
-            for first in range(len(texts))
-            for stop in range(first + 1, min(first + _LONGEST_NAME, len(texts)) + 1)
-            if self._directory.find(" ".join(texts[first:stop]))
-            for at in range(first, stop)
-        }
-        words = []
-        for at, word in enumerate(found):
-            text = word[0].lower()
-            symbol = at in in_symbols or text.upper() in own_symbols
-            english = text in self._english
-            on_topic = text.isdigit() or text in self._topical or (symbol and text not in self._english)
-            words.append(
-                Word(word[0], *word.span(), symbol or on_topic or text in self._words, english, on_topic)
-            )
-        return words
+        ranks = [math.inf] * len(found)
+        for first in range(len(found)):
+            for stop in range(first + 1, min(first + _LONGEST_NAME, len(found)) + 1):
+                text = " ".join(word[0] for word in found[first:stop])
+                listed = [
+                    0 if each.symbol in usual_symbols else each.rank for each in self._directory.find(text)
+                ]
+                rank = 0 if text.upper() in usual_symbols else min(listed, default=math.inf)
+                ranks[first:stop] = [min(rank, each) for each in ranks[first:stop]]
+        return [self._word(word, rank) for word, rank in zip(found, ranks, strict=True)]
+
+    def _word(self, word: re.Match[str], rank: float) -> Word:
+        text, spelled = word[0].lower(), word[0].isupper() and len(word[0]) > 1
+        english = text in self._english and not spelled
+        topical = text.isdigit() or text in self._topical
+        likely = rank <= (WELL_KNOWN if spelled else _FAMILIAR)
+        known = topical or text in self._words or rank < math.inf
+        obscure = known and not (topical or likely or (text in self._words and not spelled))
+        return Word(word[0], *word.span(), known, obscure, english, topical or (likely and not english))
 
 
 @lru_cache(maxsize=1)
@@ -121,7 +131,7 @@ def _symbols(directory: Directory) -> Iterator[Term]:
         if listing.rank <= WELL_KNOWN and len(listing.symbol) > 2 and listing.symbol.isalpha():
             yield Term(listing.symbol, "ticker", _rarity(listing.rank))
     for name, (listing, *_) in directory.names.items():
-        if listing.rank <= WELL_KNOWN and len(name) > 3 and name.replace(" ", "").isalpha():
+        if listing.rank <= _FAMILIAR and len(name) > 3 and name.replace(" ", "").isalpha():
             nickname = listing.kind != "stock" or not name_key(listing.name).startswith(name)
             yield Term(name, "name", _rarity(listing.rank) + 0.2 * nickname)
 
