@@ -110,7 +110,7 @@ class Checker:
         prices = frozenset((_fingerprint(bars), closed_rows(bars, now)) for bars in series)
         if not (watches := [watch for watch in watches if watch.checked != prices]):
             return
-        tape = Tape(series)
+        tape = Tape(series, min(watch.rule.alert.armed.as_of for watch in watches))
         for watch in watches:
             if tape.serves(watch.rule.alert):
                 if hit := watch.rule.first_hit(tape, now, watch.probe_from):

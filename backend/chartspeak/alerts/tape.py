@@ -1,8 +1,10 @@
 """One symbol's prices as alerts read them: the finest bars, and coarser ones where those give out."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import timedelta
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,10 +27,11 @@ WARM_UP_PERIODS = 10
 class Tape:
     """Made afresh whenever prices move. What it works out is shared by all the symbol's alerts."""
 
-    def __init__(self, series: Iterable[Bars]) -> None:
+    def __init__(self, series: Iterable[Bars], since: float = math.inf) -> None:
+        """`since` is the earliest arming that it will be asked about."""
         finest_first = sorted(series, key=lambda bars: interval_s(bars.interval))
         self.series = {bars.interval: _without_slips(bars) for bars in finest_first}
-        self.stretches = _stretches(list(self.series.values()))
+        self.stretches = _stretches([_from(bars, since) for bars in self.series.values()])
         self.newest = max(self.stretches, key=lambda bars: bars.as_of)
         self._lines: dict[tuple[str, str], Values] = {}
         self._rows: dict[tuple[str, str], Times] = {}
@@ -109,12 +112,17 @@ async def fetch_series(market: Market, symbol: str, intervals: Iterable[str]) ->
 
 
 def bar_end(bars: Bars, row: int) -> int:
-    hours, start = hours_of(bars.symbol), int(bars.time[row])
-    if is_intraday(bars.interval):
-        end, bell = start + interval_s(bars.interval), hours.closes_at(hours.day_at(start))
+    return _bar_end(bars.symbol, bars.interval, int(bars.time[row]))
+
+
+@lru_cache(maxsize=4_096)
+def _bar_end(symbol: str, interval: str, start: int) -> int:
+    hours = hours_of(symbol)
+    if is_intraday(interval):
+        end, bell = start + interval_s(interval), hours.closes_at(hours.day_at(start))
         return min(end, bell) if start < bell else end
-    days = interval_s(bars.interval) // DAY_S
-    if bars.interval == "1mo":
+    days = interval_s(interval) // DAY_S
+    if interval == "1mo":
         days = 32 - (moment(start).replace(day=1) + timedelta(days=31)).day
     covered = start // DAY_S + np.arange(days)
     return hours.closes_at(int(max(covered[hours.trades_on(covered)], default=covered[-1])))
@@ -127,6 +135,12 @@ def closed_rows(bars: Bars, now: float) -> int:
 
 def _without_slips(bars: Bars) -> Bars:
     return bars[~np.isin(bars.time, bars.slips)] if 0 < len(bars.slips) < len(bars) else bars
+
+
+def _from(bars: Bars, since: float) -> Bars:
+    """From two days before, which takes in the whole of the trading day in any time zone."""
+    first = bars.time.searchsorted(min(since, bars.time[-1]) - 2 * DAY_S)
+    return bars[int(first) :]
 
 
 def _stretches(finest_first: list[Bars]) -> list[Bars]:
