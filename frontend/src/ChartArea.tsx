@@ -1,7 +1,7 @@
 /** Mounts the chart, and joins it to the session. */
 
 import { ChartView } from "./chart";
-import { openDialog, phone } from "./layout";
+import { cramped, openDialog } from "./layout";
 import { alerts } from "./lists/alerts";
 import { follow, reportRendered } from "./session/connection";
 import { chart, chartHandle, frame, health, live, revision, series } from "./session/state";
@@ -33,7 +33,7 @@ export function ChartArea() {
       onSeries={takeSeries}
       onEditIndicator={editIndicator}
     >
-      {!phone.value && <TimeframeButtons />}
+      {!cramped.value && <TimeframeButtons />}
     </ChartView>
   );
 }

@@ -32,7 +32,6 @@ const PATHS = {
   muted: "M3 8h3l4-4v12l-4-4H3zM13.5 8l4 4M17.5 8l-4 4",
   newest: "m5 5 5 5-5 5M11 5l5 5-5 5",
   panel: "M3 4h14v12H3zM12.5 4v12",
-  pencil: "m4 16 .7-3.5 9-9 2.8 2.8-9 9zM12 5.2 14.8 8",
   plus: "M10 4v12M4 10h12",
   redo: "m13 4 4 4-4 4M17 8H7.5a4 4 0 0 0 0 8H10",
   resistance: "M2 5h16M3 16l4.5-8 3 5 3-5 3.5 6",

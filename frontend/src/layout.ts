@@ -1,6 +1,6 @@
 /** Which parts of the page are on show. This belongs to the tab; the chart itself belongs to the server. */
 
-import { signal } from "@preact/signals";
+import { type ReadonlySignal, signal } from "@preact/signals";
 import { remembered } from "./remembered";
 import type { Indicator } from "./wire";
 
@@ -24,11 +24,18 @@ export function closeDialog(): void {
   dialog.value = null;
 }
 
-const narrow = matchMedia("(max-width: 760px)");
-export const phone = signal(narrow.matches);
-narrow.addEventListener("change", () => {
-  phone.value = narrow.matches;
-});
+function narrowerThan(widthPx: number): ReadonlySignal<boolean> {
+  const query = matchMedia(`(max-width: ${widthPx}px)`);
+  const narrow = signal(query.matches);
+  query.addEventListener("change", () => {
+    narrow.value = query.matches;
+  });
+  return narrow;
+}
+
+export const phone = narrowerThan(760);
+/** Too narrow for a button for each interval and timeframe, which then become menus. */
+export const cramped = narrowerThan(1080);
 
 export type ListName = "watchlist" | "alerts";
 

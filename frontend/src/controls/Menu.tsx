@@ -29,6 +29,7 @@ export function Menu({ label, items, children }: Props) {
     const { left, bottom } = button.getBoundingClientRect();
     const x = Math.min(left, innerWidth - WIDTH_PX - EDGE_PX);
     list.current?.style.setProperty("inset", `${bottom + 4}px auto auto ${x}px`);
+    list.current?.style.setProperty("max-height", `${innerHeight - bottom - 2 * EDGE_PX}px`);
   }
 
   function moveFocus(event: KeyboardEvent) {

@@ -1,6 +1,6 @@
 import { type Signal, signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { Problem, useAttempt } from "../controls/attempt";
+import { FormEnd, useAttempt } from "../controls/attempt";
 import { Dialog } from "../controls/Dialog";
 import { ChoiceField, TextField } from "../controls/fields";
 import { closeDialog } from "../layout";
@@ -50,15 +50,7 @@ export function IndicatorSettings({ subject }: { subject: Indicator }) {
         ))}
         <ChoiceField label="Bars" value={interval} options={BARS} />
         <Swatches color={color} />
-        <Problem text={attempt.problem.value} />
-        <div class="actions">
-          <button type="button" class="button outlined" onClick={closeDialog}>
-            Cancel
-          </button>
-          <button type="submit" class="button primary" disabled={attempt.busy.value}>
-            {id ? "Save" : "Add"}
-          </button>
-        </div>
+        <FormEnd attempt={attempt} submit={id ? "Save" : "Add"} />
       </form>
     </Dialog>
   );

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { titleOf } from "../chart";
-import { Problem, useAttempt } from "../controls/attempt";
+import { FormEnd, useAttempt } from "../controls/attempt";
 import { Dialog } from "../controls/Dialog";
 import { ChoiceField, TextField } from "../controls/fields";
 import { inform } from "../controls/Toasts";
@@ -68,15 +68,7 @@ export function AlertDialog() {
         {threshold && <TextField label={threshold} value={thresholds[threshold]} step="any" autofocus />}
         <ChoiceField label="Direction" value={direction} options={DIRECTIONS} />
         <ChoiceField label="Fire" value={trigger} options={TRIGGERS} />
-        <Problem text={attempt.problem.value} />
-        <div class="actions">
-          <button type="button" class="button outlined" onClick={closeDialog}>
-            Cancel
-          </button>
-          <button type="submit" class="button primary" disabled={attempt.busy.value}>
-            Create alert
-          </button>
-        </div>
+        <FormEnd attempt={attempt} submit="Create alert" />
       </form>
     </Dialog>
   );

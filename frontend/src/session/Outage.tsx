@@ -10,9 +10,8 @@ export function Outage() {
     <div class="outage" role="alert">
       <Icon name="warning" size={16} />
       <p>
-        <strong>{offline ? "Offline." : "The server cannot reach its store."}</strong>{" "}
-        {offline ? "Prices are not updating. Reconnecting…" : "Changes cannot be saved for now."} Sentences
-        wait until it is back.
+        <strong>{offline ? "Offline, reconnecting." : "The server cannot reach its store."}</strong>{" "}
+        {offline ? "Prices are not updating" : "Nothing can be saved"}, and sentences wait until it is back.
       </p>
       {offline && (
         <button type="button" class="button" onClick={retryNow}>

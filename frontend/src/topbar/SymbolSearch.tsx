@@ -48,6 +48,8 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
       // Fast fingers outrun the list. The server then resolves the words as typed.
       const symbol = (current && found.listings[place.value]?.symbol) || query;
       if (symbol) choose(symbol);
+      // Whatever is typed next, even before the answer, starts a new search.
+      (event.target as HTMLInputElement).select();
     }
   }
 
@@ -76,25 +78,32 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
       </label>
       <Problem text={attempt.problem.value ?? found.problem} />
       <div id="listings" class="listings" role="listbox" aria-label="Symbols">
-        {found.listings.map(({ symbol, name, kind }, index) => (
-          <Option
-            key={symbol}
-            id={`listing-${index}`}
-            active={index === place.value}
-            choose={() => choose(symbol)}
-          >
-            <strong class="clipped">{symbol}</strong>
-            <span class="clipped spacer">{name}</span>
-            {members.includes(symbol) && <Icon name="check" size={16} />}
-            <span class="caption">{kind}</span>
-          </Option>
-        ))}
+        <Rows listings={found.listings} place={place.value} members={members} choose={choose} />
         {current && query && found.listings.length === 0 && (
           <p class="empty">Nothing by that name. Press Enter to try it as a symbol.</p>
         )}
       </div>
     </Dialog>
   );
+}
+
+interface RowsProps {
+  listings: readonly Listing[];
+  place: number;
+  /** The symbols already compared or watched. Choosing one takes it off again. */
+  members: readonly string[];
+  choose(symbol: string): void;
+}
+
+function Rows({ listings, place, members, choose }: RowsProps) {
+  return listings.map(({ symbol, name, kind }, index) => (
+    <Option key={symbol} id={`listing-${index}`} active={index === place} choose={() => choose(symbol)}>
+      <strong class="clipped">{symbol}</strong>
+      <span class="clipped spacer">{name}</span>
+      {members.includes(symbol) && <Icon name="check" size={16} />}
+      <span class="caption">{kind}</span>
+    </Option>
+  ));
 }
 
 interface Found {

@@ -3,7 +3,7 @@ import { IconButton } from "../controls/IconButton";
 import { Menu } from "../controls/Menu";
 import { Icon, type IconName } from "../Icon";
 import { SHORTCUTS } from "../keys";
-import { openDialog, phone } from "../layout";
+import { cramped, openDialog } from "../layout";
 import { chart, frame, shownSeries } from "../session/state";
 import { press } from "../session/tools";
 import { entries, INTERVALS, STYLES } from "./choices";
@@ -24,8 +24,8 @@ export function Toolbar() {
   }));
   return (
     <fieldset class="bar toolbar" aria-label="Chart controls" disabled={!chart.value}>
-      {phone.value ? <IntervalMenu /> : <IntervalButtons />}
-      {phone.value && <TimeframeMenu />}
+      {cramped.value ? <IntervalMenu /> : <IntervalButtons />}
+      {cramped.value && <TimeframeMenu />}
       <hr />
       <Menu label="Chart style" items={styles}>
         <Icon name={style} />
