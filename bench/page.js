@@ -48,7 +48,7 @@ window.bench = {
     return (frames * 1000) / (now - start);
   },
 
-  /** The bare library, with its rows made beforehand. `show(n)` paints `allSeries[n]`. */
+  /** The bare library on its default settings, with its rows made beforehand. `show(n)` paints `allSeries[n]`. */
   bare(allSeries, { width, height }) {
     const { createChart, CandlestickSeries, HistogramSeries, LineSeries } = LightweightCharts;
     const host = document.body.appendChild(document.createElement("div"));

@@ -30,6 +30,8 @@ export const OPTIONS: DeepPartial<ChartOptionsImpl<number>> = {
   rightPriceScale: { entireTextOnly: true, minimumWidth: 56, tickMarkDensity: 3.2 },
   timeScale: {
     minBarSpacing: 0.01,
+    // Bars narrower than a pixel are merged before they are painted.
+    enableConflation: true,
     maxBarSpacing: 80,
     lockVisibleTimeRangeOnResize: true,
     tickMarkMaxCharacterLength: 6,

@@ -73,7 +73,7 @@ export class Surface {
     if (before?.clock !== scene.clock) this.changeClock(scene);
     this.scene = scene;
     if (before && liveFrom > 0 && sameBases(before, scene)) {
-      this.extend(plans, scene, liveFrom, before.series.time.length - 1);
+      this.extend(before, plans, liveFrom);
     } else {
       this.arrange(plans, before?.series !== scene.series || before.palette !== scene.palette);
       const mode = scene.chart.scale === "log" ? PriceScaleMode.Logarithmic : PriceScaleMode.Normal;
@@ -247,21 +247,25 @@ export class Surface {
     if (added) for (const [order, { key }] of plots.entries()) pane.plotted.get(key)?.setSeriesOrder(order);
   }
 
-  private extend(plans: PanePlan[], { series }: Scene, from: number, lastHeld: number): void {
-    for (let index = from; index < series.time.length; index++) {
-      plans.forEach(({ plots }, pane) => {
-        for (const plot of plots) {
-          const row = plot.row(index);
-          if (row) this.panes[pane]?.plotted.get(plot.key)?.update(row, index < lastHeld);
-        }
-      });
+  private extend(before: Scene, plans: PanePlan[], from: number): void {
+    const lastHeld = before.series.time.length - 1;
+    const closed = (plot: Plot | undefined) =>
+      JSON.stringify(Array.from({ length: lastHeld - from }, (_, n) => plot?.row(from + n)));
+    const earlier = panesOf(before);
+    for (const [pane, { plots }] of plans.entries()) {
+      for (const [order, plot] of plots.entries()) {
+        const series = this.panes[pane]?.plotted.get(plot.key);
+        // With conflation on, the library can update only the last bar. A source seldom revises others.
+        if (closed(plot) !== closed(earlier[pane]?.plots[order])) series?.setData(this.rows(plot));
+        else for (const row of this.rows(plot, lastHeld)) series?.update(row);
+      }
     }
   }
 
-  private rows(plot: Plot): Row[] {
+  private rows(plot: Plot, from = 0): Row[] {
     const rows: Row[] = [];
     const count = this.scene?.series.time.length ?? 0;
-    for (let index = 0; index < count; index++) {
+    for (let index = from; index < count; index++) {
       const row = plot.row(index);
       if (row) rows.push(row);
     }
