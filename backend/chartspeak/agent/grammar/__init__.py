@@ -1,8 +1,8 @@
 """Everyday sentences, understood with no model.
 
-A sentence passes through four steps, a folder each: `words` reads numbers, dates and symbols; `matching` covers
-it with the phrases in `phrases/`, giving terms; `sense` groups the terms into requests; `planning` turns those
-into tool calls. If any word is left over or any step is in doubt, nothing runs.
+A sentence passes through four steps, a folder each: `words` reads numbers, dates and symbols; `matching`
+covers it with the phrases in `phrases/`, giving terms; `sense` groups the terms into requests; `planning`
+turns those into tool calls. If any word is left over or any step is in doubt, nothing runs.
 """
 
 from chartspeak.agent.grammar.examples import EXAMPLES

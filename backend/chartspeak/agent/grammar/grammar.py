@@ -53,7 +53,7 @@ class Grammar:
         """Raises `ValueError` if a tool brings a phrase that could never make a valid call."""
         phrasebook = Phrasebook(phrase for tool in tools for phrase in phrases_of(tool))
         self.words = NUMBER_WORDS | {word for word in phrasebook.elements if isinstance(word, str)}
-        self._root = phrasebook.root
+        self._phrasebook = phrasebook
         self._directory = directory
         self._symbols = SymbolReader(directory, self.words)
         self._speller = Speller(directory, self.words)
@@ -96,7 +96,7 @@ class Grammar:
             return halt.outcome
 
     def _read(self, sentence: Sentence, situation: Situation) -> Reading:
-        return Reader(sentence, self._root, Slots(sentence, situation, self._symbols)).read()
+        return Reader(sentence, self._phrasebook, Slots(sentence, situation, self._symbols)).read()
 
     def _unknown_symbol(self, sentence: Sentence, reading: Reading) -> str | None:
         """A reason to give, if the reading stopped at a strange word where a symbol would stand."""

@@ -11,13 +11,15 @@ from chartspeak.chart.alerts import Direction, Trigger
 from chartspeak.chart.indicators import IndicatorName
 
 Act = Literal[
-    "show", "put", "add", "draw", "find", "remove", "drop", "toggle", "unwant", "change", "swap", "move", "instead",
-    "compare", "overlay", "ask", "define", "keep", "only", "dont", "watch", "unwatch",
+    "show", "put", "add", "draw", "find", "remove", "drop", "toggle", "unwant", "change", "swap", "move",
+    "instead", "compare", "overlay", "ask", "define", "keep", "only", "dont", "watch", "unwatch",
 ]  # fmt: skip
+"""`drop` removes a thing that is there and may draw one that is not. `unwant` is content if it is not there.
+`define` is a bare "what is", which may ask for a meaning. `instead` replaces what was last spoken of."""
 Role = Literal[
-    "and", "pause", "then", "to", "for", "with", "at", "on", "over", "from", "by", "off", "up", "down", "glue",
-    "too", "just", "only", "except", "instead", "instead_of", "versus", "comparison", "watchlist", "unlisted", "reading",
-    "hesitation", "correction", "no", "retraction", "likewise", "look",
+    "and", "pause", "then", "to", "for", "with", "at", "on", "over", "from", "by", "off", "up", "down",
+    "glue", "too", "just", "only", "except", "instead", "instead_of", "likewise", "look", "reading",
+    "versus", "comparison", "watchlist", "unlisted", "hesitation", "correction", "no", "retraction",
 ]  # fmt: skip
 Unit = Literal["minute", "hour", "day", "week", "month", "year"]
 Which = Literal["this", "first", "second", "last", "highest", "lowest", "other"]
@@ -205,8 +207,8 @@ class Question(Command):
 class Step:
     """A move through the history.
 
-    `restore` is an undo or a redo, whichever brings something back. `retract` and `symbol` are an undo only if the
-    last turn changed something, or only the symbol. `normal` ends an unusual style or scale.
+    `restore` is an undo or a redo, whichever brings something back. `retract` and `symbol` are an undo only
+    if the last turn changed something, or only the symbol. `normal` ends an unusual style or scale.
     """
 
     way: Literal["undo", "redo", "restore", "retract", "symbol", "normal"]
@@ -221,7 +223,7 @@ class Reply:
 
 
 Thing = (
-    Symbol | Study | Duration | Dates | Style | Scale | Lines | Label | Group | It | Here | Amount | Trade | Rule
-    | Command | Step | Reply
+    Symbol | Study | Duration | Dates | Style | Scale | Lines | Label | Group | It | Here | Amount | Trade
+    | Rule | Command | Step | Reply
 )  # fmt: skip
 Term = Noise | Veto | Verb | Mark | Remark | Thing

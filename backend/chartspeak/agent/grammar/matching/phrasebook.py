@@ -57,7 +57,7 @@ class Steps(NamedTuple):
 
 
 class Branch:
-    """The phrases that fit the words so far. Written out in full the tree would be vast, so it grows on use."""
+    """The phrases that fit the words so far. In full the tree would be vast, so it grows on use."""
 
     def __init__(self, threads: list[_Thread], parts: Mapping[str, list[Template]]) -> None:
         self._threads = threads
@@ -100,10 +100,15 @@ class Phrasebook:
         for filename in sorted(file.name for file in DATA.iterdir() if file.name.endswith(".phrases")):
             self._read(filename)
         self.phrases += extra
-        self.root = Branch([_Thread(phrase, phrase.template, ()) for phrase in self.phrases], self.parts)
+        self.root = self._tree(phrase for phrase in self.phrases if not _needs_a_break(phrase))
+        self.remarks = self._tree(filter(_needs_a_break, self.phrases))
+        """The phrases that may start only where a clause does."""
         templates = [phrase.template for phrase in self.phrases]
         templates += [template for part in self.parts.values() for template in part]
         self.elements = list(elements(Choice(tuple(templates))))
+
+    def _tree(self, phrases: Iterable[Phrase]) -> Branch:
+        return Branch([_Thread(phrase, phrase.template, ()) for phrase in phrases], self.parts)
 
     def _read(self, filename: str) -> None:
         name, tool, settings = "", None, list[Setting]()
@@ -116,3 +121,7 @@ class Phrasebook:
                 self.parts[name[1:-1]].append((*settings, parse(line)))
             else:
                 self.phrases.append(Phrase(name, tool, (*settings, parse(line))))
+
+
+def _needs_a_break(phrase: Phrase) -> bool:
+    return phrase.kind == "remark" and Setting("reason", True) not in phrase.template

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Any, NamedTuple, get_args
 
-from chartspeak.agent.grammar.matching.phrasebook import Branch, Ending
+from chartspeak.agent.grammar.matching.phrasebook import Branch, Ending, Phrasebook
 from chartspeak.agent.grammar.matching.slots import Slots
 from chartspeak.agent.grammar.terms import (
     Amount,
@@ -32,6 +32,7 @@ KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (*get_args(Term
 # Dearer than starting a phrase, so that "RSI, 50 day" is two things, while "RSI, 14" is still one.
 _PAUSE_COST = 1.2
 _SOFT_COST = 0.02
+_MOST_SKIPPED = 4
 
 _SMALL = frozenset({"one", "two", "three"})
 _GOING_ON = NUMBER_WORDS - {"one", "two", "three", "four", "five", "six", "fifteen"} | {"oh"}
@@ -54,9 +55,9 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    def __init__(self, sentence: Sentence, root: Branch, slots: Slots) -> None:
+    def __init__(self, sentence: Sentence, phrasebook: Phrasebook, slots: Slots) -> None:
         self._words = sentence.words
-        self._root = root
+        self._phrasebook = phrasebook
         self._slots = slots
         self._soft = word_list("soft")
         self._forms = [_forms(word, following) for word, following in pairwise([*self._words, "", ""])]
@@ -65,13 +66,11 @@ class Reader:
         best: dict[int, tuple[float, _Match | None]] = {0: (0, None)}
         breaks = {0} | {at + 1 for at, word in enumerate(self._words) if word in (PAUSE, "and", "but")}
         for start in range(len(self._words)):
-            for match in self._matches(start) if start in best else ():
+            # Mid-clause, a stretch of unknown words is more likely the rest of the request than a remark.
+            for match in self._matches(start, start in breaks) if start in best else ():
                 kind, settings = match.ending.phrase.kind, match.ending.settings
                 if start in breaks and (kind == "noise" or settings.get("role") in ("hesitation", "no")):
                     breaks.add(match.end)
-                # Mid-clause, a stretch of unknown words is more likely the rest of the request.
-                if kind == "remark" and start not in breaks and not settings.get("reason"):
-                    continue
                 cost = best[start][0] + match.cost
                 if match.end not in best or cost < best[match.end][0] - 1e-9:
                     best[match.end] = cost, match
@@ -81,30 +80,33 @@ class Reader:
             at = last.start
         return Reading(terms[::-1], max(best))
 
-    def _matches(self, start: int) -> list[_Match]:
+    def _matches(self, start: int, with_remarks: bool = False) -> list[_Match]:
         found: list[_Match] = []
-        words = [*self._words, ""]
+        words, forms, soft = [*self._words, ""], self._forms, self._soft
+        read, worth_trying = self._slots.read, self._slots.worth_trying
 
         def walk(branch: Branch, at: int, cost: float, fields: _Fields) -> None:
             next_words, slots, ending = branch.steps
             if ending and at > start:
                 found.append(_Match(start, at, cost + ending.cost, ending, fields))
-            for skipped in range(at, min(at + 5, len(words))):
-                word = words[skipped]
-                for form in self._forms[skipped]:
+            last = at + _MOST_SKIPPED
+            while next_words or slots:
+                for form in forms[at]:
                     if form in next_words:
-                        walk(next_words[form], skipped + 1, cost, fields)
+                        walk(next_words[form], at + 1, cost, fields)
                 for (field, reader), onward in slots:
-                    for end, value, extra in self._slots.read(reader, skipped):
+                    for end, value, extra in read(reader, at) if reader in worth_trying[at] else ():
                         walk(
                             onward, end, cost + extra, fields if value is None else (*fields, (field, value))
                         )
-                if skipped == start or (word != PAUSE and word not in self._soft):
-                    break
-                hesitant = words[skipped - 1] in self._soft or self._soft.issuperset(words[skipped + 1 :][:1])
-                cost += _PAUSE_COST if word == PAUSE and not hesitant else _SOFT_COST
+                if at in (start, last) or (words[at] != PAUSE and words[at] not in soft):
+                    return
+                lone_pause = words[at] == PAUSE and words[at - 1] not in soft and words[at + 1] not in soft
+                at, cost = at + 1, cost + (_PAUSE_COST if lone_pause else _SOFT_COST)
 
-        walk(self._root, start, 0, ())
+        walk(self._phrasebook.root, start, 0, ())
+        if with_remarks:
+            walk(self._phrasebook.remarks, start, 0, ())
         return found
 
     def _term(self, match: _Match) -> Term:
@@ -134,15 +136,9 @@ class Reader:
             longest = min(inside, key=lambda match: (-match.end, match.cost), default=None)
             term = longest and self._term(longest)
             match term:
-                case (
-                    Study()
-                    | Lines()
-                    | Amount()
-                    | Group("indicators" | "drawings")
-                    | Symbol(Mention(sure=True))
-                ):
+                case Study() | Lines() | Amount() | Style() | Scale() | Duration(role="bar" | "span"):
                     things.append(term)
-                case Style() | Scale() | Duration(role="bar" | "span"):
+                case Group("indicators" | "drawings") | Symbol(Mention(sure=True)):
                     things.append(term)
             start = longest.end if longest else start + 1
         return tuple(things)

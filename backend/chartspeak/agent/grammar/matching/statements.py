@@ -4,7 +4,7 @@ These are the only words that are passed over without being known, so each reade
 hold a request, a condition or a quotation.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from chartspeak.agent.grammar.words.lists import english, word_list
@@ -31,6 +31,7 @@ _NOT_ASKING = frozenset(
     {"the", "a", "this", "that", "my", "its", "big", "i", "they", "he", "she", "not", "is"}
 )
 _NO_ASIDE = _NO_REMARK | {"not", "no", "never", "tonight", "next", "after", "case", "theory", "maybe"}
+_NO_SUBJECT = _NO_REMARK | _ASKING
 _PIVOTS = frozenset({"so", "anyway", "anyways", "therefore", "hence"})
 _WEAK_OPENERS = frozenset({"so", "i_want", "i_need", "i_would", "and_i"})
 """These may begin a request, or just as well carry a statement on."""
@@ -42,7 +43,7 @@ def subject(sentence: Sentence, start: int) -> Iterator[int]:
     for at, word in enumerate(sentence.words[start : start + _LONGEST_SUBJECT], start):
         if (
             word == PAUSE
-            or word in _NO_REMARK | _ASKING
+            or word in _NO_SUBJECT
             or _commands(sentence, at)
             or (at == start and word in word_list("verbs"))
         ):
@@ -137,6 +138,16 @@ def courteous(sentence: Sentence, start: int) -> Iterator[int]:
         )
         if end > start + 1 and (sentence.word(end) in ("", PAUSE) or addressed or _opener(sentence, end)):
             yield end
+
+
+STATEMENTS: dict[str, tuple[Callable[[Sentence, int], Iterator[int]], float]] = {
+    "subject": (subject, 0),
+    "courteous": (courteous, 0),
+    "purpose": (purpose, 0.5),
+    "story": (story, 1.4),
+    **{reader.__name__: (reader, 1.5) for reader in (remark, reason, reported, aside)},
+}
+"""With what each word costs, so that words which mean something are not passed over."""
 
 
 def _up_to_a_request(sentence: Sentence, start: int, barred: frozenset[str]) -> Iterator[int]:

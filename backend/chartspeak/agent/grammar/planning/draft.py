@@ -71,7 +71,7 @@ class Draft:
         return [call for call in previous.tool_calls if call.ok] if previous else []
 
     def latest(self, *names: str) -> list[Call]:
-        """The calls of these tools that this sentence has made, or if it has made none at all, the last turn."""
+        """This sentence's calls of these tools, or if it has made no call at all, the last turn's."""
         return [call for call in self.calls or self.earlier if call.name in names]
 
     @property

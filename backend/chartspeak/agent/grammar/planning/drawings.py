@@ -36,7 +36,7 @@ def matching(lines: Lines, draft: Draft) -> list[Drawing]:
 
 
 def one_of(lines: Lines, draft: Draft, sentence: str) -> Drawing:
-    """The one drawing meant. `sentence` is the request again, with {} for the drawing, in case we must ask."""
+    """The one drawing meant. In case we must ask, `sentence` is the request with {} for the drawing."""
     found = matching(lines, draft)
     if not found:
         raise refuse(

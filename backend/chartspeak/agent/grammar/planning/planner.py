@@ -75,7 +75,7 @@ class Planner:
         return False
 
     def _plain(self, request: Request) -> Request:
-        """Drop an `old` that needs no finding, as in "from daily to weekly", and tell the line style from a line."""
+        """Drop an `old` that needs no finding ("from daily to weekly"), and see if "line" is the style."""
         thing, old = request.thing, request.old
         if isinstance(thing, Duration) and isinstance(old, Study) and old != Study():
             return request

@@ -1,4 +1,4 @@
-"""Requests whose thing must be found on the chart or in the last turn: "remove it", "make it 21", "the 50"."""
+"""Things that must be found on the chart or in the last turn: "remove it", "make it 21", "the 50"."""
 
 from dataclasses import replace
 
@@ -139,10 +139,11 @@ def another(request: Request, amount: Amount, draft: Draft) -> Study | Lines:
     usual = study is not None and set(study.periods) <= set(_USUAL_AVERAGES)
     if amount.percent or not more or study is None:
         raise decline()
-    if isinstance(touched, Level) and draft.latest(*_DRAWING) and not (amount.definite and usual):
-        if request.act != "draw" or request.marks & {"and", "too"}:
-            return Lines(touched.type, amount.numbers)
-    if request.act == "draw" and not (amount.definite and usual):
+    an_average = amount.definite and usual
+    alike = request.act != "draw" or request.marks & {"and", "too"}
+    if isinstance(touched, Level) and draft.latest(*_DRAWING) and alike and not an_average:
+        return Lines(touched.type, amount.numbers)
+    if request.act == "draw" and not an_average:
         return Lines("level", amount.numbers)
     if periodic and isinstance(touched, Indicator) and touched.period and "at" not in request.marks:
         if touched.indicator in AVERAGES and (studies.recent(draft) or amount.definite):

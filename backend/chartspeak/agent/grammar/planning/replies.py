@@ -7,8 +7,8 @@ _PLAN = '"long at 252, stop 246.50, target 2R, risk $500"'
 _ANSWERS = {
     "help": (
         'Name a symbol, a timeframe or an indicator, or all three: "Tesla, six months, RSI". I also draw '
-        '("support at 180", "mark the key levels"), compare ("Apple versus Microsoft"), plan trades, set alerts '
-        '("alert me above 250") and keep a watchlist. "Undo" takes back a sentence.'
+        '("support at 180", "mark the key levels"), compare ("Apple versus Microsoft"), plan trades, '
+        'set alerts ("alert me above 250") and keep a watchlist. "Undo" takes back a sentence.'
     ),
     "indicators": "I have RSI, MACD, SMA, EMA, Bollinger bands, stochastic, ATR, OBV, VWAP and ADX.",
     "greeting": 'Hello. Name a symbol, or say "help".',

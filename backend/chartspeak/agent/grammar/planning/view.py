@@ -8,8 +8,9 @@ from chartspeak.agent.grammar.terms import Dates, Duration
 from chartspeak.chart.spans import wanted_interval
 
 _INTERVALS: dict[tuple[float, str], str] = {
-    (1, "minute"): "1m", (5, "minute"): "5m", (15, "minute"): "15m", (30, "minute"): "30m", (60, "minute"): "1h",
-    (240, "minute"): "4h", (1, "hour"): "1h", (4, "hour"): "4h", (24, "hour"): "1d", (1, "day"): "1d",
+    (1, "minute"): "1m", (5, "minute"): "5m", (15, "minute"): "15m", (30, "minute"): "30m",
+    (60, "minute"): "1h", (1, "hour"): "1h", (240, "minute"): "4h", (4, "hour"): "4h",
+    (24, "hour"): "1d", (1, "day"): "1d",
     (1, "week"): "1wk", (1, "month"): "1mo", (1, "auto"): "auto",
 }  # fmt: skip
 _TIMEFRAMES: dict[tuple[float, str], str] = {

@@ -37,7 +37,7 @@ def as_study(thing: Thing) -> Study | None:
         case Study():
             return thing
         case Amount(numbers):
-            return Study(periods=tuple(int(n.value) if n.value.is_integer() else n.value for n in numbers))
+            return Study(periods=tuple(number.plain for number in numbers))
         case Duration(count, "day" | "week" as unit, None) if count != 1:
             return Study(periods=(count,), unit=unit)
     return None
@@ -73,7 +73,7 @@ def join_details(terms: list[Term]) -> list[Term]:
     """Give each detail to the thing beside it: "RSI with a period of 21", "a line at 180 as support"."""
     joined: list[Term] = []
     for term in terms:
-        at, between = len(joined) - 1, set()
+        at, between = len(joined) - 1, set[str]()
         while at >= 0 and isinstance(mark := joined[at], Mark) and mark.role in _BINDING:
             at, between = at - 1, between | {mark.role}
         whole = _with_detail(joined[at], term) if at >= 0 else None

@@ -25,6 +25,7 @@ _MONEY = frozenset({"dollar", "dollars", "buck", "bucks", "usd", "euros", "pound
 _CENTS = frozenset({"cent", "cents", "\u00a2"})
 
 NUMBER_WORDS = frozenset({*_DIGITS, *_TEENS, *_TENS, *_SCALES, "hundred", "point"})
+_FIRST_WORDS = NUMBER_WORDS | _SIGNS | {"minus", "negative"}
 
 _PLAIN = re.compile(r"-?([0-9]{1,20}(\.[0-9]{1,20})?|\.[0-9]{1,20})(e[-+]?[0-9]{1,2})?")
 _GROUPED = re.compile(r"-?[1-9][0-9]{0,2}(,[0-9]{3}){1,4}(\.[0-9]{1,20})?")
@@ -40,6 +41,11 @@ class Number(NamedTuple):
     others: tuple[float, ...] = ()
     """What else it may mean, since people leave the point unsaid: "two fifty" is 250, or else 2.50."""
 
+    @property
+    def plain(self) -> float:
+        """An int where it is whole, as a period must be."""
+        return int(self.value) if float(self.value).is_integer() else self.value
+
     def nearest(self, price: float) -> float:
         readings = [reading for reading in (self.value, *self.others) if reading > 0] or [price]
         return (
@@ -47,8 +53,18 @@ class Number(NamedTuple):
         )
 
 
+def begins_number(words: Words, start: int) -> bool:
+    """A quick test, which every number passes."""
+    word = _at(words, start)
+    return (
+        word[-1:].isdigit() or word in _FIRST_WORDS or (word == "a" and _at(words, start + 1) in NUMBER_WORDS)
+    )
+
+
 def read_number(words: Words, start: int) -> Number | None:
     """The longest price or amount that starts at `words[start]`, in a list of lower-case words."""
+    if not begins_number(words, start):
+        return None
     negative = _at(words, start) in ("minus", "negative")
     at = start + negative
     at += _at(words, at) in _SIGNS
@@ -126,7 +142,7 @@ def _groups(words: Words, at: int) -> tuple[int, list[str]]:
     """Digits said in ones and twos: "one oh eight fifty" is 1, 08, 50."""
     groups: list[str] = []
     while len(groups) < 12:
-        if _at(words, at) in _OH and groups and _at(words, at + 1) in _DIGITS.keys() | _OH:
+        if _at(words, at) in _OH and groups and (_at(words, at + 1) in _DIGITS or _at(words, at + 1) in _OH):
             groups.append(f"0{_DIGITS.get(words[at + 1], 0)}")
             at += 2
         elif found := _below_hundred(words, at):

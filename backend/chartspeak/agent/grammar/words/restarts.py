@@ -1,4 +1,4 @@
-"""Drops the false starts of speech: "micro- Microsoft", "year to, uh, year to date", "three, no, six months"."""
+"""Drops false starts: "micro- Microsoft", "year to, uh, year to date", "three, no, six months"."""
 
 from chartspeak.agent.grammar.words.lists import word_list
 from chartspeak.agent.grammar.words.numbers import read_number
@@ -28,6 +28,8 @@ def _after(sentence: Sentence, at: int, passing: frozenset[str]) -> int:
 
 def _repeat(sentence: Sentence, start: int) -> int | None:
     words = sentence.words
+    if words[start] not in words[start + 1 : start + 2 * _LONGEST_RESTART]:
+        return None
     # A letter or a number may well come twice, as in "Q Q Q" and "twenty twenty".
     if (
         words[start] in _HESITANT
@@ -44,16 +46,12 @@ def _repeat(sentence: Sentence, start: int) -> int | None:
 
 def _broken_word(sentence: Sentence, start: int) -> int | None:
     word, again = sentence.words[start], _after(sentence, start + 1, _HESITANT)
+    if not word.isalpha() or sentence.word(again)[:1] != word[0]:
+        return None
     end = sentence.spans[start][1]
     cut_off = sentence.text[end : end + 2] in ("- ", "--") or sentence.text[end : end + 1] == "\u2014"
     begun = len(word) > 2 and sentence.word(again).startswith(word) and word not in word_list("english")
-    return (
-        again
-        if word.isalpha()
-        and again < len(sentence.words)
-        and (begun or (cut_off and sentence.word(again)[0] == word[0]))
-        else None
-    )
+    return again if begun or cut_off else None
 
 
 def _wrong_number(sentence: Sentence, start: int) -> int | None:

@@ -44,14 +44,15 @@ class SymbolReader:
         self._directory = directory
         self.vocabulary = vocabulary
         self._english = english() | vocabulary
-        self._first_words = {name.partition(" ")[0] for name in directory.names}
+        self._openings = {" ".join(name.split(" ", 2)[:2]) for name in directory.names}
+        """The first two words of every name."""
 
     def read(self, sentence: Sentence, start: int, own: frozenset[str]) -> Iterator[tuple[int, Mention]]:
         """Each symbol that starts there, with the index of the word after it. The likelier comes first."""
         offset = sentence.spans[start][0]
         if start and sentence.spans[start - 1][0] == offset:
             return
-        for reader in (self._ticker, self._names, self._pair, self._spelled):
+        for reader in (self._marked, self._ticker, self._names, self._pair, self._spelled):
             for end, symbols, sure in reader(sentence, start, own):
                 yield end, Mention(symbols, (offset, sentence.spans[end - 1][1]), sure)
 
@@ -72,9 +73,9 @@ class SymbolReader:
             with suppress(Refused):
                 yield end, Mention((spell(chunk[0]),), chunk.span())
 
-    def _ticker(self, sentence: Sentence, start: int, own: frozenset[str]) -> Iterator[_Found]:
+    def _marked(self, sentence: Sentence, start: int, own: frozenset[str]) -> Iterator[_Found]:
         chunk = _CHUNK.match(sentence.text, sentence.spans[start][0])
-        if not chunk:
+        if not chunk or (chunk[0].isalnum() and not own):
             return
         text, end = chunk[0], sentence.index_after(start, chunk.end())
         if sentence.spans[end - 1][1] != chunk.end():
@@ -82,7 +83,9 @@ class SymbolReader:
         if text.upper() in own and (text.isupper() or text.lower() not in self.vocabulary):
             yield end, (text.upper(),), True
         elif not text.isalnum():
-            yield from ((end, symbols, True) for symbols in self._marked(text))
+            yield from ((end, symbols, True) for symbols in self._spelling(text))
+
+    def _ticker(self, sentence: Sentence, start: int, _: frozenset[str]) -> Iterator[_Found]:
         word = sentence.written(start, start + 1)
         listing = self._directory.get(word.upper()) if word.isascii() else None
         if listing and (sure := self._trust_ticker(sentence, start, listing)) is not None:
@@ -94,7 +97,7 @@ class SymbolReader:
             elif word.isupper() and listing.rank < WELL_KNOWN // 2 and not sentence.shouted:
                 yield start + 1, _symbols((*nicknamed, listing)), True
 
-    def _marked(self, text: str) -> Iterator[tuple[str, ...]]:
+    def _spelling(self, text: str) -> Iterator[tuple[str, ...]]:
         """$AMD, BRK.B, NASDAQ:TSLA, EUR/USD. The source may know one that the directory does not."""
         if not any(map(str.isalpha, text)) or re.match(r"\$[0-9.]+[kK]?$", text):
             return
@@ -117,14 +120,12 @@ class SymbolReader:
         cued = before in word_list("symbol_cues") or after in _LISTED
         if word in word_list("traded"):
             return True if capitals or after in _LISTED or before not in _INDEFINITE else None
-        if len(word) == 1:
-            return (
-                None
-                if word in "aiu"
-                else (capitals and listing.rank < WELL_KNOWN) or (False if cued else None)
-            )
+        if len(word) == 1 and word not in "aiu":
+            return (capitals and listing.rank < WELL_KNOWN) or (False if cued else None)
         if word in self.vocabulary:
-            return False if capitals and (cued or not at) and listing.rank < FAMILIAR else None
+            return (
+                False if capitals and len(word) > 1 and (cued or not at) and listing.rank < FAMILIAR else None
+            )
         if word in self._english:
             if capitals:
                 return listing.rank < WELL_KNOWN
@@ -132,9 +133,8 @@ class SymbolReader:
         if written.isupper() or listing.rank < WELL_KNOWN:
             return True
         # In small letters, an obscure ticker is as likely a word of another language.
-        if not (cued or before in ("", PAUSE, "the", "okay", "now") or after[:1].isdigit()) or (
-            len(word) < 3 and at and not cued
-        ):
+        leading = before in ("", PAUSE, "the", "okay", "now") or after[:1].isdigit()
+        if not cued and (not leading or (len(word) < 3 and at)):
             return None
         return len(word) > 3 or (listing.rank < FAMILIAR and len(word) > 2)
 
@@ -142,8 +142,12 @@ class SymbolReader:
         first = sentence.words[start]
         if first in ("the", PAUSE) or not first[0].isalnum():
             return
-        # Two words are always tried, since "door dash" is found without its space.
-        longest = _LONGEST_NAME if first in self._first_words or not first.isascii() or len(first) < 3 else 2
+        second, names = sentence.word(start + 1), self._directory.names
+        # "Door dash" is found without its space, and "Lowe's" without its apostrophe.
+        goes_on = f"{first} {second}" in self._openings or first + second in names or second == "'s"
+        if first in self._english and not goes_on and first not in names:
+            return
+        longest = _LONGEST_NAME if goes_on or first not in self._english else 1
         for end in range(start + 1, min(start + longest, len(sentence.words)) + 1):
             last = sentence.words[end - 1]
             if last == PAUSE and len(sentence.words[end - 2]) > 2:
@@ -162,34 +166,36 @@ class SymbolReader:
         written = sentence.written(start, end)
         words = [word for word in sentence.words[start:end] if word != "'s"]
         key = name_key(written)
-        if (
-            all(len(word) < 3 or word in self.vocabulary for word in words)
-            and key not in self._directory.nicknames
-        ):
-            if key not in self._directory.names or listing.rank >= FAMILIAR:
-                return None
+        listed_as_said = key in self._directory.nicknames or (
+            key in self._directory.names and listing.rank < FAMILIAR
+        )
+        if not listed_as_said and all(len(word) < 3 or word in self.vocabulary for word in words):
+            return None
         if sentence.touches_digit(end - 1) and len(words[-1]) < 3 and len(words) == 1:
             return None
         if len(words) > 1:
             return listing.rank < FAMILIAR or key in self._directory.nicknames
-        if words[0] not in self._english:
-            return True
+        return words[0] not in self._english or self._trust_word(sentence, start, end, listing)
+
+    def _trust_word(self, sentence: Sentence, start: int, end: int, listing: Listing) -> bool | None:
+        """A name that is also an English word: Target, Shell, gold."""
+        written, word = sentence.written(start, end), sentence.words[start]
         listed = sentence.word(end) in _LISTED
         if sentence.word(start - 1) in _INDEFINITE and not listed:
             return None
-        if words[0] in self._directory.nicknames:
-            if listing.kind != "stock" or listed or words[0] in word_list("traded"):
+        if word in self._directory.nicknames:
+            if listing.kind != "stock" or listed or word in word_list("traded"):
                 return True
             if written.islower() and sentence.word(start - 1) == "the":  # "Show me the gap."
                 return None
-            return not written.islower() and words[0] not in self.vocabulary
+            return not written.islower() and word not in self.vocabulary
         cued = sentence.word(start - 1) in word_list("symbol_cues")
         capitalised = start > 0 and written[0].isupper() and not sentence.shouted
-        if words[0] in self.vocabulary:
+        if word in self.vocabulary:
             return None
         if listing.rank < WELL_KNOWN and sentence.word(start - 1) != "the":
             return True
-        if listing.rank < FAMILIAR and (capitalised or len(words[0]) > 7):
+        if listing.rank < FAMILIAR and (capitalised or len(word) > 7):
             return True
         return False if listed or (cued and (capitalised or listing.rank < FAMILIAR)) else None
 

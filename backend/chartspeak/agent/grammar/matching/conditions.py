@@ -1,0 +1,42 @@
+"""Slots that read nothing, and only hold or fail at a place in the sentence."""
+
+from collections.abc import Callable
+
+from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
+
+_ENDING = frozenset({"", PAUSE, "and", "then", "please", "thanks", "again", "now"})
+_OPENING = frozenset({PAUSE, "okay", "please", "now", "just", "uh", "um", "alright", "and"})
+_TRAILING = frozenset({PAUSE, "please", "thanks", "one", "symbol", "ticker", "stock", "chart"})
+_STATES = frozenset(
+    {"using", "looking", "trying", "reading", "checking", "doing", "getting", "dumping", "closing", "calling"}
+)
+
+
+def ended(sentence: Sentence, at: int) -> bool:
+    """A clause ends: "go back" is an undo, and "go back a year" is not."""
+    return sentence.word(at) in _ENDING
+
+
+def begun(sentence: Sentence, at: int) -> bool:
+    """Nothing of weight comes before: "clear" clears everything, and "indicators, clear" does not."""
+    return _OPENING.issuperset(sentence.words[:at])
+
+
+def more(sentence: Sentence, at: int) -> bool:
+    """The sentence goes on: "next, add RSI" steps to no other symbol."""
+    return not _TRAILING.issuperset(sentence.words[at:])
+
+
+def upper(sentence: Sentence, at: int) -> bool:
+    """The next word is in capitals: 1M is a month, and 1m a minute."""
+    return at < len(sentence.words) and sentence.written(at, at + 1).isupper()
+
+
+def acting(sentence: Sentence, at: int) -> bool:
+    """A deed comes next: "I'm adding" asks for one, and "I'm using" does not."""
+    return sentence.word(at).endswith("ing") and sentence.word(at) not in _STATES
+
+
+CONDITIONS: dict[str, Callable[[Sentence, int], bool]] = {
+    condition.__name__: condition for condition in (ended, begun, more, upper, acting)
+}

@@ -1,0 +1,68 @@
+"""How long the grammar takes to build and to read a sentence: python -m bench.grammar
+
+The baseline is the work that every turn does anyway: validating its request.
+"""
+
+import gc
+import statistics
+import sys
+import time
+
+from chartspeak.agent.grammar import Grammar, Situation
+from chartspeak.agent.request import TurnRequest
+from chartspeak.chart.indicators import configure
+from chartspeak.chart.state import ChartState
+from chartspeak.market.symbols import directory
+from chartspeak.tools.registry import BUILT_IN
+from tests.agent.grammar.awkward import AWKWARD
+from tests.utterances.scoring import SETS, cases_in
+
+ROUNDS = 3
+SITUATION = Situation(ChartState(symbol="AAPL", indicators=(configure("RSI"),)))
+
+
+def milliseconds(work, *arguments):
+    """By this thread's own clock, which other programs on the machine do not move."""
+    started = time.thread_time()
+    work(*arguments)
+    return (time.thread_time() - started) * 1_000
+
+
+def validate(sentence):
+    TurnRequest.model_validate({"query": sentence})
+
+
+def main():
+    listings = directory()
+    gc.freeze()
+    started = time.thread_time()
+    grammar = Grammar(listings, BUILT_IN)
+    build = (time.thread_time() - started) * 1_000
+
+    sentences = [sentence for path in SETS for case in cases_in(path) for sentence in case["say"]]
+    rounds, baseline = [], []
+    for _ in range(ROUNDS):
+        rounds.append([])
+        for sentence in sentences:
+            baseline.append(milliseconds(validate, sentence))
+            rounds[-1].append(milliseconds(grammar.understand, sentence, SITUATION))
+    warm = [min(times) for times in zip(*rounds[1:], strict=True)]
+    long = {name: milliseconds(grammar.understand, text, SITUATION) for name, text in AWKWARD.items()}
+    worst = max(long, key=long.get)
+
+    rows = [
+        ("Build", build, 100),
+        (f"Median of {len(sentences)} sentences, each seen for the first time", statistics.median(rounds[0]), 1),
+        ("Median, seen again", statistics.median(warm), 1),
+        ("Slowest of them, seen again", max(warm), 50),
+        (f"Slowest of {len(long)} awkward texts of up to 2,000 characters ({worst})", long[worst], 50),
+    ]
+    unit = statistics.median(baseline)
+    print(f"{'':<80}{'ms':>8}{'target':>8}{'x baseline':>12}")
+    for name, measured, target in rows:
+        print(f"{name:<80}{measured:>8.2f}{target:>8}{measured / unit:>12.0f}")
+    return int(any(measured >= target for _, measured, target in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
