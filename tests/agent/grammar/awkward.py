@@ -1,6 +1,6 @@
 """Texts shaped to be slow to read: at the limit of characters, and just inside the limit of words."""
 
-from chartspeak.agent.grammar.grammar import MAX_WORDS
+from chartspeak.agent.grammar.grammar import MAX_NUMBERS, MAX_WORDS
 from chartspeak.agent.grammar.words.sentence import Sentence
 
 _UNITS = [
@@ -14,4 +14,7 @@ _UNITS = [
 AWKWARD = {f"{unit!r} to the last character": (unit * 2_000)[:2_000] for unit in _UNITS} | {
     f"{unit!r} to the last word": (unit * (MAX_WORDS // len(Sentence(f"x {unit}").words[1:] or "x")))[:2_000]
     for unit in _UNITS
+}
+AWKWARD |= {
+    f"{unit!r} to the last number": unit * MAX_NUMBERS for unit in ("1 ", "9, ", "twenty ", "the 50 and ", "ema 9 ")
 }

@@ -32,7 +32,7 @@ from chartspeak.agent.grammar.terms import (
     Verb,
     Veto,
 )
-from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS
+from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS, begins_number
 from chartspeak.agent.grammar.words.restarts import without_restarts
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 from chartspeak.agent.grammar.words.symbols import SymbolReader
@@ -41,6 +41,7 @@ from chartspeak.market.symbols import Directory
 from chartspeak.tools.definition import AnyTool
 
 MAX_WORDS = 100
+MAX_NUMBERS = 24
 
 Outcome = Plan | Response | Declined
 
@@ -62,6 +63,11 @@ class Grammar:
         said, previous = Sentence(sentence), situation.previous
         if len(said.words) > MAX_WORDS:
             return Declined(reason=f"Without a model I read sentences of up to {MAX_WORDS} words.")
+        if (
+            len(said.words) > MAX_NUMBERS
+            and sum(begins_number(said.words, at) for at in range(len(said.words))) > MAX_NUMBERS
+        ):
+            return Declined(reason=f"Without a model I read up to {MAX_NUMBERS} numbers in a sentence.")
         if previous and previous.choices and (choice := chosen(said, previous.choices)):
             said = Sentence(choice.sentence)
         outcome = self._attempt(said, situation)
@@ -89,7 +95,9 @@ class Grammar:
             return Declined(reason=self._unknown_symbol(sentence, reading))
         try:
             terms = absorb_remarks(_significant(reading.terms, situation), situation.chart)
-            terms = join_details(apply_corrections(join_details(terms), situation.chart))
+            terms = join_details(terms)
+            if (corrected := apply_corrections(terms, situation.chart)) != terms:
+                terms = join_details(corrected)
             requests = requests_in(cut(terms), situation.chart)
             return Planner(requests, Draft(sentence.text, situation, self._directory)).plan()
         except Halt as halt:

@@ -33,6 +33,7 @@ KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (*get_args(Term
 _PAUSE_COST = 1.2
 _SOFT_COST = 0.02
 _MOST_SKIPPED = 4
+_BREAKS = (PAUSE, "and", "but")
 
 _SMALL = frozenset({"one", "two", "three"})
 _GOING_ON = NUMBER_WORDS - {"one", "two", "three", "four", "five", "six", "fifteen"} | {"oh"}
@@ -59,15 +60,25 @@ class Reader:
         self._words = sentence.words
         self._phrasebook = phrasebook
         self._slots = slots
+        self._known: dict[int, list[_Match]] = {}
         self._soft = word_list("soft")
         self._forms = [_forms(word, following) for word, following in pairwise([*self._words, "", ""])]
 
     def read(self) -> Reading:
+        """Words are passed over as a remark only if there is no other way."""
+        plain = self._cheapest(set())
+        if plain.reached == len(self._words):
+            return plain
+        return self._cheapest({0} | {at + 1 for at, word in enumerate(self._words) if word in _BREAKS})
+
+    def _cheapest(self, breaks: set[int]) -> Reading:
+        """A remark may start only at a break: mid-clause, unknown words are more likely part of the request."""
         best: dict[int, tuple[float, _Match | None]] = {0: (0, None)}
-        breaks = {0} | {at + 1 for at, word in enumerate(self._words) if word in (PAUSE, "and", "but")}
         for start in range(len(self._words)):
-            # Mid-clause, a stretch of unknown words is more likely the rest of the request than a remark.
-            for match in self._matches(start, start in breaks) if start in best else ():
+            if start not in best:
+                continue
+            remarks = self._walk(self._phrasebook.remarks, start) if start in breaks else []
+            for match in self._matches(start) + remarks:
                 kind, settings = match.ending.phrase.kind, match.ending.settings
                 if start in breaks and (kind == "noise" or settings.get("role") in ("hesitation", "no")):
                     breaks.add(match.end)
@@ -80,7 +91,12 @@ class Reader:
             at = last.start
         return Reading(terms[::-1], max(best))
 
-    def _matches(self, start: int, with_remarks: bool = False) -> list[_Match]:
+    def _matches(self, start: int) -> list[_Match]:
+        if start not in self._known:
+            self._known[start] = self._walk(self._phrasebook.root, start)
+        return self._known[start]
+
+    def _walk(self, root: Branch, start: int) -> list[_Match]:
         found: list[_Match] = []
         words, forms, soft = [*self._words, ""], self._forms, self._soft
         read, worth_trying = self._slots.read, self._slots.worth_trying
@@ -94,19 +110,18 @@ class Reader:
                 for form in forms[at]:
                     if form in next_words:
                         walk(next_words[form], at + 1, cost, fields)
+                worth = worth_trying[at]
                 for (field, reader), onward in slots:
-                    for end, value, extra in read(reader, at) if reader in worth_trying[at] else ():
-                        walk(
-                            onward, end, cost + extra, fields if value is None else (*fields, (field, value))
-                        )
+                    if reader in worth:
+                        for end, value, extra in read(reader, at):
+                            filled = fields if value is None else (*fields, (field, value))
+                            walk(onward, end, cost + extra, filled)
                 if at in (start, last) or (words[at] != PAUSE and words[at] not in soft):
                     return
                 lone_pause = words[at] == PAUSE and words[at - 1] not in soft and words[at + 1] not in soft
                 at, cost = at + 1, cost + (_PAUSE_COST if lone_pause else _SOFT_COST)
 
-        walk(self._phrasebook.root, start, 0, ())
-        if with_remarks:
-            walk(self._phrasebook.remarks, start, 0, ())
+        walk(root, start, 0, ())
         return found
 
     def _term(self, match: _Match) -> Term:

@@ -21,8 +21,9 @@ _QUOTED = re.compile(r"""(?<=")[^"]+(?=")|(?<=')[^']+(?=')""")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _DATES = frozenset({"dated", "month", "year"})
-_ANYWHERE = frozenset({*CONDITIONS, *STATEMENTS, "mention", "code", "alert_id", "day", "text", "anything"})
-READERS = _ANYWHERE | _DATES | {*AMOUNTS, "capitals", "gerund"}
+_ANYWHERE = frozenset({*CONDITIONS, *STATEMENTS, "code", "alert_id", "day", "text", "anything"})
+_AT_A_NUMBER = _ANYWHERE | _DATES | {*AMOUNTS, "mention"}
+READERS = _AT_A_NUMBER | {"capitals", "gerund"}
 
 
 class Value(NamedTuple):
@@ -46,12 +47,14 @@ class Slots:
     def _worth_trying(self, at: int) -> frozenset[str]:
         word, readers = self._words[at], _ANYWHERE
         if begins_number(self._words, at):
-            readers |= _DATES | AMOUNTS.keys()
-        elif word in MONTHS or word == "q":
+            return _AT_A_NUMBER
+        if word in MONTHS or word == "q":
             readers |= _DATES
         elif word.endswith("ing"):
             readers |= {"gerund"}
-        return readers | {"capitals"} if self._sentence.written(at, at + 1).isupper() else readers
+        if self._situation.own_symbols or self._symbols.may_begin(self._sentence, at):
+            readers |= {"mention", "capitals"}
+        return readers
 
     def read(self, reader: str, start: int) -> list[Value]:
         found = self._known.get((reader, start))
@@ -85,7 +88,8 @@ class Slots:
     def capitals(self, start: int) -> Iterator[Value]:
         """A ticker that is written in capitals to tell it from the word: NOW, ALL, ON."""
         word = self._words[start]
-        if len(word) > 1 and word in word_list("english") and not self._sentence.shouted:
+        capitals = self._sentence.written(start, start + 1).isupper() and not self._sentence.shouted
+        if capitals and len(word) > 1 and word in word_list("english"):
             yield from (found for found in self.read("mention", start) if found.end == start + 1)
 
     def alert_id(self, start: int) -> Iterator[Value]:

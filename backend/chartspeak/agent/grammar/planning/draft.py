@@ -1,7 +1,8 @@
 """A plan in the making, and the chart as its calls so far will leave it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -15,6 +16,7 @@ from chartspeak.chart.apply import apply
 from chartspeak.chart.commands import Command
 from chartspeak.chart.drawings import Drawing
 from chartspeak.chart.indicators import Indicator
+from chartspeak.chart.state import ChartState
 from chartspeak.chart.values import Refused
 from chartspeak.market.symbols import Directory
 from chartspeak.sessions.conversation import Call, Choice
@@ -32,7 +34,8 @@ _UNFORESEEN = frozenset(
 class Draft:
     def __init__(self, text: str, situation: Situation, directory: Directory) -> None:
         self.situation = situation
-        self.chart = situation.chart
+        self._chart = situation.chart
+        self._pending: list[Callable[[], Command]] = []
         self.calls: list[Call] = []
         self.wants_price: str | None = None
         self.interval: str = situation.chart.interval
@@ -47,10 +50,16 @@ class Draft:
         if self.calls[-1:] != [call] or name in ("undo", "redo"):
             self.calls.append(call)
 
-    def foresee(self, command: Command) -> None:
-        """Keep `chart` in step with a call. One that cannot hold is left for its tool to refuse."""
-        with suppress(Refused, ValidationError):
-            self.chart = apply(self.chart, command)
+    def foresee(self, command: Callable[..., Command], *fields: object) -> None:
+        """Keep `chart` in step with a call. Few sentences look again, so the work waits until one does."""
+        self._pending.append(partial(command, *fields))
+
+    @property
+    def chart(self) -> ChartState:
+        while self._pending:
+            with suppress(Refused, ValidationError):  # The tool will give the reason.
+                self._chart = apply(self._chart, self._pending.pop(0)())
+        return self._chart
 
     @property
     def indicators(self) -> tuple[Indicator, ...]:

@@ -1,9 +1,6 @@
 """Drawing, moving, labelling and erasing lines."""
 
-from contextlib import suppress
 from dataclasses import replace
-
-from pydantic import ValidationError
 
 from chartspeak.agent.grammar.outcomes import ask, decline, refuse
 from chartspeak.agent.grammar.planning.draft import Draft, pick, which_one
@@ -95,7 +92,7 @@ def remove(lines: Lines, draft: Draft, spared: list[Drawing]) -> None:
 def erase(items: list[Drawing], draft: Draft) -> None:
     for item in items:
         draft.call("remove_drawing", id=item.id)
-        draft.foresee(Erase(draft.chart.sheet, item.id))
+        draft.foresee(Erase, draft.chart.sheet, item.id)
 
 
 def change(old: Lines, request: Request, draft: Draft) -> None:
@@ -173,8 +170,9 @@ def _draw_level(kind: str, price: float, label: str | None, draft: Draft) -> Non
         draft.call("mark_price_level", price=price, label=label)
     else:
         draft.call("mark_support_resistance", price=price, type=kind, label=label)
-    with suppress(ValidationError):
-        draft.foresee(Draw(draft.chart.sheet, Level.model_validate({"type": kind, "price": price})))
+    draft.foresee(
+        lambda sheet: Draw(sheet, Level.model_validate({"type": kind, "price": price})), draft.chart.sheet
+    )
 
 
 def _draw_sloped(lines: Lines, prices: list[float], draft: Draft) -> None:

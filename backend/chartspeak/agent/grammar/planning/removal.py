@@ -80,7 +80,7 @@ class Removal:
         for what in parts:
             if not spared.get(what):
                 draft.call("clear_chart", what=what, author=group.author)
-                draft.foresee(Clear(draft.chart.sheet, what, group.author))  # type: ignore[arg-type]
+                draft.foresee(Clear, draft.chart.sheet, what, group.author)
             elif what == "indicators":
                 studies.remove_all([item for item in draft.indicators if item not in indicators], draft)
             elif what == "drawings":

@@ -1,10 +1,7 @@
 """Adding, reading, changing and removing indicators."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
-
-from pydantic import ValidationError
 
 from chartspeak.agent.grammar.outcomes import ask, decline, refuse
 from chartspeak.agent.grammar.planning.draft import Draft, pick, which_one
@@ -12,7 +9,6 @@ from chartspeak.agent.grammar.sense.amend import AVERAGES, is_average
 from chartspeak.agent.grammar.terms import Study
 from chartspeak.chart.commands import AddIndicator, RemoveIndicators
 from chartspeak.chart.indicators import OVERLAYS, Indicator, IndicatorName, configure
-from chartspeak.chart.values import Refused
 
 _OWN_BARS = {"day": "1d", "week": "1wk", "month": "1mo", "hour": "1h"}
 _IN_ORDER: dict[IndicatorName, tuple[str, ...]] = {
@@ -63,8 +59,7 @@ def add(study: Study, draft: Draft) -> None:
         name = last.indicator if last else name
     for settings in _settings(study, name, draft):
         draft.call("add_chart_indicator", indicator=name, **settings)
-        with suppress(Refused, ValidationError):
-            draft.foresee(AddIndicator(configure(name, **settings)))
+        draft.foresee(lambda chosen: AddIndicator(configure(name, **chosen)), settings)
 
 
 def read(study: Study, draft: Draft, symbol: str | None = None, interval: str | None = None) -> None:
@@ -111,7 +106,7 @@ def remove_all(items: list[Indicator], draft: Draft, by_period: bool = False) ->
                     period=item.period,
                     id=item.id if twins else None,
                 )
-        draft.foresee(RemoveIndicators(tuple(going)))
+        draft.foresee(RemoveIndicators, tuple(going))
 
 
 def change(old: Study, new: Study, draft: Draft) -> None:

@@ -33,7 +33,7 @@ def plan(request: Request, thing: Symbol, draft: Draft, alone: bool) -> None:
 
 def compare(symbol: str, draft: Draft, on: bool = True) -> None:
     draft.call("compare_symbol", symbol=symbol, on=None if on else False)
-    draft.foresee(Compare(symbol, on))
+    draft.foresee(Compare, symbol, on)
 
 
 def load(symbol: str, draft: Draft) -> None:
@@ -47,7 +47,7 @@ def load(symbol: str, draft: Draft) -> None:
         raise which_one("A chart has one main symbol. Which would you like", options)
     draft.call("load_chart", symbol=symbol)
     simulated = draft.chart.simulated and symbol not in draft.situation.own_symbols
-    draft.foresee(Load(Sheet(symbol=symbol, simulated=simulated)))
+    draft.foresee(lambda: Load(Sheet(symbol=symbol, simulated=simulated)))
 
 
 def _remove(symbol: str, draft: Draft) -> None:

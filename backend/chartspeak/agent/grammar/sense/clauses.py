@@ -24,6 +24,7 @@ from chartspeak.agent.grammar.terms import (
 SEPARATORS: frozenset[Role] = frozenset({"and", "pause", "then", "except"})
 TAKING_AWAY: frozenset[Act | None] = frozenset({"remove", "drop", "unwant"})
 BRINGING: frozenset[Act | None] = frozenset({None, "show", "put", "add", "draw"})
+_POINTERS = (It(), It(which="this"), It(plural=True), Here())
 _LATE = TAKING_AWAY | {"overlay", "compare", "keep"}
 
 
@@ -45,10 +46,11 @@ class Clause:
     entries: list[Entry] = field(default_factory=list)
     lead: set[Role] = field(default_factory=set)
     """The marks that come before its verb."""
+    marks: set[Role] = field(default_factory=set)
+    """All of its marks, wherever they stand."""
 
-    @property
-    def marks(self) -> set[Role]:
-        return self.lead.union(*(entry.before | entry.after for entry in self.entries))
+    def gather_marks(self) -> None:
+        self.marks = self.lead.union(*[entry.before | entry.after for entry in self.entries])
 
 
 def cut(terms: list[Term]) -> list[Clause]:
@@ -125,10 +127,9 @@ def _with_late_verbs(clauses: list[Clause]) -> list[Clause]:
     """A verb may follow its thing: "the MACD, get rid of it", "RSI remove", "support at 78, draw that"."""
     kept: list[Clause] = []
     for clause in clauses:
-        bare = all(
-            entry.thing in (It(), It(which="this"), It(plural=True), Here()) for entry in clause.entries
-        )
+        bare = all(entry.thing in _POINTERS for entry in clause.entries)
         previous = kept[-1] if kept else None
+        clause.gather_marks()
         if not bare or previous is None:
             kept.append(clause)
         elif (
@@ -151,6 +152,8 @@ def _with_late_verbs(clauses: list[Clause]) -> list[Clause]:
             previous.act = "remove"
         else:
             kept.append(clause)
+        if kept[-1] is not clause:
+            kept[-1].gather_marks()
     if not all(clause.entries for clause in kept):
         raise decline()
     return kept

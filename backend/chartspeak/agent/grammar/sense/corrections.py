@@ -101,7 +101,12 @@ def _replace(marker: str, done: list[Term], rest: list[Term], coming: int) -> bo
 
 def _amend_by_verb(done: list[Term], rest: list[Term]) -> bool:
     """ "Add an EMA and make it 50" adds the 50 EMA."""
-    if rest[:2] not in ([Verb("change"), It()], [Verb("move"), It()]):
+    if (
+        not done
+        or not isinstance(rest[0], Verb)
+        or rest[0].act not in ("change", "move")
+        or rest[1:2] != [It()]
+    ):
         return False
     coming = 2 + (rest[2:3] == [Mark("to")])
     last = max((at for at, term in enumerate(done) if _is_thing(term)), default=None)

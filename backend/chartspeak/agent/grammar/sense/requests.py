@@ -27,6 +27,7 @@ from chartspeak.agent.grammar.terms import (
 from chartspeak.chart.state import ChartState
 
 _CHANGING: frozenset[Act | None] = frozenset({"change", "swap", "move"})
+_IDLE = (It(), It(which="this"), It(plural=True), Here(), Study(), Question("get_stock_price"))
 _REMOVABLE = Study | Lines | Group | It | Amount | Rule
 
 
@@ -225,10 +226,9 @@ def _change(verb: Act | None, previous: Request, entry: Entry, request: Request)
 
 def _is_idle(request: Request) -> bool:
     """Words that only point at the chart, as in "put RSI on it" or "the price over five years"."""
-    idle = (It(), It(which="this"), It(plural=True), Here(), Study(), Question("get_stock_price"))
     if isinstance(request.thing, Group) and request.thing.what != "all":  # "Add these indicators: RSI, MACD."
         return request.act in BRINGING
-    return request.old is None and request.thing in idle and request.act not in ("watch", "unwatch")
+    return request.old is None and request.thing in _IDLE and request.act not in ("watch", "unwatch")
 
 
 def _as_replacement(request: Request) -> Request:

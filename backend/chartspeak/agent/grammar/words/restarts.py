@@ -10,6 +10,9 @@ _LONGEST_RESTART = 4
 
 
 def without_restarts(sentence: Sentence) -> Sentence:
+    distinct = set(sentence.words[:-1])
+    if len(distinct) == len(sentence.words) - 1 and distinct.isdisjoint(_HESITANT | _CORRECTING):
+        return sentence
     kept, at, offset = [], 0, 0
     while at < len(sentence.words):
         resumed = _repeat(sentence, at) or _broken_word(sentence, at) or _wrong_number(sentence, at)

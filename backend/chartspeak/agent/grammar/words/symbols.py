@@ -21,6 +21,7 @@ _PLAINLY_A_TICKER = re.compile(
     r"\$\^?[A-Za-z].*|[/^][A-Za-z].*|.+=[XFxf]|.+-(?i:usd)|[A-Z_]+:[A-Z0-9.]+|[A-Z0-9-]*[A-Z0-9]{2}\.[A-Z]{1,2}"
     r"|(?i:[a-z0-9-]{2,}\.(?:l|t|de|pa|ns|hk|ax|sw|ks|tw))"
 )
+_JOINERS = frozenset("-.:/=_")
 _INDEFINITE = frozenset({"a", "an", "some", "more", "any", "another", "my", "your"})
 _LISTED = frozenset(
     {"stock", "stocks", "shares", "chart", "graph", "futures", "etf", "vs", "daily", "weekly"}
@@ -46,6 +47,17 @@ class SymbolReader:
         self._english = english() | vocabulary
         self._openings = {" ".join(name.split(" ", 2)[:2]) for name in directory.names}
         """The first two words of every name."""
+        symbolic = word_list("traded") | word_list("letters") | {"/", "$"}
+        self._never_alone = {word for word in vocabulary - symbolic if word not in directory.names}
+
+    def may_begin(self, sentence: Sentence, at: int) -> bool:
+        """A quick test that rules out most of the grammar's own words."""
+        word, (start, end) = sentence.words[at], sentence.spans[at]
+        if word not in self._never_alone or sentence.text[start:end].isupper():
+            return word != PAUSE
+        second = sentence.word(at + 1)
+        chunked = sentence.text[end : end + 1] in _JOINERS and sentence.text[end + 1 : end + 2].isalnum()
+        return chunked or f"{word} {second}" in self._openings or word + second in self._directory.names
 
     def read(self, sentence: Sentence, start: int, own: frozenset[str]) -> Iterator[tuple[int, Mention]]:
         """Each symbol that starts there, with the index of the word after it. The likelier comes first."""
