@@ -13,7 +13,6 @@ from tests.browser.page_driver import Tab
 from tests.browser.price_files import price_file, weekdays
 
 WATCHED = {"AAPL": 250.0, "MSFT": 450.0, "NVDA": 185.0}
-ALERT_WAIT_MS = 10_000
 
 
 @pytest.fixture
@@ -90,7 +89,7 @@ def test_a_morning_s_work_ends_in_an_alert_that_fires_once_with_no_tab_open(new_
     tab = Tab(new_page(), server, tab.session)
     tab.page.goto(f"{server.url}/?session={tab.session}")
     toast = tab.page.get_by_role("alert", name="Fired alerts")
-    expect(toast.get_by_role("listitem")).to_have_text([re.compile(symbol)], timeout=ALERT_WAIT_MS)
+    expect(toast.get_by_role("listitem")).to_have_text([re.compile(symbol)])
 
     tab.button("Mark read").click()
     expect(toast).to_be_hidden()
