@@ -17,6 +17,7 @@ export function Legend({ chart, onEditIndicator }: Props) {
   useLayoutEffect(() => {
     const element = top.current as HTMLDivElement;
     const observer = new ResizeObserver(() => {
+      if (!element.offsetHeight) return;
       // The width wavers with the figures under the crosshair, and captions should not follow every change.
       const corner = { x: Math.ceil((element.offsetWidth + 16) / 80) * 80, y: element.offsetHeight + 8 };
       const { x, y } = chart.legendCorner.value;

@@ -1,6 +1,8 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Icon } from "../../Icon";
 import type { Controller } from "../controller";
+
+const SLOW_MS = 300;
 
 /** Hides the canvas whenever what is on it is not the chart that was asked for. */
 export function Cover({ chart, symbol }: { chart: Controller; symbol: string }) {
@@ -27,10 +29,23 @@ export function Cover({ chart, symbol }: { chart: Controller; symbol: string }) 
   if (chart.scene.value && !chart.loading.value) return null;
   return (
     <div class={chart.scene.value ? "chart-cover see-through" : "chart-cover"}>
-      <p class="chart-loading" role="status">
-        <span class="spinner" /> Loading {symbol}
-      </p>
+      <Loading symbol={symbol} />
     </div>
+  );
+}
+
+/** Most loads end before this shows, so no frames go to a spinner that would only blink. */
+function Loading({ symbol }: { symbol: string }) {
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), SLOW_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  if (!slow) return null;
+  return (
+    <p class="chart-loading" role="status">
+      <span class="spinner" /> Loading {symbol}
+    </p>
   );
 }
 
