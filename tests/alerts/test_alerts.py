@@ -243,3 +243,62 @@ async def test_the_webhook_is_retried_until_it_accepts_and_by_one_process_at_a_t
         ("main:a1", "BTC-USD", 125)
     ] * 3
     assert await store.read_records([OUTBOX]) == [{}]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"), [("move_drawing", {"id": "d1", "price": 140}), ("delete_alert", {"id": "a1"})]
+)
+async def test_an_alert_that_undo_brings_back_ignores_the_prices_it_was_away_for(desk, tool, arguments):
+    await desk.app.call("mark_price_level", price=120)
+    await desk.arm(drawing="d1")
+    await desk.app.call(tool, **arguments)
+    desk.add(100, high=125)
+    await desk.app.call("undo")
+    assert await desk.statuses() == ["armed"]
+    desk.add(100, high=121)
+    assert await desk.statuses() == ["fired"]
+
+
+async def test_undoing_something_else_leaves_an_alert_watching_from_where_it_was(desk):
+    await desk.arm(price=120)
+    await desk.app.call("set_chart_style", style="line")
+    desk.add(100, high=125)
+    await desk.app.call("undo")
+    assert await desk.statuses() == ["fired"]
+
+
+async def test_a_change_of_scale_does_not_fire_a_trendline_alert_on_the_past(desk):
+    times = {"start_time": int(START.timestamp()), "end_time": int((START + 20 * DAY).timestamp())}
+    await desk.app.call("draw_trendline", start_price=10, end_price=30, **times)
+    await desk.arm(drawing="d1")
+    desk.add(100, low=80)
+    assert (await desk.app.call("set_chart_scale", scale="log"))["chart_commands"] == ["SCALE:LOG"]
+    assert await desk.statuses() == ["armed"]
+
+
+async def test_a_few_intraday_bars_do_not_hide_the_rest_of_their_day(desk):
+    await desk.arm(price=120)
+    desk.put(START + 40 * DAY, 101, file="BTC-USD_1m")
+    desk.put(START + 40 * DAY + MINUTE, 101, file="BTC-USD_1m")
+    desk.add(110, high=125)
+    assert await desk.statuses() == ["fired"]
+
+
+async def test_a_session_that_opens_before_midnight_utc_does_not_fire_on_its_earlier_high(desk):
+    opening = START + DAY - 60 * MINUTE  # ten in the morning of January 2 in Sydney
+    for minute, high in enumerate([150, 102]):
+        desk.put(opening + minute * MINUTE, 101, high=high, file="BHP.AX_1m")
+    await desk.arm(symbol="BHP.AX", price=120, interval="1m")
+    desk.put(START, 101, file="BHP.AX")
+    desk.put(START + DAY, 101, high=150, file="BHP.AX")
+    assert await desk.statuses() == ["armed"]
+
+
+async def test_moving_a_line_reads_its_alert_back_and_keeps_a_closing_direction(desk):
+    await desk.app.call("mark_price_level", price=90)
+    await desk.arm(drawing="d1", trigger="close")
+    moved = await desk.app.call("move_drawing", id="d1", price=110)
+    assert moved["chart_commands"] == ["MOVE:d1"]
+    assert "now for when BTC-USD closes below a level at 110.00" in moved["text"]
+    deleted = await desk.app.call("delete_alert", id="a1")
+    assert (deleted["chart_commands"], deleted["result"]["alerts"]) == ([], [])

@@ -192,3 +192,11 @@ async def test_only_a_session_that_the_server_named_expires(handle, store):
     await (await handle("made")).commit([level(2)])
     await (await handle("named")).commit([level(1)])
     assert await store.records() == {"session:made": pytest.approx(86_400, abs=60), "session:named": None}
+
+
+async def test_a_batch_still_means_its_own_new_drawing_after_another_writer_takes_the_id(handle):
+    slow, quick = await handle(), await handle()
+    await quick.commit([level(1)])
+    await slow.commit([level(2), c.Relabel(AAPL, "d1", "mine")])
+    assert [(each.price, each.label) for each in slow.chart.drawings] == [(1, None), (2, "mine")]
+    assert slow.committed == ["LEVEL:2.00", "LABEL:d2"]

@@ -1,5 +1,7 @@
 """The tools that load, draw and measure, through their HTTP route."""
 
+import asyncio
+
 import pytest
 
 POINTS = [{"time": 1767225600, "price": 285.5}, {"time": 1772323200, "price": 295.0}]
@@ -200,3 +202,9 @@ async def test_an_indicator_with_too_few_bars_has_a_null_value(chartspeak):
     read = await chartspeak.call("get_indicator_value", indicator="SMA", period=1000, interval="1mo")
     assert read["result"]["value"] is None
     assert "too few" in read["text"]
+
+
+async def test_calls_that_race_are_each_told_their_own_id(chartspeak):
+    answers = await asyncio.gather(*(chartspeak.call("mark_price_level", price=n) for n in range(1, 9)))
+    prices = {drawing["id"]: drawing["price"] for drawing in (await chartspeak.chart())["drawings"]}
+    assert [prices[answer["result"]["id"]] for answer in answers] == list(range(1, 9))

@@ -180,3 +180,14 @@ async def test_the_example_pack_works_by_its_own_phrases(open_app):
     assert (low * high) ** 0.5 == pytest.approx(price, rel=0.01)
     assert "simulated" in reply["text"]
     assert (await app.say("undo"))["chart_state"]["drawings"] == []
+
+
+async def test_a_tool_whose_own_work_is_cancelled_becomes_an_error(run):
+    @tool
+    async def await_cancelled() -> None:
+        """Wait for something that was called off."""
+        waiting = asyncio.get_running_loop().create_future()
+        waiting.cancel()
+        await waiting
+
+    assert "failed with CancelledError" in (await run(await_cancelled, {})).error

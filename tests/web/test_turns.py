@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from tests.fake_model import Call, FakeModel
+from tests.fake_model import Call, FakeModel, Gate
 
 QUERY = "/api/agent/voice-query"
 PRICES = "Date,Open,High,Low,Close\n2024-01-02,10,11,9,10\n2024-01-03,10,12,9,11\n"
@@ -13,6 +13,10 @@ PRICES = "Date,Open,High,Low,Close\n2024-01-02,10,11,9,10\n2024-01-03,10,12,9,11
 
 def prices(chart):
     return [drawing["price"] for drawing in chart["drawings"]]
+
+
+def settings_for(model):
+    return dict(zip(("model", "model_url"), model.flags("chat")[1::2], strict=True))
 
 
 async def test_the_contracts_example_gives_exactly_its_two_commands(chartspeak, caplog):
@@ -152,8 +156,10 @@ async def test_what_was_drawn_or_armed_on_the_demo_never_shows_on_real_prices(ch
 async def test_the_daily_cap_holds_across_servers_and_the_grammar_goes_on(open_app, redis_url):
     with FakeModel() as model:
         model.script([Call("get_current_chart_state")], "It is Apple.", "Never asked for.")
-        chosen = dict(zip(("model", "model_url"), model.flags("chat")[1::2], strict=True))
-        one, other = [await open_app(redis_url=redis_url, model_calls_per_day=2, **chosen) for _ in range(2)]
+        one, other = [
+            await open_app(redis_url=redis_url, model_calls_per_day=2, **settings_for(model))
+            for _ in range(2)
+        ]
         assert (await one.say("why did it fall"))["text"] == "It is Apple."
         capped = await other.say("why did it rise")
     assert (capped["error"]["code"], "cap of 2 model calls" in capped["text"]) == ("limit", True)
@@ -175,3 +181,39 @@ async def test_metrics_count_turns_failures_and_renders(chartspeak):
     await chartspeak.say("add RSI")
     await chartspeak.refusal("redo")
     assert [await sample(name) - 1 for name in names] == before
+
+
+async def test_arguments_too_deep_to_store_do_not_spoil_the_session(open_app):
+    with FakeModel() as model:
+        model.script([Call("load_chart", f'{{"symbol": {"[" * 197}{"]" * 197}}}')], "Sorry.")
+        app = await open_app(**settings_for(model))
+        assert "nested at most" in (await app.say("why did it fall"))["tool_calls"][0]["error"]
+    assert (await app.say("add RSI"))["error"] is None
+
+
+async def test_a_model_does_not_draw_on_a_symbol_that_the_user_clicked_meanwhile(open_app):
+    with FakeModel() as model:
+        calls = [
+            Call("load_chart", {"symbol": "AMD"}),
+            gate := Gate(),
+            Call("mark_price_level", {"price": 150}),
+        ]
+        model.script(calls, "Sorry.")
+        app = await open_app(**settings_for(model))
+        loaded = asyncio.Event()
+        async with app.services.store.listening("session:main", lambda notice: notice or loaded.set()):
+            turn = asyncio.create_task(app.say("why did it fall"))
+            await loaded.wait()
+        await app.call("load_chart", symbol="MSFT")
+        gate.open()
+        reply = await turn
+    assert (reply["chart_commands"], reply["chart_state"]["drawings"]) == (["LOAD:AMD"], [])
+    assert "switched from AMD to MSFT" in reply["tool_calls"][1]["error"]
+
+
+async def test_like_sentences_in_a_reply_are_said_as_one(chartspeak):
+    reply = await chartspeak.say("add the 20 and 50 EMA, support at 190 and 180.5")
+    assert reply["text"] == "Added EMA 20 and EMA 50. Drew support at 190.00 and support at 180.50."
+    assert (await chartspeak.say("add NVDA and AMD to my watchlist"))[
+        "text"
+    ] == "Added NVDA and AMD to your watchlist."

@@ -16,7 +16,7 @@ from chartspeak.agent.reply import Reply
 from chartspeak.agent.request import ChartContext, TurnRequest
 from chartspeak.agent.turn import Turn, TurnFailed
 from chartspeak.chart.apply import adopt
-from chartspeak.chart.indicators import configure
+from chartspeak.chart.indicators import USUAL_SETTINGS, configure
 from chartspeak.chart.state import ChartState
 from chartspeak.chart.values import Refused
 from chartspeak.market.market import Market
@@ -103,7 +103,10 @@ class Orchestrator:
         symbol = None if said.symbol is None else spell(said.symbol)
         indicators = None
         if said.indicators is not None:
-            indicators = [configure(name, period=period) for name, period in said.indicators]
+            indicators = [
+                configure(name, period=period if "period" in USUAL_SETTINGS[name] else None)
+                for name, period in said.indicators
+            ]
         return session.placed(adopt(chart, symbol, said.timeframe, indicators))
 
     async def _respond(self, turn: Turn, spoken: bool, previous: Exchange | None, outcome: Outcome) -> None:

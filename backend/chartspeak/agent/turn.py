@@ -12,12 +12,13 @@ from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Call, ErrorCode, Exchange, Render, ToolCall
 from chartspeak.sessions.session import Session, Superseded
 from chartspeak.store.base import Notice
-from chartspeak.tools.toolbox import Arguments, Toolbox
+from chartspeak.tools.toolbox import Arguments, Toolbox, commit_calls
 
 MAX_CALLS = 25
 TURN_S = 60
 RENDER_WAIT_S = 1.5
 HISTORY_TURNS = 12
+SAFE_ON_ANY_SYMBOL = ("load_chart", "get_current_chart_state")
 
 
 class TurnFailed(Exception):
@@ -37,6 +38,8 @@ class Turn:
         self.client_history = request.conversation_history or ()
         self.context = toolbox.context(session, request.view)
         self.calls: list[ToolCall] = []
+        self._symbol = session.chart.symbol
+        """The one that a model believes is shown."""
         self._request_id = request_id
         self._session = session
         self._toolbox = toolbox
@@ -106,10 +109,9 @@ class Turn:
                 )
             (staged if self.context.staged else self.calls).append(call)
         try:
-            await self.context.commit()
+            self.calls += await commit_calls(self.context, staged)
         except Refused as refusal:
             raise TurnFailed("refused", str(refusal)) from None
-        self.calls += staged
 
     async def call(self, name: str, arguments: Arguments) -> ToolCall:
         """Run and commit one of a model's calls."""
@@ -119,8 +121,14 @@ class Turn:
         if self._session.head.turn != self._session.turn:
             raise Superseded
         self.context.discard()
-        self.calls.append(await self._toolbox.call(self.context, name, arguments))
-        return self.calls[-1]
+        shown = self.context.chart.symbol
+        if shown != self._symbol and name not in SAFE_ON_ANY_SYMBOL:
+            error = f"Not run: the user has switched from {self._symbol} to {shown}. Get the chart's state."
+            call = ToolCall(name=name, ok=False, error=error)
+        elif (call := await self._toolbox.call(self.context, name, arguments)).ok:
+            self._symbol = self.context.chart.symbol
+        self.calls.append(call)
+        return call
 
     async def charge(self) -> None:
         """Count a request to the model before it is made."""

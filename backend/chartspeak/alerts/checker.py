@@ -97,7 +97,7 @@ class Checker:
             self._sessions[session_id] = tokens[session_id], watches
 
     async def _check_symbol(self, symbol: str, watches: list[Watch], now: float) -> None:
-        simulated = self._market.source_of(symbol) == "demo"
+        simulated = self._market.is_simulated(symbol)
         watches = [watch for watch in watches if watch.rule.alert.simulated == simulated]
         if not watches:
             return
@@ -110,7 +110,7 @@ class Checker:
         prices = frozenset((_fingerprint(bars), closed_rows(bars, now)) for bars in series)
         if not (watches := [watch for watch in watches if watch.checked != prices]):
             return
-        tape = Tape(series, min(watch.rule.alert.armed.as_of for watch in watches))
+        tape = Tape(series)
         for watch in watches:
             if tape.serves(watch.rule.alert):
                 if hit := watch.rule.first_hit(tape, now, watch.probe_from):

@@ -7,9 +7,10 @@ import numpy as np
 from chartspeak.alerts.tape import Tape, bar_end, closed_rows
 from chartspeak.analysis.timeline import line_prices
 from chartspeak.analysis.words import bars_name, described, money
-from chartspeak.chart.alerts import Alert
+from chartspeak.chart.alerts import Alert, Direction
 from chartspeak.chart.drawings import Level, Trendline
 from chartspeak.chart.indicators import OVERLAYS
+from chartspeak.chart.spans import interval_s
 from chartspeak.chart.state import ChartState, Scale, Sheet
 from chartspeak.market.bars import Bars, Times, Values
 
@@ -17,8 +18,12 @@ from chartspeak.market.bars import Bars, Times, Values
 @dataclass(frozen=True)
 class Hit:
     bars: Bars
-    time: int
+    row: int
     reached: float
+
+    @property
+    def time(self) -> int:
+        return int(self.bars.time[self.row])
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,20 @@ class Rule:
         """Whether it is the indicator that moves against a number, and not price against a line."""
         return self.alert.indicator is not None and self.alert.price is not None
 
+    @property
+    def meaning(self) -> object:
+        """All that decides when it is met, apart from when it was armed."""
+        place = (
+            (self.line.points, self.scale)
+            if isinstance(self.line, Trendline)
+            else self.line and self.line.price
+        )
+        return vars(self.alert) | {"armed": None}, place
+
+    def way_to_go(self, tape: Tape) -> Direction:
+        value, target = self.standing(tape)
+        return "above" if target >= value else "below"
+
     def standing(self, tape: Tape) -> tuple[float, float]:
         """The value watched, and the one that it must reach, as they are now."""
         alert, last = self.alert, np.array([len(tape.series[self.alert.interval]) - 1])
@@ -64,15 +83,18 @@ class Rule:
         if alert.trigger == "close" or self.watches_indicator:
             hits.append(self._on_closes(tape, now))
         if alert.trigger == "touch":
+            fixed = alert.indicator is None and not isinstance(self.line, Trendline)
             for bars, first, reached in tape.reach(alert.armed, alert.direction):
-                fixed = alert.indicator is None and not isinstance(self.line, Trendline)
+                if not fixed and interval_s(bars.interval) > interval_s(alert.interval):
+                    continue  # A longer bar cannot say where a moving line stood at its high or low.
                 rows = np.empty(0, dtype=np.int64) if fixed else tape.rows_in(alert.interval, bars)[first:]
                 if self.watches_indicator:
                     reached = self._replayed(
                         tape, rows, np.where(bars.time[first:] >= probe_from, reached, np.nan)
                     )
                 hits.append(self._first(bars, first, reached, self._target(tape, rows)))
-        return min(filter(None, hits), key=lambda hit: hit.time, default=None)
+        # By when they end, so that the minute in which it happened is named rather than the day.
+        return min(filter(None, hits), key=lambda hit: bar_end(hit.bars, hit.row), default=None)
 
     def words(self, *, past: bool = False) -> str:
         """NVDA rises to 215.00; NVDA's RSI 14 closes below 30.00 on daily bars."""
@@ -144,4 +166,4 @@ class Rule:
     def _first(self, bars: Bars, first: int, values: Values, target: Values | float) -> Hit | None:
         beyond = values - target if self.alert.direction == "above" else target - values
         met = (beyond > 0 if self.alert.trigger == "close" else beyond >= 0).nonzero()[0]
-        return Hit(bars, int(bars.time[first + met[0]]), float(values[met[0]])) if len(met) else None
+        return Hit(bars, first + int(met[0]), float(values[met[0]])) if len(met) else None

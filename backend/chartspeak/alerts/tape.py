@@ -1,6 +1,5 @@
-"""One symbol's prices as alerts read them: the finest bars, and coarser ones where those give out."""
+"""One symbol's prices as alerts read them: its finest bars, its daily bars, and each alert's own."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import timedelta
@@ -17,7 +16,6 @@ from chartspeak.chart.spans import DAY_S, interval_s, is_intraday
 from chartspeak.market.bars import Bars, Times, Values
 from chartspeak.market.hours import hours_of
 from chartspeak.market.market import Market, NoPrices
-from chartspeak.market.resample import session_days
 
 SETTLE_S = 30
 """A bar's last trades can reach the source this long after it ends."""
@@ -27,23 +25,18 @@ WARM_UP_PERIODS = 10
 class Tape:
     """Made afresh whenever prices move. What it works out is shared by all the symbol's alerts."""
 
-    def __init__(self, series: Iterable[Bars], since: float = math.inf) -> None:
-        """`since` is the earliest arming that it will be asked about."""
+    def __init__(self, series: Iterable[Bars]) -> None:
         finest_first = sorted(series, key=lambda bars: interval_s(bars.interval))
         self.series = {bars.interval: _without_slips(bars) for bars in finest_first}
-        self.stretches = _stretches([_from(bars, since) for bars in self.series.values()])
-        self.newest = max(self.stretches, key=lambda bars: bars.as_of)
+        self.newest = _newest(list(self.series.values()))
         self._lines: dict[tuple[str, str], Values] = {}
         self._rows: dict[tuple[str, str], Times] = {}
         self._probes: dict[tuple[str, str, int, float], float] = {}
 
     def serves(self, alert: Alert) -> bool:
         """Whether it has the bars that the alert needs. Any will do for the touch of a price."""
-        return alert.interval in self.series or (alert.trigger, alert.indicator, alert.drawing) == (
-            "touch",
-            None,
-            None,
-        )
+        plain = alert.trigger == "touch" and not (alert.indicator or alert.drawing)
+        return plain or alert.interval in self.series
 
     def arming(self, interval: str, now: float) -> Arming:
         last, own = self.newest, self.series[interval]
@@ -59,11 +52,10 @@ class Tape:
         )
 
     def reach(self, armed: Arming, direction: Direction) -> Iterator[tuple[Bars, int, Values]]:
-        """For each stretch: its first row with a price after the arming, and how far each went from there."""
-        for bars in self.stretches:
+        """For each series: its first row with a price after the arming, and how far each went from there."""
+        for bars in self.series.values():
             extremes = bars.high if direction == "above" else bars.low
-            was_newest = bars.interval == armed.interval
-            first_whole = int(bars.time.searchsorted(armed.time + 1 if was_newest else armed.as_of + 1))
+            first_whole = int(bars.time.searchsorted(_start_of_arming_bar(bars, armed) + 1))
             split = _split_bar(bars, first_whole - 1, armed, direction) if first_whole else None
             if split is not None:
                 yield bars, first_whole - 1, np.concatenate(([split], extremes[first_whole:]))
@@ -87,12 +79,12 @@ class Tape:
             )[-1]
         return self._probes[key]
 
-    def rows_in(self, interval: str, stretch: Bars) -> Times:
-        """For each of the stretch's bars, the bar of that interval which holds it, or -1."""
-        key = interval, stretch.interval
+    def rows_in(self, interval: str, finer: Bars) -> Times:
+        """For each of the finer bars, the bar of that interval which holds it, or -1."""
+        key = interval, finer.interval
         if key not in self._rows:
             own = self.series[interval]
-            rows = aligned(np.arange(len(own), dtype=np.float64), own, stretch)
+            rows = aligned(np.arange(len(own), dtype=np.float64), own, finer)
             self._rows[key] = np.nan_to_num(rows, nan=-1).astype(np.int64)
         return self._rows[key]
 
@@ -137,25 +129,27 @@ def _without_slips(bars: Bars) -> Bars:
     return bars[~np.isin(bars.time, bars.slips)] if 0 < len(bars.slips) < len(bars) else bars
 
 
-def _from(bars: Bars, since: float) -> Bars:
-    """From two days before, which takes in the whole of the trading day in any time zone."""
-    first = bars.time.searchsorted(min(since, bars.time[-1]) - 2 * DAY_S)
-    return bars[int(first) :]
+def _newest(finest_first: list[Bars]) -> Bars:
+    """The finest bars that hold the newest price. A daily file dates its own at the close, even at noon."""
+
+    def last(bars: Bars) -> tuple[int, float]:
+        return _trading_day(bars.symbol, bars.as_of - 1), bars.close[-1]
+
+    newest = last(max(finest_first, key=lambda bars: bars.as_of))
+    return next(bars for bars in finest_first if last(bars) == newest)
 
 
-def _stretches(finest_first: list[Bars]) -> list[Bars]:
-    """Each series, less the days that a finer one covers. A finer bar says better when a price traded."""
-    stretches: list[Bars] = []
-    covered = np.empty(0, dtype=np.int64)
-    for bars in finest_first:
-        if stretches and interval_s(bars.interval) > DAY_S:
-            break
-        days = session_days(bars)
-        if len(uncovered := bars[~np.isin(days, covered)] if len(covered) else bars):
-            is_current = uncovered.time[-1] == bars.time[-1]
-            stretches.append(uncovered if is_current else replace(uncovered, as_of=bar_end(uncovered, -1)))
-        covered = np.union1d(covered, days)
-    return stretches
+def _start_of_arming_bar(bars: Bars, armed: Arming) -> int:
+    """Bars that start later than this hold no price from before the arming."""
+    if bars.interval == armed.interval:
+        return armed.time
+    # A daily bar is stamped midnight UTC, though Sydney's session and a future's begin before that.
+    return armed.as_of if is_intraday(bars.interval) else _trading_day(bars.symbol, armed.as_of - 1) * DAY_S
+
+
+@lru_cache(maxsize=4_096)
+def _trading_day(symbol: str, at: int) -> int:
+    return hours_of(symbol).day_at(at)
 
 
 def _split_bar(bars: Bars, row: int, armed: Arming, direction: Direction) -> float | None:

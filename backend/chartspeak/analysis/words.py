@@ -72,3 +72,18 @@ def bars_name(interval: str) -> str:
     count = interval.rstrip("smhdwko")
     unit = {"s": "second", "m": "minute", "h": "hour", "d": "day", "wk": "week", "mo": "month"}
     return f"{count}-{unit[interval.removeprefix(count)]} bars"
+
+
+def sentences(*parts: str | None) -> str:
+    return " ".join(filter(None, parts))
+
+
+def caveat(bars: Bars) -> str | None:
+    """What makes the newest of these prices doubtful, if anything does."""
+    if len(bars) and bars.time[-1] in bars.slips:
+        return "The last price looks like a slip of units."
+    return f"These are saved prices, up to {day(bars.time[-1], bars)}." if bars.stale and len(bars) else None
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")

@@ -40,14 +40,14 @@ def command_text(command: c.Command) -> list[str]:
             return [f"LABEL:{drawing_id}"]
         case c.Erase(_, drawing_id):
             return [f"ERASE:{drawing_id}"]
-        case c.Clear(_, what, author):
-            return [f"CLEAR:{what}:{author}".upper() if author else f"CLEAR:{what.upper()}"]
+        case c.Clear(_, what):
+            return [f"CLEAR:{what.upper()}"]
         case c.Explain(drawing_id):
             return [f"EXPLAIN:{drawing_id}"]
         case c.ArmAlert(alert):
-            return [_alert(alert)]
-        case c.DeleteAlert(alert_id):
-            return [f"UNALERT:{alert_id}"]
+            return [] if alert.id else [_alert(alert)]
+        case c.DeleteAlert():
+            return []
         case c.Watch(symbol, on):
             return [f"WATCH:{symbol}:{_switch(on)}"]
         case c.Rank():

@@ -52,6 +52,9 @@ class Market:
     def source_of(self, symbol: str) -> SourceName:
         return self._holder(symbol).name
 
+    def is_simulated(self, symbol: str) -> bool:
+        return self.source_of(symbol) == "demo"
+
     def first_symbol(self) -> str:
         """What a new session shows."""
         return "AAPL" if self._main.has("AAPL") else min(self._main.own_symbols(), default="AAPL")
@@ -225,7 +228,7 @@ class Market:
 
 
 def _either(listings: Sequence[Listing]) -> str:
-    names = [each.symbol if each.name == each.symbol else f"{each.name} ({each.symbol})" for each in listings]
+    names = [each.title for each in listings]
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 

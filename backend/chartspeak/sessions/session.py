@@ -10,6 +10,7 @@ from typing import Literal
 
 from chartspeak.chart.apply import apply, looks_the_same, restore
 from chartspeak.chart.commands import Command
+from chartspeak.chart.renumber import Renumbering
 from chartspeak.chart.state import ChartState
 from chartspeak.chart.text import command_text
 from chartspeak.chart.values import Refused
@@ -28,6 +29,8 @@ from chartspeak.sessions.head import (
 from chartspeak.store.base import CHANGED, Change, Conflict, Expect, Notice, Store
 
 REQUEST_TTL_S = 86_400
+
+Adjustment = Callable[[ChartState, ChartState], Awaitable[ChartState]]
 
 
 class Superseded(Exception):
@@ -89,17 +92,23 @@ class Session:
                 await self.write(Revision(self.head))
             except Conflict:
                 await self.refresh()
+        elif self.head.temporary:
+            await self.store.write(Change(self.record, {}, TEMPORARY_TTL_S))
 
     def placed(self, chart: ChartState) -> ChartState:
         """The chart on today's prices, which may be real where they were simulated when it was saved."""
-        simulated = self._market.source_of(chart.symbol) == "demo"
+        simulated = self._market.is_simulated(chart.symbol)
         return chart if chart.simulated == simulated else chart.model_copy(update={"simulated": simulated})
 
-    async def commit(self, commands: Sequence[Command]) -> None:
+    async def commit(self, staged: Sequence[Command]) -> Renumbering:
         """Apply all of the commands or none."""
-        texts = [text for command in commands for text in command_text(command)]
+        renumbering = Renumbering(self.chart.issued, self.chart.issued)
 
         async def revise() -> Revision:
+            nonlocal renumbering
+            renumbering = Renumbering(renumbering.staged_on, self.chart.issued)
+            commands = list(map(renumbering.command, staged))
+            texts = [text for command in commands for text in command_text(command)]
             chart, steps = functools.reduce(apply, commands, self.chart), self.head.steps
             if steps.writer == self._writer or looks_the_same(self.chart, chart):
                 return self._advance(chart, texts, steps, {})
@@ -110,8 +119,11 @@ class Session:
             return self._advance(chart, texts, steps, {**dict.fromkeys(dropped), newest - 1: self.chart})
 
         await self.revise(revise)
+        return renumbering
 
-    async def travel(self, way: Literal["undo", "redo"]) -> None:
+    async def travel(self, way: Literal["undo", "redo"], adjust: Adjustment | None = None) -> None:
+        """`adjust` is given the chart being left and the one restored, and may amend the latter."""
+
         async def revise() -> Revision:
             steps = self.head.steps
             target = steps.current + (1 if way == "redo" else -1)
@@ -121,6 +133,7 @@ class Session:
             if saved is None:
                 raise Conflict
             chart = self.placed(restore(self.chart, Snapshot.model_validate_json(saved).chart))
+            chart = await adjust(self.chart, chart) if adjust else chart
             moved = Steps(oldest=steps.oldest, current=target, newest=steps.newest)
             return self._advance(chart, [way.upper()], moved, {steps.current: self.chart, target: None})
 

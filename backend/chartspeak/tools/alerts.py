@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from chartspeak.alerts.ledger import Firing
+from chartspeak.alerts.rearming import rearmed
 from chartspeak.alerts.rule import Rule
 from chartspeak.alerts.tape import Tape, fetch_series
 from chartspeak.analysis.words import counted, described, figure, money
@@ -16,13 +17,13 @@ from chartspeak.chart.commands import ArmAlert, DeleteAlert
 from chartspeak.chart.drawings import Level, Trendline
 from chartspeak.chart.indicators import OVERLAYS, Indicator, IndicatorName, Period
 from chartspeak.chart.spans import DAY_S, Interval, interval_s
+from chartspeak.chart.state import ChartState
 from chartspeak.chart.values import ANY_CASE_LOWER, NUMERIC, Frozen, Refused
 from chartspeak.market.market import Market
 from chartspeak.tools.answer import Answer, Priced
-from chartspeak.tools.context import Context
+from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.indicators import as_on_chart
-from chartspeak.tools.view import Symbol
 
 SILENCE_S = 25 * 60
 """Longer than the delay on any of Yahoo's exchanges."""
@@ -93,17 +94,18 @@ async def create_alert(
         interval=bars.interval,
         armed=tape.arming(bars.interval, time.time()),
     )
-    value, target = Rule.of(alert, context.chart).standing(tape)
+    draft = Rule.of(alert, context.chart)
+    value, target = draft.standing(tape)
     if math.isnan(value - target):
         raise Refused(f"{watched} has too few bars for {line and line.title} to have a value.")
-    direction = direction or _towards(value, target)
+    direction = direction or draft.way_to_go(tape)
     context.apply(ArmAlert(alert.model_copy(update={"direction": direction})))
     rule = Rule.of(context.chart.alerts[-1], context.chart)
     decimals = (await context.market.quote(watched)).decimals
     now = f"It is at {figure(value) if rule.watches_indicator else money(value, decimals)} now"
     if price is None and not isinstance(rule.line, Level):
         now += f", and the line is at {money(target, decimals)}"
-    if direction != _towards(value, target):
+    if direction != draft.way_to_go(tape):
         now += f". That is already {direction}, so it may fire as soon as there is a new price"
     text = f"Alert set for when {rule.words()}. {now}."
     return Armed(
@@ -147,14 +149,14 @@ async def list_alerts(context: Context) -> AlertList:
 
 
 @tool
-async def delete_alert(context: Context, id: str) -> Answer:
+async def delete_alert(context: Context, id: str) -> AlertList:
     """Delete an alert by its id, which list_alerts gives."""
     alert = next((alert for alert in context.chart.alerts if alert.id == id), None)
     if alert is None:
         raise Refused(f"There is no alert {id[:20]!r}. Ask for the list of alerts to see their ids.")
     words = Rule.of(alert, context.chart).words()
     context.apply(DeleteAlert(id))
-    return Answer(text=f"Deleted the alert for when {words}.")
+    return AlertList(text=f"Deleted the alert for when {words}.", alerts=(await list_alerts(context)).alerts)
 
 
 @tool
@@ -164,19 +166,13 @@ async def mark_alerts_read(context: Context) -> Answer:
     return Answer(text="Marked the fired alerts as read.")
 
 
-async def rearm_on(context: Context, drawing_id: str) -> None:
-    """After a line has moved, its alerts start afresh, or prices from before the move could fire them."""
-    alerts = [alert for alert in context.chart.alerts if alert.drawing == drawing_id]
+async def rearm(context: Context, before: ChartState) -> list[Rule]:
+    """Call after moving a line or changing the scale. Gives the rules that start afresh."""
+    alerts = await rearmed(context.market, before, context.chart)
     fired = await context.alerts.fired(context.session_id) if alerts else {}
-    for alert in (alert for alert in alerts if alert.id not in fired):
-        tape = Tape(await fetch_series(context.market, alert.symbol, [alert.interval]))
-        if not tape.serves(alert):
-            raise Refused(
-                "An alert is on that line, and its prices are missing, so it cannot be moved just now."
-            )
-        direction = _towards(*Rule.of(alert, context.chart).standing(tape))
-        armed = tape.arming(alert.interval, time.time())
-        context.apply(ArmAlert(alert.model_copy(update={"direction": direction, "armed": armed})))
+    alerts = [alert for alert in alerts if alert.id not in fired]
+    context.apply(*map(ArmAlert, alerts))
+    return [Rule.of(alert, context.chart) for alert in alerts]
 
 
 def _check_rule(
@@ -197,10 +193,6 @@ def _check_rule(
         raise Refused(f"The price should be greater than 0, not {price:g}.")
     elif price >= 100 and line and line.indicator in ("RSI", "STOCHASTIC", "ADX"):
         raise Refused(f"{line.indicator} stays between 0 and 100, so it cannot pass {price:g}.")
-
-
-def _towards(value: float, target: float) -> Direction:
-    return "above" if target >= value else "below"
 
 
 async def _last_heard(market: Market, symbol: str) -> int | None:

@@ -25,16 +25,15 @@ from chartspeak.analysis.anchors import (
 from chartspeak.analysis.precision import rounded, rounded_point
 from chartspeak.analysis.swings import Extreme, obstacle, without_slips
 from chartspeak.analysis.timeline import line_price
-from chartspeak.analysis.words import calendar_day, day, listed, money
+from chartspeak.analysis.words import calendar_day, caveat, day, listed, money, sentences
 from chartspeak.chart.drawings import Fibonacci, Level, Point, Trendline
 from chartspeak.chart.spans import is_intraday
 from chartspeak.chart.values import NUMERIC, Refused, omitted_when_none
 from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
-from chartspeak.tools.context import Context
+from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import caveat, decimals_of, redraw, sentences, studied
-from chartspeak.tools.view import Symbol
+from chartspeak.tools.findings import decimals_of, redraw, studied
 
 Month = Annotated[int, Field(ge=1, le=12), NUMERIC]
 Year = Annotated[int, Field(ge=1800, le=2199), NUMERIC]

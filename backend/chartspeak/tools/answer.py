@@ -1,6 +1,7 @@
 """What tools return, and the reply that their results add up to."""
 
 import json
+import re
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -10,6 +11,7 @@ from chartspeak.market.bars import SourceName
 from chartspeak.sessions.conversation import ToolCall
 
 SIMULATED = "These prices are simulated."
+_ONE_OF_A_LIST = re.compile(r"(Added |Drew |Removed )((?:(?!\. ).)+?)((?: \w+ your watchlist)?\.)")
 
 
 class Answer(Frozen):
@@ -29,17 +31,16 @@ def rests_on_demo(calls: Iterable[ToolCall]) -> bool:
 
 def reply_text(calls: list[ToolCall]) -> str:
     sentences = []
-    for verb, alike in groupby(dict.fromkeys(map(_said, calls)), _plain_verb):
-        if verb:  # "Added EMA 20. Added EMA 50." reads better as one sentence.
-            sentences.append(f"{verb} {listed([text[len(verb) + 1 : -1] for text in alike])}.")
-        else:
-            sentences += alike
+    for frame, alike in groupby(map(_parts, dict.fromkeys(map(_said, calls))), lambda parts: parts[::2]):
+        things = [thing for _, thing, _ in alike]
+        sentences += [listed(things).join(frame)] if any(frame) else things
     return " ".join([*sentences, SIMULATED] if rests_on_demo(calls) else sentences)
 
 
-def _plain_verb(text: str) -> str | None:
-    verb, _, rest = text.partition(" ")
-    return verb if verb in ("Added", "Drew", "Removed") and rest.endswith(".") and ". " not in rest else None
+def _parts(text: str) -> tuple[str, str, str]:
+    """Sentences that differ only in the middle are said as one, as in "Added EMA 20 and EMA 50"."""
+    match = _ONE_OF_A_LIST.fullmatch(text)
+    return (match[1], match[2], match[3]) if match else ("", text, "")
 
 
 def _said(call: ToolCall) -> str:

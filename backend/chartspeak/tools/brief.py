@@ -7,7 +7,7 @@ from typing import NamedTuple
 from chartspeak.analysis.attention import Reason, reasons
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.timeline import line_price
-from chartspeak.analysis.words import change, counted, day, money
+from chartspeak.analysis.words import change, counted, day, money, sentences
 from chartspeak.chart.commands import Rank
 from chartspeak.chart.drawings import Level, Plan, Trendline
 from chartspeak.chart.spans import DAY_S
@@ -17,7 +17,6 @@ from chartspeak.market.quote import Quote
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import sentences
 from chartspeak.tools.survey import (
     EMPTY,
     Failure,

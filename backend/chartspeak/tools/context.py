@@ -2,17 +2,24 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from chartspeak.alerts.ledger import Ledger
 from chartspeak.analysis import indicators
 from chartspeak.analysis.timeline import shown_rows
 from chartspeak.chart.apply import apply
 from chartspeak.chart.commands import Command, Load, SetInterval, SetSpan, SetTimeframe
+from chartspeak.chart.renumber import Renumbering
 from chartspeak.chart.state import ChartState, Sheet, TabView
 from chartspeak.market.bars import Bars
 from chartspeak.market.market import Market
 from chartspeak.sessions.session import Session
+
+Symbol = Annotated[
+    str, Field(max_length=100, description="A ticker or a name, such as TSLA, BTC-USD or gold")
+]
 
 
 @dataclass
@@ -39,11 +46,10 @@ class Context:
             if isinstance(command, Load | SetTimeframe | SetInterval | SetSpan):
                 self.view = self.view.model_copy(update={"span": None})  # the tab is about to look elsewhere
 
-    async def commit(self) -> None:
+    async def commit(self) -> Renumbering | None:
         staged, self.staged = self.staged, []
         try:
-            if staged:
-                await self.session.commit(staged)
+            return await self.session.commit(staged) if staged else None
         finally:
             self.chart = self.session.chart
 
@@ -55,7 +61,7 @@ class Context:
         return await self.run_tool(self, name, arguments)
 
     def sheet(self, symbol: str) -> Sheet:
-        return Sheet(symbol=symbol, simulated=self.market.source_of(symbol) == "demo")
+        return Sheet(symbol=symbol, simulated=self.market.is_simulated(symbol))
 
     async def symbol(self, text: str | None = None) -> str:
         """The symbol that a ticker or name stands for; by default the one shown."""
@@ -72,4 +78,7 @@ class Context:
 
     def shown(self, bars: Bars) -> Bars:
         """Those of the bars that are in view."""
-        return bars[shown_rows(bars, self.chart.timeframe, self.view.span or self.chart.span)]
+        return bars[self.rows_in_view(bars)]
+
+    def rows_in_view(self, bars: Bars) -> slice:
+        return shown_rows(bars, self.chart.timeframe, self.view.span or self.chart.span)

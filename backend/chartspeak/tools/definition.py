@@ -7,6 +7,7 @@ import re
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any, Generic, Literal, ParamSpec, TypeVar, get_type_hints, overload
 from weakref import WeakValueDictionary
 
@@ -67,11 +68,13 @@ class Tool(Generic[P, R]):
         keywords = {
             field.alias or name: getattr(valid, name) for name, field in self.arguments.model_fields.items()
         }
-        keywords |= dict.fromkeys(self._context_names, context)
         function: Callable[..., Any] = self._function
+        is_async = inspect.iscoroutinefunction(function)
+        # A thread can outlive its timeout, so it gets a copy of the context that is never committed.
+        keywords |= dict.fromkeys(self._context_names, context if is_async else replace(context, staged=[]))
         try:
             async with asyncio.timeout(self.timeout_s):
-                if inspect.iscoroutinefunction(function):
+                if is_async:
                     return await function(**keywords)
                 return await _in_own_thread(lambda: function(**keywords))
         except TimeoutError:

@@ -6,12 +6,12 @@ import numpy as np
 from pydantic import Field
 
 from chartspeak.analysis.timeline import bar_s
-from chartspeak.analysis.words import described, money
+from chartspeak.analysis.words import described, money, sentences
 from chartspeak.chart.commands import Draw, Erase, Move, Relabel
 from chartspeak.chart.drawings import Drawing, Fibonacci, Level, Plan, Point, Trendline
 from chartspeak.chart.values import ANY_CASE_LOWER, Label, Price, Refused, Time
 from chartspeak.market.bars import Bars
-from chartspeak.tools.alerts import rearm_on
+from chartspeak.tools.alerts import rearm
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
@@ -51,6 +51,8 @@ async def draw_trendline(
     if start_time is None or end_time is None:
         bars = context.shown(await context.bars())
         start_time, end_time = _trendline_times(bars, start_price, end_price, start_time, end_time)
+        if start_time >= end_time:
+            raise Refused("That time leaves no bars shown for the line's other end. Give both times.")
     points = _in_time_order(Point(time=start_time, price=start_price), Point(time=end_time, price=end_price))
     return _draw(context, Trendline(points=points, label=label or None))
 
@@ -93,9 +95,10 @@ async def move_drawing(
         case other, _, _:
             needs = "a price" if isinstance(other, Level) else f"{len(other.points)} points"
             raise Refused(f"To move {described(other)}, give {needs} and nothing else.")
-    context.apply(Move(context.chart.sheet, moved))
-    await rearm_on(context, id)
-    return Drawn(text=text, id=id)
+    before = context.chart
+    context.apply(Move(before.sheet, moved))
+    rules = [f"Its alert is now for when {rule.words()}." for rule in await rearm(context, before)]
+    return Drawn(text=sentences(text, *rules), id=id)
 
 
 @tool

@@ -5,7 +5,7 @@ import asyncio
 from chartspeak.analysis.levels import evidence_for, zone_at
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.timeline import line_price
-from chartspeak.analysis.words import day, figure, listed, money
+from chartspeak.analysis.words import day, figure, listed, money, sentences, times
 from chartspeak.chart.commands import Explain
 from chartspeak.chart.drawings import Evidence, Level, Trendline
 from chartspeak.chart.values import Refused
@@ -13,7 +13,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import decimals_of, sentences, studied, times
+from chartspeak.tools.findings import decimals_of, studied
 
 _MOST_DATES_SAID = 8
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from chartspeak.analysis.timeline import shown_rows
-from chartspeak.analysis.words import counted, day
+from chartspeak.analysis.words import counted
 from chartspeak.chart.commands import Draw, Erase
 from chartspeak.chart.drawings import Drawing
 from chartspeak.market.bars import Bars
@@ -12,13 +11,9 @@ from chartspeak.tools.context import Context
 _FEWEST_STUDIED = 120
 
 
-def rows_in_view(context: Context, bars: Bars) -> slice:
-    return shown_rows(bars, context.chart.timeframe, context.view.span or context.chart.span)
-
-
 def studied(context: Context, bars: Bars) -> Bars:
     """The bars in view, and some before them if those are too few to hold any swings."""
-    rows = rows_in_view(context, bars)
+    rows = context.rows_in_view(bars)
     return bars[max(0, min(rows.start, rows.stop - _FEWEST_STUDIED)) : rows.stop]
 
 
@@ -49,18 +44,3 @@ def redraw(
 
 def _place(drawing: Drawing) -> object:
     return getattr(drawing, "points", None) or getattr(drawing, "price", None)
-
-
-def sentences(*parts: str | None) -> str:
-    return " ".join(filter(None, parts))
-
-
-def caveat(bars: Bars) -> str | None:
-    """What makes the newest of these prices doubtful, if anything does."""
-    if len(bars) and bars.time[-1] in bars.slips:
-        return "The last price looks like a slip of units."
-    return f"These are saved prices, up to {day(bars.time[-1], bars)}." if bars.stale and len(bars) else None
-
-
-def times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")

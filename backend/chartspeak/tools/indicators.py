@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from chartspeak.analysis.indicators import lines
-from chartspeak.analysis.words import bars_name, figure, listed, money
+from chartspeak.analysis.words import bars_name, caveat, figure, listed, money, sentences
 from chartspeak.chart.commands import AddIndicator, ChangeIndicator, RemoveIndicators
 from chartspeak.chart.indicators import (
     OVERLAYS,
@@ -21,9 +21,8 @@ from chartspeak.chart.indicators import (
 from chartspeak.chart.spans import Interval
 from chartspeak.chart.values import Refused
 from chartspeak.tools.answer import Answer, Priced
-from chartspeak.tools.context import Context
+from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.view import Symbol
 
 OwnInterval = Annotated[
     Interval, Field(description="Only to differ from the chart: 1d for '200 day' when intraday")
@@ -153,7 +152,7 @@ async def get_indicator_value(
         else f"{subject} has no value: {len(bars)} bars are too few."
     )
     return Reading(
-        text=" ".join([text, *(bars.warnings if bars.stale else ())]),
+        text=sentences(text, caveat(bars)),
         symbol=bars.symbol,
         indicator=wanted.title,
         interval=bars.interval,

@@ -9,14 +9,14 @@ from chartspeak.analysis.levels import Side, evidence_for, find_zones
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.reading import distance
 from chartspeak.analysis.swings import obstacle, without_slips
-from chartspeak.analysis.words import day, listed, money
+from chartspeak.analysis.words import caveat, day, listed, money, sentences, times
 from chartspeak.chart.drawings import Drawing, Level
 from chartspeak.chart.values import ANY_CASE_LOWER, Frozen
 from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import caveat, decimals_of, redraw, sentences, studied, times
+from chartspeak.tools.findings import decimals_of, redraw, studied
 
 
 class FoundLevel(Frozen):

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from chartspeak.analysis.reading import distance
 from chartspeak.analysis.sizing import Trade, TradeSide, Units, checked_trade, exact, target_at, units_of
-from chartspeak.analysis.words import money
+from chartspeak.analysis.words import money, sentences
 from chartspeak.chart.commands import Draw, Erase
 from chartspeak.chart.drawings import Plan, Point
 from chartspeak.chart.values import ANY_CASE_LOWER, NUMERIC, Price, Refused
@@ -18,7 +18,6 @@ from chartspeak.market.market import NoPrices
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import sentences
 
 Amount = Annotated[float, Field(gt=0, lt=1e15), NUMERIC]
 Ratio = Annotated[float, Field(ge=0.01, le=1_000), NUMERIC]

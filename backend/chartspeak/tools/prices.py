@@ -4,9 +4,8 @@ from chartspeak.analysis.timeline import moment
 from chartspeak.analysis.words import calendar_day, change, money
 from chartspeak.market.quote import Quote
 from chartspeak.tools.answer import Priced
-from chartspeak.tools.context import Context
+from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.view import Symbol
 
 CURRENCY_NAMES = {"USD": "", "GBp": " pence"}
 
@@ -18,14 +17,15 @@ class Quoted(Quote, Priced):
 @tool
 async def get_stock_price(context: Context, symbol: Symbol | None = None) -> Quoted:
     """Get the latest price and the day's change of any symbol. The chart does not change."""
-    quote = await context.market.quote(await context.symbol(symbol))
+    listing = await context.market.resolve(context.chart.symbol if symbol is None else symbol)
+    quote = await context.market.quote(listing.symbol)
     unit = CURRENCY_NAMES.get(quote.currency or "USD", f" {quote.currency}")
     price = money(quote.price, quote.decimals) + (
         "" if quote.symbol.endswith("=X") or quote.symbol[0] == "^" else unit
     )
     moved = "" if quote.change_percent is None else f", {change(quote.change_percent, 2)} on the day"
     when = moment(quote.as_of)
-    name = quote.symbol if quote.name == quote.symbol else f"{quote.name} ({quote.symbol})"
+    name = listing.title
     text = {
         "closed": f"{name} closed at {price}{moved}.",
         "file": f"{name} was at {price} on {calendar_day(when)}, the last price in its file{moved}.",

@@ -11,16 +11,16 @@ from chartspeak.analysis.compare import base_row
 from chartspeak.analysis.levels import find_zones
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.timeline import shown_rows
-from chartspeak.analysis.words import bars_name, calendar_day, change, day, listed, money
+from chartspeak.analysis.words import bars_name, calendar_day, caveat, change, day, listed, money, sentences
 from chartspeak.chart.spans import Timeframe, interval_s
 from chartspeak.chart.values import Frozen, Refused
 from chartspeak.market.bars import Bars, Values
 from chartspeak.market.source import Headline
 from chartspeak.tools.answer import Priced
-from chartspeak.tools.context import Context
+from chartspeak.tools.comparisons import closes_beside
+from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import caveat, decimals_of, rows_in_view, sentences, studied
-from chartspeak.tools.view import Symbol, closes_beside
+from chartspeak.tools.findings import decimals_of, studied
 
 _HEADLINES_SAID = 3
 _HEADLINES_GIVEN = 8
@@ -65,7 +65,7 @@ async def analyze_chart(context: Context) -> Analysis:
     """
     history = await context.bars()
     bars, decimals = (
-        history[: rows_in_view(context, history).stop],
+        history[: context.rows_in_view(history).stop],
         await decimals_of(context, history.symbol),
     )
     price, now = rounded(float(bars.close[-1]), decimals), time.time()

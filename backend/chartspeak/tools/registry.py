@@ -12,6 +12,7 @@ from chartspeak.tools.definition import AnyTool, Tool
 
 TOPICS = (
     "view",
+    "comparisons",
     "spans",
     "indicators",
     "drawings",
@@ -57,6 +58,7 @@ def _import(pack: str) -> ModuleType:
     path = Path(pack).expanduser().resolve()
     spec = importlib.util.spec_from_file_location(f"pack:{path}", path)
     if spec is None or spec.loader is None:
+        sys.path.append(str(Path.cwd()))  # as `python -m` would; an installed command does not
         return importlib.import_module(pack)
     if spec.name not in sys.modules:
         # Pydantic looks a model's module up by name while the module is still running.

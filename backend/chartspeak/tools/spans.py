@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from chartspeak.analysis.timeline import MONTHS, midnight, shown_rows
-from chartspeak.analysis.words import bars_name, calendar_day, counted, day
+from chartspeak.analysis.words import bars_name, calendar_day, counted, day, sentences
 from chartspeak.chart.commands import SetInterval, SetSpan, SetTimeframe
 from chartspeak.chart.spans import DAY_S, Interval, Span, Timeframe, interval_s, is_intraday
 from chartspeak.chart.values import Refused
@@ -105,7 +105,7 @@ async def zoom_chart(context: Context, direction: Literal["in", "out", "reset"])
     if direction == "reset":
         return await set_chart_timeframe(context, context.chart.timeframe)
     bars = await context.bars()
-    rows = shown_rows(bars, context.chart.timeframe, context.view.span or context.chart.span)
+    rows = context.rows_in_view(bars)
     count = rows.stop - rows.start
     wanted = min(len(bars), max(count // 2, 5) if direction == "in" else max(count * 2, 5))
     if wanted < 2 or (wanted >= count if direction == "in" else wanted <= count):
@@ -124,7 +124,7 @@ def view_name(context: Context) -> str:
 
 
 def _answer(context: Context, note: str | None) -> Answer:
-    return Answer(text=" ".join(filter(None, [f"Showing {view_name(context)}.", note])))
+    return Answer(text=sentences(f"Showing {view_name(context)}.", note))
 
 
 def _extent(bars: Bars) -> str:

@@ -1,11 +1,13 @@
 """Runs tools by name, for every caller alike, and turns whatever happens into a result."""
 
+import asyncio
 import difflib
 import json
 import logging
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
+from pydantic import JsonValue
 from pydantic_core import from_json, to_jsonable_python
 
 from chartspeak import metrics
@@ -22,6 +24,9 @@ from chartspeak.tools.definition import AnyTool
 
 log = logging.getLogger("chartspeak")
 
+MAX_NESTING = 32
+
+Json = TypeVar("Json")
 Arguments = dict[str, Any] | str | bytes
 """Text is JSON, as a model or an HTTP client sent it."""
 
@@ -51,12 +56,14 @@ class Toolbox:
             result = to_jsonable_python(
                 await self._run(context, name, given), inf_nan_mode="null", fallback=str
             )
-            call = ToolCall(name=name, arguments=given, ok=True, result=result)
+            call = ToolCall(name=name, arguments=given, ok=True, result=_shallow(result))
             if commit:
-                await context.commit()
+                (call,) = await commit_calls(context, [call])
         except (StoreAway, Superseded):
             raise
-        except Exception as error:
+        except (Exception, asyncio.CancelledError) as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise  # The turn was cancelled, not something that the tool was waiting for.
             context.discard()
             call = ToolCall(name=name, arguments=given, ok=False, error=_reason(name, error))
             metrics.TOOL_FAILURES.labels(name if name in self else "unknown").inc()
@@ -79,6 +86,26 @@ class Toolbox:
         return await self._tools[name].run(context, arguments)
 
 
+async def commit_calls(context: Context, calls: list[ToolCall]) -> list[ToolCall]:
+    """Commit what the calls staged, and give them back with the ids that their drawings and alerts got."""
+    ids = await context.commit()
+    if ids is None or ids.staged_on == ids.applied_on:
+        return calls
+
+    def renumbered(value: JsonValue, key: str = "") -> JsonValue:
+        match value:
+            case dict():
+                return {name: renumbered(part, name) for name, part in value.items()}
+            case list():
+                return [renumbered(part, key) for part in value]
+            case str() if key in ("id", "ids"):
+                return ids.id(value)
+            case _:
+                return value
+
+    return [call.model_copy(update={"result": renumbered(call.result)}) for call in calls]
+
+
 def _parsed(arguments: Arguments) -> dict[str, Any]:
     try:
         value = arguments if isinstance(arguments, dict) else from_json(arguments or "{}")
@@ -86,10 +113,20 @@ def _parsed(arguments: Arguments) -> dict[str, Any]:
         raise Refused(f"The arguments are not valid JSON: {error}.") from None
     if not isinstance(value, dict):
         raise Refused("The arguments must be a JSON object.")
+    return _shallow(value)
+
+
+def _shallow(value: Json, levels: int = MAX_NESTING) -> Json:
+    """Calls are stored with their turn, and JSON that is nested too deeply could not be read back."""
+    if isinstance(value, dict | list):
+        if not levels:
+            raise Refused(f"Arguments and results can be nested at most {MAX_NESTING} deep.")
+        for part in value.values() if isinstance(value, dict) else value:
+            _shallow(part, levels - 1)
     return value
 
 
-def _reason(name: str, error: Exception) -> str:
+def _reason(name: str, error: BaseException) -> str:
     if isinstance(error, Refused):
         return str(error)
     log.error("%s raised", name, exc_info=error)

@@ -10,7 +10,7 @@ from chartspeak.analysis.reading import distance
 from chartspeak.analysis.swings import obstacle, without_slips
 from chartspeak.analysis.timeline import line_price, line_prices
 from chartspeak.analysis.trendlines import Fit, fit_trendlines
-from chartspeak.analysis.words import counted, day, money
+from chartspeak.analysis.words import caveat, counted, day, money, sentences
 from chartspeak.chart.drawings import Evidence, Point, Trendline
 from chartspeak.chart.state import Scale
 from chartspeak.chart.values import Frozen
@@ -18,7 +18,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import caveat, decimals_of, redraw, sentences, studied
+from chartspeak.tools.findings import decimals_of, redraw, studied
 
 
 class FoundTrendline(Frozen):

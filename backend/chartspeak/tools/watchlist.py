@@ -3,16 +3,15 @@
 from typing import Literal
 
 from chartspeak.analysis import reading
-from chartspeak.analysis.words import change, counted, money, percent
+from chartspeak.analysis.words import change, counted, money, percent, sentences
 from chartspeak.chart.commands import Load, Watch
 from chartspeak.chart.indicators import Period
 from chartspeak.chart.values import Frozen, Refused
 from chartspeak.market.market import NoPrices
 from chartspeak.market.quote import Quote
 from chartspeak.tools.answer import Answer, Priced
-from chartspeak.tools.context import Context
+from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import sentences
 from chartspeak.tools.survey import (
     EMPTY,
     Failure,
@@ -23,7 +22,6 @@ from chartspeak.tools.survey import (
     source_of,
     stale_text,
 )
-from chartspeak.tools.view import Symbol
 
 Condition = Literal["oversold", "overbought", "above_average", "below_average", "up", "down"]
 

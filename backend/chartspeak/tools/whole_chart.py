@@ -1,9 +1,12 @@
 """Tools for the chart as a whole: describing it, clearing it, and going back and forth."""
 
+import functools
 from typing import Any, Literal
 
+from chartspeak.alerts.rearming import rearmed
 from chartspeak.analysis.words import counted, described, listed
-from chartspeak.chart.commands import Clear, Clearable
+from chartspeak.chart.apply import apply
+from chartspeak.chart.commands import ArmAlert, Clear, Clearable
 from chartspeak.chart.drawings import Author
 from chartspeak.chart.state import ChartState
 from chartspeak.chart.values import Refused
@@ -74,8 +77,11 @@ async def redo(context: Context) -> Answer:
 
 
 async def _travel(context: Context, way: Literal["undo", "redo"]) -> None:
+    async def with_alerts_rearmed(before: ChartState, after: ChartState) -> ChartState:
+        return functools.reduce(apply, map(ArmAlert, await rearmed(context.market, before, after)), after)
+
     await context.commit()
-    await context.session.travel(way)
+    await context.session.travel(way, with_alerts_rearmed)
     context.discard()
 
 

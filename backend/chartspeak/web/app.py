@@ -1,31 +1,24 @@
 """Puts the routes, the page and the guards together."""
 
-import asyncio
-import importlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
-from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
-from fastapi.exceptions import RequestValidationError
+from fastapi import APIRouter, FastAPI, HTTPException, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST
-from pydantic import ValidationError
-from starlette.types import Receive, Scope, Send
 
 from chartspeak import metrics
-from chartspeak.agent.request import SessionId
-from chartspeak.chart.values import Frozen
 from chartspeak.services import open_services
 from chartspeak.settings import Settings
 from chartspeak.web import api_docs, market_routes, session_routes, tab, voice
 from chartspeak.web.access import STATIC, Access
-from chartspeak.web.deps import Parts, services_of
+from chartspeak.web.deps import Parts
 from chartspeak.web.errors import Failure, handle_errors
 from chartspeak.web.limits import BodyLimits
+from chartspeak.web.mcp_route import McpRoute
 
 PAGE = Path(__file__).parent / "page"
 
@@ -50,23 +43,6 @@ async def read_health(services: Parts) -> dict[str, str]:
 async def read_metrics() -> Response:
     """Counts and latencies, for Prometheus."""
     return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
-
-
-class McpQuery(Frozen):
-    session: SessionId = "main"
-
-
-class McpRoute:
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope)
-        try:
-            request.state.session_id = McpQuery.model_validate(dict(request.query_params)).session
-        except ValidationError as error:
-            raise RequestValidationError(error.errors()) from None
-        mcp: Any = await asyncio.to_thread(importlib.import_module, "chartspeak.web.mcp")
-        manager = mcp.session_manager(await services_of(request))
-        async with manager.run():
-            await manager.handle_request(scope, receive, send)
 
 
 def create_app(settings: Settings) -> FastAPI:

@@ -1,4 +1,4 @@
-"""The tools over MCP. The SDK is slow to import, so this module is loaded by the first request to `/mcp`."""
+"""The tools over MCP."""
 
 import json
 from typing import Any

@@ -16,7 +16,7 @@ from chartspeak.chart.values import Frozen, Refused, Time
 from chartspeak.market.bars import Bars, SourceName, Values
 from chartspeak.market.market import Market
 from chartspeak.market.quote import Quote
-from chartspeak.tools.view import closes_beside
+from chartspeak.tools.comparisons import closes_beside
 
 PAGE_BARS = 1_000
 MARGIN_BARS = 300

@@ -181,10 +181,10 @@ class Tab:
 
     async def _follow(self, request: SeriesRequest) -> None:
         market = self._services.market
-        simulated = market.source_of(request.symbol) == "demo"
+        simulated = market.is_simulated(request.symbol)
         async with aclosing(market.changes(request.symbol)) as changes:
             while True:
-                if simulated != (market.source_of(request.symbol) == "demo"):
+                if simulated != market.is_simulated(request.symbol):
                     simulated = (
                         not simulated
                     )  # An import came or went, and other drawings belong on these prices.

@@ -33,6 +33,10 @@ class Listing(Frozen):
     rank: int
     """0 is the best known of its kind."""
 
+    @property
+    def title(self) -> str:
+        return self.symbol if self.name == self.symbol else f"{self.name} ({self.symbol})"
+
 
 class _Names(Mapping[str, tuple[Listing, ...]]):
     """Makes listings as they are asked for: making all ten thousand would triple the time to load."""
