@@ -95,7 +95,7 @@ def test_hands_free_takes_an_utterance_but_not_the_echo_of_its_reply(open_tab):
     clips = []
     page.on("request", lambda request: "voice-audio" in request.url and clips.append(request))
     button(page, "Hands-free").click()
-    expect(bubble(page)).to_contain_text("Speak when you like")
+    expect(bubble(page)).to_contain_text("Listening")
     page.evaluate(
         """bytes => {
           const speak = speechSynthesis.speak;
@@ -127,6 +127,8 @@ def test_the_browsers_recognition_is_offered_during_the_download(open_tab, serve
     status |= {"state": "failed", "problem": "The disk is full."}
     expect(bubble(page).get_by_role("alert")).to_have_text("The disk is full.")
     expect(button(page, "Try again")).to_be_visible()
+    button(page, "Hide").click()
+    expect(bubble(page).get_by_role("alert")).to_be_hidden()
 
 
 def test_the_browsers_recogniser_rests_while_a_reply_is_read_and_mute_is_kept(open_tab):

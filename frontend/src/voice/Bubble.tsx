@@ -7,7 +7,7 @@ import type { Voice } from "./voice";
 const HINTS = {
   held: "Listening. Let go to send.",
   tapped: "Listening. Pause to send.",
-  "hands-free": "Hands-free. Speak when you like.",
+  "hands-free": "Listening",
 };
 const BAR_SHAPE = [0.5, 0.8, 1, 0.8, 0.5];
 
@@ -48,11 +48,9 @@ function Download({ voice, status }: { voice: Voice; status: SpeechStatus }) {
             Use the browser's recognition meanwhile
           </button>
         )}
-        {status.state === "failed" && (
-          <button type="button" class="button" onClick={() => voice.transcriber.forget()}>
-            Close
-          </button>
-        )}
+        <button type="button" class="button" onClick={() => (voice.transcriber.dismissed.value = true)}>
+          Hide
+        </button>
       </div>
     </div>
   );
@@ -72,9 +70,10 @@ export function Bubble({ voice }: { voice: Voice }) {
     status?.state === "failed" || (status?.state === "preparing" && status.progress?.stage !== "loading");
   const line = lineFor(voice, delayed);
   const listening = voice.mode.value !== undefined;
-  const offered = delayed && canRecognise() && !voice.byBrowser;
+  const shown = delayed && !voice.transcriber.dismissed.value;
+  const offered = shown && canRecognise() && !voice.byBrowser;
   return (
-    <div class="voice-bubble" hidden={!line && !delayed}>
+    <div class="voice-bubble" hidden={!line && !shown}>
       <div class="voice-line" role="status" hidden={!line}>
         {listening ? (
           <Meter voice={voice} />
@@ -83,7 +82,7 @@ export function Bubble({ voice }: { voice: Voice }) {
         )}
         <span>{line}</span>
       </div>
-      {delayed && <Download voice={voice} status={status} />}
+      {shown && <Download voice={voice} status={status} />}
       {(offered || (listening && voice.byBrowser)) && <small>{WHERE_BROWSER_AUDIO_GOES}</small>}
       {listening && !voice.byBrowser && status?.engine === "openai" && (
         <small>The audio goes to OpenAI.</small>

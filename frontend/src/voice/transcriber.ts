@@ -9,11 +9,14 @@ const POLL_MS = 500;
 export class Transcriber {
   /** Unknown until the microphone is first used. */
   readonly status = signal<SpeechStatus | undefined>(undefined);
+  /** The user has put the download out of sight, until the next use of the microphone. */
+  readonly dismissed = signal(false);
   private preparing?: Promise<void>;
   private newest = 0;
 
   /** Ask the server to get ready, which the first time means a download, and follow its progress. */
   async prepare(): Promise<void> {
+    this.dismissed.value = false;
     this.status.value = await post<SpeechStatus>("/api/speech/prepare", {});
     this.preparing ??= this.follow().finally(() => {
       this.preparing = undefined;
@@ -31,11 +34,6 @@ export class Transcriber {
     body.set("session_id", sessionId);
     body.set("view", JSON.stringify(view));
     return request("/api/agent/voice-audio", { method: "POST", body });
-  }
-
-  /** Put a failure out of sight. The next use of the microphone tries again. */
-  forget(): void {
-    this.status.value = undefined;
   }
 
   dropWaiting(): void {

@@ -157,7 +157,16 @@ async def test_a_far_or_doubtful_price_is_asked_about(hear, on, written, offered
     assert f"I heard {written}, and {on} is at {PRICES[on]:.2f}" in question.text
 
 
-@pytest.mark.parametrize("heard", ["I need to check my email.", "Put the kettle on.", "Pull up a chair."])
+@pytest.mark.parametrize(
+    "heard",
+    [
+        "I need to check my email.",
+        "Put the kettle on.",
+        "Pull up a chair.",
+        "Every day I eat one apple.",
+        "Hit my target, done for the day.",
+    ],
+)
 async def test_real_words_that_sound_like_a_command_are_not_obeyed_unasked(hear, heard):
     settled = await hear(heard)
     assert isinstance(settled, Response) or settled == heard

@@ -24,14 +24,18 @@ _WORTH_ASKING = 0.22
 _SURE = 0.18
 _SURE_TO_LOSE_WORK = 0.08
 
+_SURE_ENGLISH_MENDS = 2
+_SURE_OFF_TOPIC = 0.27
+"""The share of one term's sounds that may be mended with little else to go on."""
+
 # The share of a symbol's sounds that may be mended unasked, and how fast that falls with its rarity.
 _SURE_OF_SYMBOL = {"name": (0.31, 0.14), "ticker": (0.19, 0.14)}
 _SURE_OF_SYMBOL_IN_ENGLISH = (0.26, 0.45)
 _TOO_LONG_FOR_CHANCE = 9
-"""Letters of a name that real words will hardly match by accident."""
+"""Letters of a term that real words will hardly match by accident."""
 
 # Mending could turn a refusal or an open question into a command.
-_NO_COMMAND = re.compile(r"n't\b|\b(?:not|never|why|should|think|mean)\b", re.I)
+_NO_COMMAND = re.compile(r"n't\b|\b(?:not|never|why|should|suppose|think|mean)\b", re.I)
 _LETTERS_APART = re.compile(r"\b[A-Z](?:-[A-Z]){2,}\b")
 _LOSING_WORK = ("clear_", "remove_", "delete_", "undo")
 
@@ -114,20 +118,32 @@ def _best_readings(
 
 def _is_sure(reading: _Reading, words: list[Word]) -> bool:
     mends = reading.guess.mends
-    kept = set(words).difference(*(mend.heard for mend in mends))
+    kept = set(words) - {word for mend in mends for word in mend.heard if word.text not in mend.text.split()}
     if mends and any(word.obscure for word in kept):
+        return False
+    if sum(map(_of_english, mends)) > _SURE_ENGLISH_MENDS:
         return False
     on_topic = any(word.on_topic for word in kept)
     loses_work = any(call.name.startswith(_LOSING_WORK) for call in reading.plan.calls)
     small = reading.differs <= (_SURE_TO_LOSE_WORK if loses_work else _SURE)
-    return small and all(_is_safe(mend, on_topic) for mend in mends)
+    return small and all(_is_safe(mend, on_topic, opens=mend.heard[0] == words[0]) for mend in mends)
 
 
-def _is_safe(mend: Mend, on_topic: bool) -> bool:
+def _of_english(mend: Mend) -> bool:
+    return all(word.english for word in mend.heard)
+
+
+def _is_safe(mend: Mend, on_topic: bool, *, opens: bool) -> bool:
     """Real words may be just what was said: "check my email" is very near "check my EMA"."""
-    english = all(word.english for word in mend.heard)
-    if mend.term.kind not in _SURE_OF_SYMBOL:
-        return on_topic or not english
-    by_chance = english and len(mend.term.text) < _TOO_LONG_FOR_CHANCE
-    most, fall = _SURE_OF_SYMBOL_IN_ENGLISH if by_chance else _SURE_OF_SYMBOL[mend.term.kind]
-    return mend.differs <= most - fall * mend.term.rarity
+    term = mend.term
+    if term.kind in _SURE_OF_SYMBOL:
+        by_chance = _of_english(mend) and len(term.text) < _TOO_LONG_FOR_CHANCE
+        most, fall = _SURE_OF_SYMBOL_IN_ENGLISH if by_chance else _SURE_OF_SYMBOL[term.kind]
+        return mend.differs <= most - fall * term.rarity
+    if not _of_english(mend):
+        return on_topic or mend.differs <= _SURE_OFF_TOPIC
+    # The first word is the one most often clipped. Further in, any chatter is a few small words from a command.
+    slight = len(mend.heard) == 1 and mend.differs <= _SURE_OFF_TOPIC
+    return (
+        on_topic and not term.text.isupper() and (opens or slight or len(term.text) >= _TOO_LONG_FOR_CHANCE)
+    )

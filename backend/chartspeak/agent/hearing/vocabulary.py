@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chartspeak.agent.grammar import Grammar
-from chartspeak.agent.grammar.words.lists import spellings, word_list
+from chartspeak.agent.grammar.words.lists import english, spellings, word_list
 from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS
 from chartspeak.agent.hearing.sound import Sounds
 from chartspeak.market.symbols import Directory, name_key
@@ -59,9 +59,7 @@ class Word(NamedTuple):
 class Vocabulary:
     def __init__(self, words: frozenset[str], directory: Directory) -> None:
         self._words = words.union(spellings())
-        self._english = word_list("english").union(
-            *(line.split() for line in _lines("english.txt")), self._words
-        )
+        self._english = english() | self._words
         self._topical = {phrase.lower() for phrase in _phrases("chart_terms.txt")}
         self._directory = directory
         self.terms = [
@@ -86,7 +84,7 @@ class Vocabulary:
             reach["ticker"] = -1
         if all(word.known for word in words):
             reach["word"] = -1
-        return np.array(list(reach.values()))[self._kinds]
+        return np.take(list(reach.values()), self._kinds)
 
     def read(self, transcript: str, usual_symbols: Collection[str]) -> list[Word]:
         """`usual_symbols` are this user's, which are likely however little known."""
@@ -117,13 +115,9 @@ def vocabulary_of(grammar: Grammar, directory: Directory) -> Vocabulary:
     return Vocabulary(grammar.words, directory)
 
 
-def _lines(filename: str) -> list[str]:
-    lines = files(__package__).joinpath(filename).read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
-
-
 def _phrases(filename: str) -> list[str]:
-    return [phrase for line in _lines(filename) for phrase in line.split(", ")]
+    lines = files(__package__).joinpath(filename).read_text(encoding="utf-8").splitlines()
+    return [phrase for line in lines if line and not line.startswith("#") for phrase in line.split(", ")]
 
 
 def _symbols(directory: Directory) -> Iterator[Term]:
