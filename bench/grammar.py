@@ -52,7 +52,11 @@ def main():
 
     rows = [
         ("Build", build, 100),
-        (f"Median of {len(sentences)} sentences, each seen for the first time", statistics.median(rounds[0]), 1),
+        (
+            f"Median of {len(sentences)} sentences, each seen for the first time",
+            statistics.median(rounds[0]),
+            1,
+        ),
         ("Median, seen again", statistics.median(warm), 1),
         ("Slowest of them, seen again", max(warm), 50),
         (f"Slowest of {len(long)} awkward texts of up to 2,000 characters ({worst})", long[worst], 50),

@@ -16,5 +16,6 @@ AWKWARD = {f"{unit!r} to the last character": (unit * 2_000)[:2_000] for unit in
     for unit in _UNITS
 }
 AWKWARD |= {
-    f"{unit!r} to the last number": unit * MAX_NUMBERS for unit in ("1 ", "9, ", "twenty ", "the 50 and ", "ema 9 ")
+    f"{unit!r} to the last number": unit * MAX_NUMBERS
+    for unit in ("1 ", "9, ", "twenty ", "the 50 and ", "ema 9 ")
 }

@@ -96,7 +96,7 @@ class Grammar:
         try:
             terms = absorb_remarks(_significant(reading.terms, situation), situation.chart)
             terms = join_details(terms)
-            if (corrected := apply_corrections(terms, situation.chart)) != terms:
+            if (corrected := apply_corrections(terms, situation)) != terms:
                 terms = join_details(corrected)
             requests = requests_in(cut(terms), situation.chart)
             return Planner(requests, Draft(sentence.text, situation, self._directory)).plan()

@@ -32,11 +32,16 @@ def upper(sentence: Sentence, at: int) -> bool:
     return at < len(sentence.words) and sentence.written(at, at + 1).isupper()
 
 
+def indefinite(sentence: Sentence, at: int) -> bool:
+    """No "the" is here: "give me one minute" asks for patience, and "give me the one minute" for bars."""
+    return "the" not in (sentence.word(at - 1), sentence.word(at))
+
+
 def acting(sentence: Sentence, at: int) -> bool:
     """A deed comes next: "I'm adding" asks for one, and "I'm using" does not."""
     return sentence.word(at).endswith("ing") and sentence.word(at) not in _STATES
 
 
 CONDITIONS: dict[str, Callable[[Sentence, int], bool]] = {
-    condition.__name__: condition for condition in (ended, begun, more, upper, acting)
+    condition.__name__: condition for condition in (ended, begun, more, upper, indefinite, acting)
 }

@@ -36,7 +36,12 @@ def referents(it: It, draft: Draft) -> list[Referent]:
     kin = _kin(touched, draft)
     if touched is None or (just_loaded and not it.which):
         everything: list[Referent] = [*draft.indicators, *draft.drawings, *draft.chart.compare]
-        if just_loaded or not everything or (len(everything) > 1 and not it.plural and not it.which):
+        if (
+            just_loaded
+            or draft.calls
+            or not everything
+            or (len(everything) > 1 and not it.plural and not it.which)
+        ):
             raise _unclear()
         kin = everything
     elif not it.plural and it.which in (None, "this"):

@@ -139,6 +139,12 @@ def _with_late_verbs(clauses: list[Clause]) -> list[Clause]:
         ):
             previous.entries[-1].after |= clause.marks - SEPARATORS
             previous.act = "show" if previous.act is None else previous.act
+        elif (
+            clause.act in ("move", "change")
+            and not clause.entries
+            and isinstance(previous.entries[-1].thing, Style | Scale | Duration)
+        ):
+            continue  # "Log is better, please change."
         elif previous.act is None and len(previous.entries) == 1 and (clause.entries or clause.act in _LATE):
             previous.act = clause.act
             previous.entries[0].after |= clause.marks - SEPARATORS
@@ -148,7 +154,7 @@ def _with_late_verbs(clauses: list[Clause]) -> list[Clause]:
             and isinstance(previous.entries[-1].thing, Study)
         ):
             previous.entries[-1].after.add("off")
-        elif previous.act == "unwant" and clause.act in TAKING_AWAY | {"put", "change"}:
+        elif previous.act in TAKING_AWAY and (clause.act in TAKING_AWAY or "off" in clause.marks):
             previous.act = "remove"
         else:
             kept.append(clause)

@@ -2,7 +2,7 @@
 
 from typing import TypeGuard
 
-from chartspeak.agent.grammar.outcomes import Halt, Response, decline
+from chartspeak.agent.grammar.outcomes import Halt, Response, Situation, decline
 from chartspeak.agent.grammar.sense.amend import amend
 from chartspeak.agent.grammar.terms import Amount, Duration, It, Mark, Step, Study, Term, Thing, Verb
 from chartspeak.chart.state import ChartState
@@ -12,18 +12,19 @@ _MARKERS = ("hesitation", "no", "correction", "retraction")
 _TAKING_AWAY = ("remove", "drop", "unwant", "keep", "dont", "unwatch")
 
 
-def apply_corrections(terms: list[Term], chart: ChartState) -> list[Term]:
+def apply_corrections(terms: list[Term], situation: Situation) -> list[Term]:
     done: list[Term] = []
     rest = list(terms)
     while rest:
         if _role(rest[0]) in _MARKERS:
-            _correct(done, rest, chart)
+            _correct(done, rest, situation)
         elif not _amend_by_verb(done, rest):
             done.append(rest.pop(0))
     return done
 
 
-def _correct(done: list[Term], rest: list[Term], chart: ChartState) -> None:
+def _correct(done: list[Term], rest: list[Term], situation: Situation) -> None:
+    chart, answering = situation.chart, situation.previous is not None
     run = []
     while rest and _role(rest[0]) in (*_MARKERS, "pause"):
         run.append(_role(rest.pop(0)))
@@ -32,6 +33,8 @@ def _correct(done: list[Term], rest: list[Term], chart: ChartState) -> None:
     coming = next((at for at, term in enumerate(rest) if _is_thing(term) and term != It()), None)
     if run[-1] == "no" and set(run[:-1]) <= {"pause"} and coming == 0 and _is_unwanted(rest[0], done, chart):
         done.append(Verb("unwant"))
+    elif not said and run == ["no"] and isinstance(next(iter(rest), None), Verb) and not answering:
+        raise decline()  # "No put the MACD" means "don't", unless there is a last turn to say no to.
     elif not said:
         _open_with(marker, done, rest, coming)
     elif coming is None and not any(isinstance(term, Verb) for term in rest):

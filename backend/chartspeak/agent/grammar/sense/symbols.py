@@ -36,7 +36,8 @@ def symbol_acts(clause: Clause, acts: dict[int, Act], loaded: bool) -> dict[int,
 def _compares(clause: Clause, places: list[int]) -> bool:
     if clause.act in TAKING_AWAY or "off" in clause.marks:
         return False
-    if clause.act == "compare" or "versus" in clause.marks:
+    named = places and any(entry.thing == Group("comparisons") for entry in clause.entries)
+    if clause.act == "compare" or "versus" in clause.marks or named:
         return True
     if clause.act == "overlay" or "comparison" in clause.marks:  # "Overlay RSI on Tesla" lays no symbol over.
         return bool(places) and (

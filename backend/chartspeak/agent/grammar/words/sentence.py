@@ -9,6 +9,7 @@ PAUSE = ","
 """Stands for any run of punctuation. Speech recognition scatters commas and full stops alike."""
 
 _LOOKALIKES = str.maketrans("\u2018\u2019`\u00b4\u201c\u201d\u2212\u2013", "''''\"\"--")
+_CLIPPED = {"s": "'s", "ll": "will", "d": "would"}
 _TOKEN = re.compile(
     r"""
       (?P<number> (?:(?<![\w%)])-(?=[.\d]))?
@@ -43,9 +44,11 @@ class Sentence:
         word = token[0].casefold()
         if word == "-" and not self.text[token.start() - 1 : token.start()].isdigit():
             word = "minus"
-        if word.endswith("'s") and word not in spellings():
-            self.words += [word[:-2], "'s"]
-            self.spans += [(token.start(), token.end() - 2), (token.end() - 2, token.end())]
+        stem, apostrophe, ending = word.rpartition("'")
+        if apostrophe and ending in _CLIPPED and word not in spellings():
+            middle = token.end() - len(ending) - 1
+            self.words += [stem, _CLIPPED[ending]]
+            self.spans += [(token.start(), middle), (middle, token.end())]
             return
         for part in spellings().get(word, (word,)):
             self.words.append(part)

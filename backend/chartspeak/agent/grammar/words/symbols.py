@@ -21,6 +21,7 @@ _PLAINLY_A_TICKER = re.compile(
     r"\$\^?[A-Za-z].*|[/^][A-Za-z].*|.+=[XFxf]|.+-(?i:usd)|[A-Z_]+:[A-Z0-9.]+|[A-Z0-9-]*[A-Z0-9]{2}\.[A-Z]{1,2}"
     r"|(?i:[a-z0-9-]{2,}\.(?:l|t|de|pa|ns|hk|ax|sw|ks|tw))"
 )
+_DOLLAR = frozenset({"dollar", "us dollar", "us", "usd", "greenback"})
 _JOINERS = frozenset("-.:/=_")
 _INDEFINITE = frozenset({"a", "an", "some", "more", "any", "another", "my", "your"})
 _LISTED = frozenset(
@@ -130,6 +131,8 @@ class SymbolReader:
             return None
         capitals = written.isupper() and not sentence.shouted
         cued = before in word_list("symbol_cues") or after in _LISTED
+        if capitals and before in ("ticker", "symbol"):
+            return True
         if word in word_list("traded"):
             return True if capitals or after in _LISTED or before not in _INDEFINITE else None
         if len(word) == 1 and word not in "aiu":
@@ -146,6 +149,9 @@ class SymbolReader:
             return True
         # In small letters, an obscure ticker is as likely a word of another language.
         leading = before in ("", PAUSE, "the", "okay", "now") or after[:1].isdigit()
+        leading = leading and not (
+            written.istitle() and after == PAUSE and sentence.word(at + 2)
+        )  # "Bon, ..."
         if not cued and (not leading or (len(word) < 3 and at)):
             return None
         return len(word) > 3 or (listing.rank < FAMILIAR and len(word) > 2)
@@ -214,14 +220,17 @@ class SymbolReader:
     def _pair(self, sentence: Sentence, start: int, _: frozenset[str]) -> Iterator[_Found]:
         """ "The euro against the dollar" is one symbol, and no comparison."""
         for link in (start + 1, start + 2):
-            if sentence.word(link) in ("against", "vs", "to"):
-                after = link + 1 + (sentence.word(link + 1) == "the")
-                for end in range(after + 1, min(after + 2, len(sentence.words)) + 1):
-                    listings = self._directory.named(
-                        " ".join(sentence.words[start:link] + sentence.words[after:end])
-                    )
-                    if listings and listings[0].symbol.endswith(("=X", "-USD")):
-                        yield end, _symbols(listings), True
+            if sentence.word(link) not in ("against", "vs", "to"):
+                continue
+            after = link + 1 + (sentence.word(link + 1) == "the")
+            for end in range(after + 1, min(after + 2, len(sentence.words)) + 1):
+                base, quoted = " ".join(sentence.words[start:link]), " ".join(sentence.words[after:end])
+                if quoted in _DOLLAR:  # The Aussie dollar is listed without its other half.
+                    listings = self._directory.names.get(f"{base} dollar") or self._directory.names.get(base)
+                else:
+                    listings = self._directory.names.get(f"{base} {quoted}")
+                if listings and listings[0].kind in ("currency", "coin"):
+                    yield end, _symbols(listings), True
 
     def _spelled(self, sentence: Sentence, start: int, own: frozenset[str]) -> Iterator[_Found]:
         for end, letters, named in read_letters(sentence, start):
