@@ -142,8 +142,8 @@ def _is_safe(mend: Mend, on_topic: bool, *, opens: bool) -> bool:
         return mend.differs <= most - fall * term.rarity
     if not _of_english(mend):
         return on_topic or mend.differs <= _SURE_OFF_TOPIC
-    # The first word is the one most often clipped. Further in, any chatter is a few small words from a command.
+    # The first word is often clipped. Further in, any chatter is only a few small words from a command.
     slight = len(mend.heard) == 1 and mend.differs <= _SURE_OFF_TOPIC
-    return (
-        on_topic and not term.text.isupper() and (opens or slight or len(term.text) >= _TOO_LONG_FOR_CHANCE)
-    )
+    new = set(term.text.split()) - {word.text for word in mend.heard}
+    long = sum(map(len, new)) >= _TOO_LONG_FOR_CHANCE
+    return on_topic and not term.text.isupper() and (opens or slight or long)
