@@ -28,7 +28,7 @@ FILLS_NOTHING = {
     "begun",
     "more",
     "upper",
-    "indefinite",
+    "indefinite", "numeric", "passive",
     "acting",
 }
 FILLS_NOTHING |= {"subject", "remark", "reason", "reported", "purpose", "aside", "story", "courteous"}

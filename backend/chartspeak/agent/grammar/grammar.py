@@ -26,12 +26,14 @@ from chartspeak.agent.grammar.terms import (
     Remark,
     Reply,
     Step,
+    Study,
     Symbol,
     Term,
     Thing,
     Verb,
     Veto,
 )
+from chartspeak.agent.grammar.words.lists import word_list
 from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS, begins_number
 from chartspeak.agent.grammar.words.restarts import without_restarts
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
@@ -42,6 +44,8 @@ from chartspeak.tools.definition import AnyTool
 
 MAX_WORDS = 100
 MAX_NUMBERS = 24
+
+_ASKING_ON = frozenset({"now", "and", "please", "too", "also", "next", "instead", "chart", "about", "meant"})
 
 Outcome = Plan | Response | Declined
 
@@ -94,7 +98,7 @@ class Grammar:
         if reading.reached < len(sentence.words):
             return Declined(reason=self._unknown_symbol(sentence, reading))
         try:
-            terms = absorb_remarks(_significant(reading.terms, situation), situation.chart)
+            terms = absorb_remarks(_significant(reading.terms, sentence, situation), situation.chart)
             terms = join_details(terms)
             if (corrected := apply_corrections(terms, situation)) != terms:
                 terms = join_details(corrected)
@@ -136,7 +140,7 @@ def _shortfall(sentence: Sentence, reading: Reading) -> float:
     return sum(isinstance(term, Remark) for term in reading.terms)
 
 
-def _significant(terms: list[Term], situation: Situation) -> list[Term]:
+def _significant(terms: list[Term], sentence: Sentence, situation: Situation) -> list[Term]:
     """The terms that bear on the chart. Halts if they are too slight to act on."""
     if Veto() in terms:
         raise decline()
@@ -148,8 +152,13 @@ def _significant(terms: list[Term], situation: Situation) -> list[Term]:
         raise reply("order")
     if not any(isinstance(term, Verb | Command | Step) for term in terms):
         things = [term for term in terms if isinstance(term, Thing)]
-        if len(things) == 1 and isinstance(things[0], Symbol) and not things[0].mention.sure:
-            raise decline()
+        words = set(sentence.words)
+        exclaimed = words & word_list("exclamations") and not words & _ASKING_ON
+        match things:
+            case [Symbol(mention)] if not mention.sure:
+                raise decline()
+            case [Symbol() | Study()] if exclaimed:
+                raise decline()
         previous = situation.previous
         if previous and previous.model not in ("grammar", "none") and previous.text.endswith("?"):
             raise decline()  # This answers a model's question, and only the model knows what it is for.

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from chartspeak.agent.grammar.words.lists import word_list
+from chartspeak.agent.grammar.words.numbers import begins_number
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 
 _ENDING = frozenset({"", PAUSE, "and", "then", "please", "thanks", "again", "now"})
@@ -32,6 +34,27 @@ def upper(sentence: Sentence, at: int) -> bool:
     return at < len(sentence.words) and sentence.written(at, at + 1).isupper()
 
 
+def passive(sentence: Sentence, at: int) -> bool:
+    """No object comes next: "I want RSI added" asks, and "added RSI" tells."""
+    return sentence.word(at) in _ENDING | {
+        "as",
+        "in",
+        "at",
+        "with",
+        "on",
+        "to",
+        "too",
+        "for",
+        "over",
+        "instead",
+    }
+
+
+def numeric(sentence: Sentence, at: int) -> bool:
+    """A number comes next: "the price of 215", not "the price of gold"."""
+    return begins_number(sentence.words, at)
+
+
 def indefinite(sentence: Sentence, at: int) -> bool:
     """No "the" is here: "give me one minute" asks for patience, and "give me the one minute" for bars."""
     return "the" not in (sentence.word(at - 1), sentence.word(at))
@@ -39,9 +62,13 @@ def indefinite(sentence: Sentence, at: int) -> bool:
 
 def acting(sentence: Sentence, at: int) -> bool:
     """A deed comes next: "I'm adding" asks for one, and "I'm using" does not."""
-    return sentence.word(at).endswith("ing") and sentence.word(at) not in _STATES
+    word = sentence.word(at)
+    if word in ("going", "heading") and sentence.word(at - 1) == "am":  # "I'm going to Target."
+        return False
+    return word in word_list("verbs") or (word.endswith("ing") and word not in _STATES)
 
 
 CONDITIONS: dict[str, Callable[[Sentence, int], bool]] = {
-    condition.__name__: condition for condition in (ended, begun, more, upper, indefinite, acting)
+    condition.__name__: condition
+    for condition in (ended, begun, more, upper, passive, numeric, indefinite, acting)
 }

@@ -35,6 +35,10 @@ _NO_SUBJECT = _NO_REMARK | _ASKING
 _PIVOTS = frozenset({"so", "anyway", "anyways", "therefore", "hence"})
 _WEAK_OPENERS = frozenset({"so", "i_want", "i_need", "i_would", "and_i"})
 """These may begin a request, or just as well carry a statement on."""
+_HANGING = frozenset(
+    {"to", "could", "might", "would", "may", "not", "never", "i", "we", "they", "did", "will"}
+)
+"""After one of these a verb belongs to the statement: "she told me to switch to weekly"."""
 _QUOTING = _SAYING | {"like", "following", "words", "phrase", "command", "type"}
 
 
@@ -155,7 +159,7 @@ def _up_to_a_request(sentence: Sentence, start: int, barred: frozenset[str]) -> 
         if word == PAUSE or word in barred or (barred is not _UNMEANT and _commands(sentence, at)):
             return
         opener = _opener(sentence, at + 1)
-        if sentence.word(at + 1) in ("", PAUSE) or (opener and word not in _QUOTING):
+        if sentence.word(at + 1) in ("", PAUSE) or (opener and word not in _QUOTING and word not in _HANGING):
             yield at + 1
         if opener and opener not in _WEAK_OPENERS:
             return

@@ -33,7 +33,7 @@ def _correct(done: list[Term], rest: list[Term], situation: Situation) -> None:
     coming = next((at for at, term in enumerate(rest) if _is_thing(term) and term != It()), None)
     if run[-1] == "no" and set(run[:-1]) <= {"pause"} and coming == 0 and _is_unwanted(rest[0], done, chart):
         done.append(Verb("unwant"))
-    elif not said and run == ["no"] and isinstance(next(iter(rest), None), Verb) and not answering:
+    elif not said and run == ["no"] and not answering:
         raise decline()  # "No put the MACD" means "don't", unless there is a last turn to say no to.
     elif not said:
         _open_with(marker, done, rest, coming)

@@ -67,6 +67,8 @@ class SymbolReader:
             return
         for reader in (self._marked, self._ticker, self._names, self._pair, self._spelled):
             for end, symbols, sure in reader(sentence, start, own):
+                if sentence.word(start - 1) in ("a", "an") and sentence.word(end) in ("", PAUSE):
+                    continue  # "I want a Tesla."
                 yield end, Mention(symbols, (offset, sentence.spans[end - 1][1]), sure)
 
     def code(self, sentence: Sentence, start: int) -> Iterator[tuple[int, Mention]]:
