@@ -300,8 +300,10 @@ export interface Series {
   symbol: string;
   interval: string;
   source: "yahoo" | "files" | "demo";
+  as_of: number;
+  stale: boolean;
   timezone: string;
-  quote: Quote;
+  currency: string | null;
   warnings: string[];
   time: number[];
   open: number[];
@@ -309,6 +311,7 @@ export interface Series {
   low: number[];
   close: number[];
   volume: number[];
+  quote: Quote;
   shown: Span;
   older: boolean;
   bar_s: number;

@@ -133,7 +133,7 @@ async def test_the_newer_of_timeframe_and_interval_wins_and_the_reply_says_what_
     coarser = await chartspeak.call("set_chart_interval", interval="1wk")
     assert (
         coarser["text"]
-        == "Showing five years in weekly bars. The timeframe gave way: one day is too short for weekly bars."
+        == "The chart spans five years in weekly bars. The timeframe gave way: one day is too short for weekly bars."
     )
 
 

@@ -15,7 +15,11 @@ async def series(app, **request):
     ("timeframe", "interval"), [("1D", "5m"), ("5D", "30m"), ("1Y", "1d"), ("MAX", "1wk")]
 )
 async def test_auto_suits_the_timeframe(chartspeak, timeframe, interval):
-    bars = (await chartspeak.http.get("/api/bars", params={"symbol": "AAPL", "timeframe": timeframe})).json()
+    bars = (
+        await chartspeak.http.get(
+            "/api/bars", params={"symbol": "AAPL", "interval": "", "timeframe": timeframe}
+        )
+    ).json()
     assert (bars["symbol"], bars["interval"], bars["source"]) == ("AAPL", interval, "demo")
     assert bars["time"] == sorted(set(bars["time"]))
     if timeframe in ("1D", "5D"):
@@ -54,3 +58,12 @@ async def test_comparisons_start_from_one_date_across_calendars(open_app, tmp_pa
     late, missing = drawn["compare"]
     assert (drawn["base"]["price"], late["base"], late["close"]) == (12, 50, [None, None, 50, 50, 70])
     assert "no file for MSFT" in missing["problem"]
+
+
+async def test_bars_that_end_before_the_quote_say_so(open_app, tmp_path):
+    (tmp_path / "AAPL.csv").write_text("Date,Close\n2024-03-04,10\n2024-03-05,11\n")
+    (tmp_path / "AAPL_5m.csv").write_text("Date,Close\n2024-01-02T15:00Z,8\n2024-01-02T15:05Z,9\n")
+    app = await open_app(data=str(tmp_path))
+    daily, intraday = [" ".join((await series(app, interval=each))["warnings"]) for each in ("1d", "5m")]
+    assert "These bars end" not in daily
+    assert "These bars end on Jan 2, 2024 at 10:05." in intraday

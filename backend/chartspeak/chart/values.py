@@ -51,7 +51,7 @@ def explain(errors: Sequence[Mapping[str, Any]]) -> str:
 
 
 def _explain(error: Mapping[str, Any]) -> str:
-    field = ".".join(str(part) for part in error["loc"] if part not in ("body", "path")) or "request"
+    field = ".".join(str(part) for part in error["loc"] if _names_a_field(part)) or "request"
     field = field.removeprefix("query.")[:60]
     if error["type"] == "missing":
         return f"The {field} is missing."
@@ -63,3 +63,8 @@ def _explain(error: Mapping[str, Any]) -> str:
     if not rule.startswith(("should", "must")):
         return f"The {field} is not valid: {rule}."
     return f"The {field} {rule}, not {reprlib.repr(error['input'])}."
+
+
+def _names_a_field(part: str | int) -> bool:
+    """A location also says which part of a request, and which branch of a union, was tried."""
+    return part not in ("body", "path") and re.search(r"[\[-]", str(part)) is None

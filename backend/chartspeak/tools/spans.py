@@ -124,7 +124,7 @@ def view_name(context: Context) -> str:
 
 
 def _answer(context: Context, note: str | None) -> Answer:
-    return Answer(text=sentences(f"Showing {view_name(context)}.", note))
+    return Answer(text=sentences(f"The chart spans {view_name(context)}.", note))
 
 
 def _extent(bars: Bars) -> str:

@@ -1,50 +1,32 @@
 """Routes for symbols, bars and imported price files."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
 
 from chartspeak.analysis.timeline import shown_rows
 from chartspeak.chart.spans import AnyInterval, Timeframe
-from chartspeak.chart.values import Frozen
-from chartspeak.market.bars import SourceName
 from chartspeak.market.market import Imported
 from chartspeak.market.symbols import Listing
 from chartspeak.web.deps import Parts
-from chartspeak.web.series import Series, SeriesRequest, build_series, columns
+from chartspeak.web.series import Columns, Series, SeriesRequest, build_series, columns
 
 router = APIRouter(prefix="/api")
 
 A_FILE = {"requestBody": {"required": True, "content": {"text/csv": {"schema": {"type": "string"}}}}}
+Blank = Literal[""]
 Short = Annotated[str, Query(max_length=100)]
-
-
-class BarColumns(Frozen):
-    symbol: str
-    interval: str
-    source: SourceName
-    as_of: int
-    stale: bool
-    timezone: str
-    currency: str | None
-    warnings: tuple[str, ...]
-    time: list[int]
-    open: list[float]
-    high: list[float]
-    low: list[float]
-    close: list[float]
-    volume: list[float]
 
 
 @router.get("/bars")
 async def read_bars(
-    symbol: Short, services: Parts, interval: AnyInterval = "auto", timeframe: Timeframe = "1Y"
-) -> BarColumns:
-    """The bars of a timeframe, at the nearest interval that the source has."""
-    market = services.market
+    symbol: Short, services: Parts, interval: AnyInterval | Blank = "", timeframe: Timeframe | Blank = ""
+) -> Columns:
+    """The bars of a timeframe, 1Y by default, at the nearest interval that the source has."""
+    market, timeframe = services.market, timeframe or "1Y"
     symbol = (await market.resolve(symbol)).symbol
-    bars = await market.bars(symbol, market.interval_for(symbol, interval, timeframe))
-    return BarColumns(**vars(bars) | columns(bars[shown_rows(bars, timeframe)]))
+    bars = await market.bars(symbol, market.interval_for(symbol, interval or "auto", timeframe))
+    return Columns(**columns(bars[shown_rows(bars, timeframe)]))
 
 
 @router.post("/series")

@@ -9,9 +9,10 @@ from pydantic import Field
 from chartspeak.analysis import indicators
 from chartspeak.analysis.compare import aligned, base_row
 from chartspeak.analysis.timeline import bar_s, shown_rows
+from chartspeak.analysis.words import day
 from chartspeak.chart.drawings import Point
 from chartspeak.chart.indicators import Indicator, configure
-from chartspeak.chart.spans import Interval, Span, Timeframe
+from chartspeak.chart.spans import DAY_S, Interval, Span, Timeframe
 from chartspeak.chart.values import Frozen, Refused, Time
 from chartspeak.market.bars import Bars, SourceName, Values
 from chartspeak.market.market import Market
@@ -48,12 +49,14 @@ class Comparison(Frozen):
     problem: str | None
 
 
-class Series(Frozen):
+class Columns(Frozen):
     symbol: str
     interval: str
     source: SourceName
+    as_of: int
+    stale: bool
     timezone: str
-    quote: Quote
+    currency: str | None
     warnings: tuple[str, ...]
     time: list[int]
     open: list[float]
@@ -61,6 +64,10 @@ class Series(Frozen):
     low: list[float]
     close: list[float]
     volume: list[float]
+
+
+class Series(Columns):
+    quote: Quote
     shown: Span
     """The timeframe or span that was asked for, ends included. The arrays reach further, for panning."""
     older: bool
@@ -80,17 +87,12 @@ async def build_series(market: Market, request: SeriesRequest, *, live: bool = F
     bars = await market.bars(symbol, market.interval_for(symbol, request.interval, request.timeframe))
     shown = shown_rows(bars, request.timeframe, request.span)
     rows = slice(max(0, len(bars) - LIVE_BARS), len(bars)) if live else _rows(bars, shown, request)
-    sent = bars[rows]
     compared = await asyncio.gather(*(_compared(market, other, bars) for other in request.compare))
     base = base_row(shown, [close for close, _ in compared])
+    quote = await market.quote(symbol)
     return Series(
-        symbol=symbol,
-        interval=bars.interval,
-        source=bars.source,
-        timezone=bars.timezone,
-        quote=await market.quote(symbol),
-        warnings=bars.warnings,
-        **columns(sent),
+        **columns(bars[rows]) | {"warnings": (*bars.warnings, *_lag(bars, quote))},
+        quote=quote,
         shown=Span(
             start=bars.time[shown.start], end=max(bars.time[shown.stop - 1], bars.time[shown.start] + 1)
         ),
@@ -106,7 +108,16 @@ async def build_series(market: Market, request: SeriesRequest, *, live: bool = F
 
 
 def columns(bars: Bars) -> dict[str, Any]:
-    return {name: getattr(bars, name).tolist() for name in ("time", "open", "high", "low", "close", "volume")}
+    return {
+        name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in vars(bars).items()
+    }
+
+
+def _lag(bars: Bars, quote: Quote) -> list[str]:
+    """A symbol's files can end on different dates, and the header's price is then not the last bar's."""
+    if quote.as_of - bars.as_of < DAY_S:
+        return []
+    return [f"These bars end on {day(bars.time[-1], bars)}. The price above comes from newer ones."]
 
 
 def _rows(bars: Bars, shown: slice, request: SeriesRequest) -> slice:

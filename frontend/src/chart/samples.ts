@@ -24,6 +24,9 @@ export function seriesAt(time: number[], changes: Partial<Series> = {}): Series 
     symbol: "AAPL",
     interval: "1d",
     source: "files",
+    as_of: 0,
+    stale: false,
+    currency: null,
     timezone: "America/New_York",
     quote: {
       symbol: "AAPL",
