@@ -28,7 +28,9 @@ FILLS_NOTHING = {
     "begun",
     "more",
     "upper",
-    "indefinite", "numeric", "passive",
+    "indefinite",
+    "numeric",
+    "passive",
     "acting",
 }
 FILLS_NOTHING |= {"subject", "remark", "reason", "reported", "purpose", "aside", "story", "courteous"}

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from chartspeak.agent.grammar.outcomes import ask, decline, refuse
 from chartspeak.agent.grammar.planning.draft import Draft, pick, which_one
+from chartspeak.agent.grammar.planning.replies import reply
 from chartspeak.agent.grammar.sense.requests import Request
 from chartspeak.agent.grammar.terms import Amount, Here, Lines
 from chartspeak.analysis.words import described
@@ -138,6 +139,8 @@ def alter(item: Drawing, request: Request, draft: Draft) -> None:
             draw(new, draft)
         else:
             _draw_level(new.kind, item.price, item.label, draft)
+    elif isinstance(new, Lines) and not (new.prices or new.here):
+        raise reply("nothing")
     else:
         draft.call("move_drawing", id=item.id, price=new_price(item.price, request, draft))
 

@@ -248,4 +248,9 @@ class Planner:
         (item,) = pronouns.referents(It(), self._draft)
         if isinstance(item, Indicator | Alert | str):
             raise decline()
-        self._draft.call("label_drawing", id=item.id, label=label)
+        if label in ("support", "resistance"):  # "Call that support" changes its kind.
+            drawings.alter(
+                item, Request("change", Lines("support" if label == "support" else "resistance")), self._draft
+            )
+        else:
+            self._draft.call("label_drawing", id=item.id, label=label)

@@ -155,7 +155,8 @@ def another(request: Request, amount: Amount, draft: Draft) -> Study | Lines:
             return replace(study, name=touched.indicator)
         if studies.recent(draft) and not usual and not draft.calls:
             return replace(study, name=touched.indicator)
-    if usual and (amount.definite or len(amount.numbers) > 1):
+    averaged = request.act == "add" and any(item.indicator in AVERAGES for item in draft.indicators)
+    if usual and (amount.definite or averaged or len(amount.numbers) > 1):
         kinds = {item.indicator for item in draft.indicators if item.indicator in AVERAGES}
         return replace(study, name=kinds.pop() if len(kinds) == 1 else "SMA")
     raise decline()

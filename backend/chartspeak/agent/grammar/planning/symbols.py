@@ -3,7 +3,7 @@
 from chartspeak.agent.grammar.outcomes import decline, refuse
 from chartspeak.agent.grammar.planning.draft import Draft, which_one
 from chartspeak.agent.grammar.sense.requests import Request
-from chartspeak.agent.grammar.terms import Symbol
+from chartspeak.agent.grammar.terms import It, Symbol
 from chartspeak.chart.commands import Compare, Load
 from chartspeak.chart.state import Sheet
 
@@ -64,11 +64,13 @@ def _remove(symbol: str, draft: Draft) -> None:
 def _follow_on(request: Request, symbol: str, draft: Draft) -> bool:
     """ "And Google", "no, Google": do with this symbol what the last turn did with another."""
     last = next(reversed(draft.calls or draft.earlier), None)
-    correcting = "instead" in request.marks or request.old is not None
+    correcting = "instead" in request.marks or isinstance(request.old, Symbol)
     adding = "too" in request.marks or (request.verbless and "and" in request.marks)
     if last is None or last.arguments.get("on") is False:
         return False
-    if last.name == "compare_symbol" and (adding or (correcting and request.verbless)):
+    if last.name == "compare_symbol" and (
+        adding or (correcting and (request.verbless or request.old == It()))
+    ):
         if correcting:
             compare(_last_compared(draft), draft, on=False)
         compare(symbol, draft)

@@ -1,6 +1,7 @@
 """What each clause asks for, one thing at a time."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from chartspeak.agent.grammar.outcomes import decline
 from chartspeak.agent.grammar.sense.amend import amend, as_study
@@ -63,6 +64,8 @@ def _questions(clause: Clause) -> list[Request]:
     asked: list[Thing] = [thing for thing in things if not isinstance(thing, Symbol | Duration | It | Here)]
     if clause.marks & {"versus", "comparison", "watchlist", "unlisted"}:
         return []
+    if clause.act in (None, "show") and "reading" in clause.marks and list(map(type, things)) == [Study]:
+        clause.act = "ask"  # "Give me the ATR number."
     if clause.act in ("ask", "define") and not asked and about:
         times = [thing for thing in about if isinstance(thing, Duration) and thing != Duration(role="span")]
         if "look" in clause.marks or any(
@@ -139,7 +142,12 @@ def _acts(clause: Clause, chart: ChartState) -> dict[int, Act]:
             acts[at] = (
                 "only" if verb == "only" and isinstance(entry.thing, Study | Lines | Amount) else "show"
             )
-    return acts | _particle_acts(clause)
+    acts |= _particle_acts(clause)
+    for at, (previous, entry) in enumerate(pairwise(clause.entries), 1):
+        if isinstance(previous.thing, Group) and acts[at - 1] == "remove" and "except" in entry.before:
+            rest = range(at, len(clause.entries))  # "Everything off but the RSI."
+            acts |= {each: "keep" for each in rest if isinstance(clause.entries[each].thing, _REMOVABLE)}
+    return acts
 
 
 def _act_after_removal(verb: Act, entry: Entry, chart: ChartState) -> Act:
@@ -311,6 +319,12 @@ def _with_loose_numbers(requests: list[Request]) -> list[Request]:
             return requests
     gathered = Amount(tuple(number for amount in numbers for number in amount.numbers))
     whole = replace(lacking[0], thing=amend(owner, gathered) or owner)
+    if (
+        isinstance(owner, Study)
+        and "for" in whole.marks
+        and requests.index(loose[0]) < requests.index(lacking[0])
+    ):
+        whole = replace(whole, act="change")  # "Use 21 for the RSI."
     return [whole if each is lacking[0] else each for each in requests if each not in loose]
 
 

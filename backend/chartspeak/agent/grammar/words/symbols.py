@@ -136,7 +136,7 @@ class SymbolReader:
         if capitals and before in ("ticker", "symbol"):
             return True
         if word in word_list("traded"):
-            return True if capitals or after in _LISTED or before not in _INDEFINITE else None
+            return True if capitals or after in _LISTED or before not in _INDEFINITE - {"more"} else None
         if len(word) == 1 and word not in "aiu":
             return (capitals and listing.rank < WELL_KNOWN) or (False if cued else None)
         if word in self.vocabulary:
