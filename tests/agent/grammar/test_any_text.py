@@ -28,8 +28,9 @@ LEAD_UP = (
 )
 TRADING = (
     "move it to 185 | make them 21 | swap it for MACD | label it x | delete the alert | move the alert to 0",
-    "the first one | the other one | risk 0 | target -2R | move the stop to one eighty | why that one | go to Feb 30",
-    "alert me on this line | long at 0 stop two fifty | undo 1e9 | support here | up 1e99 percent | since 1900",
+    "the first one | the other one | risk 0 | target -2R | move the stop to one eighty | why that one",
+    "alert me on this line | long at 0 stop two fifty | undo 1e9 | support here | up 1e99 percent",
+    "go to Feb 30 | since 1900",
 )
 
 

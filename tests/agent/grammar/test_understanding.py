@@ -212,3 +212,19 @@ async def test_an_invalid_value_is_refused_with_its_limit(chartspeak, sentence, 
     reply = await chartspeak.say(f"show Tesla, {sentence}")
     assert (reply["error"]["code"], reply["chart_state"]["symbol"]) == ("refused", "AAPL")
     assert limit in reply["text"].replace(",", "")
+
+
+def test_levels_asked_of_another_symbol_are_drawn_on_it(hear):
+    assert hear("where is resistance on Tesla") == [
+        ("load_chart", {"symbol": "TSLA"}),
+        ("find_levels", {"type": "resistance"}),
+    ]
+
+
+def test_nonsense_is_not_called_an_unknown_symbol(hear):
+    assert hear("blah blah").reason is None
+
+
+async def test_a_refused_plan_is_completed_by_the_next_turn(chartspeak):
+    assert (await chartspeak.say("long at 252, stop 246"))["chart_commands"] == []
+    assert (await chartspeak.say("risk 500"))["chart_commands"][:2] == ["ENTRY:252.00", "STOPLOSS:246.00"]

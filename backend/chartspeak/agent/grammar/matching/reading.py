@@ -72,7 +72,7 @@ class Reader:
         return self._cheapest({0} | {at + 1 for at, word in enumerate(self._words) if word in _BREAKS})
 
     def _cheapest(self, breaks: set[int]) -> Reading:
-        """A remark may start only at a break: mid-clause, unknown words are more likely part of the request."""
+        """A remark may start only at a break: mid-clause, unknown words are likely part of the request."""
         best: dict[int, tuple[float, _Match | None]] = {0: (0, None)}
         for start in range(len(self._words)):
             if start not in best:

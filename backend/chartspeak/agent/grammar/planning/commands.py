@@ -3,8 +3,8 @@
 from chartspeak.agent.grammar.outcomes import decline, refuse
 from chartspeak.agent.grammar.planning import drawings
 from chartspeak.agent.grammar.planning.draft import Draft
-from chartspeak.agent.grammar.planning.replies import reply
 from chartspeak.agent.grammar.planning.view import timeframe_of
+from chartspeak.agent.grammar.replies import reply
 from chartspeak.agent.grammar.sense.requests import Request
 from chartspeak.agent.grammar.terms import Command, Duration, Lines, Question, Step, Symbol
 from chartspeak.agent.grammar.words.numbers import Number

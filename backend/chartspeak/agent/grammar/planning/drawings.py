@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from chartspeak.agent.grammar.outcomes import ask, decline, refuse
 from chartspeak.agent.grammar.planning.draft import Draft, pick, which_one
-from chartspeak.agent.grammar.planning.replies import reply
+from chartspeak.agent.grammar.replies import reply
 from chartspeak.agent.grammar.sense.requests import Request
 from chartspeak.agent.grammar.terms import Amount, Here, Lines
 from chartspeak.analysis.words import described

@@ -6,8 +6,8 @@ from chartspeak.agent.grammar.outcomes import Plan, ask, decline
 from chartspeak.agent.grammar.planning import alerts, commands, drawings, pronouns, studies, symbols, trades
 from chartspeak.agent.grammar.planning.draft import Draft
 from chartspeak.agent.grammar.planning.removal import Removal
-from chartspeak.agent.grammar.planning.replies import reply
 from chartspeak.agent.grammar.planning.view import View, interval_of, role_of, show_dates
+from chartspeak.agent.grammar.replies import reply
 from chartspeak.agent.grammar.sense.amend import as_study
 from chartspeak.agent.grammar.sense.clauses import TAKING_AWAY
 from chartspeak.agent.grammar.sense.requests import Request
@@ -201,12 +201,9 @@ class Planner:
             return commands.run(thing, request, draft)
         if any(role_of(time) != "bar" for time in times):
             raise decline()
-        if (
-            isinstance(thing, Lines)
-            and request.act == "ask"
-            and not times
-            and set(named) <= {draft.chart.symbol}
-        ):
+        if isinstance(thing, Lines) and request.act == "ask" and not times and len(named) < 2:
+            if named and named[0] and named[0] != draft.chart.symbol:
+                symbols.load(named[0], draft)  # Levels can only be drawn on the symbol shown.
             return drawings.find(thing, draft)
         if isinstance(thing, Rule) and thing.plural:
             return draft.call("list_alerts")

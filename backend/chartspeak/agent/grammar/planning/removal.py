@@ -4,7 +4,19 @@ from chartspeak.agent.grammar.outcomes import decline
 from chartspeak.agent.grammar.planning import alerts, drawings, pronouns, studies, symbols
 from chartspeak.agent.grammar.planning.draft import Draft
 from chartspeak.agent.grammar.sense.requests import Request
-from chartspeak.agent.grammar.terms import Amount, Group, It, Lines, Rule, Scale, Study, Style, Symbol, Thing
+from chartspeak.agent.grammar.terms import (
+    Amount,
+    Command,
+    Group,
+    It,
+    Lines,
+    Rule,
+    Scale,
+    Study,
+    Style,
+    Symbol,
+    Thing,
+)
 from chartspeak.chart.commands import Clear
 from chartspeak.chart.drawings import Drawing
 from chartspeak.chart.indicators import Indicator
@@ -41,6 +53,9 @@ class Removal:
                 pronouns.remove(thing, draft)
             case Rule():
                 alerts.delete(thing, draft)
+            case Command("get_watchlist"):  # "Clear my watchlist."
+                for symbol in draft.chart.watchlist:
+                    draft.call("watch_symbol", symbol=symbol, on=False)
             case Scale("log"):
                 draft.call("set_chart_scale", scale="linear")
             case Style(style) if style != "candles":

@@ -4,8 +4,8 @@ from typing import Any
 
 from chartspeak.agent.grammar.outcomes import decline
 from chartspeak.agent.grammar.planning.draft import Draft
-from chartspeak.agent.grammar.planning.replies import reply
 from chartspeak.agent.grammar.planning.symbols import load
+from chartspeak.agent.grammar.replies import reply
 from chartspeak.agent.grammar.terms import Trade
 from chartspeak.agent.grammar.words.numbers import Number
 from chartspeak.agent.grammar.words.symbols import Mention

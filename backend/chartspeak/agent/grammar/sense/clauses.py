@@ -24,6 +24,7 @@ from chartspeak.agent.grammar.terms import (
 SEPARATORS: frozenset[Role] = frozenset({"and", "pause", "then", "except"})
 TAKING_AWAY: frozenset[Act | None] = frozenset({"remove", "drop", "unwant"})
 BRINGING: frozenset[Act | None] = frozenset({None, "show", "put", "add", "draw"})
+CHANGING: frozenset[Act | None] = frozenset({"change", "swap", "move"})
 _POINTERS = (It(), It(which="this"), It(plural=True), Here())
 _LATE = TAKING_AWAY | {"overlay", "compare", "keep"}
 
