@@ -81,6 +81,8 @@ def _questions(clause: Clause) -> list[Request]:
 def _requests(clause: Clause, chart: ChartState, loaded: bool) -> list[Request]:
     if clause.act is None and clause.marks & {"up", "down"} and not clause.marks & {"to", "by"}:
         raise decline()  # "Tesla up."
+    if clause.act is None and "look" in clause.marks:
+        raise decline()  # "Looks like Tesla."
     acts = acts_in(clause, chart)
     acts |= symbol_acts(clause, acts, loaded)
     requests: list[Request] = []
