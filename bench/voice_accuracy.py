@@ -39,8 +39,9 @@ def prices_of(drawing):
     return [drawing["price"]] if "price" in drawing else [point["price"] for point in drawing["points"]]
 
 
-def summary(chart):
-    """The chart in the form that the cases use."""
+def summary(chart, commands=()):
+    """The chart in the form that the cases use. A demo chart lists no alert on an imported symbol."""
+    alerts = [command.split(":") for command in commands if command.startswith("ALERT:")]
     return {
         **{name: chart[name] for name in ("symbol", "timeframe", "interval", "style", "scale", "compare")},
         "indicators": [
@@ -50,12 +51,12 @@ def summary(chart):
         "drawings": [
             ":".join([each["type"], *map("{:g}".format, prices_of(each))]) for each in chart["drawings"]
         ],
-        "alerts": [f"{each['symbol']}:{each['price'] or 0:g}" for each in chart["alerts"]],
+        "alerts": [f"{alert[1]}:{alert[-1].removesuffix('.00')}" for alert in alerts],
     }
 
 
 def judge(case, before, reply):
-    before, after = summary(before), summary(reply["chart_state"])
+    before, after = summary(before), summary(reply["chart_state"], reply["chart_commands"])
     wanted = before | case.expect
     if "interval" in case.expect and "timeframe" not in case.expect and after != before:
         wanted["timeframe"] = after["timeframe"]  # An interval may bring a span that fits it.
@@ -71,7 +72,7 @@ def judge(case, before, reply):
 
 
 def read_back(reply):
-    chart = summary(reply["chart_state"])
+    chart = summary(reply["chart_state"], reply["chart_commands"])
     prices = [float(price) for each in chart["drawings"] + chart["alerts"] for price in each.split(":")[1:]]
     return all(price_text(price) in reply["text"].replace(",", "") for price in prices)
 
