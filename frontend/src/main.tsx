@@ -7,6 +7,7 @@ import { alerts, announceAlerts } from "./lists/alerts";
 import { quotes } from "./lists/quotes";
 import { connect } from "./session/connection";
 import { sessionIdIsValid } from "./session/id";
+import { followSystemTheme } from "./theme";
 
 if (sessionIdIsValid) {
   connect();
@@ -15,4 +16,5 @@ if (sessionIdIsValid) {
   announceAlerts();
   listenForKeys();
 }
+followSystemTheme();
 render(sessionIdIsValid ? <App /> : <BadSession />, document.body);
