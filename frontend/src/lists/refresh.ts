@@ -4,7 +4,8 @@ import { health, revision } from "../session/state";
 
 /**
  * A list that the server works out. It is fetched when the `subject` text changes, after an outage, and
- * every `everyMs` while the page is in view. An empty subject means an empty list, and costs no request.
+ * every `everyMs` while the page is in view. A fetch that falls due out of view is made on the return.
+ * An empty subject means an empty list, and costs no request.
  */
 export function refreshed<Row>(subject: () => string, fetchRows: () => Promise<Row[]>, everyMs: number) {
   const rows = signal<readonly Row[]>([]);
@@ -23,21 +24,20 @@ export function refreshed<Row>(subject: () => string, fetchRows: () => Promise<R
       if (!wanted.value || health.value !== "ok") return;
       let outdated = false;
       let timer: ReturnType<typeof setTimeout>;
-      const tick = () => (document.hidden ? wait() : refresh());
-      const wait = () => {
-        timer = setTimeout(tick, everyMs);
-      };
+      const tick = () =>
+        document.hidden ? document.addEventListener("visibilitychange", refresh, { once: true }) : refresh();
       async function refresh() {
         const answer = await fetchRows().catch(messageOf);
         if (outdated) return;
         problem.value = typeof answer === "string" ? answer : null;
         if (typeof answer !== "string") rows.value = answer;
-        wait();
+        timer = setTimeout(tick, everyMs);
       }
       refresh();
       return () => {
         outdated = true;
         clearTimeout(timer);
+        document.removeEventListener("visibilitychange", refresh);
       };
     });
   }
