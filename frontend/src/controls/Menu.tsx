@@ -20,7 +20,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A drop-down. It is a popover, so no scrolling bar clips it, and Escape or a click outside closes it. */
+/** A drop-down. It is a popover, so no scrolling bar clips it. Escape, Tab or a click outside closes it. */
 export function Menu({ label, items, children }: Props) {
   const id = useId();
   const list = useRef<HTMLDivElement>(null);
@@ -33,6 +33,8 @@ export function Menu({ label, items, children }: Props) {
   }
 
   function moveFocus(event: KeyboardEvent) {
+    // Closing hands the focus back to the menu's button, and Tab goes on from there.
+    if (event.key === "Tab") list.current?.hidePopover();
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step) return;
     event.preventDefault();

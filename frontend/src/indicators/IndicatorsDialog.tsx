@@ -47,6 +47,7 @@ export function IndicatorsDialog() {
                       type="button"
                       class="row-main"
                       aria-label={`Add ${short}`}
+                      autofocus={name === "SMA"}
                       onClick={() => add(name)}
                     >
                       <strong>{short}</strong>
