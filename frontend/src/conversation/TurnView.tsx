@@ -6,7 +6,7 @@ import { say, transcript } from "../session/connection";
 import type { Turn } from "../session/transcript";
 import type { Exchange } from "../wire";
 import { ModelText } from "./ModelText";
-import { ToolResult } from "./ToolResult";
+import { shownText, ToolResult } from "./ToolResult";
 
 const RENDERS: Record<Exchange["render"], string> = {
   rendered: "Drawn",
@@ -112,10 +112,12 @@ function Answer({ exchange }: { exchange: Exchange }) {
   );
 }
 
-function Words({ exchange: { text, error, unverified }, byModel }: { exchange: Exchange; byModel: boolean }) {
+function Words({ exchange, byModel }: { exchange: Exchange; byModel: boolean }) {
+  const { text, error, unverified } = exchange;
   if (error?.code === "cancelled") return <p class="progress">{text}</p>;
   if (error) return <Problem text={text} />;
-  return byModel ? <ModelText text={text} unverified={unverified} /> : <p class="reply-text">{text}</p>;
+  if (byModel) return <ModelText text={text} unverified={unverified} />;
+  return <p class="reply-text">{shownText(exchange)}</p>;
 }
 
 function Commands({ commands }: { commands: readonly string[] }) {
