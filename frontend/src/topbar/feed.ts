@@ -17,13 +17,14 @@ export function describeFeed(quote: Quote, online: boolean, now: number) {
 }
 
 function detail({ source, as_of, opens_at }: Quote, now: number): string {
-  const opens = opens_at === null ? "" : ` · opens ${moment(opens_at, now)}`;
+  const opening = opens_at === null ? "" : moment(opens_at, now);
   switch (source) {
     case "yahoo":
-      return `Yahoo · ${age(as_of, now)}${opens}`;
+      // The opening goes first, because a phone clips the end.
+      return `${opening && `Opens ${opening} · `}Yahoo · ${age(as_of, now)}`;
     case "files":
       return `Last bar ${age(as_of, now)}`;
     case "demo":
-      return `Not real prices${opens && ` · market closed${opens}`}`;
+      return `Not real prices${opening && ` · market closed · opens ${opening}`}`;
   }
 }
