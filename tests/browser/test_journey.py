@@ -11,14 +11,15 @@ from playwright.sync_api import expect
 from tests.browser.chart_probe import Chart
 from tests.browser.page_driver import Tab
 from tests.browser.price_files import price_file, weekdays
+from tests.harness import Server
 
 WATCHED = {"AAPL": 250.0, "MSFT": 450.0, "NVDA": 185.0}
 
 
-@pytest.fixture
-def folder(request, tmp_path):
+@pytest.fixture(scope="module")
+def folder(request, tmp_path_factory):
     """A copy of the real prices where they are at hand, and otherwise made-up ones."""
-    folder = tmp_path / "prices"
+    folder = tmp_path_factory.mktemp("journey") / "prices"
     if os.environ.get("CHARTSPEAK_SHARED"):
         real = request.getfixturevalue("shared") / "market"
         return shutil.copytree(real, folder, copy_function=shutil.copyfile)
@@ -28,10 +29,17 @@ def folder(request, tmp_path):
     return folder
 
 
+@pytest.fixture(scope="module")
+def server(folder):
+    with Server(folder.with_name("home"), "--data", folder) as server:
+        yield server
+
+
 @pytest.mark.parametrize("on_redis", [False, True], ids=["sqlite", "redis"])
-def test_sentences_draw_the_right_charts(page, serve, folder, request, on_redis):
-    environment = {"REDIS_URL": request.getfixturevalue("redis_url")} if on_redis else {}
-    tab = Tab(page, serve("--data", folder, **environment)).open()
+def test_sentences_draw_the_right_charts(page, serve, server, folder, session, request, on_redis):
+    if on_redis:
+        server = serve("--data", folder, REDIS_URL=request.getfixturevalue("redis_url"))
+    tab = Tab(page, server, session).open()
 
     tab.draw("Show me NVIDIA", "LOAD:NVDA")
     tab.shows("NVDA")
@@ -58,8 +66,7 @@ def test_sentences_draw_the_right_charts(page, serve, folder, request, on_redis)
     expect(tab.turns.get_by_text("Drawn", exact=True).first).to_be_visible()
 
 
-def test_a_morning_s_work_ends_in_an_alert_that_fires_once_with_no_tab_open(new_page, serve, folder):
-    server = serve("--data", folder)
+def test_a_morning_s_work_ends_in_an_alert_that_fires_once_with_no_tab_open(new_page, server, folder):
     canvas = Chart(new_page(), server)
     tab = Tab(canvas.page, server, canvas.session).open()
 

@@ -43,6 +43,10 @@ def test_buttons_do_what_sentences_do_and_a_refusal_is_shown(tab):
     for name in ["5Y", "W"]:
         tab.button(name).click()
     tab.choose("Chart style", "Line")
+    tab.button("Chart style").click()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("menu")).to_have_count(0)
+    expect(tab.button("Indicators")).to_be_focused()
     tab.button("Compare").click()
     page.keyboard.type("ZZZZQ\n")
     expect(tab.dialog.get_by_role("alert")).to_contain_text("ZZZZQ")
@@ -60,6 +64,7 @@ def test_buttons_do_what_sentences_do_and_a_refusal_is_shown(tab):
 
 def test_an_indicator_is_added_set_and_removed_from_its_menu(tab):
     tab.button("Indicators").click()
+    expect(tab.button("Add SMA")).to_be_focused()
     tab.button("Add EMA").click()
     tab.dialog.get_by_role("button", name="EMA 20", exact=True).click()
     tab.dialog.get_by_label("Length").fill("0")
@@ -109,15 +114,18 @@ def test_a_sentence_in_doubt_gets_buttons_that_settle_it(tab):
     expect(tab.turns.last.locator(".receipt")).to_be_in_viewport()
 
 
-def test_a_headline_is_a_link_only_if_it_leads_to_a_web_page(page, demo_server, session):
+def test_a_headline_shows_once_and_is_a_link_only_if_it_leads_to_a_web_page(page, demo_server, session):
     urls = {"Good": "https://example.com/story", "<b>Bad</b>": "javascript:alert(1)"}
     headlines = [{"title": title, "publisher": "Wire", "time": 1, "url": url} for title, url in urls.items()]
-    news = {"name": "get_news", "arguments": {}, "ok": True, "result": {"headlines": headlines}}
-    exchange = demo_server.say("what is on the chart", session) | {"tool_calls": [news]}
+    result = {"text": 'Headlines on AAPL: "Good" (Wire).', "symbol": "AAPL", "headlines": headlines}
+    news = {"name": "get_news", "arguments": {}, "ok": True, "result": result}
+    exchange = demo_server.say("what is on the chart", session)
+    exchange |= {"text": result["text"], "tool_calls": [news]}
     page.route("**/conversation", lambda route: route.fulfill(json=[exchange]))
     Tab(page, demo_server, session).open()
     expect(page.get_by_role("list", name="News")).to_contain_text("<b>Bad</b>")
     expect(page.locator(".turn a")).to_have_attribute("href", urls["Good"])
+    expect(page.locator(".reply-text")).to_have_text("Headlines on AAPL:")
 
 
 def test_an_alert_that_fires_in_an_open_tab_is_shown_sounded_and_notified_once(page, demo_server, session):
@@ -158,8 +166,9 @@ def test_the_watchlist_and_alerts_work_by_clicking(tab):
     assert tab.chart()["alerts"] == []
 
 
-def test_the_chosen_theme_is_set_before_the_page_s_own_script_runs(new_page, demo_server, session):
-    tab = Tab(new_page(color_scheme="dark"), demo_server, session).open()
+def test_the_theme_follows_the_system_and_a_chosen_one_is_set_before_the_page_s_script_runs(tab):
+    expect(tab.button("Dark theme")).to_be_visible()
+    tab.page.emulate_media(color_scheme="dark")
     tab.button("Light theme").click()
     tab.page.route("**/assets/index-*.js", lambda route: route.abort())
     tab.page.reload()
