@@ -31,6 +31,7 @@ FILLS_NOTHING = {
     "indefinite",
     "numeric",
     "passive",
+    "unspanned",
     "acting",
 }
 FILLS_NOTHING |= {"subject", "remark", "reason", "reported", "purpose", "aside", "story", "courteous"}

@@ -235,3 +235,20 @@ def test_nonsense_is_not_called_an_unknown_symbol(hear):
 async def test_a_refused_plan_is_completed_by_the_next_turn(chartspeak):
     assert (await chartspeak.say("long at 252, stop 246"))["chart_commands"] == []
     assert (await chartspeak.say("risk 500"))["chart_commands"][:2] == ["ENTRY:252.00", "STOPLOSS:246.00"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "indicator", "timeframe"),
+    [
+        ("Bollinger bands on a six month chart", "BOLLINGER", "6M"),
+        ("RSI on the 5 day chart", "RSI", "5D"),
+        ("put the ATR on a one week chart", "ATR", "5D"),
+        ("rsi 3 month", "RSI", "3M"),
+        ("ema 1 month chart", "EMA", "1M"),
+    ],
+)
+def test_the_charts_span_is_not_taken_for_an_indicators_period(hear, sentence, indicator, timeframe):
+    assert hear(sentence) == [
+        ("add_chart_indicator", {"indicator": indicator}),
+        ("set_chart_timeframe", {"timeframe": timeframe}),
+    ]

@@ -9,6 +9,7 @@ from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 _ENDING = frozenset({"", PAUSE, "and", "then", "please", "thanks", "again", "now"})
 _OPENING = frozenset({PAUSE, "okay", "please", "now", "just", "uh", "um", "alright", "and"})
 _TRAILING = frozenset({PAUSE, "please", "thanks", "one", "symbol", "ticker", "stock", "chart"})
+_SPAN_NOUNS = frozenset({"chart", "view", "graph", "timeframe", "range", "history"})
 _STATES = frozenset(
     {"using", "looking", "trying", "reading", "checking", "doing", "getting", "dumping", "closing", "calling"}
 )
@@ -32,6 +33,11 @@ def more(sentence: Sentence, at: int) -> bool:
 def upper(sentence: Sentence, at: int) -> bool:
     """The next word is in capitals: 1M is a month, and 1m a minute."""
     return at < len(sentence.words) and sentence.written(at, at + 1).isupper()
+
+
+def unspanned(sentence: Sentence, at: int) -> bool:
+    """The length before this is not the chart's: "RSI on the 5 day chart" sets no period."""
+    return sentence.word(at) not in _SPAN_NOUNS or sentence.word(at - 2) not in ("1", "one", "5", "five")
 
 
 def passive(sentence: Sentence, at: int) -> bool:
@@ -70,5 +76,5 @@ def acting(sentence: Sentence, at: int) -> bool:
 
 CONDITIONS: dict[str, Callable[[Sentence, int], bool]] = {
     condition.__name__: condition
-    for condition in (ended, begun, more, upper, passive, numeric, indefinite, acting)
+    for condition in (ended, begun, more, upper, passive, unspanned, numeric, indefinite, acting)
 }
