@@ -52,7 +52,7 @@ window.bench = {
   bare(allSeries, { width, height }) {
     const { createChart, CandlestickSeries, HistogramSeries, LineSeries } = LightweightCharts;
     const host = document.body.appendChild(document.createElement("div"));
-    const chart = createChart(host, { width, height, timeScale: { minBarSpacing: 0.01 } });
+    const chart = createChart(host, { width, height, timeScale: { minBarSpacing: 0.01, enableConflation: true } });
     const plots = [chart.addSeries(CandlestickSeries), chart.addSeries(HistogramSeries, { priceScaleId: "" })];
     plots[1].priceScale().applyOptions({ scaleMargins: { top: 0.84, bottom: 0 } });
     // The first indicator lies over the bars, and each other has a pane.

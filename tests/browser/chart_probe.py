@@ -6,30 +6,11 @@ from datetime import datetime
 from pathlib import Path
 
 import numpy as np
-import pytest
 
-from tests.browser.price_files import price_file, sessions, weekdays
-from tests.harness import Server, answered, eventually
+from tests.harness import answered, eventually
 
 HANDLE_RADIUS = 4.5
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-FILES = {
-    "AAPL": (weekdays(2_000), 200.0, 2),
-    "AAPL_5m": (sessions(10, 5), 200.0, 2),
-    "MSFT": (weekdays(600), 450.0, 2),
-    "EURUSD=X": (weekdays(300), 1.16, 5),
-    "SHIB-USD": (weekdays(300), 0.000012, 8),
-    "BRK-A": (weekdays(300), 745_000.0, 2),
-}
-
-
-@pytest.fixture(scope="module")
-def files_server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("prices")
-    for seed, (name, (times, last, decimals)) in enumerate(FILES.items()):
-        (folder / f"{name}.csv").write_text(price_file(times, last, decimals, seed))
-    with Server(tmp_path_factory.mktemp("home"), "--data", folder) as server:
-        yield server
 
 
 def seconds(iso):

@@ -1,8 +1,17 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.harness import launch_chromium
+from tests.browser.price_files import price_file, sessions, weekdays
+from tests.harness import Server, launch_chromium
 
+FILES = {
+    "AAPL": (weekdays(2_000), 200.0, 2),
+    "AAPL_5m": (sessions(10, 5), 200.0, 2),
+    "MSFT": (weekdays(600), 450.0, 2),
+    "EURUSD=X": (weekdays(300), 1.16, 5),
+    "SHIB-USD": (weekdays(300), 0.000012, 8),
+    "BRK-A": (weekdays(300), 745_000.0, 2),
+}
 WAIT_MS = 20_000
 expect.set_options(timeout=WAIT_MS)
 
@@ -41,3 +50,12 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture(scope="session")
+def files_server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prices")
+    for seed, (name, (times, last, decimals)) in enumerate(FILES.items()):
+        (folder / f"{name}.csv").write_text(price_file(times, last, decimals, seed))
+    with Server(tmp_path_factory.mktemp("home"), "--data", folder) as server:
+        yield server

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chart_probe import Chart, files_server, seconds  # noqa: F401
+from tests.browser.chart_probe import Chart, seconds
 from tests.browser.price_files import price_file
 from tests.harness import answered, eventually
 
@@ -10,7 +10,7 @@ COLUMNS = ("time", "open", "high", "low", "close", "volume")
 
 
 @pytest.fixture
-def chart(page, files_server):  # noqa: F811
+def chart(page, files_server):
     return Chart(page, files_server)
 
 

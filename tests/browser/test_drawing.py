@@ -1,19 +1,19 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chart_probe import PHONE, Chart, files_server  # noqa: F401
+from tests.browser.chart_probe import PHONE, Chart
 from tests.harness import eventually
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture
-def chart(page, files_server):  # noqa: F811
+def chart(page, files_server):
     return Chart(page, files_server)
 
 
 @pytest.fixture
-def phone(new_page, files_server):  # noqa: F811
+def phone(new_page, files_server):
     return Chart(new_page(**PHONE), files_server)
 
 
