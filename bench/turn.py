@@ -21,7 +21,7 @@ from bench.wire import Connection, timed_ms
 from tests.harness import ROOT, Redis, Server
 
 PATH = "/api/agent/voice-query"
-BATCHES, TURNS, CLIENTS = 15, 40, 16
+BATCHES, TURNS, CLIENTS = 60, 20, 16
 EARLIER_TURNS, CROWD = 1_000, 10_000
 
 
@@ -90,7 +90,7 @@ async def measure(bare, ours, crowded):
         [await latency_ms(*each) for each in ((bare, fresh), (ours, fresh), (ours, old), (crowded, fresh))]
         for _ in range(BATCHES)
     ]
-    rates = [[await per_second(server, fresh, TURNS) for server in (bare, ours)] for _ in range(5)]
+    rates = [[await per_second(server, fresh, 2 * TURNS) for server in (bare, ours)] for _ in range(5)]
     return [list(map(median, zip(*rows, strict=True))) for rows in (latencies, rates)]
 
 

@@ -21,6 +21,9 @@ QUIET_CHROMIUM = [
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+    # Even headless, Chromium renders its own address bar for each new context, which doubles a test's cost.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "InitialWebUI,WebUIReloadButton",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
 DEVELOPERS_OWN = re.compile(

@@ -208,3 +208,10 @@ async def test_calls_that_race_are_each_told_their_own_id(chartspeak):
     answers = await asyncio.gather(*(chartspeak.call("mark_price_level", price=n) for n in range(1, 9)))
     prices = {drawing["id"]: drawing["price"] for drawing in (await chartspeak.chart())["drawings"]}
     assert [prices[answer["result"]["id"]] for answer in answers] == list(range(1, 9))
+
+
+async def test_going_from_minutes_back_to_days_shows_more_than_a_handful_of_bars(chartspeak):
+    await chartspeak.call("set_chart_interval", interval="5m")
+    assert (await chartspeak.call("set_chart_interval", interval="1d"))["chart_state"]["timeframe"] == "1Y"
+    both = await chartspeak.call("set_chart_interval", interval="1d", timeframe="5D")
+    assert both["chart_state"]["timeframe"] == "5D"

@@ -164,8 +164,9 @@ async def _conclude(turn: Turn, request_id: str, outcome: Outcome) -> Exchange:
     sentences = [outcome.text]
     if outcome.error and turn.commands:
         sentences.append("What was already done stays, and undo takes it back.")
-    if render == "failed":
-        sentences.append(f"But the page could not draw it: {render_error}")
+    if render_error:
+        why = "." if render_error in outcome.text else f": {render_error}"
+        sentences.append(f"The page could not draw it{why}")
     return Exchange(
         **vars(outcome) | {"text": " ".join(sentences)},
         query=turn.query,

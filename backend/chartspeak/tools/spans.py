@@ -17,6 +17,7 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 
 FEWEST_BARS = 3
+SPARSE_BARS = 10
 CROWDED_BARS = 10_100
 """By the calendar: a week of minutes, a month of five minutes, a year of hours."""
 
@@ -70,8 +71,8 @@ async def set_chart_interval(
             f"There are no {interval} bars for {chart.symbol}. The nearest that it has are {nearest}."
         )
     obstacle = _obstacle(context, timeframe or chart.timeframe, interval)
-    if not (timeframe or obstacle or chart.span) and _crowded(chart.timeframe, interval):
-        obstacle = f"{TIMEFRAME_NAMES[chart.timeframe]} of them would be too many to read"
+    if not (timeframe or obstacle or chart.span):
+        obstacle = _unreadable(chart.timeframe, interval)
     if obstacle or (not timeframe and await _span_lost(context, interval)):
         timeframe = USUAL_TIMEFRAME[interval]
     context.apply(*([SetTimeframe(timeframe)] if timeframe else []), SetInterval(interval))
@@ -149,12 +150,15 @@ def _obstacle(context: Context, timeframe: Timeframe, interval: Interval) -> str
     return None
 
 
-def _crowded(timeframe: Timeframe, interval: Interval) -> bool:
-    return (
-        interval != "auto"
-        and is_intraday(interval)
-        and _days(timeframe) * DAY_S > CROWDED_BARS * interval_s(interval)
-    )
+def _unreadable(timeframe: Timeframe, interval: Interval) -> str | None:
+    """Why a timeframe that was chosen for other bars should not be kept for these."""
+    if interval == "auto":
+        return None
+    count = _days(timeframe) * DAY_S / interval_s(interval)
+    if count < SPARSE_BARS or (count > CROWDED_BARS and is_intraday(interval)):
+        amiss = "few" if count < SPARSE_BARS else "many"
+        return f"{TIMEFRAME_NAMES[timeframe]} of them would be too {amiss} to read"
+    return None
 
 
 async def _span_lost(context: Context, interval: Interval) -> bool:
