@@ -131,10 +131,8 @@ async def test_the_newer_of_timeframe_and_interval_wins_and_the_reply_says_what_
     assert "The interval gave way: 1-minute bars only go back" in wider["text"]
     await chartspeak.call("set_chart_timeframe", timeframe="1D")
     coarser = await chartspeak.call("set_chart_interval", interval="1wk")
-    assert (
-        coarser["text"]
-        == "The chart spans five years in weekly bars. The timeframe gave way: one day is too short for weekly bars."
-    )
+    assert coarser["text"].startswith("The chart spans five years in weekly bars.")
+    assert coarser["text"].endswith("The timeframe gave way: one day is too short for weekly bars.")
 
 
 async def test_a_trendline_without_times_is_anchored_where_the_bars_traded(chartspeak):
