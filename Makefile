@@ -13,7 +13,7 @@ setup: .venv/installed $(PAGE)
 
 test: check test-tools
 	npm --prefix frontend test
-	$(BIN)/pytest -q -n 2 --dist loadfile --ignore tests/browser
+	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/browser
 	$(BIN)/pytest -q -n 2 --dist loadfile tests/browser
 
 check: setup
@@ -45,7 +45,8 @@ pins: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("chartspeak needs Python 3.11 or later. Try: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint requirements.txt uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.txt --editable .
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements.txt --editable .
+	$(BIN)/python -m compileall -q backend
 	touch $@
 
 frontend/node_modules/.installed: frontend/package-lock.json

@@ -70,7 +70,7 @@ async def test_the_cache_is_shared_by_processes_and_outlives_them(start, store, 
     second = await (await start("yahoo", store)).bars("AAPL", "1d")
     assert (table_of(second), second.as_of, second.stale) == (table_of(first), first.as_of, False)
     assert len(yahoo.requests) == 1
-    assert all(record.startswith("cache:") for record in await store.records())
+    assert [record for record in await store.records() if not record.startswith("cache:")] == ["yahoo"]
 
 
 async def test_bars_refresh_when_their_time_is_up_by_fetching_only_the_newest(market, yahoo, clock):
