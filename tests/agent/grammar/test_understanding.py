@@ -188,6 +188,14 @@ def test_an_order_is_refused_with_what_would_draw_a_plan(hear, sentence):
         "I need a coffee",
         "show me the gap",
         "add RSI, never mind",
+        "give me one minute im on the phone",
+        "just one minute",
+        "he told me, go back to Tesla",
+        "maybe tomorrow, put it on weekly",
+        "every time I log in, put it on weekly",
+        "pull up Tesla and see how Ford is getting on",
+        "pull up Apple and see how it looks with fancy clouds",
+        "support at 180 uh 190",
     ],
 )
 def test_a_sentence_that_is_not_wholly_a_request_runs_nothing(hear, sentence):
@@ -243,6 +251,7 @@ async def test_a_refused_plan_is_completed_by_the_next_turn(chartspeak):
         ("Bollinger bands on a six month chart", "BOLLINGER", "6M"),
         ("RSI on the 5 day chart", "RSI", "5D"),
         ("put the ATR on a one week chart", "ATR", "5D"),
+        ("rsi 1 week", "RSI", "5D"),
         ("rsi 3 month", "RSI", "3M"),
         ("ema 1 month chart", "EMA", "1M"),
     ],
@@ -252,3 +261,20 @@ def test_the_charts_span_is_not_taken_for_an_indicators_period(hear, sentence, i
         ("add_chart_indicator", {"indicator": indicator}),
         ("set_chart_timeframe", {"timeframe": timeframe}),
     ]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "plainly"),
+    [
+        ("support at one eighty uh one eighty five", "support at 185"),
+        ("go to the five uh fifteen minute", "15m"),
+        ("x ray oscar mike", "XOM"),
+        ("throw the S&P on there and see who comes out ahead", "compare with the S&P"),
+        ("it can't seem to get above 210, so let's call that resistance", "resistance at 210"),
+        ("180 is support, put a line there", "support at 180"),
+        ("twenty one day ema", "EMA 21"),
+    ],
+)
+def test_a_roundabout_request_does_what_the_plain_one_does(hear, sentence, plainly):
+    assert hear(sentence) == hear(plainly)
+    assert isinstance(hear(plainly), list)

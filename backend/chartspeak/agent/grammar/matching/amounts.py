@@ -10,7 +10,7 @@ Found = Iterator[tuple[int, object]]
 """Each value that starts at a word, with the index of the word after it."""
 
 _LONGEST_LIST = 8
-_BETWEEN = frozenset({PAUSE, "and", "/", "-", "the", "also", "then", "a"})
+_BETWEEN = frozenset({PAUSE, "and", "n", "/", "-", "the", "also", "then", "a"})
 _BESIDE_AND = frozenset({"uh", "um", "like", "at", "of", "maybe"})
 _PACKED = re.compile(r"[0-9]{1,4}(,[0-9]{1,4}){1,7}")
 _DAY_SPANS = frozenset((count,) for count in (1, 2, 3, 4, 5, 7, 30, 60, 90, 180, 365))

@@ -36,8 +36,11 @@ def upper(sentence: Sentence, at: int) -> bool:
 
 
 def unspanned(sentence: Sentence, at: int) -> bool:
-    """The length before this is not the chart's: "RSI on the 5 day chart" sets no period."""
-    return sentence.word(at) not in _SPAN_NOUNS or sentence.word(at - 2) not in ("1", "one", "5", "five")
+    """The length before this is not the chart's: "RSI 1 week" and "RSI on the 5 day chart" set no period."""
+    count = sentence.word(at - 2)
+    if count in ("1", "one"):
+        return sentence.word(at - 3).endswith("ty")  # "Twenty one day."
+    return count not in ("5", "five") or sentence.word(at) not in _SPAN_NOUNS
 
 
 def passive(sentence: Sentence, at: int) -> bool:

@@ -143,9 +143,12 @@ class Reader:
         """The symbols, indicators, lines and numbers that a remark speaks of."""
         things: list[Thing] = []
         while start < end:
+            # "The 200 day" must not be cut short at "the 200".
+            starts = (start, start + 1) if self._words[start] == "the" and start + 1 < end else (start,)
             inside = [
                 match
-                for match in self._matches(start)
+                for at in starts
+                for match in self._matches(at)
                 if match.end <= end and match.ending.phrase.kind != "remark"
             ]
             longest = min(inside, key=lambda match: (-match.end, match.cost), default=None)
@@ -153,7 +156,7 @@ class Reader:
             match term:
                 case Study() | Lines() | Amount() | Style() | Scale() | Duration(role="bar" | "span"):
                     things.append(term)
-                case Group("indicators" | "drawings") | Symbol(Mention(sure=True)):
+                case Group("indicators" | "drawings" | "comparisons") | Symbol(Mention(sure=True)):
                     things.append(term)
             start = longest.end if longest else start + 1
         return tuple(things)

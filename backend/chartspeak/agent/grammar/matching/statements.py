@@ -39,7 +39,22 @@ _HANGING = frozenset(
     {"to", "could", "might", "would", "may", "not", "never", "i", "we", "they", "did", "will"}
 )
 """After one of these a verb belongs to the statement: "she told me to switch to weekly"."""
-_QUOTING = _SAYING | {"like", "following", "words", "phrase", "command", "type"}
+_BEFORE_A_COMMAND = frozenset({PAUSE, "and", "then", "so", "but", "you", "please", "just"})
+_IDIOMS = frozenset({"give_or", "can_not", "could_not", "do_not", "did_not", "what_with", "who_knows"})
+"""Unless a command follows, these open no request or question: "give or take", "don't laugh"."""
+_PUTTING_OFF = frozenset({"tomorrow", "later", "tonight", "every", "each", "next"})
+_TELLING = frozenset({"told", "tells", "telling", "asked", "asks", "asking"})
+_QUOTING = _SAYING | {
+    "like",
+    "following",
+    "words",
+    "phrase",
+    "command",
+    "type",
+    "shouting",
+    "yelling",
+    "nagging",
+}
 
 
 def subject(sentence: Sentence, start: int) -> Iterator[int]:
@@ -56,12 +71,19 @@ def subject(sentence: Sentence, start: int) -> Iterator[int]:
 
 
 def remark(sentence: Sentence, start: int) -> Iterator[int]:
-    return _up_to_a_request(sentence, start, _NO_REMARK)
+    """In "he told me, add RSI" the quotation is yet to come."""
+    ends = _up_to_a_request(sentence, start, _NO_REMARK)
+    return (end for end in ends if sentence.word(end - 2) not in _TELLING or sentence.words[end - 1] != "me")
 
 
 def reason(sentence: Sentence, start: int) -> Iterator[int]:
     """What follows "because" may wish and wonder, as a bare remark may not."""
     return _up_to_a_request(sentence, start, _NO_REASON)
+
+
+def musing(sentence: Sentence, start: int) -> Iterator[int]:
+    """The rest of "and see what happens". "See how it looks with ..." asks for something more."""
+    return _up_to_a_request(sentence, start, _NO_REASON | {"with", "without", "against", "vs", "using", "in"})
 
 
 def reported(sentence: Sentence, start: int) -> Iterator[int]:
@@ -111,23 +133,19 @@ def story(sentence: Sentence, start: int) -> Iterator[int]:
         before = sentence.word(at - 1) or PAUSE
         pivot = word in _PIVOTS
         turning = before == PAUSE and (word == "but" or _opener(sentence, at) not in {None, *_WEAK_OPENERS})
-        quoting = sentence.word(at - 1 - (before == PAUSE)) in _QUOTING
+        last = at - 1 - (before == PAUSE)
+        quoting = sentence.word(last) in _QUOTING or (sentence.word(last - 1) in _TELLING and not pivot)
         if at > 2 and not quoting and (pivot or (turning and not wishing)):
             yield at
-        commanding = word in _COMMANDS and before in (
-            PAUSE,
-            "and",
-            "then",
-            "so",
-            "but",
-            "you",
-            "please",
-            "just",
-        )
+        idiom = f"{word}_{sentence.word(at + 1)}" in _IDIOMS and sentence.word(at + 2) not in _COMMANDS
+        if idiom or sentence.words[at : at + 4] == ["if", "you", "ask", "me"]:
+            continue
+        commanding = word in _COMMANDS and before in _BEFORE_A_COMMAND
         supposing = before in (PAUSE, "and", "but", "so") and (word in _CONDITIONS or word in _ASKING)
-        if commanding or supposing or word in _UNMEANT or word == "please":
+        if commanding or supposing or (word in _UNMEANT and before != "i") or word == "please":
             return
-        wishing = wishing or word in _WISHES or (word, before) == ("like", "would")
+        putting_off = at < 2 and word in _PUTTING_OFF
+        wishing = wishing or putting_off or word in _WISHES or (word, before) == ("like", "would")
 
 
 def courteous(sentence: Sentence, start: int) -> Iterator[int]:
@@ -140,7 +158,8 @@ def courteous(sentence: Sentence, start: int) -> Iterator[int]:
             "may",
             "trouble",
         )
-        if end > start + 1 and (sentence.word(end) in ("", PAUSE) or addressed or _opener(sentence, end)):
+        opened = _opener(sentence, end) and sentence.words[end - 1] not in _HANGING
+        if end > start + 1 and (sentence.word(end) in ("", PAUSE) or addressed or opened):
             yield end
 
 
@@ -149,7 +168,7 @@ STATEMENTS: dict[str, tuple[Callable[[Sentence, int], Iterator[int]], float]] = 
     "courteous": (courteous, 0),
     "purpose": (purpose, 0.5),
     "story": (story, 1.4),
-    **{reader.__name__: (reader, 1.5) for reader in (remark, reason, reported, aside)},
+    **{reader.__name__: (reader, 1.5) for reader in (remark, reason, musing, reported, aside)},
 }
 """With what each word costs, so that words which mean something are not passed over."""
 

@@ -17,7 +17,7 @@ _TIMEFRAMES: dict[tuple[float, str], str] = {
     (24, "hour"): "1D", (1, "day"): "1D", (5, "day"): "5D", (7, "day"): "5D", (1, "week"): "5D",
     (30, "day"): "1M", (31, "day"): "1M", (4, "week"): "1M", (1, "month"): "1M",
     (90, "day"): "3M", (12, "week"): "3M", (13, "week"): "3M", (3, "month"): "3M",
-    (180, "day"): "6M", (26, "week"): "6M", (6, "month"): "6M", (0.5, "year"): "6M",
+    (180, "day"): "6M", (26, "week"): "6M", (0.5, "year"): "6M", (6, "month"): "6M",
     (365, "day"): "1Y", (52, "week"): "1Y", (12, "month"): "1Y", (1, "year"): "1Y",
     (24, "month"): "2Y", (2, "year"): "2Y", (36, "month"): "3Y", (3, "year"): "3Y",
     (60, "month"): "5Y", (5, "year"): "5Y", (1, "ytd"): "YTD", (1, "max"): "MAX",
@@ -46,7 +46,7 @@ def timeframe_of(duration: Duration) -> str | None:
 
 
 def duration_of(name: str) -> Duration:
-    """The length that an interval or a timeframe stands for."""
+    """The length that an interval or a timeframe stands for: the last that its table lists."""
     count, unit = next(
         key for table in (_INTERVALS, _TIMEFRAMES) for key, value in reversed(table.items()) if value == name
     )

@@ -16,6 +16,7 @@ from chartspeak.agent.grammar.terms import (
     Step,
     Study,
     Style,
+    Symbol,
     Term,
     Thing,
     Verb,
@@ -119,6 +120,8 @@ def _chained(first: Act | None, second: Act, between: set[Role]) -> Act:
         return first
     if first in (*TAKING_AWAY, "dont", "keep") and second not in TAKING_AWAY:
         raise decline()
+    if first in ("compare", "overlay") and second in TAKING_AWAY:
+        raise decline()
     if first in ("ask", "define") and second not in ("ask", "define", "compare"):
         raise decline()
     return first if first in ("compare", "only") and second == "show" else second
@@ -139,7 +142,10 @@ def _with_late_verbs(clauses: list[Clause]) -> list[Clause]:
             and previous.act not in (*TAKING_AWAY, "dont")
         ):
             previous.entries[-1].after |= clause.marks - SEPARATORS
-            previous.act = "show" if previous.act is None else previous.act
+            wondering = previous.act in ("ask", "define") and all(  # "How's Tesla? Put it up."
+                isinstance(entry.thing, Symbol) for entry in previous.entries
+            )
+            previous.act = "show" if previous.act is None or (wondering and clause.entries) else previous.act
         elif (
             clause.act in ("move", "change")
             and not clause.entries

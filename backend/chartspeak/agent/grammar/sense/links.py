@@ -21,7 +21,21 @@ from chartspeak.chart.state import ChartState
 
 
 def linked(requests: list[Request], chart: ChartState) -> list[Request]:
-    return _with_loose_numbers(_with_replacements(_without_leave_taking(requests, chart)))
+    requests = _without_echoes(_without_leave_taking(requests, chart))
+    return _with_loose_numbers(_with_replacements(requests))
+
+
+def _without_echoes(requests: list[Request]) -> list[Request]:
+    """In "180 is support, put a line there" the second half asks for what the first has told."""
+    match requests:
+        case [
+            Request(thing=Lines(kind, prices=[_]), verbless=True) as told,
+            Request(thing=Lines() as echo) as asked,
+        ]:
+            again = asked.act in BRINGING and not asked.verbless and asked.marks <= {"pause", "and"}
+            if again and echo.here and echo.kind in (kind, "line", "level") and not echo.label:
+                return [told]
+    return requests
 
 
 def _without_leave_taking(requests: list[Request], chart: ChartState) -> list[Request]:

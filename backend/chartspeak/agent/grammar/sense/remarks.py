@@ -11,6 +11,7 @@ from chartspeak.agent.grammar.terms import (
     Group,
     Here,
     It,
+    Label,
     Lines,
     Mark,
     Remark,
@@ -30,6 +31,10 @@ def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
     remarks = [term for term in terms if isinstance(term, Remark)]
     if not remarks:
         return terms
+    if any(remark.idle and remark.about for remark in remarks):
+        raise decline()
+    if any(isinstance(thing, Amount) for remark in remarks for thing in remark.about):
+        terms = [part for term in terms for part in _spelled_out(term)]
     asking = any(isinstance(term, Verb | Command | Step) or term == Mark("correction") for term in terms)
     if not asking and not _is_plainly_a_request(terms, remarks):
         raise decline()
@@ -62,6 +67,14 @@ def absorb_remarks(terms: list[Term], chart: ChartState) -> list[Term]:
     if any(_may_be_wanted(thing, said, chart) for thing in about):
         raise decline()
     return terms
+
+
+def _spelled_out(term: Term) -> list[Term]:
+    """Once a price has been spoken of, "call that support" means "mark it as support"."""
+    match term:
+        case Label("support" | "resistance" as kind):
+            return [Verb("draw"), It(), Mark("glue"), Lines(kind)]
+    return [term]
 
 
 def _referent(term: Term, about: list[Thing], said: list[Thing], located: bool) -> list[Thing]:

@@ -142,7 +142,8 @@ def _change(verb: Act | None, previous: Request, entry: Entry, request: Request)
     if previous.old or not fits:
         return None
     act: Act = verb if verb in ("move", "swap") else "change"
-    return Request(act, new, old, request.marks | (previous.marks & {"up", "down"}))
+    marks = request.marks - {"by"} if verb == "swap" else request.marks  # "Replace RSI by MACD."
+    return Request(act, new, old, marks | (previous.marks & {"up", "down"}))
 
 
 def _is_idle(request: Request) -> bool:

@@ -21,6 +21,7 @@ def read_letters(sentence: Sentence, start: int) -> Iterator[tuple[int, str, boo
             example = at + len(link)
             if sentence.words[at:example] == link and sentence.word(example)[:1] == letters[-1].lower():
                 at = example + 1
+        at += sentence.words[at - 1 : at + 1] == ["x", "ray"]
         if len(letters) > 1:
             yield at, letters, named
         while sentence.word(at) in (PAUSE, "uh", "um"):

@@ -23,6 +23,7 @@ _FRACTIONS = {("a", "half"): "0.5", ("a", "quarter"): "0.25", ("three", "quarter
 _SIGNS = frozenset({"$", "\u20ac", "\u00a3", "\u00a5", "\u20b9"})
 _MONEY = frozenset({"dollar", "dollars", "buck", "bucks", "usd", "euros", "pounds", "yen", "rupees"})
 _CENTS = frozenset({"cent", "cents", "\u00a2"})
+_AFTER_A_PRICE = frozenset({"", ",", "and", "to", "as", "please", "thanks", "thank", "cheers", "mate"})
 
 NUMBER_WORDS = frozenset({*_DIGITS, *_TEENS, *_TENS, *_SCALES, "hundred", "point"})
 _FIRST_WORDS = NUMBER_WORDS | _SIGNS | {"minus", "negative"}
@@ -176,7 +177,7 @@ def _cents(words: Words, at: int) -> tuple[int, Decimal]:
     if found and 0 < found.value < 100:
         if _at(words, found.end) in _CENTS:
             return found.end + 1, Decimal(int(found.value)) / 100
-        if not joined and words[at] in _TENS and _at(words, found.end) in ("", ","):
+        if not joined and words[at] in _TENS | _TEENS and _at(words, found.end) in _AFTER_A_PRICE:
             return found.end, Decimal(int(found.value)) / 100
     return at, Decimal(0)
 

@@ -1,11 +1,14 @@
 """Drops false starts: "micro- Microsoft", "year to, uh, year to date", "three, no, six months"."""
 
+from string import ascii_lowercase
+
 from chartspeak.agent.grammar.words.lists import word_list
 from chartspeak.agent.grammar.words.numbers import read_number
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 
 _HESITANT = frozenset({PAUSE, "uh", "um", "like"})
 _CORRECTING = frozenset({"no", "wait", "sorry", "i", "mean", "actually", "rather", "make", "that"})
+_LETTERS = frozenset(ascii_lowercase)
 _LONGEST_RESTART = 4
 
 
@@ -33,12 +36,9 @@ def _repeat(sentence: Sentence, start: int) -> int | None:
     words = sentence.words
     if words[start] not in words[start + 1 : start + 2 * _LONGEST_RESTART]:
         return None
-    # A letter or a number may well come twice, as in "Q Q Q" and "twenty twenty".
-    if (
-        words[start] in _HESITANT
-        or (len(words[start]) == 1 and words[start] != "i")
-        or read_number(words, start)
-    ):
+    # A letter or a number may well come twice, as in "Q Q Q", "twenty twenty" and "R S I, I mean".
+    letter = len(words[start]) == 1 and (words[start] != "i" or sentence.word(start - 1) in _LETTERS)
+    if words[start] in _HESITANT or letter or read_number(words, start):
         return None
     for end in range(start + 1, start + _LONGEST_RESTART + 1):
         again = _after(sentence, end, _HESITANT)
@@ -60,8 +60,9 @@ def _broken_word(sentence: Sentence, start: int) -> int | None:
 def _wrong_number(sentence: Sentence, start: int) -> int | None:
     if wrong := read_number(sentence.words, start):
         again = _after(sentence, wrong.end, _HESITANT | _CORRECTING)
-        if _CORRECTING & set(sentence.words[wrong.end : again]) - {"i", "that"} and read_number(
-            sentence.words, again
-        ):
+        between, said = set(sentence.words[wrong.end : again]), sentence.words[start : wrong.end]
+        # "One eighty, uh, one eighty five" starts the same number afresh.
+        afresh = between & {"uh", "um"} and len(said) > 1 and sentence.words[again:][: len(said)] == said
+        if (afresh or between & _CORRECTING - {"i", "that"}) and read_number(sentence.words, again):
             return again
     return None
