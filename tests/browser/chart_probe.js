@@ -32,13 +32,19 @@ after(WebSocket.prototype, "send", (socket, text) => {
   probe.sent.push(JSON.parse(text));
 });
 
-/** The texts and circles now on the chart's canvases, in the page's pixels, once the next frame is done. */
-probe.painted = async () => {
+async function afterNextFrame() {
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return [...marks].flatMap(([canvas, list]) => {
     const { left, top } = canvas.getBoundingClientRect();
     return canvas.isConnected ? list.map((mark) => ({ ...mark, x: left + mark.x, y: top + mark.y })) : [];
   });
+}
+
+/** The texts and circles on the chart's canvases, in the page's pixels, once three frames in a row agree. */
+probe.painted = async () => {
+  const frames = [];
+  while (frames.length < 3 || new Set(frames.slice(-3)).size > 1) frames.push(JSON.stringify(await afterNextFrame()));
+  return JSON.parse(frames.at(-1));
 };
 
 /** Every text on a canvas that is not in the page: those of an exported picture. */

@@ -130,6 +130,8 @@ class Chart:
         places = np.linspace(start, end, 5).tolist()
         for kind, (x, y) in zip(["touchStart", *["touchMove"] * 4], places, strict=True):
             self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        # The finger rests before it lifts. Else Chromium flings, and spends the next tap on stopping that.
+        self.page.wait_for_timeout(150)
         self._devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     @functools.cached_property

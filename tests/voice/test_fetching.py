@@ -3,6 +3,8 @@
 import asyncio
 import hashlib
 import json
+import subprocess
+import sys
 from contextlib import AsyncExitStack
 
 import numpy as np
@@ -94,9 +96,14 @@ async def test_processes_that_share_a_home_fetch_once(listen, hub):
     runs = await asyncio.gather(prepared(await listen("one")), prepared(await listen("two")))
     assert [seen[-1].state for seen in runs] == ["ready", "ready"]
     assert hub.downloads.count("model.safetensors") == 1
-    progress = [status.progress for seen in runs for status in seen[:-1]]
-    assert {each.stage for each in progress} >= {"downloading", "converting"}
-    assert max(each.total_bytes for each in progress) == len(hub.files["model.safetensors"])
+    assert all(status.progress for seen in runs for status in seen[:-1])
+
+
+def test_progress_tells_of_the_download_with_its_size_and_then_of_the_conversion(hub, loopback, tmp_path):
+    environment = clean_environment(HF_ENDPOINT=loopback(hub), HF_HUB_CACHE=str(tmp_path / "cache"))
+    script = "import pathlib, chartspeak.voice as v; v.prepare_model('tests/whisper', pathlib.Path(), print)"
+    told = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True)
+    assert told.index(f"total_bytes={len(hub.files['model.safetensors'])}") < told.index("converting")
 
 
 async def test_a_failed_download_is_reported_and_can_be_tried_again(listen, hub, tmp_path):
