@@ -10,6 +10,7 @@ from chartspeak.agent.grammar.matching.packs import phrases_of
 from chartspeak.agent.grammar.matching.phrasebook import Phrasebook
 from chartspeak.agent.grammar.matching.reading import Reader, Reading
 from chartspeak.agent.grammar.matching.slots import Slots
+from chartspeak.agent.grammar.matching.statements import quotes_someone
 from chartspeak.agent.grammar.outcomes import Declined, Halt, Plan, Response, Situation
 from chartspeak.agent.grammar.planning.draft import Draft
 from chartspeak.agent.grammar.planning.planner import Planner
@@ -73,6 +74,8 @@ class Grammar:
             return Declined(
                 reason=f"Without a model I read up to {MAX_WORDS} words and {MAX_NUMBERS} numbers."
             )
+        if quotes_someone(sentence):
+            return Declined()
         sentence = without_restarts(sentence)
         reading = self._read(sentence, situation)
         if _shortfall(sentence, reading) and (text := self._speller.mend(sentence)):

@@ -55,6 +55,30 @@ _QUOTING = _SAYING | {
     "yelling",
     "nagging",
 }
+_SPEAKERS = {
+    "like": {"was", "were", "all"},
+    "goes": {"he", "she"},
+    "went": {"he", "she"},
+    "say": {"they", "people", "would"},
+}
+"""These report speech only after certain words."""
+_REPORTING = word_list("reporting") | _SPEAKERS.keys()
+
+
+def quotes_someone(sentence: Sentence) -> bool:
+    """In "my friend asked, put a line at 200" the request is not the speaker's own."""
+    for at, word in enumerate(sentence.words):
+        if word not in _REPORTING or not at:
+            continue
+        before, end = sentence.words[max(at - 2, 0) : at], at + 1
+        while sentence.word(end) in ("to", "at", "me", "us", "out"):
+            end += 1
+        if word in _SPEAKERS and before[-1] not in _SPEAKERS[word]:
+            continue
+        own = "i" in before or before[-1] == "you"
+        if not own and sentence.word(end) == PAUSE and sentence.word(end + 1) not in {"", *_PIVOTS}:
+            return True
+    return False
 
 
 def subject(sentence: Sentence, start: int) -> Iterator[int]:

@@ -2,7 +2,7 @@
 
 from chartspeak.agent.grammar.outcomes import decline
 from chartspeak.agent.grammar.sense.clauses import TAKING_AWAY, Clause
-from chartspeak.agent.grammar.terms import Act, Group, It, Symbol
+from chartspeak.agent.grammar.terms import Act, Group, Here, It, Study, Symbol
 
 _PLACES = frozenset({"on", "to", "for", "glue", "over", "from", "off"})
 
@@ -39,13 +39,19 @@ def _compares(clause: Clause, places: list[int]) -> bool:
     named = places and any(entry.thing == Group("comparisons") for entry in clause.entries)
     if clause.act == "compare" or "versus" in clause.marks or named:
         return True
-    if clause.act == "overlay" or "comparison" in clause.marks:  # "Overlay RSI on Tesla" lays no symbol over.
+    # In "Tesla with the RSI on top" it is the indicator that goes on top.
+    theirs = any(isinstance(each.thing, Study) and "comparison" in each.after for each in clause.entries)
+    if clause.act == "overlay" or ("comparison" in clause.marks and not (theirs and len(places) == 1)):
+        # "Overlay RSI on Tesla" lays no symbol over.
         return bool(places) and (
             len(places) > 1 or not places[0] or not clause.entries[places[0]].before & _PLACES
         )
     if clause.act in ("change", "swap", "move"):
         return False
     entries = clause.entries
+    alone = places == [0] and all(isinstance(entry.thing, It | Here) for entry in entries[1:])
+    if alone and clause.act == "put" and entries[-1].after & {"too", "with"}:  # "Put SPY on as well."
+        return True
     joined = any(entries[at].before & {"with", "over"} for at in places[1:])
     laid = clause.act in ("put", "add", "draw") and any(
         entries[at].before & {"on", "to"} for at in places[1:]

@@ -21,7 +21,7 @@ _OH = frozenset({"oh", "o", "zero"})
 _SCALES = {"k": 1_000, "thousand": 1_000, "grand": 1_000, "million": 1_000_000, "mil": 1_000_000}
 _FRACTIONS = {("a", "half"): "0.5", ("a", "quarter"): "0.25", ("three", "quarters"): "0.75"}
 _SIGNS = frozenset({"$", "\u20ac", "\u00a3", "\u00a5", "\u20b9"})
-_MONEY = frozenset({"dollar", "dollars", "buck", "bucks", "usd", "euros", "pounds", "yen", "rupees"})
+_MONEY = frozenset({"dollar", "dollars", "buck", "bucks", "usd", "euros", "pounds", "quid", "yen", "rupees"})
 _CENTS = frozenset({"cent", "cents", "\u00a2"})
 _AFTER_A_PRICE = frozenset({"", ",", "and", "to", "as", "please", "thanks", "thank", "cheers", "mate"})
 
@@ -83,6 +83,8 @@ def read_number(words: Words, start: int) -> Number | None:
     elif _at(words, end) in _MONEY or (_at(words, end) in _SIGNS and not _written(words, end + 1)):
         end, cents = _cents(words, end + 1)
         readings = [readings[0] + cents] if cents else readings
+    elif _at(words, end) == "and" and _at(words, (found_cents := _cents(words, end))[0] - 1) in _CENTS:
+        end, readings = found_cents[0], [readings[0] + found_cents[1]]
     value, *others = (float(reading * scale) for reading in readings)
     return Number(end, value, tuple(others))
 
@@ -177,7 +179,7 @@ def _cents(words: Words, at: int) -> tuple[int, Decimal]:
     if found and 0 < found.value < 100:
         if _at(words, found.end) in _CENTS:
             return found.end + 1, Decimal(int(found.value)) / 100
-        if not joined and words[at] in _TENS | _TEENS and _at(words, found.end) in _AFTER_A_PRICE:
+        if not joined and found.value >= 10 and _at(words, found.end) in _AFTER_A_PRICE:
             return found.end, Decimal(int(found.value)) / 100
     return at, Decimal(0)
 

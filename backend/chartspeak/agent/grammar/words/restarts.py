@@ -3,12 +3,13 @@
 from string import ascii_lowercase
 
 from chartspeak.agent.grammar.words.lists import word_list
-from chartspeak.agent.grammar.words.numbers import read_number
+from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS, read_number
 from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 
 _HESITANT = frozenset({PAUSE, "uh", "um", "like"})
 _CORRECTING = frozenset({"no", "wait", "sorry", "i", "mean", "actually", "rather", "make", "that"})
 _LETTERS = frozenset(ascii_lowercase)
+_SCALES = frozenset({"hundred", "thousand", "point"})
 _LONGEST_RESTART = 4
 
 
@@ -19,8 +20,9 @@ def without_restarts(sentence: Sentence) -> Sentence:
     kept, at, offset = [], 0, 0
     while at < len(sentence.words):
         resumed = _repeat(sentence, at) or _broken_word(sentence, at) or _wrong_number(sentence, at)
+        resumed = resumed or _within_number(sentence, at)
         if resumed:
-            kept.append(sentence.text[offset : sentence.spans[at][0]])
+            kept.append(sentence.text[offset : sentence.spans[at][0]] + " " * (sentence.words[at] == PAUSE))
             offset = sentence.spans[resumed][0]
         at = resumed or at + 1
     return Sentence("".join([*kept, sentence.text[offset:]])) if kept else sentence
@@ -57,12 +59,36 @@ def _broken_word(sentence: Sentence, start: int) -> int | None:
     return again if begun or cut_off else None
 
 
+def _within_number(sentence: Sentence, start: int) -> int | None:
+    """A filler where a number is plainly unfinished: "one hundred and uh fifty", but not "two uh three"."""
+    words, again = sentence.words, _after(sentence, start, _HESITANT)
+    if set(words[start:again]) <= {PAUSE}:
+        return None
+    first = start
+    while sentence.word(first - 1) in NUMBER_WORDS or sentence.word(first - 1)[-1:].isdigit():
+        first -= 1
+    last, coming = sentence.word(start - 1), sentence.word(again)
+    if last == "and":
+        first, last = start - 2, sentence.word(start - 2)
+    open_ended = last in _SCALES or coming in _SCALES or coming in ("and", "a")
+    unit = last.endswith("ty") and sentence.word(again + 1) not in _SCALES
+    if first < 0 or not (open_ended or unit):
+        return None
+    joined, rest = read_number(words[first:start] + words[again:], 0), read_number(words, again)
+    taken = joined.end - (start - first) if joined else 0
+    # "Two hundred uh three fifty" is a second number, and "twenty uh fifteen" too.
+    room = 100 if last == "hundred" else 1_000 if open_ended else 10
+    apart = rest and (taken < rest.end - again or rest.value >= room)
+    return again if taken > 0 and not apart else None
+
+
 def _wrong_number(sentence: Sentence, start: int) -> int | None:
     if wrong := read_number(sentence.words, start):
         again = _after(sentence, wrong.end, _HESITANT | _CORRECTING)
         between, said = set(sentence.words[wrong.end : again]), sentence.words[start : wrong.end]
         # "One eighty, uh, one eighty five" starts the same number afresh.
-        afresh = between & {"uh", "um"} and len(said) > 1 and sentence.words[again:][: len(said)] == said
+        afresh = between & {"uh", "um"} and sentence.words[again:][: len(said)] == said
+        afresh = afresh and (len(said) > 1 or said[0].endswith("ty"))
         if (afresh or between & _CORRECTING - {"i", "that"}) and read_number(sentence.words, again):
             return again
     return None

@@ -12,6 +12,7 @@ from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 from chartspeak.chart.values import Refused
 from chartspeak.market.symbols import Directory, Listing, name_key, spell
 
+_HOUSEHOLD = 200
 WELL_KNOWN = 500
 FAMILIAR = 2_000
 _LONGEST_NAME = 7
@@ -27,6 +28,9 @@ _INDEFINITE = frozenset({"a", "an", "some", "more", "any", "another", "my", "you
 _LISTED = frozenset(
     {"stock", "stocks", "shares", "chart", "graph", "futures", "etf", "vs", "daily", "weekly"}
 )
+_OBJECTS = frozenset({"the", "me", "us", "it", "this", "my", "some"})
+_CLIPPED_VERBS = {verb[:at] + verb[at + 1 :] for verb in word_list("verbs") for at in range(1, len(verb))}
+_CLIPPED_VERBS |= {"gis", "giz"}  # "Give us."
 
 _Found = tuple[int, tuple[str, ...], bool]
 """Where the words end, the symbols that they may mean, and whether they surely mean one."""
@@ -69,7 +73,11 @@ class SymbolReader:
             for end, symbols, sure in reader(sentence, start, own):
                 if sentence.word(start - 1) in ("a", "an") and sentence.word(end) in ("", PAUSE):
                     continue  # "I want a Tesla."
-                yield end, Mention(symbols, (offset, sentence.spans[end - 1][1]), sure)
+                span, future = (offset, sentence.spans[end - 1][1]), f"{symbols[0]}=F"
+                if "futures" in sentence.words and self._directory.get(future):  # ES is a stock too.
+                    yield end, Mention((future,), span)
+                else:
+                    yield end, Mention(symbols, span, sure)
 
     def code(self, sentence: Sentence, start: int) -> Iterator[tuple[int, Mention]]:
         """Whatever follows the word "ticker", listed or not."""
@@ -129,7 +137,7 @@ class SymbolReader:
         """Whether a bare word is surely this ticker, or None if it is not to be read as one at all."""
         written, word = sentence.written(at, at + 1), listing.symbol.lower()
         before, after = sentence.word(at - 1), sentence.word(at + 1)
-        if sentence.touches_digit(at):
+        if sentence.touches_digit(at) or _stands_for_a_verb(sentence, at, listing):
             return None
         capitals = written.isupper() and not sentence.shouted
         cued = before in word_list("symbol_cues") or after in _LISTED
@@ -245,6 +253,17 @@ class SymbolReader:
                 and (len(letters) < 3 or letters.lower() in self.vocabulary or listings[0].rank >= FAMILIAR)
             ):
                 yield end, _symbols(listings), len(letters) > 2 or listings[0].rank < WELL_KNOWN
+
+
+def _stands_for_a_verb(sentence: Sentence, at: int, listing: Listing) -> bool:
+    """Slang or a slip at the head of a clause: "shw weekly", "gis the RSI"."""
+    if sentence.word(at - 1) not in ("", PAUSE, "okay", "now", "please", "you", "just"):
+        return False
+    if sentence.written(at, at + 1).isupper() or sentence.word(at + 1) in ("", PAUSE):
+        return False
+    if sentence.words[at] in _CLIPPED_VERBS:
+        return listing.rank > _HOUSEHOLD
+    return sentence.word(at + 1) in _OBJECTS and listing.rank >= WELL_KNOWN
 
 
 def _symbols(listings: tuple[Listing, ...]) -> tuple[str, ...]:
