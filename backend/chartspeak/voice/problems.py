@@ -18,6 +18,8 @@ class NotHeard(Refused):
 class Busy(Refused):
     """Too many clips are waiting."""
 
+    retry_after_s = 2
+
 
 class Unavailable(Refused):
     """The recogniser is missing or has failed."""

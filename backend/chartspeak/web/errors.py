@@ -10,8 +10,12 @@ from chartspeak.chart.values import Frozen, Refused, explain
 from chartspeak.market.market import NoPrices
 from chartspeak.market.pricefile import AmbiguousDates
 from chartspeak.store.base import StoreAway
+from chartspeak.voice import Busy, TooLong, Unavailable
 
 STATUSES: dict[type[Exception], int] = {
+    TooLong: 413,
+    Busy: 429,
+    Unavailable: 503,
     NoPrices: 503,
     StoreAway: 503,
     OverQuota: 429,
@@ -34,7 +38,7 @@ def handle_errors(app: FastAPI) -> None:
     async def respond(_: Request, error: Exception) -> JSONResponse:
         status, detail = describe(error)
         ask = {"ask": "day_first"} if isinstance(error, AmbiguousDates) else {}
-        wait = {"Retry-After": str(error.retry_after_s)} if isinstance(error, OverQuota) else None
+        wait = {"Retry-After": str(error.retry_after_s)} if isinstance(error, OverQuota | Busy) else None
         return JSONResponse({"detail": detail, **ask}, status, wait)
 
     for kind in STATUSES:

@@ -9,18 +9,13 @@ from chartspeak.agent.reply import Reply
 from chartspeak.agent.request import RequestId, SessionId, TurnRequest
 from chartspeak.chart.state import TabView
 from chartspeak.services import Services
-from chartspeak.voice import BadAudio, Busy, NotHeard, SpeechStatus, TooLong, Unavailable
+from chartspeak.voice import NotHeard, SpeechStatus
 from chartspeak.web.deps import Parts
 
 router = APIRouter(tags=["voice"])
 
-_STATUS = {TooLong: 413, BadAudio: 422, Busy: 429, Unavailable: 503}
 
-
-@router.post(
-    "/api/agent/voice-audio",
-    responses={status: {"description": problem.__doc__} for problem, status in _STATUS.items()},
-)
+@router.post("/api/agent/voice-audio")
 async def voice_audio(
     services: Parts,
     audio: UploadFile,
@@ -39,9 +34,6 @@ async def voice_audio(
     except NotHeard as problem:
         reply = await services.orchestrator.unheard(session_id, f"{problem} Nothing was changed.")
         return reply.model_copy(update={"transcript": ""})
-    except (TooLong, BadAudio, Busy, Unavailable) as problem:
-        retry = {"Retry-After": "2"} if isinstance(problem, Busy) else None
-        raise HTTPException(_STATUS[type(problem)], str(problem), retry) from problem
     request = TurnRequest(query=words, session_id=session_id, request_id=request_id, view=seen, spoken=True)
     return (await services.orchestrator.answer(request)).model_copy(update={"transcript": words})
 
