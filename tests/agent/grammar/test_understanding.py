@@ -273,8 +273,34 @@ def test_the_charts_span_is_not_taken_for_an_indicators_period(hear, sentence, i
         ("it can't seem to get above 210, so let's call that resistance", "resistance at 210"),
         ("180 is support, put a line there", "support at 180"),
         ("twenty one day ema", "EMA 21"),
+        ("add the twenty uh one EMA", "EMA 21"),
+        ("support at one point uh five", "support at 1.5"),
+        ("support at one hundred and, uh, fifty", "support at 150"),
+        ("support at six thousand, one hundred and fifty", "support at 6150"),
+        ("support at ninety thousand, five minute candles", "support at 90000, 5m"),
+        ("support at one twenty and fifty cents", "support at 120.5"),
+        ("c l futures", "show CL=F"),
+        ("chuck SPY on as well", "compare with SPY"),
+        ("show Tesla with the RSI on top", "show Tesla and add RSI"),
+        ("the guy on TV is loud, put it on weekly", "weekly"),
     ],
 )
 def test_a_roundabout_request_does_what_the_plain_one_does(hear, sentence, plainly):
     assert hear(sentence) == hear(plainly)
     assert isinstance(hear(plainly), list)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "My friend asked, put a line at 200?",
+        "The guy on TV was shouting, put it on weekly",
+        "he was like, add the RSI",
+        "shw weekly",
+        "gis three years",
+        "line at 6 100",
+        "put a line at 3 pm",
+    ],
+)
+def test_a_quotation_a_slip_or_a_broken_number_does_nothing(hear, sentence):
+    assert isinstance(hear(sentence), Declined)

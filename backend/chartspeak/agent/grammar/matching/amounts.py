@@ -15,6 +15,7 @@ _BESIDE_AND = frozenset({"uh", "um", "like", "at", "of", "maybe"})
 _PACKED = re.compile(r"[0-9]{1,4}(,[0-9]{1,4}){1,7}")
 _DAY_SPANS = frozenset((count,) for count in (1, 2, 3, 4, 5, 7, 30, 60, 90, 180, 365))
 _WEEK_SPANS = frozenset((count,) for count in (*range(1, 10), 12, 13, 26, 52))
+_BAR_UNITS = frozenset({"minute", "minutes", "min", "mins", "hour", "hours", "hr"})
 _LOTS = frozenset({"shares", "lots", "lot", "contracts", "contract", "units"})
 
 
@@ -78,6 +79,8 @@ def _lists(
     words, numbers = sentence.words, tuple[Number, ...]()
     while len(numbers) < _LONGEST_LIST and (found := read(words, start)):
         if words[start : found.end] == ["one"]:  # "One at 180", "an exponential one".
+            return
+        if numbers and sentence.word(found.end) in _BAR_UNITS:  # "Support at 20, 15 minute chart."
             return
         numbers += (found,)
         yield found.end, numbers

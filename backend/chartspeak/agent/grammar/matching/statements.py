@@ -58,6 +58,7 @@ _QUOTING = _SAYING | {
 _SPEAKERS = {
     "like": {"was", "were", "all"},
     "goes": {"he", "she"},
+    "going": {"always", "keeps", "kept"},
     "went": {"he", "she"},
     "say": {"they", "people", "would"},
 }

@@ -14,6 +14,7 @@ from chartspeak.chart.values import price_text
 from chartspeak.sessions.conversation import Choice
 
 _HORIZONTAL = ("support", "resistance", "level")
+_WIDEST_SPREAD = 3
 _TYPES = {
     "level": _HORIZONTAL,
     "both": ("support", "resistance"),
@@ -63,6 +64,8 @@ def draw(lines: Lines, draft: Draft) -> None:
     elif not prices:
         found = "find the key levels" if lines.kind not in ("support", "resistance") else f"find {lines.kind}"
         raise ask("At what price?", Choice(label="Find it for me", sentence=found))
+    elif lines.kind != "both" and in_pieces(prices):
+        raise decline()
     elif lines.kind == "both":
         if len(prices) != 2:
             raise decline()
@@ -71,6 +74,11 @@ def draw(lines: Lines, draft: Draft) -> None:
     else:
         for price in prices:
             _draw_level("level" if lines.kind == "line" else lines.kind, price, lines.label, draft)
+
+
+def in_pieces(prices: list[float]) -> bool:
+    """Prices so far apart are likely parts of one number: "6 100", "150 1/2"."""
+    return max(prices) > _WIDEST_SPREAD * min(prices) >= 0
 
 
 def find(lines: Lines, draft: Draft) -> None:

@@ -147,6 +147,8 @@ def another(request: Request, amount: Amount, draft: Draft) -> Study | Lines:
     an_average = amount.definite and usual
     alike = request.act != "draw" or request.marks & {"and", "too"}
     if isinstance(touched, Level) and draft.latest(*_DRAWING) and alike and not an_average:
+        if draft.calls and drawings.in_pieces([touched.price, amount.numbers[0].nearest(touched.price)]):
+            raise decline()
         return Lines(touched.type, amount.numbers)
     if request.act == "draw" and not an_average:
         return Lines("level", amount.numbers)

@@ -118,7 +118,9 @@ def _written(words: Words, at: int) -> tuple[int, list[Decimal]] | None:
     if not _PLAIN.fullmatch(word):
         return None
     if _at(words, at + 1) == "hundred":
-        return at + 2, [Decimal(word) * 100]
+        rest = _at(words, at + 2)
+        tens = len(rest) == 2 and rest.isdecimal() and _at(words, at + 3) in _AFTER_A_PRICE
+        return at + 2 + tens, [Decimal(word) * 100 + (int(rest) if tens else 0)]
     end, decimals = _decimals(words, at + 1) if word.isdigit() else (at + 1, "")
     return end, [Decimal(word + decimals)]
 

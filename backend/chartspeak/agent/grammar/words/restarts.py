@@ -9,7 +9,9 @@ from chartspeak.agent.grammar.words.sentence import PAUSE, Sentence
 _HESITANT = frozenset({PAUSE, "uh", "um", "like"})
 _CORRECTING = frozenset({"no", "wait", "sorry", "i", "mean", "actually", "rather", "make", "that"})
 _LETTERS = frozenset(ascii_lowercase)
-_SCALES = frozenset({"hundred", "thousand", "point"})
+_ROOM = {"hundred": 100, "thousand": 1_000, "point": 100_000}
+"""What may follow each word within one number is less than this."""
+_AFTER_A_NUMBER = frozenset({"", PAUSE, "and", "to", "as", "is", "on", "for", "please", "thanks", "dollars"})
 _LONGEST_RESTART = 4
 
 
@@ -60,26 +62,27 @@ def _broken_word(sentence: Sentence, start: int) -> int | None:
 
 
 def _within_number(sentence: Sentence, start: int) -> int | None:
-    """A filler where a number is plainly unfinished: "one hundred and uh fifty", but not "two uh three"."""
+    """A break where a number is plainly unfinished: "one hundred and uh fifty", but not "two uh three"."""
     words, again = sentence.words, _after(sentence, start, _HESITANT)
-    if set(words[start:again]) <= {PAUSE}:
+    if again == start:
         return None
-    first = start
+    linked = sentence.word(start - 1) == "and"
+    first = start - linked
+    last = sentence.word(first - 1)
+    if words[start:again] == [PAUSE] and last != "thousand" and not (linked and last == "hundred"):
+        return None
     while sentence.word(first - 1) in NUMBER_WORDS or sentence.word(first - 1)[-1:].isdigit():
         first -= 1
-    last, coming = sentence.word(start - 1), sentence.word(again)
-    if last == "and":
-        first, last = start - 2, sentence.word(start - 2)
-    open_ended = last in _SCALES or coming in _SCALES or coming in ("and", "a")
-    unit = last.endswith("ty") and sentence.word(again + 1) not in _SCALES
-    if first < 0 or not (open_ended or unit):
-        return None
-    joined, rest = read_number(words[first:start] + words[again:], 0), read_number(words, again)
-    taken = joined.end - (start - first) if joined else 0
-    # "Two hundred uh three fifty" is a second number, and "twenty uh fifteen" too.
-    room = 100 if last == "hundred" else 1_000 if open_ended else 10
-    apart = rest and (taken < rest.end - again or rest.value >= room)
-    return again if taken > 0 and not apart else None
+    joined = read_number(words[first:start] + words[again:], 0)
+    end = again + joined.end - (start - first) if joined else again
+    rest = read_number(words, again)
+    if rest and sentence.word(again) not in _ROOM:
+        # "Two hundred uh three fifty" is a second number, and "two hundred uh five minute" no part of one.
+        room = _ROOM.get(last, 10 if last.endswith("ty") else 0)
+        counts = last in _ROOM and not linked and sentence.word(end) not in _AFTER_A_NUMBER
+        if end < rest.end or rest.value >= room or counts:
+            return None
+    return again if end > again else None
 
 
 def _wrong_number(sentence: Sentence, start: int) -> int | None:

@@ -28,6 +28,7 @@ _INDEFINITE = frozenset({"a", "an", "some", "more", "any", "another", "my", "you
 _LISTED = frozenset(
     {"stock", "stocks", "shares", "chart", "graph", "futures", "etf", "vs", "daily", "weekly"}
 )
+_FILLERS = frozenset({"uh", "um"})
 _OBJECTS = frozenset({"the", "me", "us", "it", "this", "my", "some"})
 _CLIPPED_VERBS = {verb[:at] + verb[at + 1 :] for verb in word_list("verbs") for at in range(1, len(verb))}
 _CLIPPED_VERBS |= {"gis", "giz"}  # "Give us."
@@ -170,7 +171,8 @@ class SymbolReader:
         first = sentence.words[start]
         if first in ("the", PAUSE) or not first[0].isalnum():
             return
-        second, names = sentence.word(start + 1), self._directory.names
+        second = sentence.word(start + 1 + (sentence.word(start + 1) in _FILLERS))
+        names = self._directory.names
         # "Door dash" is found without its space, and "Lowe's" without its apostrophe.
         goes_on = f"{first} {second}" in self._openings or first + second in names or second == "'s"
         if first in self._english and not goes_on and first not in names:
@@ -180,9 +182,11 @@ class SymbolReader:
             last = sentence.words[end - 1]
             if last == PAUSE and len(sentence.words[end - 2]) > 2:
                 return
-            if last in ("and", PAUSE):
+            if last in ("and", PAUSE) or last in _FILLERS:
                 continue
             written = sentence.written(start, end)
+            if not _FILLERS.isdisjoint(sentence.words[start:end]):  # "Bank of uh America."
+                written = " ".join(word for word in sentence.words[start:end] if word not in _FILLERS)
             listings = self._directory.named(written)
             if listings and (sure := self._trust_name(sentence, start, end, listings[0])) is not None:
                 yield end, _symbols(listings), sure
