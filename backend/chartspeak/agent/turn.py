@@ -77,6 +77,8 @@ class Turn:
         """Cut the work short, with `TurnFailed`, on Stop, on a newer turn, or when time is up."""
         try:
             async with self._deadline:
+                if self._superseded:
+                    raise Superseded
                 self._running = True
                 yield
         except TimeoutError:
