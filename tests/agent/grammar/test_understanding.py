@@ -168,6 +168,7 @@ def test_an_order_is_refused_with_what_would_draw_a_plan(hear, sentence):
         "she was like show me Tesla",
         "add RSI if it breaks out",
         "add RSI and the squeeze thing",
+        "show me Tesla with",
         "add RSI, money flow, MACD",
         "add RSI and dark mode",
         "Blorptronix, add RSI",

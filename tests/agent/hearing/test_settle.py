@@ -54,6 +54,7 @@ def hear(grammar):
         ("Switch to Moderner.", "show Moderna"),
         ("Alert me of Tesla brakes 270.", "alert me if Tesla breaks 270"),
         ("Switch to T-S-L-A", "show TSLA"),
+        ("Show me Ford for the past year with our SI.", "show Ford for the past year with RSI"),
     ],
 )
 async def test_a_mishearing_is_mended_by_sound(hear, grammar, heard, meant):

@@ -30,6 +30,9 @@ def significant(terms: list[Term], sentence: Sentence, situation: Situation) -> 
         raise reply(courtesies[-1].topic)
     if Reply("order") in terms:
         raise reply("order")
+    weighty = [term for term in terms if term != Mark("pause") and not isinstance(term, Verb)]
+    if weighty[-1:] == [Mark("with")]:
+        raise decline()  # What it was to be shown with is missing, or was taken for a filler.
     if not any(isinstance(term, Verb | Command | Step) for term in terms):
         things = [term for term in terms if isinstance(term, Thing)]
         words = set(sentence.words)
