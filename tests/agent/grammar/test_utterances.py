@@ -2,16 +2,14 @@
 
 import pytest
 
-from tests.utterances.scoring import SETS, score
-
-FEWEST_RIGHT = 0.88
+from tests.utterances.scoring import SETS, cases_in, judge, score
 
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-async def test_a_set_stays_right_and_is_never_wrong(chartspeak, path):
-    verdicts, misses = await score(path, chartspeak.say)
-    assert [miss for miss in misses if miss.startswith("wrong")] == []
-    assert verdicts["right"] >= FEWEST_RIGHT * verdicts.total(), misses
+async def test_each_stored_case_keeps_its_verdict(chartspeak, path):
+    judged = [(case["verdict"], *await judge(case, chartspeak.say)) for case in cases_in(path)]
+    assert [f"was {pinned}, is {line}" for pinned, verdict, line in judged if verdict != pinned] == []
+    assert "wrong" not in {pinned for pinned, _, _ in judged}
 
 
 async def test_the_practice_set_is_all_right(chartspeak, shared):
