@@ -8,13 +8,13 @@ import statistics
 import sys
 import time
 
-from chartspeak.agent.grammar import Grammar, Situation
 from chartspeak.agent.request import TurnRequest
-from chartspeak.chart.indicators import configure
-from chartspeak.chart.state import ChartState
+from chartspeak.language import Grammar, Situation
 from chartspeak.market.symbols import directory
 from chartspeak.tools.registry import BUILT_IN
-from tests.agent.grammar.awkward import AWKWARD
+from chartspeak.workspace.indicators import configure
+from chartspeak.workspace.state import ChartState
+from tests.language.awkward import AWKWARD
 from tests.utterances.scoring import SETS, cases_in
 
 ROUNDS = 3

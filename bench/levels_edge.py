@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chartspeak.analysis.indicators import main_line
 from chartspeak.analysis.levels import CHOSEN, Tuning, find_zones
-from chartspeak.analysis.timeline import moment
-from chartspeak.chart.indicators import configure
+from chartspeak.core.times import moment
+from chartspeak.formulas.indicators import main_line
 from chartspeak.market.bars import Bars
 from chartspeak.market.pricefile import read_price_file
+from chartspeak.workspace.indicators import configure
 
 LOOK_BACK = 250
 STEP = 10

@@ -13,7 +13,7 @@ from functools import partial
 
 import numpy as np
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.pricefile import MAX_BYTES, read_price_file
 
 SIZES = (5_000, 50_000, 500_000)

@@ -12,7 +12,7 @@ from datetime import date, timedelta
 
 from bench.voice_cases import MARKET, SETS
 from bench.voice_clips import FOLDER, VOICES, clip_path
-from chartspeak.chart.values import price_text
+from chartspeak.core.words import price_text
 from chartspeak.voice import DEFAULT_MODEL, prepare_model
 from tests.harness import Server, answered
 

@@ -6,8 +6,7 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 from chartspeak.agent.reply import Reply
-from chartspeak.chart.indicators import OVERLAYS, USUAL_SETTINGS
-from chartspeak.market.market import Imported
+from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.symbols import Listing
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.tools.alerts import AlertList
@@ -18,6 +17,7 @@ from chartspeak.voice import SpeechStatus
 from chartspeak.web.frames import ServerFrame, TabFrame
 from chartspeak.web.series import SeriesRequest
 from chartspeak.web.session_routes import About, ToolOutcome
+from chartspeak.workspace.indicators import OVERLAYS, USUAL_SETTINGS
 
 Schema = dict[str, Any]
 

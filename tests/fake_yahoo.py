@@ -30,7 +30,7 @@ from websockets.sync.server import serve
 from yfinance.data import YfData
 from yfinance.pricing_pb2 import PricingData
 
-from chartspeak.market.yahoo import probe
+from chartspeak.market.feeds.yahoo import probe
 
 LOOK_BACK_DAYS = {"1m": 8, "5m": 60, "1h": 730}
 NOT_FOUND = {"code": "Not Found", "description": "No data found, symbol may be delisted"}

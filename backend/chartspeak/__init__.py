@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from chartspeak.chart.values import Refused
+    from chartspeak.core.errors import Refused
     from chartspeak.tools.context import Context
     from chartspeak.tools.definition import tool
 

@@ -7,14 +7,14 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from dataclasses import dataclass, field
 from typing import Any
 
-from chartspeak.agent.grammar import Grammar
 from chartspeak.agent.models import ModelAgent, choose_model
 from chartspeak.agent.orchestrator import Orchestrator
 from chartspeak.agent.quota import Quota
 from chartspeak.alerts.checker import Checker
 from chartspeak.alerts.ledger import Ledger
-from chartspeak.analysis import indicators
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
+from chartspeak.formulas import indicators
+from chartspeak.language import Grammar
 from chartspeak.market.market import Market, open_market
 from chartspeak.sessions.conversation import ToolCall
 from chartspeak.sessions.session import Session
@@ -47,7 +47,7 @@ class Services:
         await session.open()
         return session, await self.toolbox.call(self.toolbox.context(session), name, arguments)
 
-    def carry_on(self, work: Coroutine[Any, Any, None]) -> None:
+    def run_in_background(self, work: Coroutine[Any, Any, None]) -> None:
         """Run work that must outlive the socket that asked for it. Shutdown gives it time to finish."""
         task = asyncio.create_task(work)
         self.running.add(task)

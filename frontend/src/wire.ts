@@ -17,7 +17,7 @@ export interface Alert {
   drawing: string | null;
   trigger: "touch" | "close";
   interval: string;
-  armed: Arming;
+  armed: PriceWhenSet;
 }
 
 export interface AlertList {
@@ -36,17 +36,6 @@ export interface AlertRow {
 
 export interface AlertsFrame {
   type: "alerts";
-}
-
-export interface Arming {
-  as_of: number;
-  interval: string;
-  time: number;
-  high: number;
-  low: number;
-  close: number;
-  unclosed_from: number;
-  clock: number;
 }
 
 export interface Brief {
@@ -214,6 +203,17 @@ export interface Plan {
 export interface Point {
   time: number;
   price: number;
+}
+
+export interface PriceWhenSet {
+  as_of: number;
+  interval: string;
+  time: number;
+  high: number;
+  low: number;
+  close: number;
+  unclosed_from: number;
+  clock: number;
 }
 
 export interface Problem {

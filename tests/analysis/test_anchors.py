@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from chartspeak.analysis.anchors import Anchor, dated_ends, last_swing, period_bars, todays_date, trading_date
-from chartspeak.analysis.timeline import moment
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.times import moment
 from chartspeak.market.resample import resample
 from tests.analysis.shapes import path, stamp, walk
 

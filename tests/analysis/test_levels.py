@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from chartspeak.analysis.levels import find_zones, zone_at
 from chartspeak.analysis.swings import find_swings, obstacle
-from chartspeak.analysis.timeline import line_prices
 from chartspeak.analysis.trendlines import fit_trendlines
 from chartspeak.market.pricefile import read_price_file
+from chartspeak.market.timeline import line_prices
 from tests.analysis.shapes import path, scaled, unreadable, walk
 
 walks = st.builds(walk, st.integers(0, 10**6), st.integers(30, 700))
@@ -117,7 +117,7 @@ def test_slips_of_unit_and_negative_prices_are_never_touches(factor):
     bars = path(105, 110, 100, 110, 100, 110, 100, 110, 104)
     bad = np.isin(np.arange(len(bars)), [15, 35, 55])
     slips = tuple(bars.time[bad].tolist()) if factor > 0 else ()
-    spoilt = replace(scaled(bars, np.where(bad, factor, 1)), slips=slips)
+    spoilt = replace(scaled(bars, np.where(bad, factor, 1)), unit_errors=slips)
     assert [zone.price for zone in find_zones(spoilt)] == [99.5, 110.5]
 
 

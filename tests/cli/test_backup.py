@@ -2,8 +2,8 @@
 
 import pytest
 
-from chartspeak.chart.values import Refused
 from chartspeak.cli.backup import export_lines, restore_lines
+from chartspeak.core.errors import Refused
 from chartspeak.store.base import Change
 from tests.harness import ROOT
 

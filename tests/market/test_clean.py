@@ -45,12 +45,12 @@ def test_a_high_or_low_is_widened_and_a_missing_price_takes_the_close():
 )
 def test_a_brief_change_of_unit_is_flagged_and_a_crash_or_lasting_change_is_not(closes, slipped):
     bars = closing(*closes)
-    assert bars.slips == tuple(bars.time[slipped])
+    assert bars.unit_errors == tuple(bars.time[slipped])
     assert any("unit slip" in warning for warning in bars.warnings) == bool(slipped)
 
 
 def test_a_low_alone_in_pounds_is_a_slip():
-    assert bars_of([(1, 600, 610, 598, 605, 1), (2, 605, 611, 6.01, 607, 1)], "1m").slips == (2,)
+    assert bars_of([(1, 600, 610, 598, 605, 1), (2, 605, 611, 6.01, 607, 1)], "1m").unit_errors == (2,)
 
 
 @given(st.integers(1, 999_999), st.integers(0, 11))

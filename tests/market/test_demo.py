@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from chartspeak.chart.values import Refused
-from chartspeak.market.market import NoPrices, UnknownSymbol
+from chartspeak.core.errors import Refused
 from chartspeak.market.resample import resample
+from chartspeak.market.source import NoPrices, UnknownSymbol
 from tests.market.stage import at, clock_times, day, table_of, watching
 
 INTERVALS = ("1m", "5m", "15m", "30m", "1h", "4h", "1d", "1wk", "1mo")

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from chartspeak.chart.values import Refused
-from chartspeak.market.market import NoPrices, UnknownSymbol
+from chartspeak.core.errors import Refused
+from chartspeak.market.source import NoPrices, UnknownSymbol
 from tests.market.stage import NEW_YORK, at, clock_times, csv, day, rows, table_of, watching
 
 WEEK = rows(day("2026-06-01"), 86_400, [100, 101, 102, 103, 104])
@@ -131,5 +131,5 @@ async def test_every_real_file_is_served_at_every_interval_that_it_can_give(star
         assert (await market.quote(symbol)).price == float(last_line.split(",")[4])
         for wanted in ("1m", "15m", "4h", "1d", "1mo"):
             bars = await market.bars(symbol, market.interval_for(symbol, wanted, "1Y"))
-            assert not bars.slips
+            assert not bars.unit_errors
     assert set(clock_times(await market.bars("NVDA", "4h"))) == {"09:30", "13:30"}

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 
-from chartspeak.market.hours import hours_of, local_times
+from chartspeak.core.hours import hours_of, local_times
 from chartspeak.market.resample import resample, session_days
 from tests.market.stage import NEW_YORK, at, bars_of, clock_times, day, rows, table_of
 
@@ -86,7 +86,7 @@ def test_weeks_start_on_monday_months_on_the_first_and_slips_follow():
     daily = bars_of(rows(day("2026-05-28"), 86_400, [600, 601, 602, 603, 604, 6.05, 606]), "1d")
     weekly = resample(daily, "1wk")
     assert weekly.time.tolist() == [day("2026-05-25"), day("2026-06-01")]
-    assert weekly.slips == (day("2026-06-01"),)
+    assert weekly.unit_errors == (day("2026-06-01"),)
     assert resample(daily, "1mo").time.tolist() == [day("2026-05-01"), day("2026-06-01")]
 
 

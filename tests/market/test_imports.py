@@ -1,8 +1,9 @@
 import pytest
 
-from chartspeak.chart.values import Refused
-from chartspeak.market.market import Imported, NoPrices, UnknownSymbol
+from chartspeak.core.errors import Refused
+from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.pricefile import AmbiguousDates
+from chartspeak.market.source import NoPrices, UnknownSymbol
 from chartspeak.store.base import StoreAway
 from chartspeak.store.sqlite import open_sqlite
 from tests.market.stage import NEW_YORK, at, csv, day, rows, table_of, until, watching

@@ -7,8 +7,8 @@ import time
 import pytest
 from websockets.sync.client import connect
 
-from chartspeak.market.yahoo import stream
-from chartspeak.market.yahoo.ticks import Tick, folded
+from chartspeak.market.feeds.yahoo import stream
+from chartspeak.market.feeds.yahoo.ticks import Tick, folded
 from tests.harness import eventually
 from tests.market.stage import at, bars_of, day, rows, table_of, until, watching
 

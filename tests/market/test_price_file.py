@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.pricefile import read_price_file
 
 # Two days that no order of day and month can confuse, then open, high, low, close and volume.

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.pricefile import MAX_BYTES, read_price_file
 
 HEADER = "Date,Open,High,Low,Close,Volume"

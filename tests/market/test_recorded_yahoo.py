@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 import pytest
 from yfinance.live import BaseWebSocket
 
-from chartspeak.market.market import NoPrices, UnknownSymbol
-from chartspeak.market.yahoo import client
-from chartspeak.market.yahoo.ticks import tick_of
+from chartspeak.market.feeds.yahoo import client
+from chartspeak.market.feeds.yahoo.ticks import tick_of
+from chartspeak.market.source import NoPrices, UnknownSymbol
 from tests.market.stage import day
 
 
@@ -54,7 +54,7 @@ async def test_every_chart_gives_its_own_closes_or_a_plain_refusal(shared, yahoo
         assert dict(zip(bars.time.tolist(), bars.close, strict=True)) == pytest.approx(closes, rel=2e-7), name
         assert (bars.timezone, bars.currency) == (meta["exchangeTimezoneName"], meta["currency"])
         assert max(len(str(close)) for close in bars.close.tolist()) <= 10
-        assert not bars.slips, name
+        assert not bars.unit_errors, name
 
 
 def test_every_search_gives_its_listings(shared, yahoo):

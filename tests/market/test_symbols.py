@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.symbols import directory, name_key, spell
 
 SPELLINGS = {

@@ -7,8 +7,9 @@ from datetime import date
 import numpy as np
 import pytest
 
-from chartspeak.market.market import Headline, NoPrices, UnknownSymbol, choose_source
-from chartspeak.market.yahoo import prices
+from chartspeak.market.feeds.yahoo import prices
+from chartspeak.market.market import choose_source
+from chartspeak.market.source import Headline, NoPrices, UnknownSymbol
 from chartspeak.store.base import StoreAway
 from tests.market.stage import at, clock_times, day, rows, table_of, until, watching
 
@@ -221,7 +222,7 @@ async def test_pounds_among_pence_are_flagged_and_never_quoted(market, yahoo):
     closes = enumerate([605.0, 609.6, 5.854])
     yahoo.add("HSBA.L", "1d", [(opening + n * 86_400, c, c, c, c, 1) for n, c in closes], **LONDON)
     bars, quote = await market.bars("HSBA.L", "1d"), await market.quote("HSBA.L")
-    assert bars.slips == (day("2026-06-10"),)
+    assert bars.unit_errors == (day("2026-06-10"),)
     assert "unit slip" in bars.warnings[0]
     assert (quote.price, quote.previous_close, quote.currency) == (609.6, 605, "GBp")
 

@@ -5,18 +5,18 @@ import random
 
 import pytest
 
-from chartspeak.chart import commands as c
-from chartspeak.chart.apply import looks_the_same
-from chartspeak.chart.drawings import Level
-from chartspeak.chart.indicators import configure
-from chartspeak.chart.state import Sheet
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.market import open_market
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.session import Session, Superseded
+from chartspeak.workspace import commands as c
+from chartspeak.workspace.apply import looks_the_same
+from chartspeak.workspace.drawings import Level
+from chartspeak.workspace.indicators import configure
+from chartspeak.workspace.state import InstrumentId
 
-AAPL, NVDA = (Sheet(symbol=symbol, simulated=True) for symbol in ("AAPL", "NVDA"))
+AAPL, NVDA = (InstrumentId(symbol=symbol, simulated=True) for symbol in ("AAPL", "NVDA"))
 
 
 @pytest.fixture

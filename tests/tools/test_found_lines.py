@@ -1,7 +1,7 @@
 import pytest
 
-from chartspeak.analysis.timeline import moment
-from chartspeak.chart.state import TabView
+from chartspeak.core.times import moment
+from chartspeak.workspace.state import TabView
 from tests.analysis.shapes import path, scaled, unreadable, walk
 from tests.tools.desk import result, show
 

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from chartspeak.market.market import Headline
+from chartspeak.market.source import Headline
 from tests.analysis.shapes import path, stamp, walk
 from tests.tools.desk import put, result, show
 

@@ -5,7 +5,7 @@ import secrets
 from collections import Counter
 from pathlib import Path
 
-from chartspeak.chart.indicators import USUAL_SETTINGS
+from chartspeak.workspace.indicators import USUAL_SETTINGS
 
 SETS = sorted(Path(__file__).parent.glob("*.jsonl"))
 FRESH_CHART = {"interval": "auto", "style": "candles", "scale": "linear", "compare": [], "drawings": []}

@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.voice.audio import as_wav, decode
 from chartspeak.voice.listener import MAX_CLIPS
 from tests.harness import answered

@@ -7,18 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from chartspeak import metrics
-from chartspeak.agent.grammar import EXAMPLES, Declined, Grammar, Plan, Response, Situation
-from chartspeak.agent.hearing import settle
+from chartspeak.agent.hearing import correct_transcript
 from chartspeak.agent.models import ModelAgent
 from chartspeak.agent.progress import ReplyFrame, TurnFrame
 from chartspeak.agent.quota import Quota
 from chartspeak.agent.reply import Reply
 from chartspeak.agent.request import ChartContext, TurnRequest
 from chartspeak.agent.turn import Turn, TurnFailed
-from chartspeak.chart.apply import adopt
-from chartspeak.chart.indicators import USUAL_SETTINGS, configure
-from chartspeak.chart.state import ChartState
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
+from chartspeak.language import EXAMPLES, Declined, Grammar, Plan, Response, Situation
 from chartspeak.market.market import Market
 from chartspeak.market.symbols import spell
 from chartspeak.sessions import turns
@@ -27,6 +24,9 @@ from chartspeak.sessions.session import Session
 from chartspeak.store.base import Store
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.toolbox import Toolbox
+from chartspeak.workspace.apply import adopt
+from chartspeak.workspace.indicators import USUAL_SETTINGS, configure
+from chartspeak.workspace.state import ChartState
 
 ADD_A_KEY = "For open questions, set OPENAI_API_KEY or ANTHROPIC_API_KEY and restart."
 PRICE_WAIT_S = 3
@@ -135,7 +135,7 @@ class Orchestrator:
         if self.grammar is None:
             return Declined()
         if spoken:
-            heard = await settle(turn.query, self.grammar, situation, self.market)
+            heard = await correct_transcript(turn.query, self.grammar, situation, self.market)
             if isinstance(heard, Response):
                 return heard
             turn.query = heard

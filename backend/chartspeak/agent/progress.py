@@ -3,7 +3,7 @@
 from typing import Literal
 
 from chartspeak.agent.reply import Reply
-from chartspeak.chart.values import Frozen
+from chartspeak.core.validation import Frozen
 
 
 class TurnFrame(Frozen):

@@ -1,9 +1,9 @@
 """The response to a turn."""
 
-from chartspeak.chart.state import ShownChart
-from chartspeak.chart.values import omitted_when_none
+from chartspeak.core.validation import omitted_when_none
 from chartspeak.market.bars import SourceName
 from chartspeak.sessions.conversation import Exchange
+from chartspeak.workspace.state import ShownChart
 
 
 class Reply(Exchange):

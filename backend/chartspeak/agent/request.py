@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from chartspeak.chart.indicators import IndicatorName, Period
-from chartspeak.chart.spans import Timeframe
-from chartspeak.chart.state import TabView
-from chartspeak.chart.values import Frozen
+from chartspeak.core.times import Timeframe
+from chartspeak.core.validation import Frozen
+from chartspeak.workspace.indicators import IndicatorName, Length
+from chartspeak.workspace.state import TabView
 
 Query = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
 SessionId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,128}$")]
@@ -22,7 +22,7 @@ def _name_and_period(value: Any) -> Any:
 
 
 NamedIndicator = Annotated[
-    tuple[IndicatorName, Period | None], BeforeValidator(_name_and_period, json_schema_input_type=str)
+    tuple[IndicatorName, Length | None], BeforeValidator(_name_and_period, json_schema_input_type=str)
 ]
 
 

@@ -7,7 +7,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from chartspeak.agent.progress import DeltaFrame, ToolFrame
 from chartspeak.agent.quota import OverQuota, Quota
 from chartspeak.agent.request import TurnRequest
-from chartspeak.chart.values import Frozen, Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.validation import Frozen
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Call, ErrorCode, Exchange, Render, ToolCall
 from chartspeak.sessions.session import Session, Superseded

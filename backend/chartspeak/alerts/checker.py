@@ -6,11 +6,12 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass
 
+from chartspeak.alerts.bars import AlertBars, closed_rows, fetch_series
 from chartspeak.alerts.ledger import Firing, Ledger, Post, ledger_record
 from chartspeak.alerts.rule import Hit, Rule
-from chartspeak.alerts.tape import Tape, closed_rows, fetch_series
-from chartspeak.analysis.words import day, figure, money
-from chartspeak.chart.values import Refused
+from chartspeak.analysis.words import day
+from chartspeak.core.errors import Refused
+from chartspeak.core.words import figure, money
 from chartspeak.market.bars import Bars
 from chartspeak.market.market import Market
 from chartspeak.sessions.head import WATCHED, Head, session_record
@@ -110,7 +111,7 @@ class Checker:
         prices = frozenset((_fingerprint(bars), closed_rows(bars, now)) for bars in series)
         if not (watches := [watch for watch in watches if watch.checked != prices]):
             return
-        tape = Tape(series)
+        tape = AlertBars(series)
         for watch in watches:
             if tape.serves(watch.rule.alert):
                 if hit := watch.rule.first_hit(tape, now, watch.probe_from):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from chartspeak.alerts.notice import AlertsFrame
-from chartspeak.chart.values import Frozen
+from chartspeak.core.validation import Frozen
 from chartspeak.sessions.head import session_record
 from chartspeak.store.base import Change, Conflict, Expect, Notice, Store
 

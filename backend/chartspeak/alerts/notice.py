@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from chartspeak.chart.values import Frozen
+from chartspeak.core.validation import Frozen
 
 
 class AlertsFrame(Frozen):

@@ -4,12 +4,12 @@ import asyncio
 import time
 from contextlib import suppress
 
+from chartspeak.alerts.bars import AlertBars, fetch_series
 from chartspeak.alerts.rule import Rule
-from chartspeak.alerts.tape import Tape, fetch_series
-from chartspeak.chart.alerts import Alert
-from chartspeak.chart.state import ChartState
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.market import Market
+from chartspeak.workspace.alerts import Alert
+from chartspeak.workspace.state import ChartState
 
 PRICES_WAIT_S = 5
 
@@ -31,7 +31,7 @@ async def _afresh(market: Market, rule: Rule) -> Alert:
     alert, now = rule.alert, int(time.time())
     with suppress(Refused, TimeoutError):
         async with asyncio.timeout(PRICES_WAIT_S):
-            tape = Tape(await fetch_series(market, alert.symbol, [alert.interval]))
+            tape = AlertBars(await fetch_series(market, alert.symbol, [alert.interval]))
         if alert.interval in tape.series and market.is_simulated(alert.symbol) == alert.simulated:
             # A line that is waiting to be touched may now lie on the other side of the price.
             direction = rule.way_to_go(tape) if rule.line and alert.trigger == "touch" else alert.direction

@@ -4,15 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chartspeak.alerts.tape import Tape, bar_end, closed_rows
-from chartspeak.analysis.timeline import line_prices
-from chartspeak.analysis.words import bars_name, described, money
-from chartspeak.chart.alerts import Alert, Direction
-from chartspeak.chart.drawings import Level, Trendline
-from chartspeak.chart.indicators import OVERLAYS
-from chartspeak.chart.spans import interval_s
-from chartspeak.chart.state import ChartState, Scale, Sheet
-from chartspeak.market.bars import Bars, Times, Values
+from chartspeak.alerts.bars import AlertBars, bar_end, closed_rows
+from chartspeak.analysis.words import bars_name, described
+from chartspeak.core.interval import interval_s
+from chartspeak.core.prices import Scale
+from chartspeak.core.times import Times
+from chartspeak.core.words import money
+from chartspeak.market.bars import Bars, Values
+from chartspeak.market.timeline import line_prices
+from chartspeak.workspace.alerts import Alert, Direction
+from chartspeak.workspace.drawings import Level, Trendline
+from chartspeak.workspace.indicators import OVERLAYS
+from chartspeak.workspace.state import ChartState, InstrumentId
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,9 @@ class Rule:
     @classmethod
     def of(cls, alert: Alert, chart: ChartState) -> "Rule":
         drawings = (
-            chart.drawings_on(Sheet(symbol=alert.symbol, simulated=alert.simulated)) if alert.drawing else ()
+            chart.drawings_on(InstrumentId(symbol=alert.symbol, simulated=alert.simulated))
+            if alert.drawing
+            else ()
         )
         lines = (
             item for item in drawings if item.id == alert.drawing and isinstance(item, Level | Trendline)
@@ -59,11 +64,11 @@ class Rule:
         )
         return vars(self.alert) | {"armed": None}, place
 
-    def way_to_go(self, tape: Tape) -> Direction:
+    def way_to_go(self, tape: AlertBars) -> Direction:
         value, target = self.standing(tape)
         return "above" if target >= value else "below"
 
-    def standing(self, tape: Tape) -> tuple[float, float]:
+    def standing(self, tape: AlertBars) -> tuple[float, float]:
         """The value watched, and the one that it must reach, as they are now."""
         alert, last = self.alert, np.array([len(tape.series[self.alert.interval]) - 1])
         value = (
@@ -73,7 +78,7 @@ class Rule:
         )
         return float(value), float(np.max(self._target(tape, last)))
 
-    def first_hit(self, tape: Tape, now: float, probe_from: int = 0) -> Hit | None:
+    def first_hit(self, tape: AlertBars, now: float, probe_from: int = 0) -> Hit | None:
         """The earliest bar since the arming that meets the rule.
 
         Replaying an indicator inside each bar is slow, so a caller can skip the bars before `probe_from`.
@@ -118,7 +123,7 @@ class Rule:
         bars = f" on {bars_name(alert.interval)}" if title or alert.trigger == "close" else ""
         return f"{subject} {verb} {target}{bars}"
 
-    def _target(self, tape: Tape, rows: Times) -> Values | float:
+    def _target(self, tape: AlertBars, rows: Times) -> Values | float:
         """What must be reached on each of those rows of the alert's own bars."""
         match self.line, self.alert:
             case Level(price=price), _:
@@ -133,7 +138,7 @@ class Rule:
                 return self.alert.price or 0.0
         return np.where(rows >= 0, values, np.nan)
 
-    def _on_closes(self, tape: Tape, now: float) -> Hit | None:
+    def _on_closes(self, tape: AlertBars, now: float) -> Hit | None:
         alert, bars = self.alert, tape.series[self.alert.interval]
         # A file of these bars may lag behind the newest price, and what it then catches up on is old.
         first = int(bars.time.searchsorted(alert.armed.as_of, "right"))
@@ -150,7 +155,7 @@ class Rule:
         )
         return self._first(bars, first, values[rows], self._target(tape, rows))
 
-    def _replayed(self, tape: Tape, rows: Times, prices: Values) -> Values:
+    def _replayed(self, tape: AlertBars, rows: Times, prices: Values) -> Values:
         """The indicator at the furthest price of each of its own bars; NaN elsewhere."""
         values = np.full(len(prices), np.nan)
         furthest: dict[int, int] = {}

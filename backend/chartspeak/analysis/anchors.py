@@ -7,13 +7,12 @@ from typing import Literal, NamedTuple, assert_never
 import numpy as np
 from numpy.typing import NDArray
 
-from chartspeak.analysis.swings import Extreme, extremes, find_swings, find_turns, without_slips
-from chartspeak.analysis.timeline import moment
-from chartspeak.chart.drawings import Point
-from chartspeak.chart.spans import DAY_S, interval_s, is_intraday
-from chartspeak.chart.values import Refused
+from chartspeak.analysis.swings import Extreme, extremes, find_swings, find_turns, without_unit_errors
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import interval_s, is_intraday
+from chartspeak.core.prices import Point
+from chartspeak.core.times import DAY_S, EPOCH, moment
 from chartspeak.market.bars import Bars
-from chartspeak.market.hours import EPOCH
 from chartspeak.market.resample import session_days
 
 NamedPeriod = Literal["today", "yesterday", "last_week", "last_month", "52_weeks", "ytd", "all_time"]
@@ -86,7 +85,7 @@ def period_bars(bars: Bars, period: NamedPeriod, today: date) -> Bars:
         raise Refused(
             f"{bars.symbol} has only {bars.interval} bars, which are too long to tell {said} apart."
         )
-    bars = without_slips(bars)
+    bars = without_unit_errors(bars)
     dates, first = trading_dates(bars), np.datetime64(first_date(period, today))
     if period in ("today", "yesterday"):
         wanted = np.isin(dates, dates[dates <= first][-1:])
@@ -108,7 +107,7 @@ def extreme(bars: Bars, kind: Extreme) -> Point:
 
 def dated_ends(bars: Bars, start: Anchor, end: Anchor) -> tuple[Point, Point]:
     """The points of two anchors, one at least being dated. A month with no year is the latest that fits."""
-    bars = without_slips(bars)
+    bars = without_unit_errors(bars)
     months = trading_dates(bars).astype("datetime64[M]").astype(np.int64)
     if not end.dated:
         rows = _rows_of(bars, months, start)
@@ -155,12 +154,14 @@ def _latest(bars: Bars, kind: Extreme, is_swing: bool) -> Point:
 
 def swing_points(bars: Bars, kind: Extreme) -> list[Point]:
     """The highs or lows that stand out to the eye, oldest first."""
-    return [swing.point for swing in find_swings(without_slips(bars), _PLAIN_REVERSAL) if swing.kind == kind]
+    return [
+        swing.point for swing in find_swings(without_unit_errors(bars), _PLAIN_REVERSAL) if swing.kind == kind
+    ]
 
 
 def last_swing(bars: Bars) -> tuple[Point, Point] | None:
     """The latest large move, from its start to its end. A pullback within the move before does not count."""
-    bars = without_slips(bars)
+    bars = without_unit_errors(bars)
     turns = find_turns(bars, _MAJOR_REVERSAL) or find_turns(bars, _PLAIN_REVERSAL)
     if len(turns) < 2:
         return None

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from chartspeak.analysis.levels import find_zones
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.reading import OVERBOUGHT, OVERSOLD, latest, relative_volume, rsi_now
-from chartspeak.analysis.timeline import shown_rows
-from chartspeak.analysis.words import money, percent
+from chartspeak.core.words import money, percent
 from chartspeak.market.bars import Bars
 from chartspeak.market.quote import Quote
+from chartspeak.market.timeline import shown_rows
 
 # In ATRs as of the day before, so that a quiet fund and a wild coin are each judged by their own days.
 _BIG_MOVE = 1

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chartspeak.chart.spans import DAY_S, interval_s, is_intraday
+from chartspeak.core.interval import interval_s, is_intraday
+from chartspeak.core.times import DAY_S
 from chartspeak.market.bars import Bars, Values
 from chartspeak.market.resample import session_days
 

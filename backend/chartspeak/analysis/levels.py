@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from chartspeak.analysis.swings import Swing, coarseness, find_swings, typical_ranges, without_slips
-from chartspeak.chart.drawings import Evidence
+from chartspeak.analysis.swings import Swing, coarseness, find_swings, typical_ranges, without_unit_errors
 from chartspeak.market.bars import Bars
+from chartspeak.workspace.drawings import Evidence
 
 Side = Literal["support", "resistance"]
 
@@ -56,7 +56,7 @@ class _Contender(NamedTuple):
 
 def find_zones(bars: Bars, tuning: Tuning = CHOSEN) -> list[Zone]:
     """The strongest few zones on each side of the last close, nearest first."""
-    bars = without_slips(bars)
+    bars = without_unit_errors(bars)
     swings = find_swings(bars, tuning.reversal)
     if not swings:
         return []
@@ -69,7 +69,7 @@ def find_zones(bars: Bars, tuning: Tuning = CHOSEN) -> list[Zone]:
 
 def zone_at(bars: Bars, price: float) -> Zone | None:
     """The record of a price that someone else chose, or None if it has too few touches to be a zone."""
-    bars = without_slips(bars)
+    bars = without_unit_errors(bars)
     swings = find_swings(bars, CHOSEN.reversal)
     if not swings:
         return None

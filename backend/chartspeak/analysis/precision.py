@@ -2,7 +2,7 @@
 
 import math
 
-from chartspeak.chart.drawings import Point
+from chartspeak.core.prices import Point
 
 _FEWEST_DIGITS = 4
 

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from chartspeak.analysis.indicators import lines, main_line
-from chartspeak.analysis.words import figure, listed, percent
-from chartspeak.chart.indicators import IndicatorName, configure
+from chartspeak.core.words import figure, listed, percent
+from chartspeak.formulas.indicators import lines, main_line
 from chartspeak.market.bars import Bars
+from chartspeak.workspace.indicators import IndicatorName, configure
 
 OVERSOLD, OVERBOUGHT = 30, 70
 

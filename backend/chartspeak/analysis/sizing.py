@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Decimal
 from typing import Literal
 
-from chartspeak.analysis.words import money
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.words import money
 from chartspeak.market.symbols import Listing
 
 TradeSide = Literal["long", "short"]

@@ -8,8 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from chartspeak.chart.drawings import Point
-from chartspeak.chart.spans import DAY_S, interval_s
+from chartspeak.core.interval import interval_s
+from chartspeak.core.prices import Point
+from chartspeak.core.times import DAY_S
 from chartspeak.market.bars import Bars, Values
 
 Extreme = Literal["high", "low"]
@@ -38,9 +39,9 @@ def extremes(bars: Bars, kind: Extreme) -> Values:
     return bars.high if kind == "high" else bars.low
 
 
-def without_slips(bars: Bars) -> Bars:
+def without_unit_errors(bars: Bars) -> Bars:
     """Flatten slips of unit, and prices at or under zero, to the last good close. Bar numbers are kept."""
-    good = (bars.low > 0) & ~np.isin(bars.time, bars.slips)
+    good = (bars.low > 0) & ~np.isin(bars.time, bars.unit_errors)
     if good.all():
         return bars
     if not good.any():

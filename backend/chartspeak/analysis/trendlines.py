@@ -12,9 +12,9 @@ from chartspeak.analysis.swings import (
     extremes,
     find_swings,
     typical_ranges,
-    without_slips,
+    without_unit_errors,
 )
-from chartspeak.chart.state import Scale
+from chartspeak.core.prices import Scale
 from chartspeak.market.bars import Bars, Values
 
 _REVERSAL = 1.5
@@ -41,7 +41,7 @@ class Fit:
 
 def fit_trendlines(bars: Bars, scale: Scale) -> list[Fit]:
     """The best unbroken line under the lows and the best over the highs, if there are any, nearest first."""
-    bars = without_slips(bars)
+    bars = without_unit_errors(bars)
     swings = find_swings(bars, _REVERSAL)
     kinds: tuple[Extreme, ...] = ("low", "high")
     fits = []

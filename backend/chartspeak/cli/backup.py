@@ -7,9 +7,10 @@ from typing import Literal
 from pydantic import ConfigDict, ValidationError
 
 from chartspeak.alerts.ledger import OUTBOX, ledger_record
-from chartspeak.analysis.words import listed
-from chartspeak.chart.values import Frozen, Refused
-from chartspeak.market.imports import CHANNEL, INDEX
+from chartspeak.core.errors import Refused
+from chartspeak.core.validation import Frozen
+from chartspeak.core.words import listed
+from chartspeak.market.feeds.imports import CHANNEL, INDEX
 from chartspeak.sessions.head import WATCHED, Head, session_record
 from chartspeak.store.base import Change, Notice, Store
 

@@ -2,7 +2,7 @@
 
 import httpx
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.settings import Settings
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from chartspeak.agent.models import ModelAgent, choose_model
 from chartspeak.agent.turn import TurnFailed
 from chartspeak.analysis.words import day
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.market import open_market
 from chartspeak.redaction import redacted
 from chartspeak.services import open_store

@@ -16,7 +16,7 @@ from fastapi import FastAPI
 from filelock import FileLock, Timeout
 from uvicorn.supervisors import Multiprocess
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.market import choose_source
 from chartspeak.metrics import SHARED_FOLDER_VARIABLE
 from chartspeak.redaction import redacted, remember_secrets

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO
 
-from chartspeak.chart.values import Refused
 from chartspeak.cli.backup import export_lines, restore_lines
-from chartspeak.market.imports import Imported, Imports
+from chartspeak.core.errors import Refused
+from chartspeak.market.feeds.imports import Imported, Imports
 from chartspeak.market.pricefile import MAX_BYTES, AmbiguousDates
 from chartspeak.market.symbols import directory, spell
 from chartspeak.services import open_store

@@ -6,8 +6,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from chartspeak.core.times import Times
+
 SourceName = Literal["yahoo", "files", "demo"]
-Times = NDArray[np.int64]
 Values = NDArray[np.float64]
 COLUMNS = ("time", "open", "high", "low", "close", "volume")
 
@@ -34,7 +35,7 @@ class Bars:
     currency: str | None = None
     stale: bool = False
     """The source could not be reached, and these are saved bars."""
-    slips: tuple[int, ...] = ()
+    unit_errors: tuple[int, ...] = ()
     """Times of bars that look like a slip of units, such as pounds among pence."""
     warnings: tuple[str, ...] = ()
     """Whole sentences, for the page and for replies."""

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from chartspeak.market.bars import Bars, SourceName, Values
 
-SLIP_TOLERANCE = 0.12
+UNIT_ERROR_TOLERANCE = 0.12
 """How far, in powers of ten, a jump may be from exactly 100 or 1,000 times: the market moves as well."""
-LONGEST_SLIP = 30
+LONGEST_UNIT_ERROR = 30
 """A longer run of bars in another unit is a lasting change, and its prices must be able to fire alerts."""
 
 
@@ -41,7 +41,7 @@ def clean(
     times, prices = times[rows], np.where(known, prices, prices[3]).take(rows, axis=1)
     volumes = np.asarray(volume, dtype=np.float64)[rows]
     highs, lows = prices.max(axis=0), prices.min(axis=0)
-    slips = tuple(times[_slipped(highs, lows, prices[3])].tolist())
+    slips = tuple(times[_in_another_unit(highs, lows, prices[3])].tolist())
     return Bars(
         symbol=symbol,
         interval=interval,
@@ -55,12 +55,12 @@ def clean(
         as_of=int(times[-1]) if len(times) else 0,
         timezone=timezone,
         currency=currency,
-        slips=slips,
-        warnings=(_slip_warning(symbol, slips),) if slips else (),
+        unit_errors=slips,
+        warnings=(_unit_error_warning(symbol, slips),) if slips else (),
     )
 
 
-def _slipped(high: Values, low: Values, close: Values) -> NDArray[np.bool_]:
+def _in_another_unit(high: Values, low: Values, close: Values) -> NDArray[np.bool_]:
     """Which bars are, in whole or in part, briefly in another unit than those around them."""
     slipped: NDArray[np.bool_] = _unit_steps(high, low) != 0
     steps = _unit_steps(close[1:], close[:-1])
@@ -69,7 +69,7 @@ def _slipped(high: Values, low: Values, close: Values) -> NDArray[np.bool_]:
         run = np.concatenate([[0], np.cumsum(steps != 0)])
         lengths = np.bincount(run)
         usual = unit[run == lengths.argmax()][0]
-        slipped |= (unit != usual) & (lengths[run] <= LONGEST_SLIP)
+        slipped |= (unit != usual) & (lengths[run] <= LONGEST_UNIT_ERROR)
     return slipped
 
 
@@ -78,11 +78,11 @@ def _unit_steps(price: Values, before: Values) -> NDArray[np.int64]:
     with np.errstate(all="ignore"):
         power = np.log10(np.abs(price / before))
         nearest = np.rint(power)
-        is_step = np.isin(np.abs(nearest), (2, 3)) & (np.abs(power - nearest) < SLIP_TOLERANCE)
+        is_step = np.isin(np.abs(nearest), (2, 3)) & (np.abs(power - nearest) < UNIT_ERROR_TOLERANCE)
     return np.where(is_step, nearest, 0).astype(np.int64)
 
 
-def _slip_warning(symbol: str, slips: tuple[int, ...]) -> str:
+def _unit_error_warning(symbol: str, slips: tuple[int, ...]) -> str:
     latest = datetime.fromtimestamp(slips[-1], UTC)
     day = f"{latest.day} {latest:%B %Y}"
     which = f"The bar of {day} looks" if len(slips) == 1 else f"{len(slips)} bars, the last on {day}, look"

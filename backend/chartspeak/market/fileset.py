@@ -5,9 +5,10 @@ import time
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from chartspeak.chart.spans import DAY_S, interval_s
+from chartspeak.core.hours import hours_in
+from chartspeak.core.interval import interval_s
+from chartspeak.core.times import DAY_S
 from chartspeak.market.bars import Bars
-from chartspeak.market.hours import hours_in
 from chartspeak.market.resample import builds, resample
 from chartspeak.market.source import INTERVALS, NoPrices
 

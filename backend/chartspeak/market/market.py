@@ -13,17 +13,18 @@ from pathlib import Path
 from cachetools import LRUCache
 from rapidfuzz import fuzz, process
 
-from chartspeak.chart.spans import Timeframe, interval_s, wanted_interval
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.hours import kind_of
+from chartspeak.core.interval import interval_s, wanted_interval
+from chartspeak.core.times import Timeframe
 from chartspeak.market.bars import Bars, SourceName
-from chartspeak.market.demo.source import Demo
-from chartspeak.market.folder import Folder
-from chartspeak.market.hours import kind_of
-from chartspeak.market.imports import Imported, Imports
+from chartspeak.market.feeds.demo.source import Demo
+from chartspeak.market.feeds.folder import Folder
+from chartspeak.market.feeds.imports import Imported, Imports
+from chartspeak.market.feeds.yahoo.saved import Saved
 from chartspeak.market.quote import Quote, Status, quote_of
 from chartspeak.market.source import Headline, NoPrices, Source, UnknownSymbol
 from chartspeak.market.symbols import Directory, Listing, directory, spell
-from chartspeak.market.yahoo.saved import Saved
 from chartspeak.store.base import Store, StoreAway
 
 __all__ = ["Headline", "Imported", "Market", "NoPrices", "UnknownSymbol", "choose_source", "open_market"]
@@ -236,7 +237,9 @@ async def choose_source(data: str, store: Store) -> str:
     """Settle `auto`: Yahoo, unless it cannot be reached and this store has never held its prices."""
     if data != "auto":
         return data
-    from chartspeak.market.yahoo.probe import yahoo_answers  # A named source starts sooner without httpx.
+    from chartspeak.market.feeds.yahoo.probe import (
+        yahoo_answers,  # A named source starts sooner without httpx.
+    )
 
     return "yahoo" if await Saved(store).ever_held() or await yahoo_answers() else "demo"
 
@@ -249,7 +252,7 @@ async def open_market(
     async with AsyncExitStack() as stack:
         source: Source
         if data == "yahoo":
-            yahoo = await asyncio.to_thread(import_module, "chartspeak.market.yahoo.source")
+            yahoo = await asyncio.to_thread(import_module, "chartspeak.market.feeds.yahoo.source")
             source = await stack.enter_async_context(yahoo.open_yahoo(store, home, clock))
         else:
             source = Demo(directory(), clock) if data == "demo" else Folder(Path(data))

@@ -6,8 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from chartspeak.chart.spans import DAY_S, interval_s
-from chartspeak.chart.values import Frozen
+from chartspeak.core.interval import interval_s
+from chartspeak.core.times import DAY_S
+from chartspeak.core.validation import Frozen
 from chartspeak.market.bars import Bars, SourceName
 from chartspeak.market.precision import decimals_of, without_float32_noise
 from chartspeak.market.resample import session_days
@@ -67,7 +68,7 @@ def _recent(bars: Bars) -> Bars:
     recent = bars[
         max(0, min(len(bars) - 60, int(np.searchsorted(bars.time, bars.time[-1] - 2 * DAY_S)) - 1)) :
     ]
-    sound = ~np.isin(recent.time, bars.slips)
+    sound = ~np.isin(recent.time, bars.unit_errors)
     if sound.all() or not sound.any():
         return recent
     return recent[sound] if sound[-1] else replace(recent[sound], as_of=int(recent.time[sound][-1]))

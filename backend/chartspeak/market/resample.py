@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from chartspeak.chart.spans import DAY_S, interval_s, is_intraday
-from chartspeak.market.bars import Bars, Times
-from chartspeak.market.hours import hours_of, local_times, weekday
+from chartspeak.core.hours import hours_of, local_times, weekday
+from chartspeak.core.interval import interval_s, is_intraday
+from chartspeak.core.times import DAY_S, Times
+from chartspeak.market.bars import Bars
 
 
 def builds(short: str, long: str) -> bool:
@@ -33,7 +34,7 @@ def resample(bars: Bars, interval: str) -> Bars:
         low=np.minimum.reduceat(bars.low, first),
         close=bars.close[np.append(first[1:], len(bars)) - 1],
         volume=np.add.reduceat(bars.volume, first),
-        slips=tuple(np.unique(starts[np.isin(bars.time, bars.slips)]).tolist()),
+        unit_errors=tuple(np.unique(starts[np.isin(bars.time, bars.unit_errors)]).tolist()),
     )
 
 

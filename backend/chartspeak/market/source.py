@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from datetime import date
 
-from chartspeak.chart.values import Frozen, Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.hours import Hours, hours_of
+from chartspeak.core.validation import Frozen
 from chartspeak.market.bars import Bars, SourceName
-from chartspeak.market.hours import Hours, hours_of
 from chartspeak.market.symbols import Listing
 
 INTERVALS = ("1m", "5m", "15m", "30m", "1h", "4h", "1d", "1wk", "1mo")

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
-from chartspeak.chart.values import Frozen, omitted_when_none
+from chartspeak.core.validation import Frozen, omitted_when_none
 
 Render = Literal["rendered", "failed", "unconfirmed", "no_viewer"]
 ErrorCode = Literal["not_understood", "refused", "model_unavailable", "limit", "cancelled", "not_heard"]

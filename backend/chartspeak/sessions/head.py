@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from chartspeak.chart.state import ChartState
-from chartspeak.chart.values import Frozen
+from chartspeak.core.validation import Frozen
 from chartspeak.sessions.conversation import Exchange
+from chartspeak.workspace.state import ChartState
 
 KEPT_COMMANDS = 100
 KEPT_STEPS = 100

@@ -8,12 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from chartspeak.chart.apply import apply, looks_the_same, restore
-from chartspeak.chart.commands import Command
-from chartspeak.chart.renumber import Renumbering
-from chartspeak.chart.state import ChartState
-from chartspeak.chart.text import command_text
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.market import Market
 from chartspeak.sessions.head import (
     KEPT_COMMANDS,
@@ -27,6 +22,11 @@ from chartspeak.sessions.head import (
     session_record,
 )
 from chartspeak.store.base import CHANGED, Change, Conflict, Expect, Notice, Store
+from chartspeak.workspace.apply import apply, looks_the_same, restore
+from chartspeak.workspace.command_text import command_text
+from chartspeak.workspace.commands import Command
+from chartspeak.workspace.renumber import Renumbering
+from chartspeak.workspace.state import ChartState
 
 REQUEST_TTL_S = 86_400
 

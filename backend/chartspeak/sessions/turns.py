@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from chartspeak.chart.state import ChartState
-from chartspeak.chart.values import Frozen
+from chartspeak.core.validation import Frozen
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.head import KEPT_TURNS, TEMPORARY_TTL_S, Claim, PastTurn
 from chartspeak.sessions.session import REQUEST_TTL_S, Revision, Session
 from chartspeak.store.base import Change, Conflict, Notice, Store
+from chartspeak.workspace.state import ChartState
 
 POLL_S = 0.05
 SILENT_POLLS = 3

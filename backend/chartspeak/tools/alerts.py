@@ -7,23 +7,26 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from chartspeak.alerts.bars import AlertBars, fetch_series
 from chartspeak.alerts.ledger import Firing
 from chartspeak.alerts.rearming import rearmed
 from chartspeak.alerts.rule import Rule
-from chartspeak.alerts.tape import Tape, fetch_series
-from chartspeak.analysis.words import counted, described, figure, money
-from chartspeak.chart.alerts import Alert, Direction, Trigger
-from chartspeak.chart.commands import ArmAlert, DeleteAlert
-from chartspeak.chart.drawings import Level, Trendline
-from chartspeak.chart.indicators import OVERLAYS, Indicator, IndicatorName, Period
-from chartspeak.chart.spans import DAY_S, Interval, interval_s
-from chartspeak.chart.state import ChartState
-from chartspeak.chart.values import ANY_CASE_LOWER, NUMERIC, Frozen, Refused
+from chartspeak.analysis.words import described
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import Interval, interval_s
+from chartspeak.core.times import DAY_S
+from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC, Frozen
+from chartspeak.core.words import counted, figure, money
 from chartspeak.market.market import Market
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.indicators import as_on_chart
+from chartspeak.workspace.alerts import Alert, Direction, Trigger
+from chartspeak.workspace.commands import ArmAlert, DeleteAlert
+from chartspeak.workspace.drawings import Level, Trendline
+from chartspeak.workspace.indicators import OVERLAYS, Indicator, IndicatorName, Length
+from chartspeak.workspace.state import ChartState
 
 SILENCE_S = 25 * 60
 """Longer than the delay on any of Yahoo's exchanges."""
@@ -63,7 +66,7 @@ async def create_alert(
     direction: Annotated[Direction, ANY_CASE_LOWER] | None = None,
     price: Threshold | None = None,
     indicator: IndicatorName | None = None,
-    period: Period | None = None,
+    period: Length | None = None,
     drawing: Annotated[str, Field(description="The id of a horizontal line or trendline")] | None = None,
     trigger: Trigger = "touch",
     interval: Interval | None = None,
@@ -82,7 +85,7 @@ async def create_alert(
         raise Refused(
             f"There are no {interval} bars for {watched} to watch. The nearest are {bars.interval}."
         )
-    tape = Tape(await fetch_series(context.market, watched, [bars.interval]))
+    tape = AlertBars(await fetch_series(context.market, watched, [bars.interval]))
     alert = Alert(
         symbol=watched,
         simulated=bars.source == "demo",

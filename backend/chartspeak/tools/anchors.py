@@ -23,17 +23,20 @@ from chartspeak.analysis.anchors import (
     trading_dates,
 )
 from chartspeak.analysis.precision import rounded, rounded_point
-from chartspeak.analysis.swings import Extreme, obstacle, without_slips
-from chartspeak.analysis.timeline import line_price
-from chartspeak.analysis.words import calendar_day, caveat, day, listed, money, sentences
-from chartspeak.chart.drawings import Fibonacci, Level, Point, Trendline
-from chartspeak.chart.spans import is_intraday
-from chartspeak.chart.values import NUMERIC, Refused, omitted_when_none
+from chartspeak.analysis.swings import Extreme, obstacle, without_unit_errors
+from chartspeak.analysis.words import caveat, day
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import is_intraday
+from chartspeak.core.prices import Point
+from chartspeak.core.validation import NUMERIC, omitted_when_none
+from chartspeak.core.words import calendar_day, listed, money, sentences
 from chartspeak.market.bars import Bars
+from chartspeak.market.timeline import line_price
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.findings import decimals_of, redraw, studied
+from chartspeak.workspace.drawings import Fibonacci, Level, Trendline
 
 Month = Annotated[int, Field(ge=1, le=12), NUMERIC]
 Year = Annotated[int, Field(ge=1800, le=2199), NUMERIC]
@@ -125,7 +128,7 @@ def _undated_ends(context: Context, bars: Bars, start: Extreme, end: Extreme) ->
     if start == end:
         ends = swing_points(studied(context, bars), start)[-2:]
     else:
-        shown = without_slips(context.shown(bars))
+        shown = without_unit_errors(context.shown(bars))
         ends = [extreme(shown, start), extreme(shown, end)] if len(shown) else []
     if len({point.time for point in ends}) < 2:
         raise Refused(f"Two swings to join on {bars.symbol}: none found. Try a longer timeframe.")
@@ -143,7 +146,7 @@ async def fib_last_swing(context: Context) -> Anchored:
     decimals = await decimals_of(context, bars.symbol)
     swing = last_swing(bars)
     if swing is None:
-        why = obstacle(without_slips(bars)) or "no move is large enough"
+        why = obstacle(without_unit_errors(bars)) or "no move is large enough"
         raise Refused(f"Swings on {bars.symbol}: none found, since {why}.")
     start, end = (rounded_point(point, decimals) for point in swing)
     drawing = Fibonacci(points=(start, end), label=_LAST_SWING, author="agent")

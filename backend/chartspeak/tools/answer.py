@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from chartspeak.analysis.words import listed
-from chartspeak.chart.values import Frozen
+from chartspeak.core.validation import Frozen
+from chartspeak.core.words import listed
 from chartspeak.market.bars import SourceName
 from chartspeak.sessions.conversation import ToolCall
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from chartspeak.analysis.attention import Reason, reasons
 from chartspeak.analysis.precision import rounded
-from chartspeak.analysis.timeline import line_price
-from chartspeak.analysis.words import change, counted, day, money, sentences
-from chartspeak.chart.commands import Rank
-from chartspeak.chart.drawings import Level, Plan, Trendline
-from chartspeak.chart.spans import DAY_S
-from chartspeak.chart.values import Frozen, Refused
+from chartspeak.analysis.words import day
+from chartspeak.core.errors import Refused
+from chartspeak.core.times import DAY_S
+from chartspeak.core.validation import Frozen
+from chartspeak.core.words import change, counted, money, sentences
 from chartspeak.market.bars import Bars
 from chartspeak.market.quote import Quote
+from chartspeak.market.timeline import line_price
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
@@ -27,6 +27,8 @@ from chartspeak.tools.survey import (
     source_of,
     stale_text,
 )
+from chartspeak.workspace.commands import Rank
+from chartspeak.workspace.drawings import Level, Plan, Trendline
 
 _SYMBOLS_SAID = 4
 _REASONS_SAID = 2

@@ -1,14 +1,14 @@
 """Laying other symbols over the chart."""
 
 from chartspeak.analysis.compare import aligned
-from chartspeak.chart.commands import Compare
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.bars import Bars, Values
 from chartspeak.market.market import Market
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.view import once_fetched
+from chartspeak.workspace.commands import Compare
 
 
 @tool

@@ -7,15 +7,15 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from chartspeak.alerts.ledger import Ledger
-from chartspeak.analysis import indicators
-from chartspeak.analysis.timeline import shown_rows
-from chartspeak.chart.apply import apply
-from chartspeak.chart.commands import Command, Load, SetInterval, SetSpan, SetTimeframe
-from chartspeak.chart.renumber import Renumbering
-from chartspeak.chart.state import ChartState, Sheet, TabView
+from chartspeak.formulas import indicators
 from chartspeak.market.bars import Bars
 from chartspeak.market.market import Market
+from chartspeak.market.timeline import shown_rows
 from chartspeak.sessions.session import Session
+from chartspeak.workspace.apply import apply
+from chartspeak.workspace.commands import Command, Load, SetInterval, SetSpan, SetTimeframe
+from chartspeak.workspace.renumber import Renumbering
+from chartspeak.workspace.state import ChartState, InstrumentId, TabView
 
 Symbol = Annotated[
     str, Field(max_length=100, description="A ticker or a name, such as TSLA, BTC-USD or gold")
@@ -60,8 +60,8 @@ class Context:
         """Run another tool, such as `mark_price_level`, as part of this one."""
         return await self.run_tool(self, name, arguments)
 
-    def sheet(self, symbol: str) -> Sheet:
-        return Sheet(symbol=symbol, simulated=self.market.is_simulated(symbol))
+    def sheet(self, symbol: str) -> InstrumentId:
+        return InstrumentId(symbol=symbol, simulated=self.market.is_simulated(symbol))
 
     async def symbol(self, text: str | None = None) -> str:
         """The symbol that a ticker or name stands for; by default the one shown."""

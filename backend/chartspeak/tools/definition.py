@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
-from chartspeak.chart.values import Refused, explain
+from chartspeak.core.errors import Refused, explain_errors
 from chartspeak.tools.context import Context
 from chartspeak.tools.schema import Schema, parameters
 
@@ -64,7 +64,7 @@ class Tool(Generic[P, R]):
         try:
             valid = self.arguments.model_validate(arguments)
         except ValidationError as error:
-            raise Refused(explain(error.errors())) from None
+            raise Refused(explain_errors(error.errors())) from None
         keywords = {
             field.alias or name: getattr(valid, name) for name, field in self.arguments.model_fields.items()
         }

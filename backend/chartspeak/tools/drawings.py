@@ -5,17 +5,21 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from chartspeak.analysis.timeline import bar_s
-from chartspeak.analysis.words import described, money, sentences
-from chartspeak.chart.commands import Draw, Erase, Move, Relabel
-from chartspeak.chart.drawings import Drawing, Fibonacci, Level, Plan, Point, Trendline
-from chartspeak.chart.values import ANY_CASE_LOWER, Label, Price, Refused, Time
+from chartspeak.analysis.words import described
+from chartspeak.core.errors import Refused
+from chartspeak.core.prices import Point, Price
+from chartspeak.core.times import Time
+from chartspeak.core.validation import ANY_CASE_LOWER
+from chartspeak.core.words import money, sentences
 from chartspeak.market.bars import Bars
+from chartspeak.market.timeline import bar_s
 from chartspeak.tools.alerts import rearm
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.plans import replan
+from chartspeak.workspace.commands import Draw, Erase, Move, Relabel
+from chartspeak.workspace.drawings import Drawing, Fibonacci, Label, Level, Plan, Trendline
 
 Side = Annotated[Literal["support", "resistance"], ANY_CASE_LOWER]
 

@@ -4,16 +4,17 @@ import asyncio
 
 from chartspeak.analysis.levels import evidence_for, zone_at
 from chartspeak.analysis.precision import rounded
-from chartspeak.analysis.timeline import line_price
-from chartspeak.analysis.words import day, figure, listed, money, sentences, times
-from chartspeak.chart.commands import Explain
-from chartspeak.chart.drawings import Evidence, Level, Trendline
-from chartspeak.chart.values import Refused
+from chartspeak.analysis.words import day
+from chartspeak.core.errors import Refused
+from chartspeak.core.words import figure, listed, money, sentences, times
 from chartspeak.market.bars import Bars
+from chartspeak.market.timeline import line_price
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.findings import decimals_of, studied
+from chartspeak.workspace.commands import Explain
+from chartspeak.workspace.drawings import Evidence, Level, Trendline
 
 _MOST_DATES_SAID = 8
 

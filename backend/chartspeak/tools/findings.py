@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from chartspeak.analysis.words import counted
-from chartspeak.chart.commands import Draw, Erase
-from chartspeak.chart.drawings import Drawing
+from chartspeak.core.words import counted
 from chartspeak.market.bars import Bars
 from chartspeak.tools.context import Context
+from chartspeak.workspace.commands import Draw, Erase
+from chartspeak.workspace.drawings import Drawing
 
 _FEWEST_STUDIED = 120
 

@@ -5,24 +5,25 @@ from typing import Annotated
 
 from pydantic import Field
 
-from chartspeak.analysis.indicators import lines
-from chartspeak.analysis.words import bars_name, caveat, figure, listed, money, sentences
-from chartspeak.chart.commands import AddIndicator, ChangeIndicator, RemoveIndicators
-from chartspeak.chart.indicators import (
+from chartspeak.analysis.words import bars_name, caveat
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import Interval
+from chartspeak.core.words import figure, listed, money, sentences
+from chartspeak.formulas.indicators import lines
+from chartspeak.tools.answer import Answer, Priced
+from chartspeak.tools.context import Context, Symbol
+from chartspeak.tools.definition import tool
+from chartspeak.workspace.commands import AddIndicator, ChangeIndicator, RemoveIndicators
+from chartspeak.workspace.indicators import (
     OVERLAYS,
     USUAL_SETTINGS,
     Color,
     Indicator,
     IndicatorName,
-    Period,
+    Length,
     Width,
     configure,
 )
-from chartspeak.chart.spans import Interval
-from chartspeak.chart.values import Refused
-from chartspeak.tools.answer import Answer, Priced
-from chartspeak.tools.context import Context, Symbol
-from chartspeak.tools.definition import tool
 
 OwnInterval = Annotated[
     Interval, Field(description="Only to differ from the chart: 1d for '200 day' when intraday")
@@ -44,13 +45,13 @@ class Reading(Priced):
 async def add_chart_indicator(
     context: Context,
     indicator: IndicatorName,
-    period: Period | None = None,
+    period: Length | None = None,
     interval: OwnInterval | None = None,
     color: Color | None = None,
-    fast: Period | None = None,
-    slow: Period | None = None,
-    signal: Period | None = None,
-    smooth: Period | None = None,
+    fast: Length | None = None,
+    slow: Length | None = None,
+    signal: Length | None = None,
+    smooth: Length | None = None,
     width: Width | None = None,
 ) -> Answer:
     """Add an indicator, one call a line. Leave out settings that the user did not give.
@@ -82,13 +83,13 @@ async def change_chart_indicator(
     context: Context,
     id: str,
     indicator: IndicatorName | None = None,
-    period: Period | None = None,
+    period: Length | None = None,
     interval: OwnInterval | None = None,
     color: Color | None = None,
-    fast: Period | None = None,
-    slow: Period | None = None,
-    signal: Period | None = None,
-    smooth: Period | None = None,
+    fast: Length | None = None,
+    slow: Length | None = None,
+    signal: Length | None = None,
+    smooth: Length | None = None,
     width: Width | None = None,
 ) -> Answer:
     """Change the settings, colour or kind of an indicator that is on the chart. What is left out stays."""
@@ -106,7 +107,7 @@ async def change_chart_indicator(
 
 @tool
 async def remove_chart_indicator(
-    context: Context, indicator: IndicatorName, period: Period | None = None, id: str | None = None
+    context: Context, indicator: IndicatorName, period: Length | None = None, id: str | None = None
 ) -> Answer:
     """Remove an indicator. With no period or id, every one of that kind goes."""
     matches = [item for item in _on_chart(context, indicator, period) if id in (None, item.id)]
@@ -123,7 +124,7 @@ async def remove_chart_indicator(
 async def get_indicator_value(
     context: Context,
     indicator: IndicatorName,
-    period: Period | None = None,
+    period: Length | None = None,
     symbol: Symbol | None = None,
     interval: Interval | None = None,
 ) -> Reading:

@@ -8,15 +8,16 @@ from chartspeak.analysis.anchors import extreme
 from chartspeak.analysis.levels import Side, evidence_for, find_zones
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.reading import distance
-from chartspeak.analysis.swings import obstacle, without_slips
-from chartspeak.analysis.words import caveat, day, listed, money, sentences, times
-from chartspeak.chart.drawings import Drawing, Level
-from chartspeak.chart.values import ANY_CASE_LOWER, Frozen
+from chartspeak.analysis.swings import obstacle, without_unit_errors
+from chartspeak.analysis.words import caveat, day
+from chartspeak.core.validation import ANY_CASE_LOWER, Frozen
+from chartspeak.core.words import listed, money, sentences, times
 from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.findings import decimals_of, redraw, studied
+from chartspeak.workspace.drawings import Drawing, Level
 
 
 class FoundLevel(Frozen):
@@ -40,7 +41,7 @@ async def find_levels(context: Context, type: Annotated[Side, ANY_CASE_LOWER] | 
     Use it in place of choosing levels yourself. It replaces the levels that it drew before. They are a
     record of the past: never present one as likely to hold.
     """
-    bars = without_slips(studied(context, await context.bars()))
+    bars = without_unit_errors(studied(context, await context.bars()))
     decimals = await decimals_of(context, bars.symbol)
     sides: tuple[Side, ...] = (type,) if type else ("support", "resistance")
     zones = [zone for zone in reversed(await asyncio.to_thread(find_zones, bars)) if zone.side in sides]

@@ -9,15 +9,17 @@ from pydantic import Field
 
 from chartspeak.analysis.reading import distance
 from chartspeak.analysis.sizing import Trade, TradeSide, Units, checked_trade, exact, target_at, units_of
-from chartspeak.analysis.words import money, sentences
-from chartspeak.chart.commands import Draw, Erase
-from chartspeak.chart.drawings import Plan, Point
-from chartspeak.chart.values import ANY_CASE_LOWER, NUMERIC, Price, Refused
-from chartspeak.market.hours import hours_of
-from chartspeak.market.market import NoPrices
+from chartspeak.core.errors import Refused
+from chartspeak.core.hours import hours_of
+from chartspeak.core.prices import Point, Price
+from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC
+from chartspeak.core.words import money, sentences
+from chartspeak.market.source import NoPrices
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
+from chartspeak.workspace.commands import Draw, Erase
+from chartspeak.workspace.drawings import Plan
 
 Amount = Annotated[float, Field(gt=0, lt=1e15), NUMERIC]
 Ratio = Annotated[float, Field(ge=0.01, le=1_000), NUMERIC]

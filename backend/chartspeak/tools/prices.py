@@ -1,7 +1,7 @@
 """The tool that quotes a price."""
 
-from chartspeak.analysis.timeline import moment
-from chartspeak.analysis.words import calendar_day, change, money
+from chartspeak.core.times import moment
+from chartspeak.core.words import calendar_day, change, money
 from chartspeak.market.quote import Quote
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol

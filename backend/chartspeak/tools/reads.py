@@ -10,12 +10,15 @@ from chartspeak.analysis import reading
 from chartspeak.analysis.compare import base_row
 from chartspeak.analysis.levels import find_zones
 from chartspeak.analysis.precision import rounded
-from chartspeak.analysis.timeline import shown_rows
-from chartspeak.analysis.words import bars_name, calendar_day, caveat, change, day, listed, money, sentences
-from chartspeak.chart.spans import Timeframe, interval_s
-from chartspeak.chart.values import Frozen, Refused
+from chartspeak.analysis.words import bars_name, caveat, day
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import interval_s
+from chartspeak.core.times import Timeframe
+from chartspeak.core.validation import Frozen
+from chartspeak.core.words import calendar_day, change, listed, money, sentences
 from chartspeak.market.bars import Bars, Values
 from chartspeak.market.source import Headline
+from chartspeak.market.timeline import shown_rows
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.comparisons import closes_beside
 from chartspeak.tools.context import Context, Symbol

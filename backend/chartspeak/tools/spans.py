@@ -6,15 +6,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from chartspeak.analysis.timeline import MONTHS, midnight, shown_rows
-from chartspeak.analysis.words import bars_name, calendar_day, counted, day, sentences
-from chartspeak.chart.commands import SetInterval, SetSpan, SetTimeframe
-from chartspeak.chart.spans import DAY_S, Interval, Span, Timeframe, interval_s, is_intraday
-from chartspeak.chart.values import Refused
+from chartspeak.analysis.words import bars_name, day
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import Interval, interval_s, is_intraday
+from chartspeak.core.times import DAY_S, Span, Timeframe
+from chartspeak.core.words import calendar_day, counted, sentences
 from chartspeak.market.bars import Bars
+from chartspeak.market.timeline import MONTHS, midnight, shown_rows
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
+from chartspeak.workspace.commands import SetInterval, SetSpan, SetTimeframe
 
 FEWEST_BARS = 3
 SPARSE_BARS = 10

@@ -5,8 +5,9 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import TypeVar
 
-from chartspeak.analysis.words import listed
-from chartspeak.chart.values import Frozen, Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.validation import Frozen
+from chartspeak.core.words import listed
 from chartspeak.market.bars import Bars, SourceName
 from chartspeak.market.quote import Quote
 from chartspeak.tools.context import Context
@@ -55,7 +56,7 @@ async def daily_bars(context: Context, symbol: str) -> Bars:
     bars = await context.bars(symbol, "1d")
     if bars.interval != "1d":
         raise Refused(f"{symbol} has no daily bars, only {bars.interval}.")
-    if bars.time[-1] in bars.slips:
+    if bars.time[-1] in bars.unit_errors:
         raise Refused(f"{symbol}'s last price looks like a slip of units.")
     return bars
 

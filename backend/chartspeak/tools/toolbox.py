@@ -12,8 +12,7 @@ from pydantic_core import from_json, to_jsonable_python
 
 from chartspeak import metrics
 from chartspeak.alerts.ledger import Ledger
-from chartspeak.chart.state import TabView
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.market import Market
 from chartspeak.redaction import redacted
 from chartspeak.sessions.conversation import ToolCall
@@ -21,6 +20,7 @@ from chartspeak.sessions.session import Session, Superseded
 from chartspeak.store.base import StoreAway
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import AnyTool
+from chartspeak.workspace.state import TabView
 
 log = logging.getLogger("chartspeak")
 

@@ -7,18 +7,19 @@ import numpy as np
 from chartspeak.analysis.levels import Side
 from chartspeak.analysis.precision import rounded, rounded_point
 from chartspeak.analysis.reading import distance
-from chartspeak.analysis.swings import obstacle, without_slips
-from chartspeak.analysis.timeline import line_price, line_prices
+from chartspeak.analysis.swings import obstacle, without_unit_errors
 from chartspeak.analysis.trendlines import Fit, fit_trendlines
-from chartspeak.analysis.words import caveat, counted, day, money, sentences
-from chartspeak.chart.drawings import Evidence, Point, Trendline
-from chartspeak.chart.state import Scale
-from chartspeak.chart.values import Frozen
+from chartspeak.analysis.words import caveat, day
+from chartspeak.core.prices import Point, Scale
+from chartspeak.core.validation import Frozen
+from chartspeak.core.words import counted, money, sentences
 from chartspeak.market.bars import Bars
+from chartspeak.market.timeline import line_price, line_prices
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.findings import decimals_of, redraw, studied
+from chartspeak.workspace.drawings import Evidence, Trendline
 
 
 class FoundTrendline(Frozen):
@@ -41,7 +42,7 @@ async def find_trendlines(context: Context) -> Trendlines:
 
     It replaces the trendlines that it drew before.
     """
-    bars, scale = without_slips(studied(context, await context.bars())), context.chart.scale
+    bars, scale = without_unit_errors(studied(context, await context.bars())), context.chart.scale
     decimals = await decimals_of(context, bars.symbol)
     fits = (await asyncio.to_thread(fit_trendlines, bars, scale))[::-1]
     drawings = [_drawing(fit, bars, scale, decimals) for fit in fits]

@@ -2,14 +2,15 @@
 
 import asyncio
 
-from chartspeak.chart.commands import Load, SetScale, SetStyle
-from chartspeak.chart.state import Scale, Style
-from chartspeak.market.market import NoPrices
+from chartspeak.core.prices import Scale
+from chartspeak.market.source import NoPrices
 from chartspeak.market.symbols import Listing
 from chartspeak.tools.alerts import rearm
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
+from chartspeak.workspace.commands import Load, SetScale, SetStyle
+from chartspeak.workspace.state import Style
 
 PRICES_WAIT_S = 6
 

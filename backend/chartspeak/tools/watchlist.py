@@ -3,12 +3,11 @@
 from typing import Literal
 
 from chartspeak.analysis import reading
-from chartspeak.analysis.words import change, counted, money, percent, sentences
-from chartspeak.chart.commands import Load, Watch
-from chartspeak.chart.indicators import Period
-from chartspeak.chart.values import Frozen, Refused
-from chartspeak.market.market import NoPrices
+from chartspeak.core.errors import Refused
+from chartspeak.core.validation import Frozen
+from chartspeak.core.words import change, counted, money, percent, sentences
 from chartspeak.market.quote import Quote
+from chartspeak.market.source import NoPrices
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
@@ -22,6 +21,8 @@ from chartspeak.tools.survey import (
     source_of,
     stale_text,
 )
+from chartspeak.workspace.commands import Load, Watch
+from chartspeak.workspace.indicators import Length
 
 Condition = Literal["oversold", "overbought", "above_average", "below_average", "up", "down"]
 
@@ -107,7 +108,7 @@ async def get_watchlist(context: Context) -> Watchlist:
 
 
 @tool
-async def screen_watchlist(context: Context, condition: Condition, period: Period | None = None) -> Screen:
+async def screen_watchlist(context: Context, condition: Condition, period: Length | None = None) -> Screen:
     """Say which symbols of the watchlist meet a condition on daily bars.
 
     Oversold and overbought are an RSI of 30 or less and 70 or more (period 14). The average is the simple one

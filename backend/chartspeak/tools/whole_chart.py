@@ -4,16 +4,17 @@ import functools
 from typing import Any, Literal
 
 from chartspeak.alerts.rearming import rearmed
-from chartspeak.analysis.words import counted, described, listed
-from chartspeak.chart.apply import apply
-from chartspeak.chart.commands import ArmAlert, Clear, Clearable
-from chartspeak.chart.drawings import Author
-from chartspeak.chart.state import ChartState
-from chartspeak.chart.values import Refused
+from chartspeak.analysis.words import described
+from chartspeak.core.errors import Refused
+from chartspeak.core.words import counted, listed
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.spans import view_name
+from chartspeak.workspace.apply import apply
+from chartspeak.workspace.commands import ArmAlert, Clear, Clearable
+from chartspeak.workspace.drawings import Author
+from chartspeak.workspace.state import ChartState
 
 DRAWINGS_NAMED = 6
 

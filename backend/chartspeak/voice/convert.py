@@ -15,7 +15,7 @@ from ctranslate2.specs.model_spec import index_spec
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 
 SETTINGS = ("config.json", "generation_config.json", "tokenizer.json")
 WEIGHTS = "model.safetensors"

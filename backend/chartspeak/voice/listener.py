@@ -6,7 +6,8 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from chartspeak.chart.values import Frozen, Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.validation import Frozen
 from chartspeak.voice.models import Progress, has_voice_extra, model_folder, require_voice_extra
 from chartspeak.voice.problems import Busy, NotHeard, TooLong, Unavailable
 from chartspeak.voice.worker import prepare_apart

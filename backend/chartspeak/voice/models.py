@@ -9,7 +9,8 @@ from typing import Literal
 
 from filelock import FileLock
 
-from chartspeak.chart.values import Frozen, Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.validation import Frozen
 from chartspeak.voice.problems import Unavailable
 
 DEFAULT_MODEL = "openai/whisper-small"

@@ -1,6 +1,6 @@
 """Why a clip gave no words."""
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 
 
 class BadAudio(Refused):

@@ -6,9 +6,10 @@ from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 
 from chartspeak.agent.quota import OverQuota
-from chartspeak.chart.values import Frozen, Refused, explain
-from chartspeak.market.market import NoPrices
+from chartspeak.core.errors import Refused, explain_errors
+from chartspeak.core.validation import Frozen
 from chartspeak.market.pricefile import AmbiguousDates
+from chartspeak.market.source import NoPrices
 from chartspeak.store.base import StoreAway
 from chartspeak.voice import Busy, TooLong, Unavailable
 
@@ -30,7 +31,7 @@ class Failure(Frozen):
 
 def describe(error: Exception) -> tuple[int, str]:
     if isinstance(error, RequestValidationError | ValidationError):
-        return 422, explain(error.errors())
+        return 422, explain_errors(error.errors())
     return next(status for kind, status in STATUSES.items() if isinstance(error, kind)), str(error)
 
 

@@ -7,9 +7,9 @@ from pydantic import Field
 from chartspeak.agent.progress import DeltaFrame, ReplyFrame, ToolFrame, TurnFrame
 from chartspeak.agent.request import Query, RequestId
 from chartspeak.alerts.notice import AlertsFrame
-from chartspeak.chart.state import ShownChart, TabView
-from chartspeak.chart.values import Frozen
+from chartspeak.core.validation import Frozen
 from chartspeak.web.series import Series, SeriesRequest
+from chartspeak.workspace.state import ShownChart, TabView
 
 
 class StateFrame(Frozen):

@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
 
-from chartspeak.analysis.timeline import shown_rows
-from chartspeak.chart.spans import AnyInterval, Timeframe
-from chartspeak.market.market import Imported
+from chartspeak.core.interval import AnyInterval
+from chartspeak.core.times import Timeframe
+from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.symbols import Listing
+from chartspeak.market.timeline import shown_rows
 from chartspeak.web.deps import Parts
 from chartspeak.web.series import Columns, Series, SeriesRequest, build_series, columns
 

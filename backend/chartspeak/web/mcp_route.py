@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from starlette.types import Receive, Scope, Send
 
 from chartspeak.agent.request import SessionId
-from chartspeak.chart.values import Frozen
+from chartspeak.core.validation import Frozen
 from chartspeak.web.deps import services_of
 
 

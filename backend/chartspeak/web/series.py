@@ -6,18 +6,20 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from chartspeak.analysis import indicators
 from chartspeak.analysis.compare import aligned, base_row
-from chartspeak.analysis.timeline import bar_s, shown_rows
 from chartspeak.analysis.words import day
-from chartspeak.chart.drawings import Point
-from chartspeak.chart.indicators import Indicator, configure
-from chartspeak.chart.spans import DAY_S, Interval, Span, Timeframe
-from chartspeak.chart.values import Frozen, Refused, Time
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import Interval
+from chartspeak.core.prices import Point
+from chartspeak.core.times import DAY_S, Span, Time, Timeframe
+from chartspeak.core.validation import Frozen
+from chartspeak.formulas import indicators
 from chartspeak.market.bars import Bars, SourceName, Values
 from chartspeak.market.market import Market
 from chartspeak.market.quote import Quote
+from chartspeak.market.timeline import bar_s, shown_rows
 from chartspeak.tools.comparisons import closes_beside
+from chartspeak.workspace.indicators import Indicator, configure
 
 PAGE_BARS = 1_000
 MARGIN_BARS = 300

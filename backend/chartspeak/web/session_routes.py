@@ -5,17 +5,18 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Request
 from pydantic import JsonValue
 
-from chartspeak.agent.grammar import EXAMPLES
 from chartspeak.agent.reply import Reply
 from chartspeak.agent.request import SessionId, TurnRequest
-from chartspeak.chart.state import ShownChart
-from chartspeak.chart.values import Frozen, Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.validation import Frozen
+from chartspeak.language import EXAMPLES
 from chartspeak.market.bars import SourceName
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.definition import SchemaFormat
 from chartspeak.web.deps import Parts
+from chartspeak.workspace.state import ShownChart
 
 router = APIRouter(prefix="/api")
 

@@ -10,7 +10,8 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from chartspeak.agent.request import SessionId, TurnRequest
-from chartspeak.chart.values import Frozen, Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.validation import Frozen
 from chartspeak.services import Services
 from chartspeak.sessions import turns
 from chartspeak.store.base import CHANGED, StoreAway
@@ -151,7 +152,7 @@ class Tab:
             case QueryFrame():
                 # Not awaited: the turn will want this loop to read the tab's "rendered".
                 self._turns += 1
-                self._services.carry_on(self._take_turn(frame))
+                self._services.run_in_background(self._take_turn(frame))
             case RenderedFrame(seq=seq, error=error) if self._sent and seq <= self._sent.seq:
                 report = turns.Signal(rendered_seq=seq, render_error=error and error[:300])
                 with suppress(StoreAway):

@@ -7,10 +7,10 @@ from pydantic import ValidationError
 
 from chartspeak.agent.reply import Reply
 from chartspeak.agent.request import RequestId, SessionId, TurnRequest
-from chartspeak.chart.state import TabView
 from chartspeak.services import Services
 from chartspeak.voice import NotHeard, SpeechStatus
 from chartspeak.web.deps import Parts
+from chartspeak.workspace.state import TabView
 
 router = APIRouter(tags=["voice"])
 

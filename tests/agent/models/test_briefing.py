@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 import pytest
 
 from chartspeak.agent.models import briefing
-from chartspeak.market.market import Market, NoPrices
+from chartspeak.market.market import Market
+from chartspeak.market.source import NoPrices
 from tests.fake_model import Call
 
 on_chat = pytest.mark.parametrize("wire", ["chat"])

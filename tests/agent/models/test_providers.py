@@ -2,7 +2,7 @@ import pytest
 
 from chartspeak.agent.models import choose_model
 from chartspeak.agent.models.providers import PROVIDERS
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 
 OWN_SERVER = "http://127.0.0.1:9/v1"
 EVERY_KEY = {name: f"key-of-{name}" for each in PROVIDERS.values() for name in each.key_variables}

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS, read_number
-from chartspeak.chart.values import price_text
+from chartspeak.core.words import price_text
+from chartspeak.language.words.numbers import NUMBER_WORDS, read_number
 
 _RUN = re.compile(
     r"(?<![\w.,:])\d{1,12}(?:(?:[-.,:] ?| )\d{1,12}){0,3}(k| thousand)?(?![\w%]|[-.,:]\d)", re.I

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS
 from chartspeak.agent.hearing.sound import Sounds
 from chartspeak.agent.hearing.vocabulary import Term, Vocabulary, Word
+from chartspeak.language.words.numbers import NUMBER_WORDS
 
 _LONGEST_STRETCH = 4
 _TERMS_A_STRETCH = 4

@@ -5,9 +5,10 @@ import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from chartspeak.agent.grammar import Grammar, Plan, Response, Situation
 from chartspeak.agent.hearing.figures import Figure, figures_in, with_figures_joined
-from chartspeak.chart.values import Refused, price_text
+from chartspeak.core.errors import Refused
+from chartspeak.core.words import price_text
+from chartspeak.language import Grammar, Plan, Response, Situation
 from chartspeak.market.market import Market
 from chartspeak.market.quote import Quote
 from chartspeak.sessions.conversation import Choice
@@ -31,7 +32,7 @@ class _Heard:
     far: bool
 
 
-async def settle_prices(
+async def correct_prices(
     sentence: str, grammar: Grammar, situation: Situation, market: Market
 ) -> str | Response:
     """The grammar says which numbers are prices, and of what. Periods, dates and amounts are left alone."""

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from chartspeak.agent.grammar import Declined, Grammar, Plan, Response, Situation
 from chartspeak.agent.hearing.figures import with_figures_joined
 from chartspeak.agent.hearing.guesses import Guess, Mend, guesses
 from chartspeak.agent.hearing.vocabulary import Word, vocabulary_of
+from chartspeak.language import Declined, Grammar, Plan, Response, Situation
 from chartspeak.market.symbols import Directory
 from chartspeak.sessions.conversation import Choice
 

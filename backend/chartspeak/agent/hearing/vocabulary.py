@@ -11,10 +11,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chartspeak.agent.grammar import Grammar
-from chartspeak.agent.grammar.words.lists import english, spellings, word_list
-from chartspeak.agent.grammar.words.numbers import NUMBER_WORDS
 from chartspeak.agent.hearing.sound import Sounds
+from chartspeak.language import Grammar
+from chartspeak.language.words.lists import english, spellings, word_list
+from chartspeak.language.words.numbers import NUMBER_WORDS
 from chartspeak.market.symbols import Directory, name_key
 from chartspeak.market.symbols.listings import WELL_KNOWN
 

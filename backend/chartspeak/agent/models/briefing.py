@@ -8,10 +8,10 @@ from chartspeak.agent.models.dialogue import Line, Wanted
 from chartspeak.agent.models.endpoint import Json, compact
 from chartspeak.agent.request import Message
 from chartspeak.analysis.compare import base_row
-from chartspeak.analysis.timeline import bar_moment, shown_rows
-from chartspeak.chart.spans import is_intraday
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import is_intraday
 from chartspeak.market.bars import Bars
+from chartspeak.market.timeline import bar_moment, shown_rows
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.tools.context import Context
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from chartspeak.agent.grammar.words.numbers import read_number
 from chartspeak.agent.models.briefing import MESSAGE_CHARACTERS
 from chartspeak.agent.models.figures import Direction, Figure, figures_in
-from chartspeak.chart.indicators import USUAL_SETTINGS
+from chartspeak.language.words.numbers import read_number
 from chartspeak.sessions.conversation import Exchange, ToolCall
+from chartspeak.workspace.indicators import USUAL_SETTINGS
 
 _SETTINGS = frozenset(name for settings in USUAL_SETTINGS.values() for name in settings)
 _TIME_KEY = re.compile(r"(.*_)?(time|as_of|timestamp)|touches|start|end")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import urlsplit
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 
 Format = Literal["responses", "chat", "anthropic"]
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chartspeak.chart.values import Refused
-from chartspeak.market.bars import Times
-from chartspeak.market.hours import weekday
+from chartspeak.core.errors import Refused
+from chartspeak.core.hours import weekday
+from chartspeak.core.times import Times
 from chartspeak.market.pricefile.dates import NO_DAY, ORDERS, Order
 from chartspeak.market.pricefile.report import Lines, quoted
 

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.symbols import name_key, spell
 
 Role = Literal["time", "year", "month", "day", "symbol", "open", "high", "low", "close", "volume"]

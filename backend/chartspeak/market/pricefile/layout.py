@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.pricefile.dates import is_date, split_time
 from chartspeak.market.pricefile.headings import PRICES, Heading, Role, names_symbol, read_headings
 from chartspeak.market.pricefile.numbers import is_number

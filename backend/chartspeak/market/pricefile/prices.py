@@ -4,7 +4,7 @@ from itertools import chain, permutations
 
 import numpy as np
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.bars import Values
 from chartspeak.market.pricefile.headings import PRICES
 from chartspeak.market.pricefile.layout import Columns

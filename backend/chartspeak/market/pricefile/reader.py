@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chartspeak.chart.values import Refused
-from chartspeak.market.bars import Bars, Times, Values
+from chartspeak.core.errors import Refused
+from chartspeak.core.hours import hours_of
+from chartspeak.core.times import Times
+from chartspeak.market.bars import Bars, Values
 from chartspeak.market.clean import clean
-from chartspeak.market.hours import hours_of
 from chartspeak.market.pricefile.dates import zone_named
 from chartspeak.market.pricefile.headings import PRICES
 from chartspeak.market.pricefile.layout import Layout

@@ -4,9 +4,8 @@ from datetime import UTC, tzinfo
 
 import numpy as np
 
-from chartspeak.chart.spans import DAY_S
-from chartspeak.market.bars import Times
-from chartspeak.market.hours import hours_of, local_times, weekday
+from chartspeak.core.hours import hours_of, local_times, weekday
+from chartspeak.core.times import DAY_S, Times
 from chartspeak.market.pricefile.stamps import Stamps
 
 _HOUR_S = 3_600

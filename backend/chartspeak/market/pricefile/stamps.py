@@ -9,8 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from chartspeak.chart.spans import DAY_S
-from chartspeak.market.bars import Times, Values
+from chartspeak.core.times import DAY_S, Times
+from chartspeak.market.bars import Values
 from chartspeak.market.pricefile.date_order import DateColumn, choose_order
 from chartspeak.market.pricefile.dates import NO_DAY, YEARS, Clock, is_date, read_clock, read_date, split_time
 from chartspeak.market.pricefile.report import Lines, Mask

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.dtypes import StringDType
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 from chartspeak.market.pricefile.dates import is_date
 from chartspeak.market.pricefile.numbers import is_number
 from chartspeak.market.pricefile.report import Lines, Mask

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import Literal, cast
+from typing import cast
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from chartspeak.chart.values import Frozen, Refused
+from chartspeak.core.errors import Refused
+from chartspeak.core.instrument import Kind
+from chartspeak.core.validation import Frozen
 from chartspeak.market.symbols.names import name_key
 from chartspeak.market.symbols.spelling import spell
-
-Kind = Literal["stock", "etf", "index", "future", "currency", "coin"]
 
 WELL_KNOWN = 499
 """The worst rank of anything curated. The SEC ranks by size, and GameStop's fame exceeds its size."""

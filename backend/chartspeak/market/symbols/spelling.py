@@ -2,7 +2,7 @@
 
 import re
 
-from chartspeak.chart.values import Refused
+from chartspeak.core.errors import Refused
 
 MAX_LENGTH = 32
 

@@ -1,0 +1,1 @@
+"""Values that every other package uses. No network, storage, clock or randomness."""

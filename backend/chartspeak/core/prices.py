@@ -1,0 +1,18 @@
+"""A price, and a point on a chart."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from chartspeak.core.times import Time
+from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC, Frozen
+
+Price = Annotated[float, Field(gt=0, lt=1e12, allow_inf_nan=False), NUMERIC]
+
+
+class Point(Frozen):
+    time: Time
+    price: Price
+
+
+Scale = Annotated[Literal["linear", "log"], ANY_CASE_LOWER]

@@ -1,0 +1,65 @@
+"""What the grammar is told, and the three things that it can answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+
+from chartspeak.sessions.conversation import Call, Choice, Exchange
+from chartspeak.workspace.state import ChartState, TabView
+
+
+@dataclass(frozen=True)
+class Situation:
+    chart: ChartState
+    view: TabView = field(default_factory=TabView)
+    previous: Exchange | None = None
+    own_symbols: frozenset[str] = frozenset()
+    """Imported symbols, which are real even if the directory lacks them."""
+    prices: Mapping[str, float] = field(default_factory=dict)
+    """Last prices by symbol, where known. See `Plan.wants_price`."""
+    today: date = field(default_factory=lambda: datetime.now(UTC).date())
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Run these, in order, all or nothing."""
+
+    calls: tuple[Call, ...]
+    wants_price: str | None = None
+    """The calls hold a guess, such as 975 for "nine seventy five", that this symbol's price would settle."""
+
+
+@dataclass(frozen=True)
+class Response:
+    """Understood, with nothing to run: help, a question back, or a refusal."""
+
+    text: str
+    choices: tuple[Choice, ...] = ()
+    refused: bool = False
+
+
+@dataclass(frozen=True)
+class Declined:
+    """Not understood. A model may do better."""
+
+    suggestions: tuple[str, ...] = ()
+    reason: str | None = None
+
+
+class Halt(Exception):
+    """Ends the planning of a sentence, so that no part of it runs."""
+
+    def __init__(self, outcome: Response | Declined) -> None:
+        self.outcome = outcome
+
+
+def decline(reason: str | None = None) -> Halt:
+    return Halt(Declined(reason=reason))
+
+
+def refuse(text: str) -> Halt:
+    return Halt(Response(text, refused=True))
+
+
+def ask(question: str, *choices: Choice) -> Halt:
+    return Halt(Response(question, choices))

@@ -1,0 +1,86 @@
+"""A sentence as lower-case words, each of which remembers how it was written."""
+
+import re
+from functools import cached_property
+
+from chartspeak.language.words.lists import spellings
+
+PAUSE = ","
+"""Stands for any run of punctuation. Speech recognition scatters commas and full stops alike."""
+
+_LOOKALIKES = str.maketrans("\u2018\u2019`\u00b4\u201c\u201d\u2212\u2013", "''''\"\"--")
+_CLIPPED = {"s": "'s", "ll": "will", "d": "would"}
+_TOKEN = re.compile(
+    r"""
+      (?P<number> (?:(?<![\w%)])-(?=[.\d]))?
+                  (?:[0-9]+(?:[.,][0-9]+)* | (?<![\w.])\.[0-9]+) (?:[eE][-+]?[0-9]+)? )
+    | (?P<word>   [wW]/[oO]\b | \b[wW]/ | [^\W\d_]+(?:'[^\W\d_]+)? | [-=]>
+                | (?<=[0-9])-(?=\$?[0-9])      # 200-300
+                | (?<!\S)-(?=[$a-zA-Z]) )      # -rsi
+    | (?P<silent> (?<=\w)[-._](?=\w) | [^\S\n]+ | ["'(){}\[\]*_\#~]
+                | [\ufe0f\u200d\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff] )      # emoji
+    | (?P<pause>  [-,.;:!?|\n\u2014\u2026] )
+    | (?P<sign>   . )
+    """,
+    re.VERBOSE,
+)
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text.translate(_LOOKALIKES)
+        self.words: list[str] = []
+        self.spans: list[tuple[int, int]] = []
+        for token in _TOKEN.finditer(self.text):
+            if token.lastgroup == "silent":
+                continue
+            if token.lastgroup != "pause":
+                self._append(token)
+            elif self.words and self.words[-1] != PAUSE:
+                self.words.append(PAUSE)
+                self.spans.append(token.span())
+
+    def _append(self, token: re.Match[str]) -> None:
+        word = token[0].casefold()
+        if word == "-" and not self.text[token.start() - 1 : token.start()].isdigit():
+            word = "minus"
+        stem, apostrophe, ending = word.rpartition("'")
+        if apostrophe and ending in _CLIPPED and word not in spellings():
+            middle = token.end() - len(ending) - 1
+            self.words += [stem, _CLIPPED[ending]]
+            self.spans += [(token.start(), middle), (middle, token.end())]
+            return
+        for part in spellings().get(word, (word,)):
+            self.words.append(part)
+            self.spans.append(token.span())
+
+    def word(self, index: int) -> str:
+        """The word there, or nothing beyond either end."""
+        return self.words[index] if 0 <= index < len(self.words) else ""
+
+    def written(self, start: int, end: int) -> str:
+        return self.text[self.spans[start][0] : self.spans[end - 1][1]]
+
+    def glued(self, index: int) -> bool:
+        """Whether the next word follows this one with no space."""
+        return (
+            index + 1 < len(self.words)
+            and self.spans[index][1] == self.spans[index + 1][0]
+            and self.words[index + 1].isalpha()
+        )
+
+    def touches_digit(self, index: int) -> bool:
+        """As the D of 5D does."""
+        start, end = self.spans[index]
+        return self.text[max(start - 1, 0) : start].isdigit() or self.text[end : end + 1].isdigit()
+
+    def index_after(self, start: int, offset: int) -> int:
+        """The first word from `start` on that begins at or after a place in the text."""
+        while start < len(self.words) and self.spans[start][0] < offset:
+            start += 1
+        return start
+
+    @cached_property
+    def shouted(self) -> bool:
+        """Capitals say nothing about tickers when the whole sentence is in them."""
+        return self.text.isupper() and len(self.text.split()) > 1

@@ -1,0 +1,170 @@
+"""The demo as a source: the simulated past, and as much of today as the clock has reached."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from cachetools import LRUCache
+
+from chartspeak.core.hours import Hours, hours_of
+from chartspeak.core.interval import is_intraday
+from chartspeak.core.times import DAY_S, Times
+from chartspeak.market.bars import Bars, Values, joined
+from chartspeak.market.feeds.demo import walk
+from chartspeak.market.feeds.demo.traits import traits_of
+from chartspeak.market.feeds.demo.walk import Walk
+from chartspeak.market.precision import decimals_at
+from chartspeak.market.resample import resample
+from chartspeak.market.single_flight import SingleFlight
+from chartspeak.market.source import INTERVALS, NoPrices, Source, UnknownSymbol
+from chartspeak.market.symbols import Directory, Listing
+
+LOOK_BACK_DAYS = {"1m": 35, "5m": 370, "15m": 370, "30m": 370, "1h": 740, "4h": 740}
+ROWS_HELD = 2_000_000
+
+
+class Demo(Source):
+    name = "demo"
+
+    def __init__(self, directory: Directory, clock: Callable[[], float]) -> None:
+        self._directory, self._clock = directory, clock
+        self._past: LRUCache[tuple[str, str, int], Bars] = LRUCache(ROWS_HELD, len)
+        self._held: LRUCache[tuple[str, str], tuple[Hashable, Bars]] = LRUCache(
+            ROWS_HELD, lambda held: len(held[1])
+        )
+        self._making: SingleFlight[Bars] = SingleFlight()
+
+    async def bars(self, symbol: str, interval: str) -> Bars:
+        now = int(self._clock())
+        moment = _moment(symbol, now)
+        if (held := self._held.get((symbol, interval))) and held[0] == moment:
+            return held[1]
+        if (listing := self._directory.get(symbol)) is None:
+            raise UnknownSymbol(f"The demo has no symbol {symbol}.")
+        if interval not in INTERVALS:
+            raise NoPrices(f"The demo has no {interval} bars. It has {', '.join(INTERVALS)}.")
+        bars = await self._until(listing, interval, now)
+        self._held[symbol, interval] = moment, bars
+        return bars
+
+    def pulse(self, symbol: str) -> Hashable:
+        return _moment(symbol, int(self._clock()))
+
+    def look_back_days(self, interval: str) -> int | None:
+        return LOOK_BACK_DAYS.get(interval)
+
+    def hours(self, symbol: str) -> Hours:
+        return _hours(symbol)
+
+    async def _until(self, listing: Listing, interval: str, now: int) -> Bars:
+        day = _hours(listing.symbol).day_at(now)
+        unit = interval if is_intraday(interval) else "1d"
+        key = (listing.symbol, unit, day)
+        if (past := self._past.get(key)) is None:
+            past = await self._making.join(key, lambda: asyncio.to_thread(_before, listing, unit, day))
+            self._past[key] = past
+        today = _so_far(listing, day, now)
+        return resample(past if today is None else joined(past, resample(today, unit)), interval)
+
+
+@lru_cache(maxsize=4_096)
+def _hours(symbol: str) -> Hours:
+    return replace(hours_of(symbol), early_closes=False)
+
+
+@lru_cache(maxsize=1_024)
+def _moment(symbol: str, now: int) -> int:
+    """Equal for any two times between which nothing trades."""
+    hours = _hours(symbol)
+    return now if hours.is_open(now) else -hours.next_open(now)
+
+
+@lru_cache(maxsize=32)
+def _days(listing: Listing, last_day: int) -> Walk:
+    return walk.days(listing.symbol, traits_of(listing), _hours(listing.symbol), last_day)
+
+
+def _before(listing: Listing, interval: str, day: int) -> Bars:
+    days = _days(listing, day)
+    first_day = day - LOOK_BACK_DAYS.get(interval, day)
+    days = days.rows(slice(*np.searchsorted(days.time, (first_day * DAY_S, day * DAY_S))))
+    if len(days.time) == 0:
+        raise NoPrices(f"The demo's prices for {listing.symbol} start later than the clock's date.")
+    as_of = _hours(listing.symbol).closes_at(int(days.time[-1]) // DAY_S) - 1
+    if interval == "1d":
+        return _priced(listing, "1d", days, as_of)
+    fives = _fives(listing.symbol, days)
+    if interval == "1m":
+        return _priced(listing, "1m", _cut(listing.symbol, fives, 5, 60), as_of)
+    return resample(_priced(listing, "5m", fives, as_of), interval)
+
+
+@lru_cache(maxsize=256)
+def _minutes_of(listing: Listing, day: int) -> Walk | None:
+    last = _days(listing, day).rows(slice(-1, None))
+    return _cut(listing.symbol, _fives(listing.symbol, last), 5, 60) if last.time[0] == day * DAY_S else None
+
+
+@lru_cache(maxsize=16)
+def _so_far(listing: Listing, day: int, now: int) -> Bars | None:
+    """The day's minutes until now, the last of them as far as its seconds have come."""
+    minutes = _minutes_of(listing, day)
+    if minutes is None or now < minutes.time[0]:
+        return None
+    begun = int(np.searchsorted(minutes.time, now, "right"))
+    seconds = _cut(listing.symbol, minutes.rows(slice(begun - 1, begun)), 60, 1)
+    time, opening, high, low, close, volume = seconds.rows(slice(now - int(seconds.time[0]) + 1))
+    running = (time[0], opening[0], high.max(), low.min(), close[-1], volume.sum())
+    day_so_far = Walk._make(map(np.append, minutes.rows(slice(begun - 1)), running))
+    return _priced(listing, "1m", day_so_far, int(time[-1]))
+
+
+def _fives(symbol: str, days: Walk) -> Walk:
+    """Five-minute bars: busy at the open, slack at midday, busy again into the close."""
+    hours = _hours(symbol)
+    of_day = np.arange(hours.open_s, hours.close_s, 300)
+    of_day = of_day[(of_day < hours.lunch_s[0]) | (of_day >= hours.lunch_s[1])]
+    through = np.linspace(0, 1, len(of_day))
+    if len(of_day) < 240:
+        activity = (
+            1 + 4 * np.exp(-through * 14) + 2.5 * np.exp((through - 1) * 22) + 3 * (through - 0.55) ** 2
+        )
+    else:
+        activity = 1 + 1.6 * np.exp(-(((through - 0.62) / 0.14) ** 2))
+    midnights: Times = np.array([hours.midnight(day) for day in (days.time // DAY_S).tolist()])
+    return walk.split(f"{symbol} 300", days, midnights[:, None] + of_day, activity)
+
+
+def _cut(symbol: str, bars: Walk, parts: int, length_s: int) -> Walk:
+    return walk.split(
+        f"{symbol} {length_s}", bars, bars.time[:, None] + np.arange(parts) * length_s, np.ones(parts)
+    )
+
+
+def _priced(listing: Listing, interval: str, bars: Walk, as_of: int) -> Bars:
+    hours = _hours(listing.symbol)
+    least_decimals = decimals_at(traits_of(listing).price, listing.kind)
+
+    def price(logarithm: Values) -> Values:
+        """Rounding keeps prices in order, so that a day's high is still its highest minute's."""
+        scale: Values = 10.0 ** np.maximum(
+            least_decimals, 3 - np.floor(logarithm / np.log(10)) - (logarithm > 0)
+        )
+        return np.rint(np.exp(logarithm) * scale) / scale
+
+    return Bars(
+        symbol=listing.symbol,
+        interval=interval,
+        source="demo",
+        time=bars.time,
+        open=price(bars.open),
+        high=price(bars.high),
+        low=price(bars.low),
+        close=price(bars.close),
+        volume=bars.volume,
+        as_of=as_of,
+        timezone=hours.timezone,
+        currency=hours.currency,
+    )

@@ -1,0 +1,179 @@
+"""Every request to Yahoo. These functions block, and fail only with `Trouble`."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import yfinance
+from yfinance.data import YfData
+from yfinance.exceptions import YFPricesMissingError, YFRateLimitError, YFTzMissingError
+
+from chartspeak.core.hours import hours_in
+from chartspeak.core.instrument import Kind
+from chartspeak.core.interval import interval_s, is_intraday
+from chartspeak.core.times import DAY_S
+from chartspeak.market.bars import Bars
+from chartspeak.market.clean import clean
+from chartspeak.market.precision import without_float32_noise
+from chartspeak.market.source import Headline
+from chartspeak.market.symbols import Listing
+
+log = logging.getLogger(__name__)
+
+TIMEOUT_S = 8
+CHART_URL = "https://query2.finance.yahoo.com/v8/finance/chart"
+UNRANKED = 1_000_000
+KINDS: dict[str, Kind] = {
+    "EQUITY": "stock",
+    "ETF": "etf",
+    "MUTUALFUND": "etf",
+    "INDEX": "index",
+    "FUTURE": "future",
+    "CURRENCY": "currency",
+    "CRYPTOCURRENCY": "coin",
+}
+
+
+class Trouble(Exception):
+    """The message is a clause that can begin a sentence."""
+
+
+class Throttled(Trouble):
+    def __init__(self) -> None:
+        super().__init__("Yahoo is limiting requests")
+
+
+class Down(Trouble):
+    def __init__(self) -> None:
+        super().__init__("Yahoo is not answering")
+
+
+class Missing(Trouble):
+    def __init__(self) -> None:
+        super().__init__("Yahoo has no such prices")
+
+
+class History(NamedTuple):
+    bars: Bars
+    session: tuple[int, int] | None
+    """The start and end of the session that is running, or else of the last or the next."""
+
+
+def configure(cache: Path) -> None:
+    yfinance.set_tz_cache_location(str(cache))
+    # Otherwise an outage and an unknown symbol both come back as an empty table.
+    yfinance.config.debug.hide_exceptions = False
+
+
+def history(symbol: str, interval: str, start: int | None) -> History:
+    """Regular-session bars as traded: adjusted for splits, not for dividends. No start means all of them."""
+    with _asking():
+        ticker = yfinance.Ticker(symbol)
+        span = {"period": "max"} if start is None else {"start": start}
+        try:
+            table = ticker.history(interval=interval, auto_adjust=False, timeout=TIMEOUT_S, **span)
+        except (YFTzMissingError, YFPricesMissingError, OSError) as error:
+            if _is_missing(symbol, error):
+                raise Missing from error
+            raise
+        meta = ticker.get_history_metadata()
+        index = table.index.tz_convert(None) if is_intraday(interval) else table.index.tz_localize(None)
+        times = index.to_numpy().astype("datetime64[s]").astype(np.int64)
+        opening, high, low, close = (
+            without_float32_noise(table[name].to_numpy(np.float64))
+            for name in ("Open", "High", "Low", "Close")
+        )
+        place = {"timezone": meta["exchangeTimezoneName"], "currency": meta["currency"]}
+        bars = clean(symbol, interval, "yahoo", times, opening, high, low, close, table["Volume"], **place)
+        if len(bars) == 0:
+            raise Missing
+        regular = meta.get("currentTradingPeriod", {}).get("regular")
+        session = regular and (int(regular["start"].timestamp()), int(regular["end"].timestamp()))
+        return History(replace(bars, as_of=_as_of(bars, meta.get("regularMarketTime"))), session)
+
+
+def search(text: str) -> list[Listing]:
+    with _asking():
+        found = yfinance.Search(text, news_count=0, lists_count=0, timeout=TIMEOUT_S).response["quotes"]
+        return [
+            Listing(
+                symbol=quote["symbol"],
+                name=" ".join((quote.get("longname") or quote.get("shortname") or quote["symbol"]).split()),
+                kind=KINDS[quote["quoteType"]],
+                rank=UNRANKED,
+            )
+            for quote in found
+            if quote.get("quoteType") in KINDS and "symbol" in quote
+        ]
+
+
+def news(symbol: str) -> list[Headline]:
+    with _asking():
+        stories = [item["content"] for item in yfinance.Ticker(symbol).get_news()]
+        headlines = [_headline(story) for story in stories if story["title"]]
+        return sorted(headlines, key=lambda headline: -(headline.time or 0))
+
+
+def earnings_dates(symbol: str) -> list[date]:
+    with _asking():
+        try:
+            return sorted(yfinance.Ticker(symbol).get_calendar().get("Earnings Date", ()))
+        except OSError as error:
+            if _status(error) == 404:  # Funds, coins and indices have no calendar.
+                return []
+            raise
+
+
+@contextmanager
+def _asking() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # yfinance remembers some responses for ever, failures among them.
+        YfData.cache_get.cache_clear()
+        if isinstance(error, Trouble):
+            raise
+        if isinstance(error, YFRateLimitError):
+            raise Throttled from error
+        # An unofficial API fails in any way at all. The type alone is logged: a message may hold the crumb.
+        log.warning("A request to Yahoo failed with %s.", type(error).__name__)
+        raise Down from error
+
+
+def _is_missing(symbol: str, error: Exception) -> bool:
+    """Whether Yahoo is well and has nothing. yfinance says "possibly delisted" of outages too."""
+    if isinstance(error, YFPricesMissingError):
+        reason = (error.yahoo_reason or "no data").lower()
+        return any(words in reason for words in ("no data", "doesn't exist", "not available"))
+    if isinstance(error, YFTzMissingError) or _status(error) in (401, 404):
+        return bool(YfData().get(f"{CHART_URL}/{symbol}", timeout=TIMEOUT_S).status_code == 404)
+    return False
+
+
+def _status(error: Exception) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _as_of(bars: Bars, last_trade: datetime | None) -> int:
+    """The last trade's time, unless the bar that would hold it came without prices."""
+    last = int(bars.time[-1])
+    traded = int(last_trade.timestamp()) if last_trade else last
+    if is_intraday(bars.interval):
+        return max(last, min(traded, last + interval_s(bars.interval)))
+    hours = hours_in(bars.symbol, bars.timezone)
+    return traded if hours.day_at(traded) <= last // DAY_S else hours.closes_at(last // DAY_S) - 1
+
+
+def _headline(story: dict[str, Any]) -> Headline:
+    url = (story["canonicalUrl"] or {}).get("url", "")
+    return Headline(
+        title=" ".join(story["title"].split())[:300],
+        publisher=(story["provider"] or {}).get("displayName"),
+        time=int(datetime.fromisoformat(story["pubDate"]).timestamp()) if story["pubDate"] else None,
+        url=url if url.startswith(("https://", "http://")) else None,
+    )

@@ -1,0 +1,54 @@
+"""One symbol's bars at one of Yahoo's intervals, in memory: as fetched, and with the ticks since."""
+
+from dataclasses import replace
+
+from chartspeak.core.hours import hours_in
+from chartspeak.market.bars import Bars
+from chartspeak.market.feeds.yahoo.saved import Fetched
+from chartspeak.market.feeds.yahoo.ticks import Tick, folded
+from chartspeak.market.resample import resample
+
+POLL_S = 20
+STREAMED_POLL_S = 120
+"""Ticks are only samples, so true highs, lows and volume still come from polls."""
+CLOSED_POLL_S = 3_600
+SETTLING_S = 1_200
+"""Many exchanges' prices are delayed, so they go on changing after the close."""
+LONGEST_GAP_S = 2 * CLOSED_POLL_S
+"""Ticks are not added to bars fetched longer ago than this: the bars between would be missing."""
+
+
+class Held:
+    def __init__(self, fetched: Fetched) -> None:
+        self.fetched, self.bars = fetched, fetched.bars
+        self._built: dict[str, Bars] = {}
+        hours, at = hours_in(self.bars.symbol, self.bars.timezone), fetched.at
+        moving = hours.is_open(at) or hours.is_open(at - SETTLING_S)
+        self.due_at = at + POLL_S if moving else min(at + CLOSED_POLL_S, hours.next_open(at))
+
+    def __len__(self) -> int:
+        return len(self.fetched.bars)
+
+    def at(self, interval: str) -> Bars:
+        if interval not in self._built:
+            self._built[interval] = resample(self.bars, interval)
+        return self._built[interval]
+
+    def hear(self, tick: Tick, previous: Tick | None) -> None:
+        if tick.time - self.fetched.at < LONGEST_GAP_S:
+            bars = folded(self.bars, tick, previous)
+            if bars is not self.bars:
+                self.bars, self._built = bars, {}
+                self.due_at = max(self.due_at, min(tick.time + POLL_S, self.fetched.at + STREAMED_POLL_S))
+
+    def go_stale(self, cause: str, now: float, due_at: float) -> None:
+        warning = f"{cause}, so these are saved prices from {_age(now - self.fetched.at)} ago."
+        self.bars = replace(self.bars, stale=True, warnings=(*self.fetched.bars.warnings, warning))
+        self._built, self.due_at = {}, due_at
+
+
+def _age(seconds: float) -> str:
+    for unit, unit_s in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 2 * unit_s:
+            return f"{int(seconds // unit_s)} {unit}"
+    return "about a minute"

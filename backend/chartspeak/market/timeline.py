@@ -1,0 +1,82 @@
+"""Where a time falls among bars, and which bars a timeframe shows."""
+
+import calendar
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from chartspeak.core.interval import interval_s, is_intraday
+from chartspeak.core.prices import Point, Scale
+from chartspeak.core.times import DAY_S, Span, Timeframe, moment
+from chartspeak.market.bars import Bars, Values
+from chartspeak.market.resample import session_days
+
+MONTHS = {"1M": 1, "3M": 3, "6M": 6, "1Y": 12, "2Y": 24, "3Y": 36, "5Y": 60}
+
+
+def bar_moment(bars: Bars, time: float) -> datetime:
+    """A bar's time as the chart shows it: a daily bar's date stands as it is."""
+    return moment(time, bars.timezone if is_intraday(bars.interval) else "UTC")
+
+
+def midnight(day: date, bars: Bars) -> int:
+    """When a date starts, on these bars' axis."""
+    zone = ZoneInfo(bars.timezone) if is_intraday(bars.interval) else UTC
+    return int(datetime(day.year, day.month, day.day, tzinfo=zone).timestamp())
+
+
+def shown_rows(bars: Bars, timeframe: Timeframe, span: Span | None = None) -> slice:
+    """The bars in view, counted back from the last. Never empty: a span with none gets the nearest."""
+    if span:
+        start = min(int(np.searchsorted(bars.time, span.start)), len(bars) - 1)
+        return slice(start, max(start + 1, int(np.searchsorted(bars.time, span.end, "right"))))
+    if timeframe == "MAX":
+        return slice(0, len(bars))
+    if timeframe in ("1D", "5D"):
+        recent = int(np.searchsorted(bars.time, bars.time[-1] - 14 * DAY_S))
+        days = session_days(bars[recent:])
+        first_day = np.unique(days)[-int(timeframe[0]) :][0]
+        return slice(recent + int(np.searchsorted(days, first_day)), len(bars))
+    last = bar_moment(bars, bars.time[-1]).date()
+    first = date(last.year, 1, 1) if timeframe == "YTD" else _months_before(last, MONTHS[timeframe])
+    return slice(int(np.searchsorted(bars.time, midnight(first, bars))), len(bars))
+
+
+def _months_before(last: date, months: int) -> date:
+    """The first day of the span of that many months that ends on `last`."""
+    year, month = divmod(last.year * 12 + last.month - 1 - months, 12)
+    return date(year, month + 1, min(last.day, calendar.monthrange(year, month + 1)[1])) + timedelta(days=1)
+
+
+def bar_s(bars: Bars) -> float:
+    """The seconds that one bar's width stands for beyond the ends. Daily bars allow for weekends."""
+    recent = bars.time[-260:]
+    if is_intraday(bars.interval) or len(recent) < 2:
+        return interval_s(bars.interval)
+    return float(recent[-1] - recent[0]) / (len(recent) - 1)
+
+
+def position(bars: Bars, time: float) -> float:
+    """A time as a fractional bar number. The page places drawings by the same rule."""
+    after = int(np.searchsorted(bars.time, int(time), "right"))
+    if after in (0, len(bars)):
+        end = max(after - 1, 0)
+        return end + float(time - bars.time[end]) / bar_s(bars)
+    return after - 1 + float(time - bars.time[after - 1]) / float(bars.time[after] - bars.time[after - 1])
+
+
+def line_prices(points: Sequence[Point], bars: Bars, positions: Values, scale: Scale) -> Values:
+    """Where the straight line drawn through two points stands at each bar position."""
+    start, end = points
+    origin = position(bars, start.time)
+    along = (positions - origin) / (position(bars, end.time) - origin)
+    if scale == "log":
+        prices: Values = start.price * (end.price / start.price) ** along
+        return prices
+    return start.price + (end.price - start.price) * along
+
+
+def line_price(points: Sequence[Point], bars: Bars, time: float, scale: Scale) -> float:
+    return float(line_prices(points, bars, np.array([position(bars, time)]), scale)[0])

@@ -1,0 +1,96 @@
+"""Commands as clients see them, such as `LOAD:NVDA`. This text is only ever written, never parsed."""
+
+from datetime import UTC, datetime, timedelta
+from typing import assert_never
+
+from chartspeak.core.words import price_text
+from chartspeak.workspace import commands as c
+from chartspeak.workspace.alerts import Alert
+from chartspeak.workspace.drawings import Drawing, Fibonacci, Level, Plan, Trendline
+from chartspeak.workspace.indicators import Indicator
+
+
+def command_text(command: c.Command) -> list[str]:
+    match command:
+        case c.Load(sheet):
+            return [f"LOAD:{sheet.symbol}"]
+        case c.SetTimeframe(timeframe):
+            return [f"TIMEFRAME:{timeframe}"]
+        case c.SetInterval(interval):
+            return [f"INTERVAL:{interval}"]
+        case c.SetSpan(span):
+            return [f"RANGE:{_date(span.start)}:{_date(span.end)}"]
+        case c.SetStyle(style):
+            return [f"STYLE:{style.upper()}"]
+        case c.SetScale(scale):
+            return [f"SCALE:{scale.upper()}"]
+        case c.AddIndicator(indicator, period_given):
+            return [_indicator(indicator, True, period_given)]
+        case c.ChangeIndicator(old, new):
+            return [_indicator(old, False), _indicator(new, True)]
+        case c.RemoveIndicators(indicators, period_given):
+            return [_indicator(indicators[0], False, period_given)]
+        case c.Compare(symbol, on):
+            return [f"COMPARE:{symbol}:{_switch(on)}"]
+        case c.Draw(_, drawing):
+            return _drawing(drawing)
+        case c.Move(_, drawing):
+            return [f"MOVE:{drawing.id}"]
+        case c.Relabel(_, drawing_id):
+            return [f"LABEL:{drawing_id}"]
+        case c.Erase(_, drawing_id):
+            return [f"ERASE:{drawing_id}"]
+        case c.Clear(_, what):
+            return [f"CLEAR:{what.upper()}"]
+        case c.Explain(drawing_id):
+            return [f"EXPLAIN:{drawing_id}"]
+        case c.ArmAlert(alert):
+            return [] if alert.id else [_alert(alert)]
+        case c.DeleteAlert():
+            return []
+        case c.Watch(symbol, on):
+            return [f"WATCH:{symbol}:{_switch(on)}"]
+        case c.Rank():
+            return ["WATCHLIST:RANKED"]
+        case _:
+            assert_never(command)
+
+
+def _switch(on: bool) -> str:
+    return "ON" if on else "OFF"
+
+
+def _date(time: int) -> str:
+    return (datetime.fromtimestamp(0, UTC) + timedelta(seconds=time)).date().isoformat()
+
+
+def _indicator(indicator: Indicator, on: bool, with_period: bool = True) -> str:
+    period = f":{indicator.period}" if with_period and indicator.period else ""
+    return f"INDICATOR:{indicator.indicator}:{_switch(on)}{period}"
+
+
+def _drawing(drawing: Drawing) -> list[str]:
+    match drawing:
+        case Level():
+            return [f"{drawing.type.upper()}:{price_text(drawing.price)}"]
+        case Trendline():
+            start, end = drawing.points
+            return [f"TRENDLINE:{price_text(start.price)}:{price_text(end.price)}"]
+        case Fibonacci():
+            low, high = sorted(point.price for point in drawing.points)
+            return [f"FIBONACCI:{price_text(high)}:{price_text(low)}"]
+        case Plan():
+            names = ("ENTRY", "STOPLOSS", "TARGET")
+            return [f"{name}:{price_text(p.price)}" for name, p in zip(names, drawing.points, strict=True)]
+        case _:
+            assert_never(drawing)
+
+
+def _alert(alert: Alert) -> str:
+    """ALERT:NVDA:ABOVE: and then 215.00, 70.00:RSI:14, SMA:200 or a drawing's id."""
+    parts = ["ALERT", alert.symbol, alert.direction.upper(), alert.drawing]
+    if alert.price is not None:
+        parts.append(price_text(alert.price))
+    if alert.indicator:
+        parts += [alert.indicator.indicator, str(alert.indicator.period or "")]
+    return ":".join(filter(None, parts))
