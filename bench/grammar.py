@@ -7,6 +7,7 @@ import gc
 import statistics
 import sys
 import time
+from datetime import date
 
 from chartspeak.agent.request import TurnRequest
 from chartspeak.language import Grammar, Situation
@@ -18,7 +19,7 @@ from tests.language.awkward import AWKWARD
 from tests.utterances.scoring import SETS, cases_in
 
 ROUNDS = 3
-SITUATION = Situation(ChartState(symbol="AAPL", indicators=(configure("RSI"),)))
+SITUATION = Situation(ChartState(symbol="AAPL", indicators=(configure("RSI"),)), date(2026, 6, 15))
 
 
 def milliseconds(work, *arguments):

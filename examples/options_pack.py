@@ -6,7 +6,7 @@ Then say "days until March 19" or "mark the expected move for 30 days". No model
 """
 
 import math
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import Annotated, Literal
 
 import numpy as np
@@ -18,9 +18,9 @@ SAMPLE_DAYS = 60
 
 
 @tool(phrases=("[how many] days (until|till) {day}", "[how many] weeks (until|till) {day} {unit=weeks}"))
-def days_until(day: date, unit: Literal["days", "weeks"] = "days") -> str:
+async def days_until(context: Context, day: date, unit: Literal["days", "weeks"] = "days") -> str:
     """Count the time left until a date. Use it for expiries and earnings."""
-    days = (day - datetime.now(UTC).date()).days
+    days = (day - context.today).days
     if days < 0:
         raise Refused(f"{day} has passed.")
     return f"{days // 7 if unit == 'weeks' else days} {unit} until {day}."

@@ -6,6 +6,7 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 from chartspeak.agent.reply import Reply
+from chartspeak.analysis.series import SeriesRequest
 from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.symbols import Listing
 from chartspeak.sessions.conversation import Exchange
@@ -15,7 +16,6 @@ from chartspeak.tools.reads import News
 from chartspeak.tools.watchlist import Watchlist
 from chartspeak.voice import SpeechStatus
 from chartspeak.web.frames import ServerFrame, TabFrame
-from chartspeak.web.series import SeriesRequest
 from chartspeak.web.session_routes import About, ToolOutcome
 from chartspeak.workspace.indicators import OVERLAYS, USUAL_SETTINGS
 

@@ -16,6 +16,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.formulas import indicators
 from chartspeak.language import Grammar
 from chartspeak.market.market import Market, open_market
+from chartspeak.market.symbols.listings import directory
 from chartspeak.sessions.conversation import ToolCall
 from chartspeak.sessions.session import Session
 from chartspeak.settings import Settings
@@ -82,9 +83,9 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
         if model:
             stack.push_async_callback(model.close)
         ledger = Ledger(store)
-        toolbox = Toolbox(tools, market, ledger)
+        toolbox = Toolbox(tools, market.live, ledger)
         try:
-            grammar = Grammar(market.directory, tools) if settings.grammar else None
+            grammar = Grammar(directory(), tools) if settings.grammar else None
         except ValueError as error:
             raise Refused(f"A tool's phrases could not be read. {error}") from error
         model_quota = Quota(store, "model", settings.model_calls_per_minute, settings.model_calls_per_day)
@@ -104,7 +105,7 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
 
 @asynccontextmanager
 async def _chores(services: Services, ledger: Ledger, settings: Settings) -> AsyncIterator[None]:
-    checker = Checker(services.store, services.market, ledger, to_webhook=bool(settings.webhook_url))
+    checker = Checker(services.store, services.market.live, ledger, to_webhook=bool(settings.webhook_url))
     tasks = [asyncio.create_task(indicators.ready()), asyncio.create_task(checker.run())]
     if settings.webhook_url:
         from chartspeak.alerts.webhook import keep_posting

@@ -153,7 +153,7 @@ export interface Indicator {
   signal?: number | null;
   smooth?: number | null;
   width?: number | null;
-  interval?: "auto" | "1m" | "5m" | "15m" | "30m" | "1h" | "4h" | "1d" | "1wk" | "1mo" | null;
+  interval?: string | null;
   color?: string | null;
 }
 
@@ -314,6 +314,7 @@ export interface Series {
   quote: Quote;
   shown: Span;
   older: boolean;
+  newer: boolean;
   bar_s: number;
   lines: Record<string, Record<string, (number | null)[]>>;
   base: Point;
@@ -323,18 +324,20 @@ export interface Series {
 export interface SeriesRequest {
   symbol: string;
   timeframe?: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
-  interval?: "auto" | "1m" | "5m" | "15m" | "30m" | "1h" | "4h" | "1d" | "1wk" | "1mo";
+  interval?: string;
   span?: Span | null;
   indicators?: Indicator[];
   compare?: string[];
   reach?: number | null;
+  reach_ahead?: number | null;
   before?: number | null;
+  after?: number | null;
 }
 
 export interface ShownChart {
   symbol: string;
   timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
-  interval: "auto" | "1m" | "5m" | "15m" | "30m" | "1h" | "4h" | "1d" | "1wk" | "1mo";
+  interval: string;
   style: "candles" | "bars" | "line" | "area" | "heikin_ashi";
   scale: "linear" | "log";
   span: Span | null;

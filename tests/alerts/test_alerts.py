@@ -12,6 +12,7 @@ import pytest
 from chartspeak.alerts.checker import Checker
 from chartspeak.alerts.ledger import OUTBOX, Ledger
 from chartspeak.alerts.webhook import post_due
+from chartspeak.market.view import MarketView
 
 START = datetime(2024, 1, 1, tzinfo=UTC)
 DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
@@ -37,7 +38,7 @@ class Desk:
 
     def checker(self):
         services = self.app.services
-        return Checker(services.store, services.market, Ledger(services.store), to_webhook=True)
+        return Checker(services.store, services.market.live, Ledger(services.store), to_webhook=True)
 
     async def arm(self, **arguments):
         return await self.app.call("create_alert", **arguments)
@@ -184,7 +185,7 @@ async def test_an_alert_is_blind_when_its_prices_stop(desk, monkeypatch):
     assert await desk.statuses() == ["armed"]
     next_week = time.time() + 7 * 86_400
     with monkeypatch.context() as patch:
-        patch.setattr(time, "time", lambda: next_week)
+        patch.setattr(MarketView, "now", int(next_week))
         assert await desk.statuses() == ["blind"]
     (desk.folder / "BTC-USD.csv").unlink()
     assert await desk.statuses() == ["blind"]

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from chartspeak.market.clean import clean
+from chartspeak.market.instruments import instrument_of
 
 
 def stamp(day):
@@ -22,9 +23,8 @@ def path(*turns, leg=10, spread=0.5, last="2024-07-12"):
     close = np.interp(np.arange((len(turns) - 1) * leg + 1), np.arange(len(turns)) * leg, turns)
     volume = np.full(len(close), 1_000)
     return clean(
-        "TEST",
+        instrument_of("TEST", "files"),
         "1d",
-        "files",
         weekdays(len(close), last),
         close,
         close + spread,
@@ -42,7 +42,9 @@ def walk(seed, count=250):
     high = np.maximum(opens, close) * (1 + random.exponential(0.004, count))
     low = np.minimum(opens, close) * (1 - random.exponential(0.004, count))
     prices = (column.round(2) for column in (opens, high, low, close))
-    return clean("TEST", "1d", "files", weekdays(count), *prices, random.integers(900, 1_100, count))
+    return clean(
+        instrument_of("TEST", "files"), "1d", weekdays(count), *prices, random.integers(900, 1_100, count)
+    )
 
 
 def scaled(bars, factor):

@@ -4,6 +4,7 @@ import pytest
 
 from chartspeak.analysis.anchors import Anchor, dated_ends, last_swing, period_bars, todays_date, trading_date
 from chartspeak.core.errors import Refused
+from chartspeak.core.interval import Interval
 from chartspeak.core.times import moment
 from chartspeak.market.resample import resample
 from tests.analysis.shapes import path, stamp, walk
@@ -48,7 +49,7 @@ def test_yesterday_is_the_last_day_that_traded_before_today(now, yesterday):
 
 def test_weekly_bars_cannot_tell_yesterday():
     with pytest.raises(Refused, match="too long to tell yesterday"):
-        period_bars(resample(BARS, "1wk"), "yesterday", date(2024, 7, 12))
+        period_bars(resample(BARS, Interval("1wk")), "yesterday", date(2024, 7, 12))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import random
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
@@ -14,7 +15,7 @@ from tests.language.awkward import AWKWARD
 from tests.utterances.scoring import SETS, cases_in
 
 SHUFFLES = 1_500
-BLANK = Situation(ChartState(symbol="AAPL"))
+BLANK = Situation(ChartState(symbol="AAPL"), date(2026, 6, 15))
 LEAD_UP = (
     "add the 50 and 200 EMA, RSI and MACD",
     "support at 180 and 190, trendline from 200 to 210",
@@ -52,7 +53,7 @@ async def situations(chartspeak):
         for touched in ("i1", "d1", "d3", "a1", "SPY"):
             chart = ChartState(**shown, layers=layers, last_touched=touched)
             view = TabView(selected="d2" if touched == "i1" else None)
-            found.append(Situation(chart, view, Exchange(**reply)))
+            found.append(Situation(chart, date(2026, 6, 15), view, Exchange(**reply)))
     return found
 
 

@@ -4,12 +4,13 @@ from datetime import date
 
 import pytest
 
+from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.prices import Point
 from chartspeak.language import Declined, Plan, Response, Situation
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.workspace.drawings import Level
 from chartspeak.workspace.indicators import configure
-from chartspeak.workspace.state import ChartState, InstrumentId, Layer, TabView
+from chartspeak.workspace.state import ChartState, Layer, TabView
 
 LEVELS = (Level(id="d1", type="support", price=180), Level(id="d2", type="support", price=190))
 DRAWN = ChartState(
@@ -107,8 +108,8 @@ def test_a_bare_answer_to_a_models_question_goes_to_the_model(hear):
 
 def test_a_guessed_price_asks_for_the_quote(grammar):
     sentence = "Ford, support at nine seventy five"
-    assert grammar.understand(sentence, Situation(BLANK)).wants_price == "F"
-    settled = grammar.understand(sentence, Situation(BLANK, prices={"F": 11}))
+    assert grammar.understand(sentence, Situation(BLANK, date(2026, 6, 15))).wants_price == "F"
+    settled = grammar.understand(sentence, Situation(BLANK, date(2026, 6, 15), prices={"F": 11}))
     assert (settled.wants_price, settled.calls[-1].arguments["price"]) == (None, 9.75)
 
 

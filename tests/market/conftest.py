@@ -2,7 +2,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from chartspeak.market import market as market_module
+from chartspeak.market import changes
 from chartspeak.market.market import open_market
 from chartspeak.store.sqlite import open_sqlite
 from tests.market.stage import Clock, at
@@ -23,7 +23,7 @@ async def sqlite(tmp_path):
 @pytest.fixture
 async def start(sqlite, tmp_path, clock, monkeypatch):
     """Open a market, as another process would: `await start("demo")`. They share nothing but the store."""
-    monkeypatch.setattr(market_module, "PULSE_S", 0.01)
+    monkeypatch.setattr(changes, "LOOK_EVERY_S", 0.01)
     async with AsyncExitStack() as stack:
 
         async def start(data, store=sqlite):

@@ -8,6 +8,7 @@ import numpy as np
 
 from chartspeak.market.bars import COLUMNS
 from chartspeak.market.clean import clean
+from chartspeak.market.instruments import instrument_of
 
 NEW_YORK = "America/New_York"
 
@@ -41,7 +42,9 @@ def rows(start, step_s, closes):
 
 
 def bars_of(table, interval, symbol="AAPL", timezone=NEW_YORK):
-    return clean(symbol, interval, "files", *np.array(table, dtype=float).reshape(-1, 6).T, timezone=timezone)
+    return clean(
+        instrument_of(symbol, "files", timezone), interval, *np.array(table, dtype=float).reshape(-1, 6).T
+    )
 
 
 def table_of(bars):
@@ -68,6 +71,6 @@ async def until(condition):
 
 async def watching(market, symbol):
     """A task that ends at the symbol's next change."""
-    task = asyncio.ensure_future(asyncio.wait_for(anext(market.changes(symbol)), 20))
+    task = asyncio.ensure_future(asyncio.wait_for(anext(market.changes.of(symbol)), 20))
     await asyncio.sleep(0.01)
     return task

@@ -4,7 +4,9 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 
-from chartspeak.core.hours import hours_of, local_times
+from chartspeak.core.hours import local_times
+from chartspeak.core.interval import Interval
+from chartspeak.market.instruments import instrument_of
 from chartspeak.market.resample import resample, session_days
 from tests.market.stage import NEW_YORK, at, bars_of, clock_times, day, rows, table_of
 
@@ -35,12 +37,12 @@ from tests.market.stage import NEW_YORK, at, bars_of, clock_times, day, rows, ta
     ],
 )
 def test_a_market_is_open_in_its_regular_session_alone(symbol, local, is_open):
-    hours = hours_of(symbol)
+    hours = instrument_of(symbol, "yahoo").hours
     assert hours.is_open(at(local, hours.timezone)) == is_open
 
 
 def test_the_next_open_skips_holidays_and_weekends():
-    assert hours_of("AAPL").next_open(at("2026-12-24 14:00")) == at("2026-12-28 09:30")
+    assert instrument_of("AAPL", "yahoo").hours.next_open(at("2026-12-24 14:00")) == at("2026-12-28 09:30")
 
 
 @pytest.mark.parametrize("zone", [NEW_YORK, "Australia/Sydney", "Asia/Kolkata"])
@@ -66,17 +68,17 @@ def test_four_hour_bars_start_at_the_open_on_both_sides_of_a_clock_change(symbol
     hourly = [
         row for date in ("03-05", "03-09") for row in rows(at(f"2026-{date} {opening}", zone), 3_600, [9] * 7)
     ]
-    assert clock_times(resample(bars_of(hourly, "1h", symbol, zone), "4h")) == starts * 2
+    assert clock_times(resample(bars_of(hourly, "1h", symbol, zone), Interval("4h"))) == starts * 2
 
 
 def test_an_extra_bar_at_the_close_does_not_shift_longer_ones():
     hourly = rows(at("2026-06-10 09:30"), 3_600, [9] * 7) + rows(at("2026-06-10 16:00"), 0, [9])
-    assert clock_times(resample(bars_of(hourly, "1h"), "4h")) == ["09:30", "13:30"]
+    assert clock_times(resample(bars_of(hourly, "1h"), Interval("4h"))) == ["09:30", "13:30"]
 
 
 def test_bars_missing_at_the_open_do_not_shift_longer_ones():
     late = bars_of(rows(at("2026-06-10 09:40"), 300, [10, 12, 11, 13]), "5m")
-    assert table_of(resample(late, "15m")) == [
+    assert table_of(resample(late, Interval("15m"))) == [
         (at("2026-06-10 09:30"), 9, 10.5, 8.5, 10, 100),
         (at("2026-06-10 09:45"), 11, 13.5, 9.5, 13, 300),
     ]
@@ -84,10 +86,10 @@ def test_bars_missing_at_the_open_do_not_shift_longer_ones():
 
 def test_weeks_start_on_monday_months_on_the_first_and_slips_follow():
     daily = bars_of(rows(day("2026-05-28"), 86_400, [600, 601, 602, 603, 604, 6.05, 606]), "1d")
-    weekly = resample(daily, "1wk")
+    weekly = resample(daily, Interval("1wk"))
     assert weekly.time.tolist() == [day("2026-05-25"), day("2026-06-01")]
     assert weekly.unit_errors == (day("2026-06-01"),)
-    assert resample(daily, "1mo").time.tolist() == [day("2026-05-01"), day("2026-06-01")]
+    assert resample(daily, Interval("1mo")).time.tolist() == [day("2026-05-01"), day("2026-06-01")]
 
 
 def test_a_futures_evening_belongs_to_the_next_day():
@@ -98,7 +100,7 @@ def test_a_futures_evening_belongs_to_the_next_day():
 def test_no_bar_is_lost_or_repeated_on_the_night_that_clocks_go_back():
     night = bars_of(rows(at("2026-10-31 22:00"), 300, [9] * 96), "5m", "BTC-USD", NEW_YORK)
     for interval in ("15m", "1h", "4h"):
-        longer = resample(night, interval)
+        longer = resample(night, Interval(interval))
         assert (np.diff(longer.time) > 0).all()
         assert longer.volume.sum() == night.volume.sum()
-    assert len(resample(night, "15m")) == 32
+    assert len(resample(night, Interval("15m"))) == 32

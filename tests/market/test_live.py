@@ -7,8 +7,9 @@ import time
 import pytest
 from websockets.sync.client import connect
 
+from chartspeak.market.feeds.base import Tick
 from chartspeak.market.feeds.yahoo import stream
-from chartspeak.market.feeds.yahoo.ticks import Tick, folded
+from chartspeak.market.sources.ticks import folded
 from tests.harness import eventually
 from tests.market.stage import at, bars_of, day, rows, table_of, until, watching
 
@@ -22,14 +23,14 @@ async def market(yahoo, start, monkeypatch):
     yahoo.add("AAPL", "1m", MINUTES)
     yahoo.add("AAPL", "1d", rows(at("2026-06-09 09:30"), 86_400, [98, 100]))
     market = await start("yahoo")
-    await asyncio.gather(market.bars("AAPL", "1m"), market.bars("AAPL", "1d"))
+    await asyncio.gather(market.live.bars("AAPL", "1m"), market.live.bars("AAPL", "1d"))
     await until(lambda: yahoo.subscribed() == {"AAPL"})
     return market
 
 
 async def priced(market, price):
     async def reached():
-        return (await market.quote("AAPL")).price == price
+        return (await market.live.quote("AAPL")).price == price
 
     await until(reached)
 
@@ -41,11 +42,11 @@ async def test_ticks_move_the_last_bar_of_every_interval_and_open_new_ones(marke
     yahoo.tick("AAPL", 104.13, at("2026-06-10 10:01:05"), day_volume=5_100)
     await change
     await priced(market, 104.13)
-    assert table_of(await market.bars("AAPL", "1m"))[-2:] == [
+    assert table_of(await market.live.bars("AAPL", "1m"))[-2:] == [
         (at("2026-06-10 10:00"), 99, 103.13, 98.5, 102.5, 130),
         (at("2026-06-10 10:01"), 104.13, 104.13, 104.13, 104.13, 70),
     ]
-    assert table_of(await market.bars("AAPL", "1d"))[-1] == (
+    assert table_of(await market.live.bars("AAPL", "1d"))[-1] == (
         day("2026-06-10"),
         99,
         104.13,
@@ -53,8 +54,8 @@ async def test_ticks_move_the_last_bar_of_every_interval_and_open_new_ones(marke
         104.13,
         5_100,
     )
-    assert (await market.bars("AAPL", "1wk")).close[-1] == 104.13
-    assert (await market.quote("AAPL")).as_of == at("2026-06-10 10:01:05")
+    assert (await market.live.bars("AAPL", "1wk")).close[-1] == 104.13
+    assert (await market.live.quote("AAPL")).as_of == at("2026-06-10 10:01:05")
     assert len(yahoo.requests) == 2
 
 
@@ -68,7 +69,7 @@ async def test_late_extended_hours_and_absurd_ticks_change_nothing(market, yahoo
     yahoo.tick("AAPL", 92, clock.now + 86_400)
     yahoo.tick("AAPL", 100.5, clock.now)
     await priced(market, 100.5)
-    assert table_of(await market.bars("AAPL", "1m")) == [
+    assert table_of(await market.live.bars("AAPL", "1m")) == [
         *MINUTES,
         (at("2026-06-10 10:01"), 100.25, 100.5, 100.25, 100.5, 0),
     ]
@@ -78,7 +79,7 @@ async def test_a_poll_that_lags_the_stream_does_not_turn_the_price_back(market, 
     yahoo.tick("AAPL", 105, clock.now)
     await priced(market, 105)
     clock.now += 200
-    assert (await market.quote("AAPL")).price == 105
+    assert (await market.live.quote("AAPL")).price == 105
     assert len(yahoo.requests) == 3
 
 
@@ -88,8 +89,8 @@ async def test_prices_are_polled_while_the_stream_is_down_and_streamed_when_it_r
     yahoo.add("AAPL", "1d", rows(at("2026-06-09 09:30"), 86_400, [98, 101]))
 
     async def follow():
-        async for _ in market.changes("AAPL"):
-            if (await market.quote("AAPL")).price == 101:
+        async for _ in market.changes.of("AAPL"):
+            if (await market.live.quote("AAPL")).price == 101:
                 return
 
     following = asyncio.create_task(follow())
@@ -119,7 +120,7 @@ async def test_the_stream_comes_back_after(market, yahoo, clock, upset):
 async def test_one_socket_carries_the_symbols_in_use_and_closes_when_none_are(market, yahoo, clock):
     yahoo.add("MSFT", "1d", rows(at("2026-06-10 09:30"), 0, [400]))
     clock.now += 100
-    await market.quote("MSFT")
+    await market.live.quote("MSFT")
     await until(lambda: list(yahoo.sockets.values()) == [{"AAPL", "MSFT"}])
     clock.now += 100
     await until(lambda: list(yahoo.sockets.values()) == [{"MSFT"}])

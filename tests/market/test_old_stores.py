@@ -14,7 +14,7 @@ async def restore(store, name):
 
 async def test_an_import_saved_by_version_1_still_opens(start, sqlite):
     await restore(sqlite, "import.json")
-    assert table_of(await (await start("demo")).bars("MINE", "1d")) == rows(
+    assert table_of(await (await start("demo")).live.bars("MINE", "1d")) == rows(
         day("2026-06-01"), 86_400, [100, 101, 102]
     )
 
@@ -23,6 +23,6 @@ async def test_yahoos_cache_saved_by_version_1_still_opens(start, sqlite, yahoo)
     await restore(sqlite, "yahoo_cache.json")
     yahoo.status = 500
     market = await start("yahoo")
-    assert (await market.resolve("ACME.DE")).name == "Acme AG"
-    assert (await market.bars("ACME.DE", "1d")).close.tolist() == [100, 101, 102]
+    assert (await market.live.resolve("ACME.DE")).name == "Acme AG"
+    assert (await market.live.bars("ACME.DE", "1d")).close.tolist() == [100, 101, 102]
     assert yahoo.hits == 0

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 import pytest
 from yfinance.live import BaseWebSocket
 
+from chartspeak.core.errors import NoPrices, UnknownSymbol
 from chartspeak.market.feeds.yahoo import client
-from chartspeak.market.feeds.yahoo.ticks import tick_of
-from chartspeak.market.source import NoPrices, UnknownSymbol
+from chartspeak.market.feeds.yahoo.stream import tick_of
 from tests.market.stage import day
 
 
@@ -40,7 +40,7 @@ async def test_every_chart_gives_its_own_closes_or_a_plain_refusal(shared, yahoo
         if result is None:
             yahoo.charts[f"GONE{number}"] = int(name.split("_")[2]), response
             with pytest.raises((UnknownSymbol, NoPrices)) as refusal:
-                await market.bars(f"GONE{number}", "1d")
+                await market.live.bars(f"GONE{number}", "1d")
             assert "delisted" not in str(refusal.value)
             continue
         meta = result["meta"]
@@ -48,11 +48,11 @@ async def test_every_chart_gives_its_own_closes_or_a_plain_refusal(shared, yahoo
         yahoo.charts[symbol] = 200, response
         if "timestamp" not in result:
             with pytest.raises(NoPrices, match="7 days"):
-                await market.bars(symbol, interval)
+                await market.live.bars(symbol, interval)
             continue
-        bars, closes = await market.bars(symbol, interval), closes_in(result)
+        bars, closes = await market.live.bars(symbol, interval), closes_in(result)
         assert dict(zip(bars.time.tolist(), bars.close, strict=True)) == pytest.approx(closes, rel=2e-7), name
-        assert (bars.timezone, bars.currency) == (meta["exchangeTimezoneName"], meta["currency"])
+        assert (bars.timezone, bars.instrument.currency) == (meta["exchangeTimezoneName"], meta["currency"])
         assert max(len(str(close)) for close in bars.close.tolist()) <= 10
         assert not bars.unit_errors, name
 

@@ -7,9 +7,10 @@ from datetime import date
 import numpy as np
 import pytest
 
-from chartspeak.market.feeds.yahoo import prices
+from chartspeak.core.errors import NoPrices, UnknownSymbol
+from chartspeak.market.headline import Headline
 from chartspeak.market.market import choose_source
-from chartspeak.market.source import Headline, NoPrices, UnknownSymbol
+from chartspeak.market.sources import cache, polling
 from chartspeak.store.base import StoreAway
 from tests.market.stage import at, clock_times, day, rows, table_of, until, watching
 
@@ -36,15 +37,15 @@ async def test_daily_bars_stand_at_midnight_utc_of_the_exchanges_date(market, ya
     yahoo.add(
         "BHP.AX", "1d", rows(at("2026-01-06 10:00", "Australia/Sydney"), 0, [45]), timezone="Australia/Sydney"
     )
-    assert (await market.bars("BHP.AX", "1d")).time.tolist() == [day("2026-01-06")]
-    bars = await market.bars("AAPL", "1d")
+    assert (await market.live.bars("BHP.AX", "1d")).time.tolist() == [day("2026-01-06")]
+    bars = await market.live.bars("AAPL", "1d")
     assert table_of(bars)[-1] == (day("2026-06-10"), 100, 101.5, 99.5, 101, 100)
-    assert (bars.source, bars.timezone, bars.currency) == ("yahoo", "America/New_York", "USD")
+    assert (bars.source, bars.timezone, bars.instrument.currency) == ("yahoo", "America/New_York", "USD")
 
 
 async def test_simultaneous_askers_share_a_request_and_each_interval_gets_its_own_bars(market, yahoo):
     asked = ["1d", "5m", "1wk", "30m"] * 10
-    answers = await asyncio.gather(*(market.bars("AAPL", interval) for interval in asked))
+    answers = await asyncio.gather(*(market.live.bars("AAPL", interval) for interval in asked))
     assert [(bars.interval, len(bars)) for bars in answers] == [
         ("1d", 5),
         ("5m", 7),
@@ -55,72 +56,72 @@ async def test_simultaneous_askers_share_a_request_and_each_interval_gets_its_ow
 
 
 async def test_a_hanging_yahoo_blocks_nothing_and_a_cancelled_asker_spoils_nothing(market, yahoo):
-    await market.bars("AAPL", "5m")
+    await market.live.bars("AAPL", "5m")
     yahoo.answering.clear()
-    impatient, patient = (asyncio.create_task(market.bars("AAPL", "1d")) for _ in range(2))
+    impatient, patient = (asyncio.create_task(market.live.bars("AAPL", "1d")) for _ in range(2))
     await until(lambda: len(yahoo.requests) == 2)
     impatient.cancel()
-    assert len(await market.bars("AAPL", "15m")) == 3
+    assert len(await market.live.bars("AAPL", "15m")) == 3
     yahoo.answering.set()
     assert len(await patient) == 5
 
 
 async def test_the_cache_is_shared_by_processes_and_outlives_them(start, store, yahoo):
     yahoo.add("AAPL", "1d", DAYS)
-    first = await (await start("yahoo", store)).bars("AAPL", "1d")
-    second = await (await start("yahoo", store)).bars("AAPL", "1d")
+    first = await (await start("yahoo", store)).live.bars("AAPL", "1d")
+    second = await (await start("yahoo", store)).live.bars("AAPL", "1d")
     assert (table_of(second), second.as_of, second.stale) == (table_of(first), first.as_of, False)
     assert len(yahoo.requests) == 1
     assert [record for record in await store.records() if not record.startswith("cache:")] == ["yahoo"]
 
 
 async def test_bars_refresh_when_their_time_is_up_by_fetching_only_the_newest(market, yahoo, clock):
-    await market.bars("AAPL", "5m")
+    await market.live.bars("AAPL", "5m")
     yahoo.add("AAPL", "5m", [*FIVES, *rows(at("2026-06-10 10:05"), 0, [107])])
     clock.now += 10
-    assert len(await market.bars("AAPL", "5m")) == 7
+    assert len(await market.live.bars("AAPL", "5m")) == 7
     clock.now += 240
-    assert (await market.bars("AAPL", "5m")).close.tolist() == [100, 101, 102, 103, 102, 100, 101, 107]
+    assert (await market.live.bars("AAPL", "5m")).close.tolist() == [100, 101, 102, 103, 102, 100, 101, 107]
     assert [int(query["period1"]) > clock.now - 2 * 86_400 for _, query in yahoo.requests] == [False, True]
 
 
 async def test_a_split_replaces_the_whole_history(market, yahoo, clock):
-    await market.bars("AAPL", "1d")
+    await market.live.bars("AAPL", "1d")
     yahoo.add("AAPL", "1d", [(time, *(price / 4 for price in prices), 400) for time, *prices, _ in DAYS])
     clock.now += 60
-    assert (await market.bars("AAPL", "1d")).close.tolist() == [24.25, 24.5, 24.75, 25, 25.25]
+    assert (await market.live.bars("AAPL", "1d")).close.tolist() == [24.25, 24.5, 24.75, 25, 25.25]
 
 
 async def test_a_closed_market_is_not_polled_until_it_opens(market, yahoo, clock):
     clock.now = at("2026-06-11 08:45")
-    quote = await market.quote("AAPL")
+    quote = await market.live.quote("AAPL")
     assert (quote.status, quote.opens_at) == ("closed", at("2026-06-11 09:30"))
     clock.now = at("2026-06-11 09:29")
-    await market.quote("AAPL")
+    await market.live.quote("AAPL")
     assert len(yahoo.requests) == 1
     clock.now = at("2026-06-11 09:31")
-    assert (await market.quote("AAPL")).status == "live"
+    assert (await market.live.quote("AAPL")).status == "live"
     assert len(yahoo.requests) == 2
 
 
 async def test_a_holiday_that_only_yahoo_knows_of_shows_as_closed(market, yahoo, clock):
     yahoo.add("AAPL", "1d", DAYS[:-1], session=(at("2026-06-09 09:30"), at("2026-06-09 16:00")))
-    assert (await market.quote("AAPL")).status == "closed"
-    assert not market.is_open("AAPL", clock.now)
+    assert (await market.live.quote("AAPL")).status == "closed"
+    assert not market.live.is_open("AAPL", clock.now)
 
 
 @pytest.mark.parametrize("failure", [429, 500, "unplugged"])
 async def test_while_yahoo_fails_saved_bars_serve_with_their_age(market, start, yahoo, clock, failure):
-    good = await market.bars("AAPL", "1d")
+    good = await market.live.bars("AAPL", "1d")
     if failure == "unplugged":
         yahoo.unplug()
     yahoo.status = failure
     clock.now += 3 * 3_600
     for process in (market, await start("yahoo")):
-        saved = await process.bars("AAPL", "1d")
+        saved = await process.live.bars("AAPL", "1d")
         assert (table_of(saved), saved.as_of, saved.stale) == (table_of(good), good.as_of, True)
         assert saved.warnings[-1].endswith("so these are saved prices from 3 hours ago.")
-        assert (await process.quote("AAPL")).status == "stale"
+        assert (await process.live.quote("AAPL")).status == "stale"
 
 
 @pytest.mark.parametrize("status", [429, 500])
@@ -128,15 +129,15 @@ async def test_an_outage_is_never_an_unknown_symbol_and_is_not_remembered(market
     yahoo.add("MSFT", "1d", DAYS)
     yahoo.add("ACME.DE", "1d", DAYS)
     yahoo.status = status
-    assert (await market.resolve("Microsoft")).symbol == "MSFT"
-    for ask in (market.bars("MSFT", "1d"), market.resolve("ACME.DE"), market.news("MSFT")):
+    assert (await market.live.resolve("Microsoft")).symbol == "MSFT"
+    for ask in (market.live.bars("MSFT", "1d"), market.live.resolve("ACME.DE"), market.live.news("MSFT")):
         with pytest.raises(NoPrices, match=r"Yahoo is (limiting requests|not answering)"):
             await ask
-    assert (await market.search("micros"))[0].symbol == "MSFT"
+    assert (await market.finder.search("micros"))[0].symbol == "MSFT"
     yahoo.status = 200
     clock.now += 31
-    assert not (await market.bars("MSFT", "1d")).stale
-    assert (await market.resolve("ACME.DE")).symbol == "ACME.DE"
+    assert not (await market.live.bars("MSFT", "1d")).stale
+    assert (await market.live.resolve("ACME.DE")).symbol == "ACME.DE"
 
 
 async def test_after_a_429_no_process_asks_again_for_a_time_that_doubles(market, start, yahoo, clock):
@@ -146,7 +147,7 @@ async def test_after_a_429_no_process_asks_again_for_a_time_that_doubles(market,
     async def reaches_yahoo(process, after_s):
         clock.now, hits = clock.now + after_s, yahoo.hits
         with pytest.raises(NoPrices):
-            await process.news("AAPL")
+            await process.live.news("AAPL")
         return yahoo.hits > hits
 
     assert await reaches_yahoo(market, 0)
@@ -159,15 +160,15 @@ async def test_after_a_429_no_process_asks_again_for_a_time_that_doubles(market,
 async def test_a_slow_yahoo_gives_way_to_saved_bars_and_watchers_hear_when_it_answers(
     market, yahoo, clock, monkeypatch
 ):
-    await market.quote("AAPL")
-    monkeypatch.setattr(prices, "PATIENCE_S", 0.01)
+    await market.live.quote("AAPL")
+    monkeypatch.setattr(polling, "PATIENCE_S", 0.01)
     yahoo.answering.clear()
     clock.now += 600
-    assert (await market.quote("AAPL")).status == "stale"
+    assert (await market.live.quote("AAPL")).status == "stale"
     change = await watching(market, "AAPL")
     yahoo.answering.set()
     await change
-    assert (await market.quote("AAPL")).status == "live"
+    assert (await market.live.quote("AAPL")).status == "live"
 
 
 async def test_prices_go_on_while_the_store_is_away(market, sqlite, monkeypatch):
@@ -175,15 +176,15 @@ async def test_prices_go_on_while_the_store_is_away(market, sqlite, monkeypatch)
         raise StoreAway
 
     monkeypatch.setattr(sqlite, "_run", away)
-    assert (await market.quote("AAPL")).price == 101
+    assert (await market.live.quote("AAPL")).price == 101
 
 
 async def test_memory_is_bounded_and_what_leaves_it_comes_back_from_the_store(start, yahoo, monkeypatch):
-    monkeypatch.setattr(prices, "ROWS_HELD", 8)
+    monkeypatch.setattr(cache, "ROWS_HELD", 8)
     market = await start("yahoo")
     for symbol in ("AAPL", "MSFT"):
         yahoo.add(symbol, "1d", DAYS)
-    first, _, again = [await market.bars(symbol, "1d") for symbol in ("AAPL", "MSFT", "AAPL")]
+    first, _, again = [await market.live.bars(symbol, "1d") for symbol in ("AAPL", "MSFT", "AAPL")]
     assert again is not first
     assert len(yahoo.requests) == 2
 
@@ -193,9 +194,9 @@ async def test_the_look_back_is_kept_to_and_explained_and_never_called_delisted(
     market, yahoo, clock, interval, days
 ):
     yahoo.add("SPY", "1d", DAYS)
-    assert market.look_back_days("SPY", interval) == days
+    assert market.live.look_back_days("SPY", interval) == days
     with pytest.raises(NoPrices, match=f"for {days} days") as refusal:
-        await market.bars("SPY", interval)
+        await market.live.bars("SPY", interval)
     assert "delisted" not in str(refusal.value)
     assert days - 1 < (clock.now - int(yahoo.requests[0][1]["period1"])) / 86_400 < days
 
@@ -203,7 +204,9 @@ async def test_the_look_back_is_kept_to_and_explained_and_never_called_delisted(
 async def test_a_dividend_payers_old_high_is_as_traded_without_float_noise(market, yahoo):
     noisy = [float(np.float32(price)) for price in (224.55, 228.47, 216.8, 228.13)]
     yahoo.add("KO", "1d", [(at("2020-06-10 09:30"), *noisy, 5)], dividends=0.8)
-    assert table_of(await market.bars("KO", "1d")) == [(day("2020-06-10"), 224.55, 228.47, 216.8, 228.13, 5)]
+    assert table_of(await market.live.bars("KO", "1d")) == [
+        (day("2020-06-10"), 224.55, 228.47, 216.8, 228.13, 5)
+    ]
 
 
 async def test_null_rows_give_the_last_good_price_and_no_invented_candles(market, yahoo):
@@ -212,8 +215,8 @@ async def test_null_rows_give_the_last_good_price_and_no_invented_candles(market
 
     yahoo.add("AAPL", "5m", [null(FIVES[0]), *FIVES[2:4], null(FIVES[4]), FIVES[5], null(FIVES[6])])
     yahoo.add("AAPL", "1d", [*DAYS[:-1], null(DAYS[-1])])
-    assert clock_times(await market.bars("AAPL", "5m")) == ["09:40", "09:45", "09:55"]
-    quote = json.loads((await market.quote("AAPL")).model_dump_json())
+    assert clock_times(await market.live.bars("AAPL", "5m")) == ["09:40", "09:45", "09:55"]
+    quote = json.loads((await market.live.quote("AAPL")).model_dump_json())
     assert (quote["price"], quote["previous_close"], quote["as_of"]) == (100, 99, at("2026-06-09 15:59:59"))
 
 
@@ -221,7 +224,7 @@ async def test_pounds_among_pence_are_flagged_and_never_quoted(market, yahoo):
     opening = at("2026-06-08 08:00", "Europe/London")
     closes = enumerate([605.0, 609.6, 5.854])
     yahoo.add("HSBA.L", "1d", [(opening + n * 86_400, c, c, c, c, 1) for n, c in closes], **LONDON)
-    bars, quote = await market.bars("HSBA.L", "1d"), await market.quote("HSBA.L")
+    bars, quote = await market.live.bars("HSBA.L", "1d"), await market.live.quote("HSBA.L")
     assert bars.unit_errors == (day("2026-06-10"),)
     assert "unit slip" in bars.warnings[0]
     assert (quote.price, quote.previous_close, quote.currency) == (609.6, 605, "GBp")
@@ -230,18 +233,18 @@ async def test_pounds_among_pence_are_flagged_and_never_quoted(market, yahoo):
 async def test_search_covers_what_the_directory_lacks_but_is_not_trusted_to_guess(market, start, yahoo):
     acme = {"quotes": [found("ACME.DE", "Acmewerk Holding AG"), {"name": "a list"}]}
     yahoo.searches = {"ACMEWERK": acme, "acmew": acme, "ACMEW": acme}
-    assert [listing.symbol for listing in await market.search("acmew")] == ["ACME.DE"]
-    assert (await market.resolve("Acmewerk")).symbol == "ACME.DE"
+    assert [listing.symbol for listing in await market.finder.search("acmew")] == ["ACME.DE"]
+    assert (await market.live.resolve("Acmewerk")).symbol == "ACME.DE"
     with pytest.raises(UnknownSymbol, match=r"Did you mean Acmewerk Holding AG \(ACME\.DE\)"):
-        await market.resolve("acmew")
+        await market.live.resolve("acmew")
     yahoo.status = 500
-    assert (await (await start("yahoo")).resolve("acme.de")).name == "Acmewerk Holding AG"
+    assert (await (await start("yahoo")).live.resolve("acme.de")).name == "Acmewerk Holding AG"
 
 
 async def test_unknown_symbols_are_refused_however_many_come(market):
     for symbol in ("ZZZZQ", "ZZZZR", "ZZZZS", "ZZZZT"):
         with pytest.raises(UnknownSymbol, match=symbol):
-            await market.resolve(symbol)
+            await market.live.resolve(symbol)
 
 
 async def test_news_is_newest_first_and_links_only_to_the_web(market, yahoo):
@@ -254,7 +257,7 @@ async def test_news_is_newest_first_and_links_only_to_the_web(market, yahoo):
         story("Newer\n news", "2026-06-10T13:30:00Z", "https://example.com/a"),
         {"id": "no title"},
     ]
-    assert await market.news("AAPL") == [
+    assert await market.live.news("AAPL") == [
         Headline(
             title="Newer news", publisher="Wire", time=at("2026-06-10 09:30"), url="https://example.com/a"
         ),
@@ -267,7 +270,7 @@ async def test_the_next_earnings_date_is_never_a_past_one(market, yahoo):
         "AAPL": [at("2026-04-30 16:30"), at("2026-07-30 16:30")],
         "MSFT": [at("2026-04-29 16:30")],
     }
-    dates = [await market.next_earnings(symbol) for symbol in ("AAPL", "MSFT", "SPY")]
+    dates = [await market.live.next_earnings(symbol) for symbol in ("AAPL", "MSFT", "SPY")]
     assert dates == [date(2026, 7, 30), None, None]
 
 
@@ -282,7 +285,7 @@ async def test_auto_is_the_demo_only_for_a_store_that_never_held_yahoos_prices(m
     yahoo.status = 503
     assert await choose_source("auto", sqlite) == "demo"
     yahoo.status = 200
-    await market.bars("AAPL", "1d")
+    await market.live.bars("AAPL", "1d")
     yahoo.unplug()
     assert await choose_source("auto", sqlite) == "yahoo"
 

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from chartspeak.core.errors import Refused
+from chartspeak.core.instrument import InstrumentId
 from chartspeak.market.market import open_market
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Exchange
@@ -14,7 +15,6 @@ from chartspeak.workspace import commands as c
 from chartspeak.workspace.apply import looks_the_same
 from chartspeak.workspace.drawings import Level
 from chartspeak.workspace.indicators import configure
-from chartspeak.workspace.state import InstrumentId
 
 AAPL, NVDA = (InstrumentId(symbol=symbol, simulated=True) for symbol in ("AAPL", "NVDA"))
 

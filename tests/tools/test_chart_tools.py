@@ -128,11 +128,11 @@ async def test_the_newer_of_timeframe_and_interval_wins_and_the_reply_says_what_
     await chartspeak.call("set_chart_interval", interval="1m", timeframe="1D")
     wider = await chartspeak.call("set_chart_timeframe", timeframe="5Y")
     assert wider["chart_commands"] == ["TIMEFRAME:5Y", "INTERVAL:auto"]
-    assert "The interval gave way: 1-minute bars only go back" in wider["text"]
+    assert "I changed the interval, because 1-minute bars only go back" in wider["text"]
     await chartspeak.call("set_chart_timeframe", timeframe="1D")
     coarser = await chartspeak.call("set_chart_interval", interval="1wk")
     assert coarser["text"].startswith("The chart spans five years in weekly bars.")
-    assert coarser["text"].endswith("The timeframe gave way: one day is too short for weekly bars.")
+    assert coarser["text"].endswith("I changed the timeframe, because one day is too short for weekly bars.")
 
 
 async def test_a_trendline_without_times_is_anchored_where_the_bars_traded(chartspeak):

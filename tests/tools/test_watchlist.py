@@ -88,7 +88,7 @@ async def test_a_symbol_that_fails_is_named_and_the_rest_answer(watching):
 
 
 async def test_fetches_are_bounded_and_one_that_stalls_holds_up_no_other(watching, monkeypatch):
-    market, running, counts = watching.services.market, set(), []
+    market, running, counts = watching.services.market.live, set(), []
     quote = market.quote
 
     async def slow_quote(symbol):

@@ -120,7 +120,7 @@ async def test_fifty_sessions_at_once_never_see_each_others_chart(open_app, redi
 
 
 async def test_a_slow_load_finishes_before_its_drawing_unless_a_newer_sentence_comes(chartspeak, monkeypatch):
-    market, asked, release = chartspeak.services.market, asyncio.Event(), asyncio.Event()
+    market, asked, release = chartspeak.services.market.live, asyncio.Event(), asyncio.Event()
     bars = market.bars
 
     async def slow_bars(symbol, interval):

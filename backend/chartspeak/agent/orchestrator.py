@@ -110,7 +110,10 @@ class Orchestrator:
         return session.placed(adopt(chart, symbol, said.timeframe, indicators))
 
     async def _respond(self, turn: Turn, spoken: bool, previous: Exchange | None, outcome: Outcome) -> None:
-        situation = Situation(turn.context.chart, turn.context.view, previous, self.market.own_symbols())
+        context = turn.context
+        situation = Situation(
+            context.chart, context.market.today, context.view, previous, context.market.own_symbols()
+        )
         match await self._understand(turn, spoken, situation):
             case Plan(calls):
                 outcome.model = "grammar"
@@ -135,7 +138,7 @@ class Orchestrator:
         if self.grammar is None:
             return Declined()
         if spoken:
-            heard = await correct_transcript(turn.query, self.grammar, situation, self.market)
+            heard = await correct_transcript(turn.query, self.grammar, situation, self.market.live)
             if isinstance(heard, Response):
                 return heard
             turn.query = heard
@@ -143,7 +146,7 @@ class Orchestrator:
         if isinstance(meaning, Plan) and meaning.wants_price:
             with suppress(Refused, TimeoutError):
                 async with asyncio.timeout(PRICE_WAIT_S):
-                    quote = await self.market.quote(meaning.wants_price)
+                    quote = await self.market.live.quote(meaning.wants_price)
                 return self.grammar.understand(
                     turn.query, replace(situation, prices={quote.symbol: quote.price})
                 )
@@ -155,7 +158,7 @@ class Orchestrator:
             chart_state=session.chart.shown(),
             tools_used=tuple(call.name for call in exchange.tool_calls),
             session_id=session.id,
-            source=self.market.source_of(session.chart.symbol),
+            source=self.market.live.source_of(session.chart.symbol),
         )
 
 

@@ -1,7 +1,7 @@
 """The response to a turn."""
 
+from chartspeak.core.instrument import FeedName
 from chartspeak.core.validation import omitted_when_none
-from chartspeak.market.bars import SourceName
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.workspace.state import ShownChart
 
@@ -10,5 +10,5 @@ class Reply(Exchange):
     chart_state: ShownChart
     tools_used: tuple[str, ...]
     session_id: str
-    source: SourceName
+    source: FeedName
     transcript: str | None = omitted_when_none()

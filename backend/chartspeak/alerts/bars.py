@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import timedelta
-from functools import lru_cache
 
 import numpy as np
 
-from chartspeak.analysis.compare import aligned
-from chartspeak.core.hours import hours_of
-from chartspeak.core.interval import interval_s, is_intraday
-from chartspeak.core.times import DAY_S, Times, moment
+from chartspeak.core.errors import NoPrices
+from chartspeak.core.interval import Interval
+from chartspeak.core.times import DAY_S, Times
 from chartspeak.formulas import indicators
+from chartspeak.market.alignment import rows_holding
 from chartspeak.market.bars import Bars, Values
-from chartspeak.market.market import Market
-from chartspeak.market.source import NoPrices
+from chartspeak.market.resample import bar_end
+from chartspeak.market.view import MarketView
 from chartspeak.workspace.alerts import Alert, Direction, PriceWhenSet
 from chartspeak.workspace.indicators import Indicator
 
@@ -27,7 +25,7 @@ class AlertBars:
     """Made afresh whenever prices move. What it works out is shared by all the symbol's alerts."""
 
     def __init__(self, series: Iterable[Bars]) -> None:
-        finest_first = sorted(series, key=lambda bars: interval_s(bars.interval))
+        finest_first = sorted(series, key=lambda bars: bars.interval.seconds)
         self.series = {bars.interval: _without_unit_errors(bars) for bars in finest_first}
         self.newest = _newest(list(self.series.values()))
         self._lines: dict[tuple[str, str], Values] = {}
@@ -39,7 +37,7 @@ class AlertBars:
         plain = alert.trigger == "touch" and not (alert.indicator or alert.drawing)
         return plain or alert.interval in self.series
 
-    def arming(self, interval: str, now: float) -> PriceWhenSet:
+    def arming(self, interval: Interval, now: float) -> PriceWhenSet:
         last, own = self.newest, self.series[interval]
         return PriceWhenSet(
             as_of=last.as_of,
@@ -63,13 +61,13 @@ class AlertBars:
             elif first_whole < len(bars):
                 yield bars, first_whole, extremes[first_whole:]
 
-    def line(self, indicator: Indicator, interval: str) -> Values:
+    def line(self, indicator: Indicator, interval: Interval) -> Values:
         key = indicator.title, interval
         if key not in self._lines:
             self._lines[key] = indicators.main_line(indicator, self.series[interval])
         return self._lines[key]
 
-    def line_at(self, indicator: Indicator, interval: str, row: int, price: float) -> float:
+    def line_at(self, indicator: Indicator, interval: Interval, row: int, price: float) -> float:
         """What the indicator showed while that bar was forming and stood at `price`."""
         key = indicator.title, interval, row, price
         if key not in self._probes:
@@ -80,21 +78,19 @@ class AlertBars:
             )[-1]
         return self._probes[key]
 
-    def rows_in(self, interval: str, finer: Bars) -> Times:
+    def rows_in(self, interval: Interval, finer: Bars) -> Times:
         """For each of the finer bars, the bar of that interval which holds it, or -1."""
         key = interval, finer.interval
         if key not in self._rows:
-            own = self.series[interval]
-            rows = aligned(np.arange(len(own), dtype=np.float64), own, finer)
-            self._rows[key] = np.nan_to_num(rows, nan=-1).astype(np.int64)
+            self._rows[key] = rows_holding(self.series[interval], finer)
         return self._rows[key]
 
 
-async def fetch_series(market: Market, symbol: str, intervals: Iterable[str]) -> list[Bars]:
+async def fetch_series(market: MarketView, symbol: str, intervals: Iterable[str]) -> list[Bars]:
     """The bars that a tape for alerts on these intervals needs. Raises `NoPrices` if there are none."""
     await indicators.ready()
     series, problem = [], None
-    for interval in {market.interval_for(symbol, wanted, "1D") for wanted in ("1m", "1d", *intervals)}:
+    for interval in {await market.nearest_interval(symbol, wanted) for wanted in ("1m", "1d", *intervals)}:
         try:
             series.append(await market.bars(symbol, interval))
         except NoPrices as error:
@@ -102,23 +98,6 @@ async def fetch_series(market: Market, symbol: str, intervals: Iterable[str]) ->
     if problem and not series:
         raise problem
     return series
-
-
-def bar_end(bars: Bars, row: int) -> int:
-    return _bar_end(bars.symbol, bars.interval, int(bars.time[row]))
-
-
-@lru_cache(maxsize=4_096)
-def _bar_end(symbol: str, interval: str, start: int) -> int:
-    hours = hours_of(symbol)
-    if is_intraday(interval):
-        end, bell = start + interval_s(interval), hours.closes_at(hours.day_at(start))
-        return min(end, bell) if start < bell else end
-    days = interval_s(interval) // DAY_S
-    if interval == "1mo":
-        days = 32 - (moment(start).replace(day=1) + timedelta(days=31)).day
-    covered = start // DAY_S + np.arange(days)
-    return hours.closes_at(int(max(covered[hours.trades_on(covered)], default=covered[-1])))
 
 
 def closed_rows(bars: Bars, now: float) -> int:
@@ -134,7 +113,7 @@ def _newest(finest_first: list[Bars]) -> Bars:
     """The finest bars that hold the newest price. A daily file dates its own at the close, even at noon."""
 
     def last(bars: Bars) -> tuple[int, float]:
-        return _trading_day(bars.symbol, bars.as_of - 1), bars.close[-1]
+        return bars.instrument.hours.day_at(bars.as_of - 1), bars.close[-1]
 
     newest = last(max(finest_first, key=lambda bars: bars.as_of))
     return next(bars for bars in finest_first if last(bars) == newest)
@@ -145,18 +124,13 @@ def _start_of_arming_bar(bars: Bars, armed: PriceWhenSet) -> int:
     if bars.interval == armed.interval:
         return armed.time
     # A daily bar is stamped midnight UTC, though Sydney's session and a future's begin before that.
-    return armed.as_of if is_intraday(bars.interval) else _trading_day(bars.symbol, armed.as_of - 1) * DAY_S
-
-
-@lru_cache(maxsize=4_096)
-def _trading_day(symbol: str, at: int) -> int:
-    return hours_of(symbol).day_at(at)
+    return armed.as_of if bars.interval.intraday else bars.instrument.hours.day_at(armed.as_of - 1) * DAY_S
 
 
 def _split_bar(bars: Bars, row: int, armed: PriceWhenSet, direction: Direction) -> float | None:
     """How far the bar that the arming fell within is known to have gone since."""
     if (bars.interval, bars.time[row]) != (armed.interval, armed.time):
-        ends = bars.as_of if row == len(bars) - 1 else bars.time[row] + interval_s(bars.interval)
+        ends = bars.as_of if row == len(bars) - 1 else bars.time[row] + bars.interval.seconds
         return float(bars.close[row]) if ends > armed.as_of and bar_end(bars, row) > armed.as_of else None
     if direction == "above" and bars.high[row] > armed.high:
         return float(bars.high[row])

@@ -13,7 +13,7 @@ from chartspeak.analysis.words import day
 from chartspeak.core.errors import Refused
 from chartspeak.core.words import figure, money
 from chartspeak.market.bars import Bars
-from chartspeak.market.market import Market
+from chartspeak.market.view import MarketView
 from chartspeak.sessions.head import WATCHED, Head, session_record
 from chartspeak.store.base import Change, Store, StoreAway
 
@@ -39,7 +39,7 @@ class Watch:
 
 
 class Checker:
-    def __init__(self, store: Store, market: Market, ledger: Ledger, *, to_webhook: bool) -> None:
+    def __init__(self, store: Store, market: MarketView, ledger: Ledger, *, to_webhook: bool) -> None:
         self._store = store
         self._market = market
         self._ledger = ledger
@@ -69,7 +69,7 @@ class Checker:
         async def check_one(symbol: str, watches: list[Watch]) -> None:
             async with turns:
                 try:
-                    await self._check_symbol(symbol, watches, now or time.time())
+                    await self._check_symbol(symbol, watches, now or self._market.now)
                 except (Refused, TimeoutError, StoreAway):
                     pass  # `list_alerts` shows these as blind.
                 except Exception:

@@ -1,20 +1,19 @@
 """When a rule changes or returns, it starts afresh. Otherwise prices from before the change could fire it."""
 
 import asyncio
-import time
 from contextlib import suppress
 
 from chartspeak.alerts.bars import AlertBars, fetch_series
 from chartspeak.alerts.rule import Rule
 from chartspeak.core.errors import Refused
-from chartspeak.market.market import Market
+from chartspeak.market.view import MarketView
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.state import ChartState
 
 PRICES_WAIT_S = 5
 
 
-async def rearmed(market: Market, before: ChartState, after: ChartState) -> list[Alert]:
+async def rearmed(market: MarketView, before: ChartState, after: ChartState) -> list[Alert]:
     """Those of `after`'s alerts that need another arming, each with it."""
     earlier = {alert.id: Rule.of(alert, before) for alert in before.alerts}
     alerts = []
@@ -27,8 +26,8 @@ async def rearmed(market: Market, before: ChartState, after: ChartState) -> list
     return alerts
 
 
-async def _afresh(market: Market, rule: Rule) -> Alert:
-    alert, now = rule.alert, int(time.time())
+async def _afresh(market: MarketView, rule: Rule) -> Alert:
+    alert, now = rule.alert, market.now
     with suppress(Refused, TimeoutError):
         async with asyncio.timeout(PRICES_WAIT_S):
             tape = AlertBars(await fetch_series(market, alert.symbol, [alert.interval]))

@@ -4,18 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chartspeak.alerts.bars import AlertBars, bar_end, closed_rows
-from chartspeak.analysis.words import bars_name, described
-from chartspeak.core.interval import interval_s
+from chartspeak.alerts.bars import AlertBars, closed_rows
+from chartspeak.analysis.words import described
+from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.prices import Scale
 from chartspeak.core.times import Times
 from chartspeak.core.words import money
 from chartspeak.market.bars import Bars, Values
+from chartspeak.market.resample import bar_end
 from chartspeak.market.timeline import line_prices
 from chartspeak.workspace.alerts import Alert, Direction
 from chartspeak.workspace.drawings import Level, Trendline
 from chartspeak.workspace.indicators import OVERLAYS
-from chartspeak.workspace.state import ChartState, InstrumentId
+from chartspeak.workspace.state import ChartState
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class Rule:
         if alert.trigger == "touch":
             fixed = alert.indicator is None and not isinstance(self.line, Trendline)
             for bars, first, reached in tape.reach(alert.armed, alert.direction):
-                if not fixed and interval_s(bars.interval) > interval_s(alert.interval):
+                if not fixed and bars.interval.seconds > alert.interval.seconds:
                     continue  # A longer bar cannot say where a moving line stood at its high or low.
                 rows = np.empty(0, dtype=np.int64) if fixed else tape.rows_in(alert.interval, bars)[first:]
                 if self.watches_indicator:
@@ -120,7 +121,7 @@ class Rule:
                 else money(alert.price)
             )
         subject = f"{alert.symbol}'s {title}" if self.watches_indicator else alert.symbol
-        bars = f" on {bars_name(alert.interval)}" if title or alert.trigger == "close" else ""
+        bars = f" on {alert.interval.bars_name}" if title or alert.trigger == "close" else ""
         return f"{subject} {verb} {target}{bars}"
 
     def _target(self, tape: AlertBars, rows: Times) -> Values | float:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from chartspeak.analysis.swings import Extreme, extremes, find_swings, find_turns, without_unit_errors
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import interval_s, is_intraday
 from chartspeak.core.prices import Point
 from chartspeak.core.times import DAY_S, EPOCH, moment
 from chartspeak.market.bars import Bars
@@ -81,7 +80,7 @@ def first_date(period: NamedPeriod, today: date) -> date:
 def period_bars(bars: Bars, period: NamedPeriod, today: date) -> Bars:
     """The bars of a named period. Refuses if there are none."""
     said = period.replace("_", " ")
-    if interval_s(bars.interval) > DAY_S and period not in ("52_weeks", "ytd", "all_time"):
+    if bars.interval.seconds > DAY_S and period not in ("52_weeks", "ytd", "all_time"):
         raise Refused(
             f"{bars.symbol} has only {bars.interval} bars, which are too long to tell {said} apart."
         )
@@ -174,7 +173,7 @@ def last_swing(bars: Bars) -> tuple[Point, Point] | None:
 
 def pinned(point: Point, kind: Extreme, found_on: Bars, chart: Bars) -> Point:
     """A daily bar's extreme at its time of day, if the chart is intraday and has that day."""
-    if is_intraday(found_on.interval) or not is_intraday(chart.interval):
+    if found_on.interval.intraday or not chart.interval.intraday:
         return point
     that_day = chart[session_days(chart) == point.time // DAY_S]
     return Point(time=extreme(that_day, kind).time, price=point.price) if len(that_day) else point

@@ -1,37 +1,36 @@
-"""Lays one series on another's time axis, and finds the date from which both are counted."""
+"""Other symbols beside a chart's own, and the bar from which all are counted."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from chartspeak.core.interval import interval_s, is_intraday
-from chartspeak.core.times import DAY_S
+from chartspeak.core.errors import Refused
+from chartspeak.market.alignment import side_by_side
 from chartspeak.market.bars import Bars, Values
-from chartspeak.market.resample import session_days
-
-LONGEST_HOLIDAY_S = 10 * DAY_S
-
-
-def aligned(values: Values, source: Bars, main: Bars) -> Values:
-    """The source's latest value at each main bar: carried over holidays, NaN where it has no history."""
-    source_s, main_s = interval_s(source.interval), interval_s(main.interval)
-    if is_intraday(main.interval) and not is_intraday(source.interval):
-        cutoff = session_days(main) * DAY_S
-    elif source_s < main_s:
-        cutoff = np.append(main.time[1:], main.time[-1:] + main_s + DAY_S) - 1
-    else:
-        cutoff = main.time
-    rows = np.searchsorted(source.time, cutoff, "right") - 1
-    known = (rows >= 0) & (main.time - source.time[rows] <= source_s + LONGEST_HOLIDAY_S)
-    return np.where(known, values[rows], np.nan)
+from chartspeak.market.view import MarketView
 
 
 def base_row(shown: slice, others: Sequence[Values] = ()) -> int:
     """The bar from whose close changes are counted.
 
     That is the one before those shown, so that YTD counts from last year's close; or, if a comparison
-    (an `aligned` close) starts later, its first.
+    starts later, its first.
     """
     base = max(shown.start - 1, 0)
     starts = [np.flatnonzero(np.isfinite(close[base : shown.stop])) for close in others]
     return int(base + max((rows[0] for rows in starts if len(rows)), default=0))
+
+
+async def closes_beside(market: MarketView, symbol: str, main: Bars) -> Values:
+    """A compared symbol's closes on the main symbol's bars, for the legend and for replies alike."""
+    refuse_mixing(market, main.symbol, symbol)
+    bars = await market.chart_bars(symbol, main.interval)
+    return side_by_side(bars.close, bars, main)
+
+
+def refuse_mixing(market: MarketView, one: str, other: str) -> None:
+    if market.is_simulated(one) != market.is_simulated(other):
+        raise Refused(
+            f"One of {one} and {other} has simulated prices and the other real ones, so they cannot be "
+            "compared. Import a file for both."
+        )

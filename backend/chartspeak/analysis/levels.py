@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from chartspeak.analysis.swings import Swing, coarseness, find_swings, typical_ranges, without_unit_errors
+from chartspeak.core.interval import Interval
 from chartspeak.market.bars import Bars
 from chartspeak.workspace.drawings import Evidence
 
@@ -78,7 +79,7 @@ def zone_at(bars: Bars, price: float) -> Zone | None:
     return _zone(bars, price, half_width, touches) if len(touches) >= _FEWEST_TOUCHES else None
 
 
-def evidence_for(zone: Zone, price: float, interval: str) -> Evidence:
+def evidence_for(zone: Zone, price: float, interval: Interval) -> Evidence:
     """For a line at the zone's rounded price. The zone widens if rounding would leave a touch outside."""
     return Evidence(
         touches=tuple(touch.point for touch in zone.touches),

@@ -8,7 +8,6 @@ from typing import Literal
 
 import numpy as np
 
-from chartspeak.core.interval import interval_s
 from chartspeak.core.prices import Point
 from chartspeak.core.times import DAY_S
 from chartspeak.market.bars import Bars, Values
@@ -86,7 +85,7 @@ def obstacle(bars: Bars) -> str | None:
         return f"it takes {FEWEST_BARS} bars, and there are only {len(bars)}"
     if np.median(_true_ranges(bars)) == 0:
         return "the price has hardly moved"
-    steps, length = np.diff(bars.time), interval_s(bars.interval)
+    steps, length = np.diff(bars.time), bars.interval.seconds
     holes = steps[steps > 1.5 * length + _LONGEST_CLOSURE_S]
     if holes.sum() > steps.sum() / 2 or np.median(steps) > 3 * length:
         return "too many bars are missing"

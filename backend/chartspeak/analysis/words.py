@@ -1,6 +1,5 @@
 """Bars and drawings as a reply names them."""
 
-from chartspeak.core.interval import is_intraday
 from chartspeak.core.words import calendar_day, money
 from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import bar_moment
@@ -10,7 +9,7 @@ from chartspeak.workspace.drawings import Drawing, Level, Plan
 def day(time: float, bars: Bars) -> str:
     """A bar's date, with the exchange's time of day if the bars are intraday."""
     when = bar_moment(bars, time)
-    return calendar_day(when) + (f" at {when:%H:%M}" if is_intraday(bars.interval) else "")
+    return calendar_day(when) + (f" at {when:%H:%M}" if bars.interval.intraday else "")
 
 
 def described(drawing: Drawing) -> str:
@@ -21,15 +20,6 @@ def described(drawing: Drawing) -> str:
         return f"a trade plan from {first} with its stop at {second}"
     name = "a trendline" if drawing.type == "trendline" else "a Fibonacci retracement"
     return f"{name} from {first} to {second}"
-
-
-def bars_name(interval: str) -> str:
-    """daily bars, 5-minute bars."""
-    if named := {"1h": "hourly", "1d": "daily", "1wk": "weekly", "1mo": "monthly"}.get(interval):
-        return f"{named} bars"
-    count = interval.rstrip("smhdwko")
-    unit = {"s": "second", "m": "minute", "h": "hour", "d": "day", "wk": "week", "mo": "month"}
-    return f"{count}-{unit[interval.removeprefix(count)]} bars"
 
 
 def caveat(bars: Bars) -> str | None:

@@ -60,8 +60,9 @@ async def _prices(settings: Settings) -> str:
             open_sqlite(Path(home) / "empty.db") as store,
             open_market(data, store, Path(home)) as market,
         ):
-            symbol = (await market.resolve(market.first_symbol())).symbol
-            bars = await market.bars(symbol, market.interval_for(symbol, "auto", "1Y"))
+            symbol = market.finder.first_symbol()
+            await market.live.resolve(symbol)
+            bars = await market.live.chart_bars(symbol, "auto")
     source = {"demo": "The demo, whose prices are simulated,", "yahoo": "Yahoo", "files": "The folder"}[
         bars.source
     ]

@@ -10,7 +10,7 @@ from chartspeak.cli.backup import export_lines, restore_lines
 from chartspeak.core.errors import Refused
 from chartspeak.market.feeds.imports import Imported, Imports
 from chartspeak.market.pricefile import MAX_BYTES, AmbiguousDates
-from chartspeak.market.symbols import directory, spell
+from chartspeak.market.symbols import directory
 from chartspeak.services import open_store
 from chartspeak.settings import Settings
 
@@ -22,7 +22,7 @@ async def import_file(
         data = source.read(MAX_BYTES + 1)  # enough for the reader to refuse one that is too large
     async with open_store(settings) as store:
         try:
-            return await Imports(store).add(spell(symbol or _symbol_in(file)), data, day_first, timezone)
+            return await Imports(store).add(symbol or _symbol_in(file), data, day_first, timezone)
         except AmbiguousDates as doubt:
             raise Refused(f"{doubt} Pass --day-first or --month-first.") from None
 
@@ -31,7 +31,7 @@ async def imported(settings: Settings, remove: str | None) -> list[Imported]:
     async with open_store(settings) as store:
         imports = Imports(store)
         if remove:
-            await imports.remove(spell(remove), None)
+            await imports.remove(remove, None)
         return await imports.listed()
 
 

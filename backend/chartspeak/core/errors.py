@@ -10,6 +10,14 @@ class Refused(Exception):
     """A request that cannot be met. Users and models read the message: say why, and what would work."""
 
 
+class UnknownSymbol(Refused):
+    """The source has no such symbol."""
+
+
+class NoPrices(Refused):
+    """A known symbol, but its feed is down or has no bars."""
+
+
 def explain_errors(errors: Sequence[Mapping[str, Any]]) -> str:
     """Pydantic's errors as sentences that name the field, the value and the rule."""
     return " ".join(dict.fromkeys(map(_explain, errors[:5])))

@@ -1,5 +1,32 @@
-"""What is traded."""
+"""What is traded: everything that the product knows of a symbol, other than its prices."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from chartspeak.core.hours import Hours
 
 Kind = Literal["stock", "etf", "index", "future", "currency", "coin"]
+FeedName = Literal["yahoo", "files", "demo"]
+
+
+class InstrumentId(NamedTuple):
+    """What drawings and alerts belong to. It outlasts a change of feed, but not one to or from the demo."""
+
+    symbol: str
+    simulated: bool
+
+
+@dataclass(frozen=True)
+class Instrument:
+    symbol: str
+    """In Yahoo's spelling."""
+    feed: FeedName
+    kind: Kind
+    hours: Hours
+    """Its sessions, calendar and time zone."""
+    currency: str | None
+    """Of its prices, as Yahoo writes it: GBp is pence."""
+
+    @property
+    def simulated(self) -> bool:
+        return self.feed == "demo"

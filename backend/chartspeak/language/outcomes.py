@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import date
 
 from chartspeak.sessions.conversation import Call, Choice, Exchange
 from chartspeak.workspace.state import ChartState, TabView
@@ -11,13 +11,13 @@ from chartspeak.workspace.state import ChartState, TabView
 @dataclass(frozen=True)
 class Situation:
     chart: ChartState
+    today: date
     view: TabView = field(default_factory=TabView)
     previous: Exchange | None = None
     own_symbols: frozenset[str] = frozenset()
     """Imported symbols, which are real even if the directory lacks them."""
     prices: Mapping[str, float] = field(default_factory=dict)
     """Last prices by symbol, where known. See `Plan.wants_price`."""
-    today: date = field(default_factory=lambda: datetime.now(UTC).date())
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,15 @@
 """Price bars, as every source hands them over."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from chartspeak.core.instrument import FeedName, Instrument
+from chartspeak.core.interval import Interval
 from chartspeak.core.times import Times
 
-SourceName = Literal["yahoo", "files", "demo"]
 Values = NDArray[np.float64]
 COLUMNS = ("time", "open", "high", "low", "close", "volume")
 
@@ -17,9 +18,8 @@ COLUMNS = ("time", "open", "high", "low", "close", "volume")
 class Bars:
     """Clean bars: in time order, none repeated, every price finite, every high and low around its bar."""
 
-    symbol: str
-    interval: str
-    source: SourceName
+    instrument: Instrument
+    interval: Interval
     time: Times
     """When each bar opens, in UTC epoch seconds. From 1d up, midnight UTC of the exchange's date."""
     open: Values
@@ -30,15 +30,24 @@ class Bars:
     """Zero where the source has none."""
     as_of: int
     """The time of the newest price."""
-    timezone: str = "UTC"
-    """The exchange's, by its IANA name."""
-    currency: str | None = None
     stale: bool = False
     """The source could not be reached, and these are saved bars."""
     unit_errors: tuple[int, ...] = ()
     """Times of bars that look like a slip of units, such as pounds among pence."""
     warnings: tuple[str, ...] = ()
     """Whole sentences, for the page and for replies."""
+
+    @property
+    def symbol(self) -> str:
+        return self.instrument.symbol
+
+    @property
+    def source(self) -> FeedName:
+        return self.instrument.feed
+
+    @property
+    def timezone(self) -> str:
+        return self.instrument.hours.timezone
 
     def __len__(self) -> int:
         return len(self.time)

@@ -1,11 +1,14 @@
-"""The one door through which prices become `Bars`."""
+"""Sorts, checks and repairs raw prices."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from chartspeak.market.bars import Bars, SourceName, Values
+from chartspeak.core.instrument import Instrument
+from chartspeak.core.interval import Interval
+from chartspeak.market.bars import Bars, Values
 
 UNIT_ERROR_TOLERANCE = 0.12
 """How far, in powers of ten, a jump may be from exactly 100 or 1,000 times: the market moves as well."""
@@ -14,18 +17,14 @@ LONGEST_UNIT_ERROR = 30
 
 
 def clean(
-    symbol: str,
+    instrument: Instrument,
     interval: str,
-    source: SourceName,
     time: ArrayLike,
     open: ArrayLike,  # noqa: A002
     high: ArrayLike,
     low: ArrayLike,
     close: ArrayLike,
     volume: ArrayLike,
-    *,
-    timezone: str = "UTC",
-    currency: str | None = None,
 ) -> Bars:
     """Sort, drop repeats and rows without prices, and widen a high or low that misses the open or close.
 
@@ -41,11 +40,9 @@ def clean(
     times, prices = times[rows], np.where(known, prices, prices[3]).take(rows, axis=1)
     volumes = np.asarray(volume, dtype=np.float64)[rows]
     highs, lows = prices.max(axis=0), prices.min(axis=0)
-    slips = tuple(times[_in_another_unit(highs, lows, prices[3])].tolist())
-    return Bars(
-        symbol=symbol,
-        interval=interval,
-        source=source,
+    bars = Bars(
+        instrument=instrument,
+        interval=Interval(interval),
         time=times,
         open=prices[0].copy(),
         high=highs,
@@ -53,24 +50,29 @@ def clean(
         close=prices[3].copy(),
         volume=np.where(np.isfinite(volumes) & (volumes > 0), volumes, 0.0),
         as_of=int(times[-1]) if len(times) else 0,
-        timezone=timezone,
-        currency=currency,
-        unit_errors=slips,
-        warnings=(_unit_error_warning(symbol, slips),) if slips else (),
+    )
+    return with_unit_errors_found(bars)
+
+
+def with_unit_errors_found(bars: Bars) -> Bars:
+    """Judged by these bars alone. Their earlier warnings go."""
+    found = tuple(bars.time[_in_another_unit(bars.high, bars.low, bars.close)].tolist())
+    return replace(
+        bars, unit_errors=found, warnings=(_unit_error_warning(bars.symbol, found),) if found else ()
     )
 
 
 def _in_another_unit(high: Values, low: Values, close: Values) -> NDArray[np.bool_]:
     """Which bars are, in whole or in part, briefly in another unit than those around them."""
-    slipped: NDArray[np.bool_] = _unit_steps(high, low) != 0
+    wrong: NDArray[np.bool_] = _unit_steps(high, low) != 0
     steps = _unit_steps(close[1:], close[:-1])
     if steps.any():
         unit = np.concatenate([[0], np.cumsum(steps)])
         run = np.concatenate([[0], np.cumsum(steps != 0)])
         lengths = np.bincount(run)
         usual = unit[run == lengths.argmax()][0]
-        slipped |= (unit != usual) & (lengths[run] <= LONGEST_UNIT_ERROR)
-    return slipped
+        wrong |= (unit != usual) & (lengths[run] <= LONGEST_UNIT_ERROR)
+    return wrong
 
 
 def _unit_steps(price: Values, before: Values) -> NDArray[np.int64]:
@@ -82,8 +84,8 @@ def _unit_steps(price: Values, before: Values) -> NDArray[np.int64]:
     return np.where(is_step, nearest, 0).astype(np.int64)
 
 
-def _unit_error_warning(symbol: str, slips: tuple[int, ...]) -> str:
-    latest = datetime.fromtimestamp(slips[-1], UTC)
+def _unit_error_warning(symbol: str, times: tuple[int, ...]) -> str:
+    latest = datetime.fromtimestamp(times[-1], UTC)
     day = f"{latest.day} {latest:%B %Y}"
-    which = f"The bar of {day} looks" if len(slips) == 1 else f"{len(slips)} bars, the last on {day}, look"
+    which = f"The bar of {day} looks" if len(times) == 1 else f"{len(times)} bars, the last on {day}, look"
     return f"{which} like a unit slip in {symbol}'s prices, such as pounds among pence. Alerts ignore these."

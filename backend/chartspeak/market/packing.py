@@ -2,23 +2,32 @@
 
 import json
 import zlib
-from dataclasses import fields
 
 import numpy as np
 
+from chartspeak.core.errors import NoPrices
+from chartspeak.core.interval import Interval
 from chartspeak.market.bars import COLUMNS, Bars
-from chartspeak.market.source import NoPrices
+from chartspeak.market.instruments import instrument_of
 
 VERSION = 1
 
 
 def pack(bars: Bars) -> bytes:
-    about = {field.name: getattr(bars, field.name) for field in fields(bars) if field.name not in COLUMNS}
-    about["slips"] = about.pop("unit_errors")  # the stored name
+    about = {
+        "version": VERSION,
+        "symbol": bars.symbol,
+        "interval": bars.interval,
+        "source": bars.source,
+        "as_of": bars.as_of,
+        "timezone": bars.timezone,
+        "currency": bars.instrument.currency,
+        "slips": bars.unit_errors,
+        "warnings": bars.warnings,
+    }
     # Steps between times repeat, and so compress to almost nothing.
     columns = [np.diff(bars.time, prepend=0), *(getattr(bars, name) for name in COLUMNS[1:])]
-    table = np.array(columns, dtype="<f8")
-    return json.dumps({"version": VERSION, **about}).encode() + b"\n" + zlib.compress(table.tobytes(), 1)
+    return json.dumps(about).encode() + b"\n" + zlib.compress(np.array(columns, dtype="<f8").tobytes(), 1)
 
 
 def unpack(data: bytes) -> Bars:
@@ -27,7 +36,12 @@ def unpack(data: bytes) -> Bars:
     if about.pop("version") != VERSION:
         raise NoPrices("These prices were saved by a newer chartspeak. Upgrade it to read them.")
     steps, *values = np.frombuffer(zlib.decompress(compressed), dtype="<f8").reshape(len(COLUMNS), -1)
-    about |= {"unit_errors": tuple(about.pop("slips")), "warnings": tuple(about["warnings"])}
     return Bars(
-        time=np.cumsum(steps.astype(np.int64)), **dict(zip(COLUMNS[1:], values, strict=True)), **about
+        instrument=instrument_of(about["symbol"], about["source"], about["timezone"], about["currency"]),
+        interval=Interval(about["interval"]),
+        time=np.cumsum(steps.astype(np.int64)),
+        **dict(zip(COLUMNS[1:], values, strict=True)),
+        as_of=about["as_of"],
+        unit_errors=tuple(about["slips"]),
+        warnings=tuple(about["warnings"]),
     )

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from chartspeak.core.interval import interval_s
+from chartspeak.core.instrument import FeedName
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import Frozen
-from chartspeak.market.bars import Bars, SourceName
+from chartspeak.market.bars import Bars
 from chartspeak.market.precision import decimals_of, without_float32_noise
 from chartspeak.market.resample import session_days
 from chartspeak.market.symbols import Listing
@@ -27,7 +27,7 @@ class Quote(Frozen):
     decimals: int
     """How many decimals this symbol's prices deserve."""
     as_of: int
-    source: SourceName
+    source: FeedName
     status: Status
     opens_at: int | None = None
     """When its market next opens. None while it is open, and for files."""
@@ -37,7 +37,7 @@ def quote_of(listing: Listing, held: Sequence[Bars], status: Status, opens_at: i
     """The newest price in any of the bars, against the last close of an earlier trading day."""
     series = [_recent(bars) for bars in held]
     days = [session_days(bars) for bars in series]
-    lengths = [interval_s(bars.interval) for bars in series]
+    lengths = [bars.interval.seconds for bars in series]
     newest = max(range(len(series)), key=lambda i: (days[i][-1], lengths[i] == DAY_S, series[i].as_of))
     bars, today = series[newest], days[newest][-1]
     # Of two closes for one day, a daily bar's is the official one.
@@ -54,7 +54,7 @@ def quote_of(listing: Listing, held: Sequence[Bars], status: Status, opens_at: i
         price=price,
         previous_close=previous_close,
         change_percent=previous_close and (price - previous_close) / abs(previous_close) * 100,
-        currency=bars.currency,
+        currency=bars.instrument.currency,
         decimals=decimals_of(listing, bars.close),
         as_of=bars.as_of,
         source=bars.source,

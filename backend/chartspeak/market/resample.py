@@ -1,27 +1,28 @@
-"""Longer bars from shorter ones."""
+"""Which period a bar covers, and longer bars from shorter ones."""
 
 from dataclasses import replace
+from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
-from chartspeak.core.hours import hours_of, local_times, weekday
-from chartspeak.core.interval import interval_s, is_intraday
+from chartspeak.core.hours import Hours, local_times, weekday, years_of
+from chartspeak.core.instrument import Instrument
+from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.times import DAY_S, Times
 from chartspeak.market.bars import Bars
 
 
-def builds(short: str, long: str) -> bool:
-    """Whether bars of one interval fit exactly into bars of another."""
-    if long in ("1d", "1wk", "1mo") and DAY_S % interval_s(short) == 0:
-        return True
-    return short == long or (is_intraday(long) and interval_s(long) % interval_s(short) == 0)
+def resample(bars: Bars, interval: Interval) -> Bars:
+    """Intraday bars count from the session's open, and days from the year's first trading day.
 
-
-def resample(bars: Bars, interval: str) -> Bars:
-    """Intraday bars start at the session's open, weeks on Monday, months on the first."""
+    Weeks start on Monday and months on the first. Three months are a quarter, and twelve a calendar year.
+    """
     if interval == bars.interval or len(bars) == 0:
         return replace(bars, interval=interval)
-    starts = _intraday_starts(bars, interval_s(interval)) if is_intraday(interval) else _dates(bars, interval)
+    starts = (
+        _intraday_starts(bars, interval.seconds) if interval.intraday else _first_days(bars, interval) * DAY_S
+    )
     # When clocks go back, a bar can seem to start before the one ahead of it.
     starts = np.maximum.accumulate(starts)
     first = np.flatnonzero(np.diff(starts, prepend=starts[0] - 1))
@@ -38,9 +39,34 @@ def resample(bars: Bars, interval: str) -> Bars:
     )
 
 
+def bar_ends(bars: Bars) -> Times:
+    """When each bar's last price is due, by the calendar: a hole in the bars moves no bar's end."""
+    if len(bars) == 0:
+        return bars.time
+    hours, interval, days = bars.instrument.hours, bars.interval, session_days(bars)
+    if interval.intraday:
+        bell, ends = hours.closes_on(days), bars.time + interval.seconds
+        return np.where(bars.time < bell, np.minimum(ends, bell), ends)
+    return hours.closes_on(days if interval == DAILY else _last_days(days, interval, hours))
+
+
+def bar_end(bars: Bars, row: int) -> int:
+    return _one_end(bars.instrument, bars.interval, int(bars.time[row]))
+
+
+@lru_cache(maxsize=8_192)
+def _one_end(instrument: Instrument, interval: Interval, start: int) -> int:
+    unread = np.zeros(1)
+    return int(
+        bar_ends(
+            Bars(instrument, interval, np.array([start]), unread, unread, unread, unread, unread, start)
+        )[0]
+    )
+
+
 def session_days(bars: Bars) -> Times:
     """Each bar's trading day, as days since 1970. A future's evening belongs to the next day."""
-    return (_session_clock(bars) if is_intraday(bars.interval) else bars.time) // DAY_S
+    return (_session_clock(bars) if bars.interval.intraday else bars.time) // DAY_S
 
 
 def commonest(seconds: Times) -> int:
@@ -50,29 +76,57 @@ def commonest(seconds: Times) -> int:
 
 def _session_clock(bars: Bars) -> Times:
     """Wall-clock seconds, moved on so that no session crosses midnight."""
-    hours = hours_of(bars.symbol)
-    evening_s = max(-hours.open_s, 0) if bars.timezone == hours.timezone else 0
-    return local_times(bars.time, bars.timezone) + evening_s
+    return local_times(bars.time, bars.timezone) + max(-bars.instrument.hours.open_s, 0)
 
 
 def _intraday_starts(bars: Bars, length_s: int) -> Times:
     days, of_day = np.divmod(_session_clock(bars), DAY_S)
-    hours = hours_of(bars.symbol)
-    if bars.timezone == hours.timezone:
+    hours = bars.instrument.hours
+    if hours.known:
         open_s = max(hours.open_s, 0)
         # A file's hourly bars may stand on the hour though the session opens at half past.
-        step_s = interval_s(bars.interval)
+        step_s = bars.interval.seconds
         open_s -= (open_s - commonest(of_day % step_s)) % step_s
     else:
         open_s = commonest(of_day[np.diff(days, prepend=days[0] - 1) != 0])
     into_bar: Times = (of_day - open_s) % length_s
-    return bars.time - into_bar
+    return bars.time - np.minimum(into_bar, of_day)
 
 
-def _dates(bars: Bars, interval: str) -> Times:
-    days = session_days(bars)
-    if interval == "1wk":
-        days = days - weekday(days)
-    elif interval == "1mo":
-        days = days.astype("datetime64[D]").astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
-    return days * DAY_S
+def _first_days(bars: Bars, interval: Interval) -> Times:
+    days, size = session_days(bars), interval.size
+    if interval.unit == "wk":
+        return days - (days + 3) % (7 * size)
+    if interval.unit == "mo":
+        months = _in_units(days, "M")
+        return _first_day(months - months % size, "M")
+    if size == 1:
+        return days
+    first_year, last_year = years_of(days)
+    trading = bars.instrument.hours.trading_days(first_year - 1, last_year)
+    place = trading.searchsorted(days, "right") - 1
+    new_year = trading.searchsorted(_first_day(_in_units(trading[place], "Y"), "Y"))
+    return trading[place - (place - new_year) % size]
+
+
+def _last_days(days: Times, interval: Interval, hours: Hours) -> Times:
+    """The last trading day of each bar longer than a day."""
+    if interval.unit == "wk":
+        after = days - weekday(days) + 7 * interval.size
+    elif interval.unit == "mo":
+        after = _first_day(_in_units(days, "M") + interval.size, "M")
+    else:
+        after = _first_day(_in_units(days, "Y") + 1, "Y")
+    trading = hours.trading_days(years_of(days)[0] - 1, years_of(after)[1])
+    last = trading.searchsorted(after) - 1
+    if interval.unit == "d":
+        last = np.minimum(last, trading.searchsorted(days) + interval.size - 1)
+    return np.maximum(trading[last], days)
+
+
+def _in_units(days: Times, unit: Literal["M", "Y"]) -> Times:
+    return days.astype("datetime64[D]").astype(f"datetime64[{unit}]").astype(np.int64)
+
+
+def _first_day(counts: Times, unit: Literal["M", "Y"]) -> Times:
+    return counts.astype(f"datetime64[{unit}]").astype("datetime64[D]").astype(np.int64)

@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from chartspeak.core.interval import interval_s, is_intraday
 from chartspeak.core.prices import Point, Scale
 from chartspeak.core.times import DAY_S, Span, Timeframe, moment
 from chartspeak.market.bars import Bars, Values
@@ -18,12 +17,12 @@ MONTHS = {"1M": 1, "3M": 3, "6M": 6, "1Y": 12, "2Y": 24, "3Y": 36, "5Y": 60}
 
 def bar_moment(bars: Bars, time: float) -> datetime:
     """A bar's time as the chart shows it: a daily bar's date stands as it is."""
-    return moment(time, bars.timezone if is_intraday(bars.interval) else "UTC")
+    return moment(time, bars.timezone if bars.interval.intraday else "UTC")
 
 
 def midnight(day: date, bars: Bars) -> int:
     """When a date starts, on these bars' axis."""
-    zone = ZoneInfo(bars.timezone) if is_intraday(bars.interval) else UTC
+    zone = ZoneInfo(bars.timezone) if bars.interval.intraday else UTC
     return int(datetime(day.year, day.month, day.day, tzinfo=zone).timestamp())
 
 
@@ -53,8 +52,8 @@ def _months_before(last: date, months: int) -> date:
 def bar_s(bars: Bars) -> float:
     """The seconds that one bar's width stands for beyond the ends. Daily bars allow for weekends."""
     recent = bars.time[-260:]
-    if is_intraday(bars.interval) or len(recent) < 2:
-        return interval_s(bars.interval)
+    if bars.interval.intraday or len(recent) < 2:
+        return bars.interval.seconds
     return float(recent[-1] - recent[0]) / (len(recent) - 1)
 
 

@@ -55,7 +55,9 @@ class Session:
         self.store = store
         self.record = session_record(session_id)
         self.head = Head(
-            epoch=secrets.token_hex(8), temporary=temporary, chart=ChartState(symbol=market.first_symbol())
+            epoch=secrets.token_hex(8),
+            temporary=temporary,
+            chart=ChartState(symbol=market.finder.first_symbol()),
         )
         self.turn: int | None = None
         """Set while this handle is a turn."""
@@ -97,7 +99,7 @@ class Session:
 
     def placed(self, chart: ChartState) -> ChartState:
         """The chart on today's prices, which may be real where they were simulated when it was saved."""
-        simulated = self._market.is_simulated(chart.symbol)
+        simulated = self._market.live.is_simulated(chart.symbol)
         return chart if chart.simulated == simulated else chart.model_copy(update={"simulated": simulated})
 
     async def commit(self, staged: Sequence[Command]) -> Renumbering:

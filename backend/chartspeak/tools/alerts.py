@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -13,11 +12,11 @@ from chartspeak.alerts.rearming import rearmed
 from chartspeak.alerts.rule import Rule
 from chartspeak.analysis.words import described
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import Interval, interval_s
+from chartspeak.core.interval import ChartInterval
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC, Frozen
 from chartspeak.core.words import counted, figure, money
-from chartspeak.market.market import Market
+from chartspeak.market.view import MarketView
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
@@ -69,7 +68,7 @@ async def create_alert(
     period: Length | None = None,
     drawing: Annotated[str, Field(description="The id of a horizontal line or trendline")] | None = None,
     trigger: Trigger = "touch",
-    interval: Interval | None = None,
+    interval: ChartInterval | None = None,
 ) -> Armed:
     """Alert once when price reaches a `price`, a `drawing`, or an `indicator` such as SMA 200.
 
@@ -79,12 +78,7 @@ async def create_alert(
     watched = await context.symbol(symbol)
     line = as_on_chart(context, indicator, period) if indicator else None
     _check_rule(context, watched, price, line, drawing)
-    wanted = interval or (line and line.interval) or context.chart.interval
-    bars = await context.bars(watched, wanted)
-    if interval not in (None, "auto", bars.interval):
-        raise Refused(
-            f"There are no {interval} bars for {watched} to watch. The nearest are {bars.interval}."
-        )
+    bars = await context.bars(watched, interval or (line.interval if line else None))
     tape = AlertBars(await fetch_series(context.market, watched, [bars.interval]))
     alert = Alert(
         symbol=watched,
@@ -95,7 +89,7 @@ async def create_alert(
         drawing=drawing,
         trigger=trigger,
         interval=bars.interval,
-        armed=tape.arming(bars.interval, time.time()),
+        armed=tape.arming(bars.interval, context.market.now),
     )
     draft = Rule.of(alert, context.chart)
     value, target = draft.standing(tape)
@@ -198,7 +192,7 @@ def _check_rule(
         raise Refused(f"{line.indicator} stays between 0 and 100, so it cannot pass {price:g}.")
 
 
-async def _last_heard(market: Market, symbol: str) -> int | None:
+async def _last_heard(market: MarketView, symbol: str) -> int | None:
     """The time of the symbol's newest price, or None if its source is failing."""
     try:
         async with asyncio.timeout(PRICES_WAIT_S):
@@ -208,12 +202,12 @@ async def _last_heard(market: Market, symbol: str) -> int | None:
     return None if quote.status == "stale" else quote.as_of
 
 
-def _blind(market: Market, alert: Alert, heard: int | None) -> bool:
-    now = time.time()
+def _blind(market: MarketView, alert: Alert, heard: int | None) -> bool:
+    now = market.now
     if not market.is_open(alert.symbol, now):
         return False
     if heard is None:
         return True
-    finest_s = interval_s(alert.armed.interval)
+    finest_s = alert.armed.interval.seconds
     patience_s = finest_s + (SILENCE_S if finest_s < DAY_S else LONG_WEEKEND_S)
     return now - max(heard, alert.armed.clock) > patience_s and market.is_open(alert.symbol, now - SILENCE_S)

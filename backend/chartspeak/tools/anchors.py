@@ -1,6 +1,5 @@
 """Drawings whose anchors are named, not priced: "the April low", "the last swing", "yesterday's high"."""
 
-import time
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Annotated, Literal
@@ -26,7 +25,6 @@ from chartspeak.analysis.precision import rounded, rounded_point
 from chartspeak.analysis.swings import Extreme, obstacle, without_unit_errors
 from chartspeak.analysis.words import caveat, day
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import is_intraday
 from chartspeak.core.prices import Point
 from chartspeak.core.validation import NUMERIC, omitted_when_none
 from chartspeak.core.words import calendar_day, listed, money, sentences
@@ -78,11 +76,11 @@ class _Days:
 
 async def _days(context: Context, symbol: str) -> _Days:
     """Daily bars, whatever the chart's interval, unless a file of intraday bars runs on past them."""
-    daily = await context.bars(symbol, "1d")
+    daily = await context.market.chart_bars(symbol, "1d")
     shown = await context.bars() if symbol == context.chart.symbol else daily
-    if not is_intraday(shown.interval):
-        return _Days(daily, todays_date(daily, time.time()))
-    today = todays_date(shown, time.time())
+    if not shown.interval.intraday:
+        return _Days(daily, todays_date(daily, context.market.now))
+    today = todays_date(shown, context.market.now)
     daily = daily[trading_dates(daily) <= np.datetime64(today)]
     return _Days(daily if len(daily) and trading_date(daily, -1) >= trading_date(shown, -1) else shown, today)
 

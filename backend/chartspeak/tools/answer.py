@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+from chartspeak.core.instrument import FeedName
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import listed
-from chartspeak.market.bars import SourceName
 from chartspeak.sessions.conversation import ToolCall
 
 SIMULATED = "These prices are simulated."
@@ -22,7 +22,7 @@ class Answer(Frozen):
 class Priced(Answer):
     """An answer that rests on prices, and so must say whose."""
 
-    source: SourceName
+    source: FeedName
 
 
 def rests_on_demo(calls: Iterable[ToolCall]) -> bool:

@@ -2,20 +2,22 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from chartspeak.alerts.ledger import Ledger
+from chartspeak.core.instrument import InstrumentId
 from chartspeak.formulas import indicators
 from chartspeak.market.bars import Bars
-from chartspeak.market.market import Market
 from chartspeak.market.timeline import shown_rows
+from chartspeak.market.view import MarketView
 from chartspeak.sessions.session import Session
 from chartspeak.workspace.apply import apply
 from chartspeak.workspace.commands import Command, Load, SetInterval, SetSpan, SetTimeframe
 from chartspeak.workspace.renumber import Renumbering
-from chartspeak.workspace.state import ChartState, InstrumentId, TabView
+from chartspeak.workspace.state import ChartState, TabView
 
 Symbol = Annotated[
     str, Field(max_length=100, description="A ticker or a name, such as TSLA, BTC-USD or gold")
@@ -27,7 +29,7 @@ class Context:
     """One caller's hold on a session. Commands are staged here, and reach the chart only on `commit`."""
 
     session: Session
-    market: Market
+    market: MarketView
     alerts: Ledger
     view: TabView
     run_tool: Callable[["Context", str, dict[str, Any]], Awaitable[object]]
@@ -38,6 +40,10 @@ class Context:
     @property
     def session_id(self) -> str:
         return self.session.id
+
+    @property
+    def today(self) -> date:
+        return self.market.today
 
     def apply(self, *commands: Command) -> None:
         for command in commands:
@@ -70,11 +76,12 @@ class Context:
         return (await self.market.resolve(text)).symbol
 
     async def bars(self, symbol: str | None = None, interval: str | None = None) -> Bars:
-        """All the history there is, by default of the chart's symbol at the chart's interval."""
+        """All the history there is, by default of the chart's symbol in the bars that the chart shows."""
         symbol = await self.symbol(symbol)
         await indicators.ready()
-        nearest = self.market.interval_for(symbol, interval or self.chart.interval, self.chart.timeframe)
-        return await self.market.bars(symbol, nearest)
+        if interval in (None, "auto"):
+            return await self.market.chart_bars(symbol, interval or self.chart.interval, self.chart.timeframe)
+        return await self.market.bars(symbol, str(interval))
 
     def shown(self, bars: Bars) -> Bars:
         """Those of the bars that are in view."""

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from chartspeak.analysis.words import bars_name, caveat
+from chartspeak.analysis.words import caveat
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import Interval
+from chartspeak.core.interval import ChartInterval
 from chartspeak.core.words import figure, listed, money, sentences
 from chartspeak.formulas.indicators import lines
 from chartspeak.tools.answer import Answer, Priced
@@ -26,7 +26,7 @@ from chartspeak.workspace.indicators import (
 )
 
 OwnInterval = Annotated[
-    Interval, Field(description="Only to differ from the chart: 1d for '200 day' when intraday")
+    ChartInterval, Field(description="Only to differ from the chart: 1d for '200 day' when intraday")
 ]
 
 LINE_NAMES = {"plus_di": "+DI", "minus_di": "-DI", "d": "%D"}
@@ -69,6 +69,8 @@ async def add_chart_indicator(
         smooth=smooth,
         width=width,
     )
+    if new.interval:
+        await context.market.require_interval(context.chart.symbol, new.interval)
     there = any(map(new.same_line, context.chart.indicators))
     context.apply(AddIndicator(new, period_given=period is not None))
     if there:
@@ -101,6 +103,8 @@ async def change_chart_indicator(
     kept = {setting: value for setting, value in old.settings.items() if setting in USUAL_SETTINGS[name]}
     settings = kept | {setting: value for setting, value in given.items() if value is not None}
     new = configure(name, interval or old.interval, color or old.color, **settings)
+    if new.interval and new.interval != old.interval:
+        await context.market.require_interval(context.chart.symbol, new.interval)
     context.apply(ChangeIndicator(old, new))
     return Answer(text=f"Updated {new.title}." if new.same_line(old) else f"{old.title} is now {new.title}.")
 
@@ -126,7 +130,7 @@ async def get_indicator_value(
     indicator: IndicatorName,
     period: Length | None = None,
     symbol: Symbol | None = None,
-    interval: Interval | None = None,
+    interval: ChartInterval | None = None,
 ) -> Reading:
     """Read an indicator's latest value. It need not be on the chart; if it is, its settings are used."""
     wanted = as_on_chart(context, indicator, period)
@@ -140,7 +144,7 @@ async def get_indicator_value(
         for value in latest.values()
     ]
     subject = (
-        f"{bars.symbol}'s {wanted.model_copy(update={'interval': None}).title} on {bars_name(bars.interval)}"
+        f"{bars.symbol}'s {wanted.model_copy(update={'interval': None}).title} on {bars.interval.bars_name}"
     )
     details = [
         f", {LINE_NAMES.get(name, name)} {said}"

@@ -1,6 +1,5 @@
 """Trade plans: an entry, a stop and a target, and the size that a risk allows. No order is ever sent."""
 
-import time
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated
@@ -9,12 +8,10 @@ from pydantic import Field
 
 from chartspeak.analysis.reading import distance
 from chartspeak.analysis.sizing import Trade, TradeSide, Units, checked_trade, exact, target_at, units_of
-from chartspeak.core.errors import Refused
-from chartspeak.core.hours import hours_of
+from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.prices import Point, Price
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC
 from chartspeak.core.words import money, sentences
-from chartspeak.market.source import NoPrices
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
@@ -110,7 +107,7 @@ async def _against_market(context: Context, entry: float) -> tuple[int, str | No
     try:
         bars = await context.bars()
     except NoPrices:
-        return int(time.time()), None
+        return context.market.now, None
     last = float(bars.close[-1])
     far = last > 0 and abs(entry / last - 1) > _FAR_FROM_MARKET
     return int(
@@ -160,7 +157,7 @@ async def _units(context: Context) -> Units:
     try:
         currency = (await context.market.quote(listing.symbol)).currency
     except NoPrices:
-        currency = hours_of(listing.symbol).currency
+        currency = context.market.instrument(listing.symbol).currency
     return units_of(listing, currency)
 
 

@@ -3,28 +3,27 @@
 import asyncio
 import math
 import textwrap
-import time
 from datetime import date
 
 from chartspeak.analysis import reading
-from chartspeak.analysis.compare import base_row
+from chartspeak.analysis.compare import base_row, closes_beside
 from chartspeak.analysis.levels import find_zones
 from chartspeak.analysis.precision import rounded
-from chartspeak.analysis.words import bars_name, caveat, day
+from chartspeak.analysis.words import caveat, day
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import interval_s
-from chartspeak.core.times import Timeframe
+from chartspeak.core.times import DAY_S, Timeframe
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import calendar_day, change, listed, money, sentences
 from chartspeak.market.bars import Bars, Values
-from chartspeak.market.source import Headline
+from chartspeak.market.headline import Headline
+from chartspeak.market.resample import bar_end
 from chartspeak.market.timeline import shown_rows
 from chartspeak.tools.answer import Priced
-from chartspeak.tools.comparisons import closes_beside
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.findings import decimals_of, studied
 
+_LONG_BARS = {"1wk": "in the week of", "1mo": "in the month from"}
 _HEADLINES_SAID = 3
 _HEADLINES_GIVEN = 8
 _LONGEST_HEADLINE = 200
@@ -71,8 +70,8 @@ async def analyze_chart(context: Context) -> Analysis:
         history[: context.rows_in_view(history).stop],
         await decimals_of(context, history.symbol),
     )
-    price, now = rounded(float(bars.close[-1]), decimals), time.time()
-    forming = context.market.is_open(bars.symbol, now) and now < bars.time[-1] + interval_s(bars.interval)
+    price, now = rounded(float(bars.close[-1]), decimals), context.market.now
+    forming = context.market.is_open(bars.symbol, now) and now < bar_end(bars, -1)
     zones = await asyncio.to_thread(find_zones, studied(context, history))
     nearest = {zone.side: rounded(zone.price, decimals) for zone in reversed(zones)}
     levels = [
@@ -82,7 +81,7 @@ async def analyze_chart(context: Context) -> Analysis:
     ]
     trend = reading.trend(bars) or f"Its {len(bars)} bars are too few to tell a trend."
     text = sentences(
-        f"{bars.symbol} is at {money(price)} on {bars_name(bars.interval)},",
+        f"{bars.symbol} is at {money(price)} on {bars.interval.bars_name},",
         f"as of {day(bars.time[-1], bars)}.",
         trend,
         reading.momentum(bars),
@@ -113,8 +112,7 @@ async def get_performance(
     main, *others = (chart.symbol, *chart.compare) if asked in (chart.symbol, *chart.compare) else (asked,)
     as_shown = timeframe is None or (timeframe == chart.timeframe and not chart.span)
     timeframe = timeframe or chart.timeframe
-    interval = context.market.interval_for(main, chart.interval if as_shown else "auto", timeframe)
-    bars = await context.market.bars(main, interval)
+    bars = await context.market.chart_bars(main, chart.interval if as_shown else "auto", timeframe)
     closes, problems = await _aligned_closes(context, others, bars)
     rows = shown_rows(bars, timeframe, chart.span if as_shown else None)
     base, last = base_row(rows, list(closes.values())), rows.stop - 1
@@ -152,7 +150,7 @@ async def get_performance(
 
 def _of_bar(bars: Bars, row: int) -> str:
     """A weekly or monthly bar is dated by its first day, and closes on its last."""
-    lead = {"1wk": "in the week of", "1mo": "in the month from"}.get(bars.interval, "on")
+    lead = "on" if bars.interval.seconds <= DAY_S else _LONG_BARS.get(bars.interval, "in the bar from")
     return f"{lead} {day(bars.time[row], bars)}"
 
 

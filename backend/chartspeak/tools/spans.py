@@ -1,14 +1,14 @@
 """Tools for the span shown and the length of a bar. When the two cannot both hold, the newer request wins."""
 
 import math
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from chartspeak.analysis.words import bars_name, day
+from chartspeak.analysis.words import day
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import Interval, interval_s, is_intraday
+from chartspeak.core.interval import DAILY, ChartInterval, Interval
 from chartspeak.core.times import DAY_S, Span, Timeframe
 from chartspeak.core.words import calendar_day, counted, sentences
 from chartspeak.market.bars import Bars
@@ -36,17 +36,17 @@ TIMEFRAME_NAMES: dict[Timeframe, str] = {
     "YTD": "the year to date",
     "MAX": "all history",
 }
-USUAL_TIMEFRAME: dict[Interval, Timeframe] = {
-    "1m": "1D",
-    "5m": "5D",
-    "15m": "5D",
-    "30m": "1M",
-    "1h": "3M",
-    "4h": "6M",
-    "1d": "1Y",
-    "1wk": "5Y",
-    "1mo": "MAX",
-}
+_USUAL_TIMEFRAMES: tuple[tuple[str, Timeframe], ...] = (
+    ("3m", "1D"),
+    ("20m", "5D"),
+    ("45m", "1M"),
+    ("2h", "3M"),
+    ("12h", "6M"),
+    ("1d", "1Y"),
+    ("3d", "2Y"),
+    ("2wk", "5Y"),
+)
+"""For bars up to each length. Longer ones get all history."""
 
 Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2150, 1, 1))]
 
@@ -55,45 +55,45 @@ Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2150, 1, 1))]
 async def set_chart_timeframe(context: Context, timeframe: Timeframe) -> Answer:
     """Set the span shown, counted back from the last bar. 1M is a month."""
     context.apply(SetTimeframe(timeframe))
-    obstacle = _obstacle(context, timeframe, context.chart.interval)
+    interval = context.chart.interval
+    obstacle = None if interval == "auto" else _obstacle(context, timeframe, interval)
     if obstacle:
         context.apply(SetInterval("auto"))
-    return _answer(context, obstacle and f"The interval gave way: {obstacle}.")
+    note = obstacle and f"I changed the interval, because {obstacle}."
+    return Answer(text=sentences(f"The chart spans {await view_name(context)}.", note))
 
 
 @tool
 async def set_chart_interval(
-    context: Context, interval: Interval, timeframe: Timeframe | None = None
+    context: Context, interval: ChartInterval, timeframe: Timeframe | None = None
 ) -> Answer:
     """Set one bar's length. 1m is a minute, and auto suits the timeframe. Give `timeframe` to set both."""
-    chart = context.chart
-    nearest = context.market.interval_for(chart.symbol, interval, chart.timeframe)
-    if interval not in ("auto", nearest):
-        raise Refused(
-            f"There are no {interval} bars for {chart.symbol}. The nearest that it has are {nearest}."
-        )
-    obstacle = _obstacle(context, timeframe or chart.timeframe, interval)
-    if not (timeframe or obstacle or chart.span):
-        obstacle = _unreadable(chart.timeframe, interval)
-    if obstacle or (not timeframe and await _span_lost(context, interval)):
-        timeframe = USUAL_TIMEFRAME[interval]
+    chart, obstacle = context.chart, None
+    if interval != "auto":
+        await context.market.require_interval(chart.symbol, interval)
+        obstacle = _obstacle(context, timeframe or chart.timeframe, interval)
+        if not (timeframe or obstacle or chart.span):
+            obstacle = _unreadable(context, chart.timeframe, interval)
+        if obstacle or (not timeframe and await _span_lost(context, interval)):
+            timeframe = _usual_timeframe(context, interval)
     context.apply(*([SetTimeframe(timeframe)] if timeframe else []), SetInterval(interval))
-    return _answer(context, obstacle and f"The timeframe gave way: {obstacle}.")
+    note = obstacle and f"I changed the timeframe, because {obstacle}."
+    return Answer(text=sentences(f"The chart spans {await view_name(context)}.", note))
 
 
 @tool
 async def set_chart_range(context: Context, start: Day, end: Day | None = None) -> Answer:
     """Show the bars between two dates, both included. With no end, up to today."""
-    end = end or max(start, datetime.now(UTC).date())
+    end = end or max(start, context.market.today)
     if end < start:
         raise Refused(f"The range would end on {calendar_day(end)}, before it starts.")
     bars, note = await context.bars(), ""
-    too_few = (end - start).days + 1 < FEWEST_BARS * interval_s(bars.interval) / DAY_S
+    too_few = (end - start).days + 1 < FEWEST_BARS * bars.interval.seconds / DAY_S
     if bars.interval != "1d" and (
-        too_few or (is_intraday(bars.interval) and midnight(start, bars) < bars.time[0] - 4 * DAY_S)
+        too_few or (bars.interval.intraday and midnight(start, bars) < bars.time[0] - 4 * DAY_S)
     ):
-        note = f" The bars are daily, since {bars_name(bars.interval)} do not suit those dates."
-        context.apply(SetInterval("1d"))
+        note = f" The bars are daily, since {bars.interval.bars_name} do not suit those dates."
+        context.apply(SetInterval(DAILY))
         bars = await context.bars()
     span = Span(start=midnight(start, bars), end=midnight(end + timedelta(days=1), bars) - 1)
     if span.end < bars.time[0] or span.start > bars.time[-1]:
@@ -112,61 +112,62 @@ async def zoom_chart(context: Context, direction: Literal["in", "out", "reset"])
     count = rows.stop - rows.start
     wanted = min(len(bars), max(count // 2, 5) if direction == "in" else max(count * 2, 5))
     if wanted < 2 or (wanted >= count if direction == "in" else wanted <= count):
-        raise Refused(f"The chart is zoomed {direction} as far as {bars_name(bars.interval)} allow.")
+        raise Refused(f"The chart is zoomed {direction} as far as {bars.interval.bars_name} allow.")
     shown = bars[max(0, rows.stop - wanted) :][:wanted]
     context.apply(SetSpan(Span(start=int(shown.time[0]), end=int(shown.time[-1]))))
     return Answer(text=f"Zoomed {direction} to {counted(wanted, 'bar')}.")
 
 
-def view_name(context: Context) -> str:
+async def view_name(context: Context) -> str:
     chart = context.chart
-    interval = context.market.interval_for(chart.symbol, chart.interval, chart.timeframe)
-    return (
-        f"{'the chosen dates' if chart.span else TIMEFRAME_NAMES[chart.timeframe]} in {bars_name(interval)}"
-    )
+    interval = await context.market.nearest_interval(chart.symbol, chart.interval, chart.timeframe)
+    return f"{'the chosen dates' if chart.span else TIMEFRAME_NAMES[chart.timeframe]} in {interval.bars_name}"
 
 
-def _answer(context: Context, note: str | None) -> Answer:
-    return Answer(text=sentences(f"The chart spans {view_name(context)}.", note))
+def _usual_timeframe(context: Context, interval: Interval) -> Timeframe:
+    """Shorter than usual, if the feed keeps few such bars."""
+    fitting = [
+        timeframe for longest, timeframe in _USUAL_TIMEFRAMES if interval.seconds <= Interval(longest).seconds
+    ]
+    usual: Timeframe = fitting[0] if fitting else "MAX"
+    look_back = context.market.look_back_days(context.chart.symbol, interval) or math.inf
+    kept = [each for each in TIMEFRAME_NAMES if each != "YTD" and _days(context, each) <= look_back]
+    return usual if usual in kept else kept[-1]
 
 
 def _extent(bars: Bars) -> str:
     return f"{day(bars.time[0], bars)} to {day(bars.time[-1], bars)}"
 
 
-def _days(timeframe: Timeframe) -> float:
+def _days(context: Context, timeframe: Timeframe) -> float:
     if timeframe in MONTHS:
         return MONTHS[timeframe] * 365 // 12
-    return {"1D": 1, "5D": 7, "YTD": datetime.now(UTC).timetuple().tm_yday}.get(timeframe, math.inf)
+    return {"1D": 1, "5D": 7, "YTD": context.market.today.timetuple().tm_yday}.get(timeframe, math.inf)
 
 
 def _obstacle(context: Context, timeframe: Timeframe, interval: Interval) -> str | None:
     """Why the two cannot both hold."""
-    if interval == "auto":
-        return None
-    if timeframe != "YTD" and _days(timeframe) * DAY_S < FEWEST_BARS * interval_s(interval):
-        return f"{TIMEFRAME_NAMES[timeframe]} is too short for {bars_name(interval)}"
+    if timeframe != "YTD" and _days(context, timeframe) * DAY_S < FEWEST_BARS * interval.seconds:
+        return f"{TIMEFRAME_NAMES[timeframe]} is too short for {interval.bars_name}"
     look_back = context.market.look_back_days(context.chart.symbol, interval)
-    if look_back is not None and _days(timeframe) > look_back:
-        return f"{bars_name(interval)} only go back {look_back} days"
+    if look_back is not None and _days(context, timeframe) > look_back:
+        return f"{interval.bars_name} only go back {look_back} days"
     return None
 
 
-def _unreadable(timeframe: Timeframe, interval: Interval) -> str | None:
+def _unreadable(context: Context, timeframe: Timeframe, interval: Interval) -> str | None:
     """Why a timeframe that was chosen for other bars should not be kept for these."""
-    if interval == "auto":
-        return None
-    count = _days(timeframe) * DAY_S / interval_s(interval)
-    if count < SPARSE_BARS or (count > CROWDED_BARS and is_intraday(interval)):
+    count = _days(context, timeframe) * DAY_S / interval.seconds
+    if count < SPARSE_BARS or (count > CROWDED_BARS and interval.intraday):
         amiss = "few" if count < SPARSE_BARS else "many"
-        return f"{TIMEFRAME_NAMES[timeframe]} of them would be too {amiss} to read"
+        return f"{TIMEFRAME_NAMES[timeframe]} of {interval.bars_name} is too {amiss} to read"
     return None
 
 
 async def _span_lost(context: Context, interval: Interval) -> bool:
     """Whether dates chosen earlier have too few bars of this length to be kept."""
     span = context.chart.span
-    if span is None or interval == "auto":
+    if span is None:
         return False
     rows = shown_rows(await context.bars(interval=interval), context.chart.timeframe, span)
     return bool(rows.stop - rows.start < FEWEST_BARS)

@@ -6,9 +6,10 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import TypeVar
 
 from chartspeak.core.errors import Refused
+from chartspeak.core.instrument import FeedName
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import listed
-from chartspeak.market.bars import Bars, SourceName
+from chartspeak.market.bars import Bars
 from chartspeak.market.quote import Quote
 from chartspeak.tools.context import Context
 
@@ -54,14 +55,12 @@ async def ask_each(
 
 async def daily_bars(context: Context, symbol: str) -> Bars:
     bars = await context.bars(symbol, "1d")
-    if bars.interval != "1d":
-        raise Refused(f"{symbol} has no daily bars, only {bars.interval}.")
     if bars.time[-1] in bars.unit_errors:
         raise Refused(f"{symbol}'s last price looks like a slip of units.")
     return bars
 
 
-def source_of(context: Context) -> SourceName:
+def source_of(context: Context) -> FeedName:
     """The demo if any of the watchlist is simulated, since that is what a reply must own up to."""
     sources = {context.market.source_of(symbol) for symbol in context.chart.watchlist}
     return sources.pop() if len(sources) == 1 else context.market.source

@@ -13,7 +13,7 @@ from pydantic_core import from_json, to_jsonable_python
 from chartspeak import metrics
 from chartspeak.alerts.ledger import Ledger
 from chartspeak.core.errors import Refused
-from chartspeak.market.market import Market
+from chartspeak.market.view import MarketView
 from chartspeak.redaction import redacted
 from chartspeak.sessions.conversation import ToolCall
 from chartspeak.sessions.session import Session, Superseded
@@ -32,7 +32,7 @@ Arguments = dict[str, Any] | str | bytes
 
 
 class Toolbox:
-    def __init__(self, tools: Iterable[AnyTool], market: Market, ledger: Ledger) -> None:
+    def __init__(self, tools: Iterable[AnyTool], market: MarketView, ledger: Ledger) -> None:
         self._tools = {tool.name: tool for tool in tools}
         self._market = market
         self._ledger = ledger

@@ -2,8 +2,8 @@
 
 import asyncio
 
+from chartspeak.core.errors import NoPrices
 from chartspeak.core.prices import Scale
-from chartspeak.market.source import NoPrices
 from chartspeak.market.symbols import Listing
 from chartspeak.tools.alerts import rearm
 from chartspeak.tools.answer import Answer, Priced
@@ -55,15 +55,13 @@ async def set_chart_scale(context: Context, scale: Scale) -> Answer:
 async def once_fetched(context: Context, listing: Listing, done: str) -> Shown:
     """Fetch the bars before answering, so that the reply can say what is wrong with them."""
     market, chart, symbol = context.market, context.chart, listing.symbol
-    interval = market.interval_for(symbol, chart.interval, chart.timeframe)
-    notes = (
-        []
-        if chart.interval in ("auto", interval)
-        else [f"It has no {chart.interval} bars, so these are {interval}."]
-    )
+    notes = []
     try:
         async with asyncio.timeout(PRICES_WAIT_S):
-            notes += (await market.bars(symbol, interval)).warnings
+            bars = await market.chart_bars(symbol, chart.interval, chart.timeframe)
+        if chart.interval not in ("auto", bars.interval):
+            notes.append(f"It has no {chart.interval} bars, so these are {bars.interval}.")
+        notes += bars.warnings
     except NoPrices as problem:
         notes.append(f"Its prices are missing. {problem}")
     except TimeoutError:

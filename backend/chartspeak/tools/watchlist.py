@@ -3,11 +3,10 @@
 from typing import Literal
 
 from chartspeak.analysis import reading
-from chartspeak.core.errors import Refused
+from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import change, counted, money, percent, sentences
 from chartspeak.market.quote import Quote
-from chartspeak.market.source import NoPrices
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool

@@ -23,7 +23,9 @@ DRAWINGS_NAMED = 6
 async def get_current_chart_state(context: Context) -> dict[str, Any]:
     """Say what is on the chart: symbol, timeframe, indicators, comparisons, and drawings with their ids."""
     chart = context.chart
-    sentences = [f"{chart.symbol}, {view_name(context)}{', on a log scale' if chart.scale == 'log' else ''}."]
+    sentences = [
+        f"{chart.symbol}, {await view_name(context)}{', on a log scale' if chart.scale == 'log' else ''}."
+    ]
     drawings = [described(drawing) for drawing in chart.drawings[:DRAWINGS_NAMED]]
     if unnamed := len(chart.drawings[DRAWINGS_NAMED:]):
         drawings.append(f"{unnamed} more")

@@ -6,10 +6,9 @@ from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 
 from chartspeak.agent.quota import OverQuota
-from chartspeak.core.errors import Refused, explain_errors
+from chartspeak.core.errors import NoPrices, Refused, explain_errors
 from chartspeak.core.validation import Frozen
 from chartspeak.market.pricefile import AmbiguousDates
-from chartspeak.market.source import NoPrices
 from chartspeak.store.base import StoreAway
 from chartspeak.voice import Busy, TooLong, Unavailable
 

@@ -7,8 +7,8 @@ from pydantic import Field
 from chartspeak.agent.progress import DeltaFrame, ReplyFrame, ToolFrame, TurnFrame
 from chartspeak.agent.request import Query, RequestId
 from chartspeak.alerts.notice import AlertsFrame
+from chartspeak.analysis.series import Series, SeriesRequest
 from chartspeak.core.validation import Frozen
-from chartspeak.web.series import Series, SeriesRequest
 from chartspeak.workspace.state import ShownChart, TabView
 
 

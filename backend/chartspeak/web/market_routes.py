@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
 
-from chartspeak.core.interval import AnyInterval
+from chartspeak.analysis.series import Columns, Series, SeriesRequest, build_series, columns
+from chartspeak.core.interval import ChartInterval
 from chartspeak.core.times import Timeframe
 from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.symbols import Listing
 from chartspeak.market.timeline import shown_rows
 from chartspeak.web.deps import Parts
-from chartspeak.web.series import Columns, Series, SeriesRequest, build_series, columns
 
 router = APIRouter(prefix="/api")
 
@@ -21,25 +21,25 @@ Short = Annotated[str, Query(max_length=100)]
 
 @router.get("/bars")
 async def read_bars(
-    symbol: Short, services: Parts, interval: AnyInterval | Blank = "", timeframe: Timeframe | Blank = ""
+    symbol: Short, services: Parts, interval: ChartInterval | Blank = "", timeframe: Timeframe | Blank = ""
 ) -> Columns:
     """The bars of a timeframe, 1Y by default, at the nearest interval that the source has."""
-    market, timeframe = services.market, timeframe or "1Y"
+    market, timeframe = services.market.live, timeframe or "1Y"
     symbol = (await market.resolve(symbol)).symbol
-    bars = await market.bars(symbol, market.interval_for(symbol, interval or "auto", timeframe))
+    bars = await market.chart_bars(symbol, interval or "auto", timeframe)
     return Columns(**columns(bars[shown_rows(bars, timeframe)]))
 
 
 @router.post("/series")
 async def read_series(request: SeriesRequest, services: Parts) -> Series:
     """Bars with their indicator lines and comparisons, as the page draws them."""
-    return await build_series(services.market, request)
+    return await build_series(services.market.live, request)
 
 
 @router.get("/symbols")
 async def search_symbols(services: Parts, q: Short = "") -> list[Listing]:
     """Symbols that can be loaded, best match first."""
-    return await services.market.search(q)
+    return await services.market.finder.search(q)
 
 
 @router.put("/bars/{symbol}", openapi_extra=A_FILE)
@@ -51,18 +51,16 @@ async def import_bars(
     timezone: Short | None = None,
 ) -> Imported:
     """Import a price file. From then on the symbol shows those prices, whatever the data source."""
-    return await services.market.import_file(
-        symbol, await request.body(), day_first=day_first, timezone=timezone
-    )
+    return await services.market.imports.add(symbol, await request.body(), day_first, timezone)
 
 
 @router.get("/imports")
 async def list_imports(services: Parts) -> list[Imported]:
     """The imported price files."""
-    return await services.market.imports()
+    return await services.market.imports.listed()
 
 
 @router.delete("/imports/{symbol}", status_code=204)
-async def remove_import(symbol: str, services: Parts, interval: AnyInterval | None = None) -> None:
+async def remove_import(symbol: str, services: Parts, interval: ChartInterval | None = None) -> None:
     """Remove a symbol's imported prices: of one interval, or all."""
-    await services.market.remove_import(symbol, interval)
+    await services.market.imports.remove(symbol, interval)

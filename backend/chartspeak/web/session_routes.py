@@ -8,9 +8,9 @@ from pydantic import JsonValue
 from chartspeak.agent.reply import Reply
 from chartspeak.agent.request import SessionId, TurnRequest
 from chartspeak.core.errors import Refused
+from chartspeak.core.instrument import FeedName
 from chartspeak.core.validation import Frozen
 from chartspeak.language import EXAMPLES
-from chartspeak.market.bars import SourceName
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.tools.answer import reply_text
@@ -41,7 +41,7 @@ class ToolSummary(Frozen):
 
 
 class About(Frozen):
-    source: SourceName
+    source: FeedName
     model: str | None
     examples: tuple[str, ...]
     tools: list[ToolSummary]
@@ -99,5 +99,8 @@ async def read_about(services: Parts) -> About:
     model = services.orchestrator.model
     tools = [ToolSummary(name=tool.name, description=tool.description) for tool in services.toolbox]
     return About(
-        source=services.market.source, model=model.name if model else None, examples=EXAMPLES, tools=tools
+        source=services.market.live.source,
+        model=model.name if model else None,
+        examples=EXAMPLES,
+        tools=tools,
     )

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from chartspeak.agent.request import SessionId, TurnRequest
+from chartspeak.analysis.series import SeriesRequest, build_series
 from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
 from chartspeak.services import Services
@@ -29,7 +30,6 @@ from chartspeak.web.frames import (
     TabFrame,
 )
 from chartspeak.web.limits import JSON_BYTES
-from chartspeak.web.series import SeriesRequest, build_series
 
 HEARTBEAT_S = 20
 RETRY_S = 1
@@ -181,9 +181,9 @@ class Tab:
             self._turns -= 1
 
     async def _follow(self, request: SeriesRequest) -> None:
-        market = self._services.market
+        market = self._services.market.live
         simulated = market.is_simulated(request.symbol)
-        async with aclosing(market.changes(request.symbol)) as changes:
+        async with aclosing(self._services.market.changes.of(request.symbol)) as changes:
             while True:
                 if simulated != market.is_simulated(request.symbol):
                     simulated = (

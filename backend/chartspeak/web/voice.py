@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from chartspeak.agent.reply import Reply
 from chartspeak.agent.request import RequestId, SessionId, TurnRequest
+from chartspeak.market.symbols.listings import directory
 from chartspeak.services import Services
 from chartspeak.voice import NotHeard, SpeechStatus
 from chartspeak.web.deps import Parts
@@ -61,7 +62,7 @@ async def _names(services: Services, session_id: str | None) -> list[str]:
     drawn_on = [layer.sheet.symbol for layer in reversed(chart.layers)]
     names = []
     for symbol in (chart.symbol, *chart.compare, *chart.watchlist, *drawn_on):
-        if listing := services.market.directory.get(symbol):
+        if listing := directory().get(symbol):
             names.append(listing.name)
         if symbol.isalpha():
             names.append(symbol)

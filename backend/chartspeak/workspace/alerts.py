@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from chartspeak.core.interval import Interval
 from chartspeak.core.validation import Frozen
 from chartspeak.workspace.indicators import Indicator
 
@@ -13,7 +14,7 @@ class PriceWhenSet(Frozen):
     """The newest price that the source held when an alert was set. Only what comes after it counts."""
 
     as_of: int
-    interval: str
+    interval: Interval
     """The finest bars that held that price. The next fields are of the last of them, as it then stood."""
     time: int
     high: float
@@ -36,6 +37,6 @@ class Alert(Frozen):
     indicator: Indicator | None = None
     drawing: str | None = None
     trigger: Trigger = "touch"
-    interval: str
+    interval: Interval
     """The chart's bars at arming. Closes, indicators and a line's slope are read on these."""
     armed: PriceWhenSet

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence, Sized
 from typing import Any, TypeVar, assert_never
 
 from chartspeak.core.errors import Refused
+from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.times import Timeframe
 from chartspeak.workspace import commands as c
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
-from chartspeak.workspace.state import ChartState, InstrumentId, Layer
+from chartspeak.workspace.state import ChartState, Layer
 
 MAX_INDICATORS = 20
 MAX_COMPARISONS = 8

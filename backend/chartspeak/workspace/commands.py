@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from chartspeak.core.interval import Interval
+from chartspeak.core.instrument import InstrumentId
+from chartspeak.core.interval import ChartInterval
 from chartspeak.core.prices import Scale
 from chartspeak.core.times import Span, Timeframe
 from chartspeak.core.validation import ANY_CASE_LOWER
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.drawings import Author, Drawing
 from chartspeak.workspace.indicators import Indicator
-from chartspeak.workspace.state import InstrumentId, Style
+from chartspeak.workspace.state import Style
 
 Clearable = Annotated[Literal["drawings", "indicators", "comparisons", "all"], ANY_CASE_LOWER]
 
@@ -27,7 +28,7 @@ class SetTimeframe:
 
 @dataclass(frozen=True)
 class SetInterval:
-    interval: Interval
+    interval: ChartInterval
 
 
 @dataclass(frozen=True)

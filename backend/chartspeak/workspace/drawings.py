@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from chartspeak.core.interval import Interval
 from chartspeak.core.prices import Point, Price
 from chartspeak.core.validation import Frozen, omitted_when_none
 
@@ -19,7 +20,7 @@ class Evidence(Frozen):
     broke: int
     half_width: float
     """The zone reaches this far to each side of the line, in price."""
-    interval: str
+    interval: Interval
     """The bars that the touches are on."""
 
 

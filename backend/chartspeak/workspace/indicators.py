@@ -63,7 +63,7 @@ class Indicator(Frozen):
 
 
 def configure(
-    name: IndicatorName, interval: Interval | None = None, color: str | None = None, **given: float | None
+    name: IndicatorName, interval: str | None = None, color: str | None = None, **given: float | None
 ) -> Indicator:
     """An indicator with its usual settings, except for those given."""
     usual = USUAL_SETTINGS[name]

@@ -3,7 +3,8 @@
 from typing import Annotated, Literal
 
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import Interval
+from chartspeak.core.instrument import InstrumentId
+from chartspeak.core.interval import ChartInterval
 from chartspeak.core.prices import Point, Scale
 from chartspeak.core.times import Span, Timeframe
 from chartspeak.core.validation import ANY_CASE_LOWER, Frozen
@@ -12,13 +13,6 @@ from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
 
 Style = Annotated[Literal["candles", "bars", "line", "area", "heikin_ashi"], ANY_CASE_LOWER]
-
-
-class InstrumentId(Frozen):
-    """What a drawing is drawn on. A symbol's simulated and real prices are different sheets."""
-
-    symbol: str
-    simulated: bool
 
 
 class Layer(Frozen):
@@ -37,7 +31,7 @@ class Issued(Frozen):
 class _Chart(Frozen):
     symbol: str
     timeframe: Timeframe = "1Y"
-    interval: Interval = "auto"
+    interval: ChartInterval = "auto"
     style: Style = "candles"
     scale: Scale = "linear"
     span: Span | None = None

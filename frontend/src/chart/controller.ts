@@ -20,7 +20,7 @@ import { type CallTool, Sketch } from "./drawing/sketch";
 import { picture } from "./picture";
 import { readout } from "./readout";
 
-/** Older bars are fetched when the view comes this near to the first that is held. */
+/** More bars are fetched when the view comes this near to either end of those held. */
 const PAGE_MARGIN_BARS = 20;
 /** Repeating one of these changes nothing in the state, yet asks for the view to be put back. */
 const REFRAMING = /^(LOAD|TIMEFRAME|INTERVAL|RANGE)\b/;
@@ -57,7 +57,9 @@ export class Controller {
     nearestRow(this.scene.value?.series.time ?? [], this.pointed.value ?? this.lastInView.value),
   );
   readonly lookingBack = computed(
-    () => this.lastInView.value < (this.scene.value?.series.time.length ?? 0) - 2,
+    () =>
+      this.scene.value?.series.newer ||
+      this.lastInView.value < (this.scene.value?.series.time.length ?? 0) - 2,
   );
 
   private readonly surface: Surface;
@@ -105,13 +107,13 @@ export class Controller {
     const chart = frame.chart_state;
     const byHand = this.sketch.editing;
     const repeated = frame.commands.some((command) => REFRAMING.test(command));
-    const otherSheet =
+    const otherInstrument =
       before?.chart_state.symbol !== chart.symbol || before.chart_state.simulated !== chart.simulated;
     this.frame = frame;
     this.reframe ||= repeated || !before || viewKey(before.chart_state) !== viewKey(chart);
     batch(() => {
-      if (otherSheet) this.cover();
-      if (otherSheet || before.epoch !== frame.epoch) this.sketch.reset();
+      if (otherInstrument) this.cover();
+      if (otherInstrument || before.epoch !== frame.epoch) this.sketch.reset();
       this.sketch.take(chart.drawings, frame.seq);
       this.feed.want(chart, repeated);
       void this.present(byHand);
@@ -137,7 +139,8 @@ export class Controller {
   }
 
   toNewest(): void {
-    this.surface.toNewest();
+    if (this.scene.value?.series.newer) this.call("zoom_chart", { direction: "reset" });
+    else this.surface.toNewest();
   }
 
   /** For a click's tool call. A refusal has already been shown by the page, and leaves nothing to undo here. */
@@ -258,7 +261,8 @@ export class Controller {
       this.plotWidth.value = this.surface.projection()?.width ?? 0;
       this.lastInView.value = rows[1];
     });
-    if (rows[0] < PAGE_MARGIN_BARS) void this.feed.older();
+    if (rows[0] < PAGE_MARGIN_BARS) void this.feed.page("older");
+    else if (rows[1] >= this.scene.value.series.time.length - PAGE_MARGIN_BARS) void this.feed.page("newer");
   }
 
   private figures(pane: string, scene: Scene, projection: Projection): Figure[] {

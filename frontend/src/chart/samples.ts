@@ -50,6 +50,7 @@ export function seriesAt(time: number[], changes: Partial<Series> = {}): Series 
     volume: column(1_000),
     shown: { start, end },
     older: false,
+    newer: false,
     bar_s: DAY,
     lines: {},
     base: { time: start, price: 100 },

@@ -1,3 +1,4 @@
+from datetime import date
 from types import SimpleNamespace
 
 import pytest
@@ -6,8 +7,8 @@ from hypothesis import strategies as st
 
 from chartspeak.agent.hearing import correct_transcript
 from chartspeak.agent.hearing.repair import repair
+from chartspeak.core.errors import NoPrices
 from chartspeak.language import EXAMPLES, Grammar, Plan, Response, Situation
-from chartspeak.market.source import NoPrices
 from chartspeak.market.symbols import directory
 from chartspeak.tools.registry import load_tools
 from chartspeak.workspace.state import ChartState
@@ -33,7 +34,7 @@ class FixedPrices:
 @pytest.fixture
 def hear(grammar):
     return lambda transcript, on="TSLA": correct_transcript(
-        transcript, grammar, Situation(ChartState(symbol=on)), FixedPrices()
+        transcript, grammar, Situation(ChartState(symbol=on), date(2026, 6, 15)), FixedPrices()
     )
 
 
@@ -58,7 +59,9 @@ def hear(grammar):
     ],
 )
 async def test_a_mishearing_is_mended_by_sound(hear, grammar, heard, meant):
-    situation = Situation(ChartState(symbol="SPY" if "Tesla" in meant or "TSLA" in meant else "TSLA"))
+    situation = Situation(
+        ChartState(symbol="SPY" if "Tesla" in meant or "TSLA" in meant else "TSLA"), date(2026, 6, 15)
+    )
     wanted = grammar.understand(meant, situation)
     assert isinstance(wanted, Plan)
     assert grammar.understand(await hear(heard, situation.chart.symbol), situation) == wanted
@@ -82,7 +85,9 @@ async def test_a_mishearing_is_mended_by_sound(hear, grammar, heard, meant):
     ],
 )
 def test_questions_chatter_and_what_is_understood_are_left_alone(grammar, heard):
-    assert repair(heard, grammar, Situation(ChartState(symbol="TSLA")), directory()) == heard
+    assert (
+        repair(heard, grammar, Situation(ChartState(symbol="TSLA"), date(2026, 6, 15)), directory()) == heard
+    )
 
 
 @pytest.mark.parametrize(
@@ -215,6 +220,6 @@ PIECES = [
 )
 async def test_no_transcript_makes_it_raise(grammar, transcript):
     settled = await correct_transcript(
-        transcript, grammar, Situation(ChartState(symbol="TSLA")), FixedPrices()
+        transcript, grammar, Situation(ChartState(symbol="TSLA"), date(2026, 6, 15)), FixedPrices()
     )
     assert settled.choices if isinstance(settled, Response) else settled

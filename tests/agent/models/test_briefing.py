@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 import pytest
 
 from chartspeak.agent.models import briefing
-from chartspeak.market.market import Market
-from chartspeak.market.source import NoPrices
+from chartspeak.core.errors import NoPrices
+from chartspeak.market.view import MarketView
 from tests.fake_model import Call
 
 on_chat = pytest.mark.parametrize("wire", ["chat"])
@@ -77,7 +77,7 @@ async def test_slow_or_missing_prices_do_not_hold_up_the_turn(app, model, monkey
 
     monkeypatch.setattr(briefing, "PRICES_WAIT_S", 0.01)
     for bars, told in [(never, "Still loading"), (down, "The source is down.")]:
-        monkeypatch.setattr(Market, "bars", bars)
+        monkeypatch.setattr(MarketView, "bars", bars)
         model.script("Hello.")
         assert (await app.say("hello"))["text"] == "Hello."
         assert told in chart_in(model.requests[0])["bars"]

@@ -5,16 +5,17 @@ import asyncio
 from chartspeak.agent.hearing.prices import correct_prices
 from chartspeak.agent.hearing.repair import repair
 from chartspeak.language import Grammar, Response, Situation
-from chartspeak.market.market import Market
+from chartspeak.market.symbols.listings import directory
+from chartspeak.market.view import MarketView
 
 __all__ = ["correct_transcript"]
 
 
 async def correct_transcript(
-    transcript: str, grammar: Grammar, situation: Situation, market: Market
+    transcript: str, grammar: Grammar, situation: Situation, market: MarketView
 ) -> str | Response:
     """The sentence to act on, or a question when no reading is clearly best."""
-    sentence = await asyncio.to_thread(repair, transcript, grammar, situation, market.directory)
+    sentence = await asyncio.to_thread(repair, transcript, grammar, situation, directory())
     if isinstance(sentence, Response):
         return sentence
     return await correct_prices(sentence, grammar, situation, market)

@@ -9,8 +9,8 @@ from chartspeak.agent.hearing.figures import Figure, figures_in, with_figures_jo
 from chartspeak.core.errors import Refused
 from chartspeak.core.words import price_text
 from chartspeak.language import Grammar, Plan, Response, Situation
-from chartspeak.market.market import Market
 from chartspeak.market.quote import Quote
+from chartspeak.market.view import MarketView
 from chartspeak.sessions.conversation import Choice
 
 NEAR = 2
@@ -33,7 +33,7 @@ class _Heard:
 
 
 async def correct_prices(
-    sentence: str, grammar: Grammar, situation: Situation, market: Market
+    sentence: str, grammar: Grammar, situation: Situation, market: MarketView
 ) -> str | Response:
     """The grammar says which numbers are prices, and of what. Periods, dates and amounts are left alone."""
     figures = figures_in(sentence)
@@ -71,7 +71,7 @@ def _offered(situation: Situation) -> set[float]:
     return {part for choice in choices for figure in figures_in(choice.label) for part in figure.parts}
 
 
-async def _quote(market: Market, symbol: str) -> Quote | None:
+async def _quote(market: MarketView, symbol: str) -> Quote | None:
     try:
         async with asyncio.timeout(_QUOTE_WAIT_S):
             return await market.quote(symbol)

@@ -2,14 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from chartspeak.agent.models.dialogue import Line, Wanted
 from chartspeak.agent.models.endpoint import Json, compact
 from chartspeak.agent.request import Message
 from chartspeak.analysis.compare import base_row
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import is_intraday
 from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import bar_moment, shown_rows
 from chartspeak.sessions.conversation import Exchange
@@ -71,7 +69,7 @@ async def situation(context: Context) -> Json:
         "view": context.view.model_dump(mode="json", exclude_none=True),
     }
     return {
-        "today": f"{datetime.now(UTC):%A %Y-%m-%d} UTC",
+        "today": f"{context.market.today:%A %Y-%m-%d} UTC",
         **shown,
         **{name: value for name, value in extras.items() if value},
         "bars": await _prices(context),
@@ -132,9 +130,7 @@ async def _prices(context: Context) -> Json | str:
     chart, market = context.chart, context.market
     try:
         async with asyncio.timeout(PRICES_WAIT_S):
-            bars = await market.bars(
-                chart.symbol, market.interval_for(chart.symbol, chart.interval, chart.timeframe)
-            )
+            bars = await market.chart_bars(chart.symbol, chart.interval, chart.timeframe)
     except TimeoutError:
         return "Still loading. Call a tool if you need prices."
     except Refused as refusal:
@@ -154,7 +150,7 @@ def _summary(bars: Bars, rows: slice) -> Json:
         "source": bars.source,
         **({"notes": notes} if notes else {}),
         "interval": bars.interval,
-        "currency": bars.currency,
+        "currency": bars.instrument.currency,
         "last_price": _short(bars.close[last]),
         "last_bar_change_percent": _change_percent(bars, max(last - 1, 0), last),
         "in_view": {
@@ -176,7 +172,7 @@ def _summary(bars: Bars, rows: slice) -> Json:
 
 def _when(bars: Bars, row: int) -> str:
     when = bar_moment(bars, bars.time[row])
-    return f"{when:%Y-%m-%d %H:%M}" if is_intraday(bars.interval) else when.date().isoformat()
+    return f"{when:%Y-%m-%d %H:%M}" if bars.interval.intraday else when.date().isoformat()
 
 
 def _short(price: float) -> float:

@@ -1,11 +1,11 @@
 """Loading, comparing and watching symbols."""
 
+from chartspeak.core.instrument import InstrumentId
 from chartspeak.language.outcomes import decline, refuse
 from chartspeak.language.planning.draft import Draft, which_one
 from chartspeak.language.sense.requests import Request
 from chartspeak.language.terms import It, Symbol
 from chartspeak.workspace.commands import Compare, Load
-from chartspeak.workspace.state import InstrumentId
 
 
 def plan(request: Request, thing: Symbol, draft: Draft, alone: bool) -> None:

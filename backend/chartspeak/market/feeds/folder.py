@@ -1,46 +1,44 @@
-"""A folder of SYMBOL.csv and SYMBOL_5m.csv files as a source."""
+"""A folder of SYMBOL.csv and SYMBOL_5m.csv files as a feed."""
 
 import asyncio
 import logging
 import os
 import re
 import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from cachetools import LRUCache
-
-from chartspeak.core.errors import Refused
+from chartspeak.core.errors import Refused, UnknownSymbol
+from chartspeak.core.interval import Interval
 from chartspeak.market.bars import Bars
-from chartspeak.market.fileset import FileSet, buildable, timed
+from chartspeak.market.feeds.base import Files, LocalFeed
 from chartspeak.market.pricefile import MAX_BYTES, read_price_file
-from chartspeak.market.single_flight import SingleFlight
-from chartspeak.market.source import Source, UnknownSymbol
 from chartspeak.market.symbols import spell
 
 log = logging.getLogger(__name__)
 
-SYMBOLS_HELD = 256
-RELIST_S = 1.0
-"""Some file systems keep a folder's time too coarsely to show every new file."""
+_SETTLED_NS = 3_000_000_000
+"""Some file systems keep a folder's time too coarsely to show a file that came this soon after another."""
+_RELIST_S = 1.0
 _NAME = re.compile(r"(.+?)(?:_([1-9][0-9]{0,3}(?:s|m|h|d|wk|mo)))?\.(?i:csv)")
 
 
 class _File(NamedTuple):
     path: str
-    interval: str
+    interval: Interval
     """As its name says. Once it is read, its contents decide."""
 
 
 _Stamp = tuple[tuple[_File, int, int], ...]
 
 
-class Folder(Source):
+class Folder(LocalFeed):
     name = "files"
+    title = "The folder"
 
     def __init__(self, path: Path) -> None:
         if not path.is_dir():
@@ -49,8 +47,6 @@ class Folder(Source):
         self._listed: Hashable = None
         self._files: dict[str, list[_File]] = {}
         self._symbols: frozenset[str] = frozenset()
-        self._held: LRUCache[str, tuple[_Stamp, FileSet]] = LRUCache(SYMBOLS_HELD)
-        self._reads: SingleFlight[FileSet] = SingleFlight()
 
     def own_symbols(self) -> frozenset[str]:
         self._relist()
@@ -59,22 +55,7 @@ class Folder(Source):
     def has(self, symbol: str) -> bool:
         return symbol in self.own_symbols()
 
-    async def bars(self, symbol: str, interval: str) -> Bars:
-        return await (await self._file_set(symbol)).bars(interval)
-
-    async def latest(self, symbol: str) -> Sequence[Bars]:
-        return (await self._file_set(symbol)).readable()
-
-    async def prepare(self, symbol: str) -> None:
-        await self._file_set(symbol)
-
-    def intervals(self, symbol: str) -> Sequence[str]:
-        stamp, held = self.pulse(symbol), self._held.get(symbol)
-        if held and held[0] == stamp:
-            return buildable(held[1].files)
-        return buildable([file.interval for file, _, _ in stamp] or ["1d"])
-
-    def pulse(self, symbol: str) -> _Stamp:
+    def data_version(self, symbol: str) -> _Stamp:
         self._relist()
         stamp = []
         for file in self._files.get(symbol, ()):
@@ -83,19 +64,16 @@ class Folder(Source):
                 stamp.append((file, status.st_mtime_ns, status.st_size))
         return tuple(stamp)
 
-    async def _file_set(self, symbol: str) -> FileSet:
-        stamp = self.pulse(symbol)
-        if not stamp:
+    async def read(self, symbol: str, interval: Interval | None) -> Files:
+        if not (stamp := self.data_version(symbol)):
             raise UnknownSymbol(f"The data folder has no file for {symbol}. Add {symbol}.csv to it.")
-        if (held := self._held.get(symbol)) and held[0] == stamp:
-            return held[1]
-        files = await self._reads.join(stamp, lambda: asyncio.to_thread(_read_all, symbol, stamp))
-        self._held[symbol] = stamp, files
-        return files
+        return await asyncio.to_thread(_read_all, symbol, stamp)
 
     def _relist(self) -> None:
         try:
-            listed = (os.stat(self._path).st_mtime_ns, time.monotonic() // RELIST_S)  # noqa: PTH116
+            changed = os.stat(self._path).st_mtime_ns  # noqa: PTH116
+            settled = time.time_ns() - changed > _SETTLED_NS
+            listed = (changed, None if settled else time.monotonic() // _RELIST_S)
             if listed == self._listed:
                 return
             names = sorted(entry.name for entry in os.scandir(self._path) if entry.is_file())
@@ -113,14 +91,14 @@ def _named(folder: str, name: str) -> tuple[str, _File] | None:
     if match is None or name.startswith("."):
         return None
     try:
-        return spell(match[1]), _File(str(Path(folder, name)), match[2] or "1d")
+        return spell(match[1]), _File(str(Path(folder, name)), Interval(match[2] or "1d"))
     except Refused:
         log.warning("Skipped %r in the data folder. Name a file SYMBOL.csv or SYMBOL_5m.csv.", name)
         return None
 
 
-def _read_all(symbol: str, stamp: _Stamp) -> FileSet:
-    files: dict[str, Bars | str] = {}
+def _read_all(symbol: str, stamp: _Stamp) -> Files:
+    files: dict[Interval, Bars | str] = {}
     for file, _, _ in stamp:
         path = Path(file.path)
         try:
@@ -129,8 +107,8 @@ def _read_all(symbol: str, stamp: _Stamp) -> FileSet:
             # A folder has no import to answer, so the chart tells of skipped rows and assumptions. Widening
             # is routine in old data, and would be read out at every load.
             told = tuple(warning for warning in read.warnings if not warning.startswith("Widened"))
-            files[read.bars.interval] = replace(timed(read.bars), warnings=told)
+            files[read.bars.interval] = replace(read.bars, warnings=told)
         except (Refused, OSError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             files.setdefault(file.interval, f"{path.name} cannot be read. {reason}")
-    return FileSet(symbol, files)
+    return files

@@ -5,31 +5,26 @@ The record `imports` is the index, with a small field for each symbol and interv
 """
 
 import asyncio
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from hashlib import blake2b
 from typing import Literal
 
-from cachetools import LRUCache
-
-from chartspeak.core.errors import Refused
-from chartspeak.core.interval import interval_s
+from chartspeak.core.errors import Refused, UnknownSymbol
+from chartspeak.core.interval import Interval
 from chartspeak.core.validation import Frozen
-from chartspeak.market.bars import Bars
-from chartspeak.market.fileset import FileSet, buildable, timed
+from chartspeak.market.feeds.base import Files, LocalFeed
 from chartspeak.market.packing import pack, unpack
 from chartspeak.market.pricefile import read_price_file
-from chartspeak.market.single_flight import SingleFlight
-from chartspeak.market.source import Source, UnknownSymbol
+from chartspeak.market.symbols.spelling import spell
 from chartspeak.store.base import Change, Notice, Store, StoreAway
 
 INDEX = CHANNEL = "imports"
-ROWS_HELD = 3_000_000
 RETRY_S = 1.0
 
 
 class Imported(Frozen):
     symbol: str
-    interval: str
+    interval: Interval
     rows: int
     warnings: tuple[str, ...]
 
@@ -44,18 +39,15 @@ class _Entry(Frozen):
 _Entries = tuple[_Entry, ...]
 
 
-class Imports(Source):
+class Imports(LocalFeed):
     name = "files"
+    title = "The imports"
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._index: dict[str, _Entries] = {}
         self._symbols: frozenset[str] = frozenset()
         self._reading_index = asyncio.Lock()
-        self._held: LRUCache[str, tuple[_Entries, FileSet]] = LRUCache(
-            ROWS_HELD, lambda held: min(len(held[1]), ROWS_HELD)
-        )
-        self._loads: SingleFlight[FileSet] = SingleFlight()
 
     def own_symbols(self) -> frozenset[str]:
         return self._symbols
@@ -63,20 +55,20 @@ class Imports(Source):
     def has(self, symbol: str) -> bool:
         return symbol in self._index
 
-    async def bars(self, symbol: str, interval: str) -> Bars:
-        return await (await self._file_set(symbol)).bars(interval)
-
-    async def latest(self, symbol: str) -> Sequence[Bars]:
-        return (await self._file_set(symbol)).readable()
-
-    def intervals(self, symbol: str) -> Sequence[str]:
-        return buildable([entry.imported.interval for entry in self._index[symbol]])
-
-    def pulse(self, symbol: str) -> Hashable:
+    def data_version(self, symbol: str) -> Hashable:
         return self._index.get(symbol)
 
-    async def add(self, symbol: str, data: bytes, day_first: bool | None, timezone: str | None) -> Imported:
-        """A file replaces an earlier one of the same symbol and interval."""
+    async def read(self, symbol: str, interval: Interval | None) -> Files:
+        [packed] = await self._store.read_records([f"import:{symbol}"])
+        if not packed:
+            raise UnknownSymbol(f"The file imported for {symbol} has just been removed.")
+        return {Interval(own): await asyncio.to_thread(unpack, data) for own, data in packed.items()}
+
+    async def add(
+        self, symbol: str, data: bytes, day_first: bool | None = None, timezone: str | None = None
+    ) -> Imported:
+        """A file replaces an earlier one of the same symbol, in any spelling, and interval."""
+        symbol = spell(symbol)
         entry, packed = await asyncio.to_thread(_prepared, symbol, data, day_first, timezone)
         interval = entry.imported.interval
         await self._write(symbol, {interval: entry.model_dump_json().encode()}, {interval: packed})
@@ -86,7 +78,8 @@ class Imports(Source):
         await self.read_index()
         return [entry.imported for entries in self._index.values() for entry in entries]
 
-    async def remove(self, symbol: str, interval: str | None) -> None:
+    async def remove(self, symbol: str, interval: str | None = None) -> None:
+        symbol = spell(symbol)
         held = [imported.interval for imported in await self.listed() if imported.symbol == symbol]
         if not held:
             raise Refused(f"Nothing is imported for {symbol}.")
@@ -101,7 +94,7 @@ class Imports(Source):
             [fields] = await self._store.read_records([INDEX])
             entries = [_Entry.model_validate_json(value) for value in fields.values()]
             index: dict[str, _Entries] = {}
-            for entry in sorted(entries, key=lambda e: (e.imported.symbol, interval_s(e.imported.interval))):
+            for entry in sorted(entries, key=lambda e: (e.imported.symbol, e.imported.interval.seconds)):
                 index[entry.imported.symbol] = (*index.get(entry.imported.symbol, ()), entry)
             self._index, self._symbols = index, frozenset(index)
 
@@ -125,23 +118,9 @@ class Imports(Source):
         await self._store.write(index, Change(f"import:{symbol}", files), notice=Notice(CHANNEL))
         await self.read_index()
 
-    async def _file_set(self, symbol: str) -> FileSet:
-        entries = self._index[symbol]
-        if (held := self._held.get(symbol)) and held[0] == entries:
-            return held[1]
-        files = await self._loads.join(entries, lambda: self._load(symbol))
-        self._held[symbol] = entries, files
-        return files
-
-    async def _load(self, symbol: str) -> FileSet:
-        [packed] = await self._store.read_records([f"import:{symbol}"])
-        if not packed:
-            raise UnknownSymbol(f"The file imported for {symbol} has just been removed.")
-        return FileSet(symbol, {key: await asyncio.to_thread(unpack, data) for key, data in packed.items()})
-
 
 def _prepared(symbol: str, data: bytes, day_first: bool | None, timezone: str | None) -> tuple[_Entry, bytes]:
     file = read_price_file(data, symbol, day_first=day_first, timezone=timezone)
-    packed = pack(timed(file.bars))
+    packed = pack(file.bars)
     imported = Imported(symbol=symbol, interval=file.bars.interval, rows=file.rows, warnings=file.warnings)
     return _Entry(imported=imported, digest=blake2b(packed, digest_size=8).hexdigest()), packed

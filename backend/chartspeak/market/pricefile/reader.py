@@ -1,14 +1,15 @@
 """From a file's bytes to clean bars, with an account of every row that was left out or altered."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from chartspeak.core.errors import Refused
-from chartspeak.core.hours import hours_of
-from chartspeak.core.times import Times
+from chartspeak.core.times import DAY_S, Times
 from chartspeak.market.bars import Bars, Values
 from chartspeak.market.clean import clean
+from chartspeak.market.instruments import instrument_of
 from chartspeak.market.pricefile.dates import zone_named
 from chartspeak.market.pricefile.headings import PRICES
 from chartspeak.market.pricefile.layout import Layout
@@ -54,11 +55,9 @@ def read_price_file(
     if (unreadable := np.isinf(rows.volumes) | (rows.volumes < 0)).any():
         warnings.append(f"Could not read the volume in {rows_at(rows.lines[unreadable])}, and left it at 0.")
     opens, highs, lows, closes = prices
-    bars = clean(
-        symbol, interval, "files", times[kept], opens, highs, lows, closes, rows.volumes[kept],
-        timezone=shown_in, currency=hours_of(symbol).currency,
-    )  # fmt: skip
-    return PriceFile(bars, (*warnings, *bars.warnings))
+    instrument = instrument_of(symbol, "files", shown_in)
+    bars = clean(instrument, interval, times[kept], opens, highs, lows, closes, rows.volumes[kept])
+    return PriceFile(_dated(bars), (*warnings, *bars.warnings))
 
 
 def _one_row_a_time(times: Times, rows: Rows, warnings: list[str]) -> Lines:
@@ -106,3 +105,11 @@ def _checked_prices(prices: Values, lines: Lines, layout: Layout, warnings: list
     if (partial := np.isnan(prices[given]).any(axis=0)).any():
         warnings.append(f"The close stands in for a missing open, high or low in {rows_at(lines[partial])}.")
     return prices
+
+
+def _dated(bars: Bars) -> Bars:
+    """Date a daily file's last price at that day's close: midnight UTC is the day before in New York."""
+    if bars.interval == "1d":
+        close = bars.instrument.hours.closes_at(bars.as_of // DAY_S) - 1
+        return replace(bars, as_of=close) if close < time.time() else bars
+    return bars

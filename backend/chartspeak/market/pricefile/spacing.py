@@ -4,8 +4,9 @@ from datetime import UTC, tzinfo
 
 import numpy as np
 
-from chartspeak.core.hours import hours_of, local_times, weekday
+from chartspeak.core.hours import local_times, weekday
 from chartspeak.core.times import DAY_S, Times
+from chartspeak.market.instruments import instrument_of
 from chartspeak.market.pricefile.stamps import Stamps
 
 _HOUR_S = 3_600
@@ -17,7 +18,7 @@ def place_in_time(
     stamps: Stamps, symbol: str, zone: tzinfo | None, warnings: list[str]
 ) -> tuple[str, Times, str]:
     """The interval, each bar's time, and the zone in which to show them."""
-    exchange_zone, zoneless = hours_of(symbol).timezone, stamps.zoneless
+    exchange_zone, zoneless = instrument_of(symbol, "files").hours.timezone, stamps.zoneless
     if not (stamps.wall % DAY_S).any():
         return _daily_interval(stamps.wall // DAY_S), stamps.wall, exchange_zone
     written_zones = [written for written in stamps.zones if written]

@@ -18,6 +18,7 @@ from chartspeak.market.symbols.spelling import spell
 
 WELL_KNOWN = 499
 """The worst rank of anything curated. The SEC ranks by size, and GameStop's fame exceeds its size."""
+UNRANKED = 1_000_000
 
 _ENDING = re.compile(
     r"(?: and)? (?:co|company|companies)$"

@@ -73,7 +73,12 @@ export class Surface {
     if (before?.clock !== scene.clock) this.changeClock(scene);
     this.scene = scene;
     if (before && liveFrom > 0 && sameBases(before, scene)) {
-      this.extend(before, plans, liveFrom);
+      // The library follows new bars, which is right for live ones and wrong for a page of later history.
+      const range = before.series.newer && this.chart.timeScale().getVisibleLogicalRange();
+      if (range) {
+        this.arrange(plans, true);
+        this.chart.timeScale().setVisibleLogicalRange(range);
+      } else this.extend(before, plans, liveFrom);
     } else {
       this.arrange(plans, before?.series !== scene.series || before.palette !== scene.palette);
       const mode = scene.chart.scale === "log" ? PriceScaleMode.Logarithmic : PriceScaleMode.Normal;

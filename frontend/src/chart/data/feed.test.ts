@@ -65,8 +65,8 @@ test("adding an indicator keeps the older pages that were scrolled to", async ()
   const { feed, asked, answer } = setUp();
   feed.want(chartWith());
   await answer(0, HELD);
-  void feed.older();
-  void feed.older();
+  void feed.page("older");
+  void feed.page("older");
   await answer(1, seriesAt(times(90 * DAY, 10)));
   feed.want(chartWith({ indicators: [RSI] }));
   expect(asked.slice(1).map(({ request }) => request)).toMatchObject([
@@ -79,7 +79,7 @@ test("an older page of the previous symbol is dropped", async () => {
   const { feed, answer } = setUp();
   feed.want(chartWith());
   await answer(0, HELD);
-  void feed.older();
+  void feed.page("older");
   feed.want(chartWith({ symbol: "TSLA" }));
   await answer(2, { ...HELD, symbol: "TSLA" });
   await answer(1, seriesAt(times(90 * DAY, 10)));

@@ -1,11 +1,12 @@
-/** Keeps the series that a chart state calls for: fetches it, retries, pages back and merges live bars. */
+/** Keeps the series that a chart state calls for: fetches it, retries, pages and merges live bars. */
 
 import { ApiError, messageOf } from "../../api";
-import type { Series, SeriesRequest, ShownChart } from "../../wire";
-import { withLive, withOlder } from "./joins";
+import type { Series, SeriesRequest, ShownChart, Span } from "../../wire";
+import { withLive, withNewer, withOlder } from "./joins";
 
 const RETRY_MS = [1_000, 2_000, 4_000, 8_000, 15_000];
 const PAGE_RETRY_MS = 5_000;
+const NOTHING: Span = { start: Infinity, end: -Infinity };
 
 export type FeedState =
   | { kind: "loading" }
@@ -17,7 +18,7 @@ export interface FeedPorts {
   follow(request: SeriesRequest): void;
   /** A fetch has ended, and `state` says how. */
   settled(): void;
-  /** The series has gained older bars (`from` is 0) or live ones. */
+  /** The series has gained older bars (`from` is 0) or later ones. */
   grew(series: Series, from: number): void;
 }
 
@@ -31,7 +32,7 @@ export class SeriesFeed {
   private request: SeriesRequest | null = null;
   private followed: SeriesRequest | null = null;
   private view = "";
-  private reach = Infinity;
+  private reach = NOTHING;
   private flight = new AbortController();
   private retry: ReturnType<typeof setTimeout> | undefined;
   private pageAfter = 0;
@@ -46,10 +47,10 @@ export class SeriesFeed {
     const request = requestFor(chart);
     const view = viewKey(chart);
     const changed = view !== this.view || JSON.stringify(request) !== JSON.stringify(this.request);
-    const anchor = earliestAnchor(chart);
-    if (!changed && !again && this.reaches(anchor)) return;
+    const anchors = anchorsOf(chart);
+    if (!changed && !again && this.reaches(anchors)) return;
 
-    this.reach = Math.min(anchor, view === this.view ? this.heldFrom() : Infinity);
+    this.reach = covering(anchors, view === this.view ? this.held() : NOTHING);
     if (changed) this.request = request;
     this.view = view;
     this.state = { kind: "loading" };
@@ -58,7 +59,7 @@ export class SeriesFeed {
 
   /** Fetches again, and goes on showing what it has meanwhile. */
   refresh(): void {
-    this.reach = this.heldFrom();
+    this.reach = this.held();
     void this.load();
   }
 
@@ -70,18 +71,22 @@ export class SeriesFeed {
     else if (outcome.kind === "apart") this.refresh();
   }
 
-  async older(): Promise<void> {
+  /** Fetches the next page of bars at one end of those held. */
+  async page(side: "older" | "newer"): Promise<void> {
     const { state, request } = this;
-    if (state.kind !== "ready" || !request || !state.series.older) return;
+    if (state.kind !== "ready" || !request || !state.series[side]) return;
     if (this.fetching || Date.now() < this.pageAfter) return;
     const { signal } = this.flight;
+    const { time } = state.series;
     this.pageAfter = Infinity;
-    const page = await this.ports
-      .fetch({ ...request, before: state.series.time[0] }, signal)
-      .catch(() => null);
+    const edge = side === "older" ? { before: time[0] } : { after: time.at(-1) };
+    const page = await this.ports.fetch({ ...request, ...edge }, signal).catch(() => null);
     if (signal.aborted) return;
     this.pageAfter = page ? 0 : Date.now() + PAGE_RETRY_MS;
-    if (page && this.state.kind === "ready") this.grow(withOlder(this.state.series, page), 0);
+    if (!page || this.state.kind !== "ready") return;
+    const held = this.state.series;
+    if (side === "older") this.grow(withOlder(held, page), 0);
+    else this.grow(withNewer(held, page), held.time.length);
   }
 
   stop(): void {
@@ -96,8 +101,9 @@ export class SeriesFeed {
     this.fetching = true;
     this.early = null;
     const { signal } = this.flight;
-    const reach = Number.isFinite(this.reach) ? this.reach : null;
-    const state = await this.ports.fetch({ ...this.request, reach }, signal).then(arrival, failure);
+    const { start, end } = this.reach;
+    const reach = Number.isFinite(start) ? { reach: start, reach_ahead: end } : { reach: null };
+    const state = await this.ports.fetch({ ...this.request, ...reach }, signal).then(arrival, failure);
     // An answer can be on its way when a newer request aborts it.
     if (signal.aborted) return;
     this.state = state;
@@ -123,16 +129,20 @@ export class SeriesFeed {
     this.ports.grew(series, from);
   }
 
-  /** A line's slope is counted in bars, so it is right only if the bars go back to its anchors. */
-  private reaches(anchor: number): boolean {
-    return anchor >= this.heldFrom() || (this.state.kind === "ready" && !this.state.series.older);
+  /** A line's slope is counted in bars, so it is right only if the bars reach its anchors. */
+  private reaches(anchors: Span): boolean {
+    const series = this.state.kind === "ready" ? this.state.series : null;
+    const held = this.held();
+    return (
+      (anchors.start >= held.start || series?.older === false) &&
+      (anchors.end <= held.end || series?.newer === false)
+    );
   }
 
-  private heldFrom(): number {
-    return Math.min(
-      this.reach,
-      this.state.kind === "ready" ? (this.state.series.time[0] as number) : Infinity,
-    );
+  private held(): Span {
+    if (this.state.kind !== "ready") return this.reach;
+    const { time } = this.state.series;
+    return covering(this.reach, { start: time[0] as number, end: time.at(-1) as number });
   }
 }
 
@@ -156,7 +166,13 @@ function requestFor({ symbol, timeframe, interval, span, indicators, compare }: 
   return { symbol, timeframe, interval, span, indicators: plain, compare };
 }
 
-function earliestAnchor({ drawings }: ShownChart): number {
-  const anchors = drawings.flatMap((drawing) => (drawing.type === "trendline" ? drawing.points : []));
-  return Math.min(...anchors.map((point) => point.time));
+function anchorsOf({ drawings }: ShownChart): Span {
+  const times = drawings
+    .flatMap((each) => (each.type === "trendline" ? each.points : []))
+    .map(({ time }) => time);
+  return { start: Math.min(...times), end: Math.max(...times) };
+}
+
+function covering(one: Span, other: Span): Span {
+  return { start: Math.min(one.start, other.start), end: Math.max(one.end, other.end) };
 }

@@ -35,17 +35,28 @@ export function withOlder(held: Series, page: Series): Series {
   return count ? splice(page, count, held) : { ...held, older: false };
 }
 
+export function withNewer(held: Series, page: Series): Series {
+  const { shown, base, compare } = held;
+  const joined = splice(held, held.time.length, page);
+  return {
+    ...joined,
+    shown,
+    base,
+    compare: joined.compare.map((other, n) => ({ ...other, base: compare[n]?.base ?? null })),
+  };
+}
+
 export type LiveOutcome =
   /** The bars from row `from` on are new or changed. */
   | { kind: "merged"; series: Series; from: number }
-  /** It is older than what is held, or belongs to another chart. */
+  /** It is older than what is held, belongs to another chart, or lies beyond the bars fetched so far. */
   | { kind: "ignored" }
   /** It is newer but does not continue what is held: bars were missed, or history was rewritten. */
   | { kind: "apart" };
 
 export function withLive(held: Series, live: Series): LiveOutcome {
   const [first, last] = [live.time[0], live.time.at(-1)];
-  if (first === undefined || last === undefined || contents(live) !== contents(held))
+  if (held.newer || first === undefined || last === undefined || contents(live) !== contents(held))
     return { kind: "ignored" };
   if (last < (held.time.at(-1) as number) || live.quote.as_of < held.quote.as_of) return { kind: "ignored" };
 

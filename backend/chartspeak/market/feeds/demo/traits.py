@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from chartspeak.core.hours import hours_of
 from chartspeak.market.feeds.demo.noise import uniform
+from chartspeak.market.instruments import instrument_of
 from chartspeak.market.symbols import Listing
 
 
@@ -92,7 +92,7 @@ _PER_DOLLAR = _pairs(
 
 def traits_of(listing: Listing) -> Traits:
     symbol, usual = listing.symbol, _KINDS[listing.kind]
-    per_dollar = _PER_DOLLAR.get(hours_of(symbol).currency or "USD", 1)
+    per_dollar = _PER_DOLLAR.get(instrument_of(symbol, "demo").currency or "USD", 1)
     if listing.kind == "currency":
         base = symbol[:-5] or "USD"
         return replace(

@@ -6,28 +6,30 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import yfinance
 from yfinance.data import YfData
 from yfinance.exceptions import YFPricesMissingError, YFRateLimitError, YFTzMissingError
 
-from chartspeak.core.hours import hours_in
 from chartspeak.core.instrument import Kind
-from chartspeak.core.interval import interval_s, is_intraday
+from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S
 from chartspeak.market.bars import Bars
 from chartspeak.market.clean import clean
+from chartspeak.market.feeds.base import Down, History, Missing, Throttled, Trouble
+from chartspeak.market.headline import Headline
+from chartspeak.market.instruments import instrument_of
 from chartspeak.market.precision import without_float32_noise
-from chartspeak.market.source import Headline
 from chartspeak.market.symbols import Listing
+from chartspeak.market.symbols.listings import UNRANKED
 
 log = logging.getLogger(__name__)
 
+TITLE = "Yahoo"
 TIMEOUT_S = 8
 CHART_URL = "https://query2.finance.yahoo.com/v8/finance/chart"
-UNRANKED = 1_000_000
 KINDS: dict[str, Kind] = {
     "EQUITY": "stock",
     "ETF": "etf",
@@ -39,59 +41,34 @@ KINDS: dict[str, Kind] = {
 }
 
 
-class Trouble(Exception):
-    """The message is a clause that can begin a sentence."""
-
-
-class Throttled(Trouble):
-    def __init__(self) -> None:
-        super().__init__("Yahoo is limiting requests")
-
-
-class Down(Trouble):
-    def __init__(self) -> None:
-        super().__init__("Yahoo is not answering")
-
-
-class Missing(Trouble):
-    def __init__(self) -> None:
-        super().__init__("Yahoo has no such prices")
-
-
-class History(NamedTuple):
-    bars: Bars
-    session: tuple[int, int] | None
-    """The start and end of the session that is running, or else of the last or the next."""
-
-
 def configure(cache: Path) -> None:
     yfinance.set_tz_cache_location(str(cache))
     # Otherwise an outage and an unknown symbol both come back as an empty table.
     yfinance.config.debug.hide_exceptions = False
 
 
-def history(symbol: str, interval: str, start: int | None) -> History:
+def history(symbol: str, interval: Interval, start: int | None) -> History:
     """Regular-session bars as traded: adjusted for splits, not for dividends. No start means all of them."""
     with _asking():
         ticker = yfinance.Ticker(symbol)
         span = {"period": "max"} if start is None else {"start": start}
         try:
-            table = ticker.history(interval=interval, auto_adjust=False, timeout=TIMEOUT_S, **span)
+            table = ticker.history(interval=str(interval), auto_adjust=False, timeout=TIMEOUT_S, **span)
         except (YFTzMissingError, YFPricesMissingError, OSError) as error:
             if _is_missing(symbol, error):
-                raise Missing from error
+                raise Missing(TITLE) from error
             raise
         meta = ticker.get_history_metadata()
-        index = table.index.tz_convert(None) if is_intraday(interval) else table.index.tz_localize(None)
+        index = table.index.tz_convert(None) if interval.intraday else table.index.tz_localize(None)
         times = index.to_numpy().astype("datetime64[s]").astype(np.int64)
         opening, high, low, close = (
             without_float32_noise(table[name].to_numpy(np.float64))
             for name in ("Open", "High", "Low", "Close")
         )
-        place = {"timezone": meta["exchangeTimezoneName"], "currency": meta["currency"]}
-        bars = clean(symbol, interval, "yahoo", times, opening, high, low, close, table["Volume"], **place)
+        instrument = instrument_of(symbol, "yahoo", meta["exchangeTimezoneName"], meta["currency"])
+        bars = clean(instrument, interval, times, opening, high, low, close, table["Volume"])
         if len(bars) == 0:
-            raise Missing
+            raise Missing(TITLE)
         regular = meta.get("currentTradingPeriod", {}).get("regular")
         session = regular and (int(regular["start"].timestamp()), int(regular["end"].timestamp()))
         return History(replace(bars, as_of=_as_of(bars, meta.get("regularMarketTime"))), session)
@@ -139,10 +116,10 @@ def _asking() -> Iterator[None]:
         if isinstance(error, Trouble):
             raise
         if isinstance(error, YFRateLimitError):
-            raise Throttled from error
+            raise Throttled(TITLE) from error
         # An unofficial API fails in any way at all. The type alone is logged: a message may hold the crumb.
         log.warning("A request to Yahoo failed with %s.", type(error).__name__)
-        raise Down from error
+        raise Down(TITLE) from error
 
 
 def _is_missing(symbol: str, error: Exception) -> bool:
@@ -163,9 +140,9 @@ def _as_of(bars: Bars, last_trade: datetime | None) -> int:
     """The last trade's time, unless the bar that would hold it came without prices."""
     last = int(bars.time[-1])
     traded = int(last_trade.timestamp()) if last_trade else last
-    if is_intraday(bars.interval):
-        return max(last, min(traded, last + interval_s(bars.interval)))
-    hours = hours_in(bars.symbol, bars.timezone)
+    if bars.interval.intraday:
+        return max(last, min(traded, last + bars.interval.seconds))
+    hours = bars.instrument.hours
     return traded if hours.day_at(traded) <= last // DAY_S else hours.closes_at(last // DAY_S) - 1
 
 

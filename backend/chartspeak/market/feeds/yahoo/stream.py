@@ -2,15 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
 import yfinance
 
-from chartspeak.market.feeds.yahoo.ticks import Tick, tick_of
+from chartspeak.market.feeds.base import Tick
+from chartspeak.market.instruments import instrument_of
+from chartspeak.market.precision import without_float32_noise
 
 log = logging.getLogger(__name__)
 
+REGULAR_SESSION = 1
 REVIEW_S = 0.25
 FIRST_RETRY_S, LONGEST_RETRY_S = 1.0, 60.0
 
@@ -58,3 +63,20 @@ class Stream:
         self._retry_s = FIRST_RETRY_S
         if tick := tick_of(message):
             self._on_tick(tick)
+
+
+def tick_of(message: Mapping[str, Any]) -> Tick | None:
+    """None outside the regular session, which is all that the bars cover. Fields that are zero are absent."""
+    price = float(message.get("price", "nan"))
+    if message.get("market_hours") != REGULAR_SESSION or not math.isfinite(price) or "time" not in message:
+        return None
+    symbol = message.get("id", "")
+    # A coin's volume is that of the last 24 hours, which says nothing about one bar.
+    volume = (
+        int(message["day_volume"])
+        if "day_volume" in message and instrument_of(symbol, "yahoo").kind != "coin"
+        else None
+    )
+    return Tick(
+        symbol, int(message["time"]) / 1_000, float(without_float32_noise(np.array([price]))[0]), volume
+    )

@@ -1,77 +1,61 @@
-"""The demo as a source: the simulated past, and as much of today as the clock has reached."""
+"""The demo as a feed: the simulated past, and as much of today as the clock has reached."""
 
 import asyncio
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 from cachetools import LRUCache
 
-from chartspeak.core.hours import Hours, hours_of
-from chartspeak.core.interval import is_intraday
+from chartspeak.core.errors import NoPrices, UnknownSymbol
+from chartspeak.core.hours import Hours
+from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.times import DAY_S, Times
 from chartspeak.market.bars import Bars, Values, joined
+from chartspeak.market.feeds.base import Files, LocalFeed
 from chartspeak.market.feeds.demo import walk
 from chartspeak.market.feeds.demo.traits import traits_of
 from chartspeak.market.feeds.demo.walk import Walk
+from chartspeak.market.instruments import instrument_of
 from chartspeak.market.precision import decimals_at
 from chartspeak.market.resample import resample
 from chartspeak.market.single_flight import SingleFlight
-from chartspeak.market.source import INTERVALS, NoPrices, Source, UnknownSymbol
 from chartspeak.market.symbols import Directory, Listing
 
-LOOK_BACK_DAYS = {"1m": 35, "5m": 370, "15m": 370, "30m": 370, "1h": 740, "4h": 740}
-ROWS_HELD = 2_000_000
+_LOOK_BACK_DAYS = {"1m": 35, "5m": 370, "15m": 370, "30m": 370, "1h": 740, "4h": 740, "1d": None}
+_PAST_ROWS = 2_000_000
+"""Finished days are kept once made, since the bars change every second."""
 
 
-class Demo(Source):
+class Demo(LocalFeed):
     name = "demo"
+    title = "The demo"
+    look_back_days: ClassVar = {Interval(name): days for name, days in _LOOK_BACK_DAYS.items()}
 
     def __init__(self, directory: Directory, clock: Callable[[], float]) -> None:
         self._directory, self._clock = directory, clock
-        self._past: LRUCache[tuple[str, str, int], Bars] = LRUCache(ROWS_HELD, len)
-        self._held: LRUCache[tuple[str, str], tuple[Hashable, Bars]] = LRUCache(
-            ROWS_HELD, lambda held: len(held[1])
-        )
+        self._past: LRUCache[tuple[str, str, int], Bars] = LRUCache(_PAST_ROWS, len)
         self._making: SingleFlight[Bars] = SingleFlight()
 
-    async def bars(self, symbol: str, interval: str) -> Bars:
-        now = int(self._clock())
-        moment = _moment(symbol, now)
-        if (held := self._held.get((symbol, interval))) and held[0] == moment:
-            return held[1]
+    async def read(self, symbol: str, interval: Interval | None) -> Files:
         if (listing := self._directory.get(symbol)) is None:
             raise UnknownSymbol(f"The demo has no symbol {symbol}.")
-        if interval not in INTERVALS:
-            raise NoPrices(f"The demo has no {interval} bars. It has {', '.join(INTERVALS)}.")
-        bars = await self._until(listing, interval, now)
-        self._held[symbol, interval] = moment, bars
-        return bars
-
-    def pulse(self, symbol: str) -> Hashable:
-        return _moment(symbol, int(self._clock()))
-
-    def look_back_days(self, interval: str) -> int | None:
-        return LOOK_BACK_DAYS.get(interval)
-
-    def hours(self, symbol: str) -> Hours:
-        return _hours(symbol)
-
-    async def _until(self, listing: Listing, interval: str, now: int) -> Bars:
-        day = _hours(listing.symbol).day_at(now)
-        unit = interval if is_intraday(interval) else "1d"
-        key = (listing.symbol, unit, day)
+        interval, now = interval or DAILY, int(self._clock())
+        day = _hours(symbol).day_at(now)
+        key = (symbol, interval, day)
         if (past := self._past.get(key)) is None:
-            past = await self._making.join(key, lambda: asyncio.to_thread(_before, listing, unit, day))
+            past = await self._making.join(key, lambda: asyncio.to_thread(_before, listing, interval, day))
             self._past[key] = past
         today = _so_far(listing, day, now)
-        return resample(past if today is None else joined(past, resample(today, unit)), interval)
+        return {interval: past if today is None else joined(past, resample(today, interval))}
+
+    def data_version(self, symbol: str) -> Hashable:
+        return _moment(symbol, int(self._clock()))
 
 
-@lru_cache(maxsize=4_096)
 def _hours(symbol: str) -> Hours:
-    return replace(hours_of(symbol), early_closes=False)
+    return instrument_of(symbol, "demo").hours
 
 
 @lru_cache(maxsize=1_024)
@@ -86,9 +70,9 @@ def _days(listing: Listing, last_day: int) -> Walk:
     return walk.days(listing.symbol, traits_of(listing), _hours(listing.symbol), last_day)
 
 
-def _before(listing: Listing, interval: str, day: int) -> Bars:
+def _before(listing: Listing, interval: Interval, day: int) -> Bars:
     days = _days(listing, day)
-    first_day = day - LOOK_BACK_DAYS.get(interval, day)
+    first_day = day - (_LOOK_BACK_DAYS[interval] or day)
     days = days.rows(slice(*np.searchsorted(days.time, (first_day * DAY_S, day * DAY_S))))
     if len(days.time) == 0:
         raise NoPrices(f"The demo's prices for {listing.symbol} start later than the clock's date.")
@@ -144,7 +128,6 @@ def _cut(symbol: str, bars: Walk, parts: int, length_s: int) -> Walk:
 
 
 def _priced(listing: Listing, interval: str, bars: Walk, as_of: int) -> Bars:
-    hours = _hours(listing.symbol)
     least_decimals = decimals_at(traits_of(listing).price, listing.kind)
 
     def price(logarithm: Values) -> Values:
@@ -155,9 +138,8 @@ def _priced(listing: Listing, interval: str, bars: Walk, as_of: int) -> Bars:
         return np.rint(np.exp(logarithm) * scale) / scale
 
     return Bars(
-        symbol=listing.symbol,
-        interval=interval,
-        source="demo",
+        instrument=instrument_of(listing.symbol, "demo"),
+        interval=Interval(interval),
         time=bars.time,
         open=price(bars.open),
         high=price(bars.high),
@@ -165,6 +147,4 @@ def _priced(listing: Listing, interval: str, bars: Walk, as_of: int) -> Bars:
         close=price(bars.close),
         volume=bars.volume,
         as_of=as_of,
-        timezone=hours.timezone,
-        currency=hours.currency,
     )

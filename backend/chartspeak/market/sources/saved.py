@@ -1,4 +1,4 @@
-"""What Yahoo has said, kept in the store for other processes and for the next start.
+"""What a remote feed has said, kept in the store for other processes and for the next start.
 
 It is only a cache: a store that is away, or a record of another version, reads as nothing saved.
 """
@@ -10,25 +10,23 @@ from typing import Literal, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
+from chartspeak.core.errors import NoPrices
+from chartspeak.core.instrument import FeedName
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import Frozen
 from chartspeak.market.bars import Bars
 from chartspeak.market.packing import pack, unpack
-from chartspeak.market.source import NoPrices
 from chartspeak.market.symbols import Listing
 from chartspeak.store.base import Change, Store, StoreAway
 
 KEPT_S = 30 * DAY_S
-EVER_HELD = "yahoo"
-"""Not a cache: it moves with an export, so that `auto` never puts a restored store on the demo."""
-PAUSE = "cache:yahoo:pause"
 
 
 class Fetched(NamedTuple):
     bars: Bars
     at: float
     holiday: bool
-    """The usual hours said that the market was open, and Yahoo that it was not."""
+    """The usual hours said that the market was open, and the feed that it was not."""
 
 
 class _Record(Frozen):
@@ -52,15 +50,18 @@ R = TypeVar("R", bound=_Record)
 
 
 class Saved:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, feed: FeedName) -> None:
+        self._store, self._feed = store, feed
 
     async def ever_held(self) -> bool:
-        """This alone raises `StoreAway`: a guess could start a trader's server on simulated prices."""
-        return await self._store.read(EVER_HELD, "version") != [None]
+        """Whether this store has ever had the feed's prices. The mark is no cache, and moves with an export.
+
+        This alone raises `StoreAway`: a guess could start a trader's server on simulated prices.
+        """
+        return await self._store.read(self._feed, "version") != [None]
 
     async def bars(self, symbol: str, interval: str, newer_than: float) -> Fetched | None:
-        record = f"cache:yahoo:bars:{symbol}:{interval}"
+        record = f"cache:{self._feed}:bars:{symbol}:{interval}"
         about = await self._read(record, _About)
         if about and about.at > newer_than:
             with suppress(StoreAway, NoPrices):
@@ -75,23 +76,25 @@ class Saved:
         fields = {"about": about.model_dump_json().encode(), "bars": await asyncio.to_thread(pack, bars)}
         with suppress(StoreAway):
             await self._store.write(
-                Change(f"cache:yahoo:bars:{bars.symbol}:{bars.interval}", fields, KEPT_S),
-                Change(EVER_HELD, {"version": b"1"}),
+                Change(f"cache:{self._feed}:bars:{bars.symbol}:{bars.interval}", fields, KEPT_S),
+                Change(self._feed, {"version": b"1"}),
             )
 
     async def listing(self, symbol: str) -> Listing | None:
-        found = await self._read(f"cache:yahoo:listing:{symbol}", _Found)
+        found = await self._read(f"cache:{self._feed}:listing:{symbol}", _Found)
         return found.listing if found else None
 
     async def keep_listing(self, listing: Listing) -> None:
-        await self._write(f"cache:yahoo:listing:{listing.symbol}", _Found(listing=listing), 12 * KEPT_S)
+        await self._write(
+            f"cache:{self._feed}:listing:{listing.symbol}", _Found(listing=listing), 12 * KEPT_S
+        )
 
     async def paused_until(self) -> float:
-        pause = await self._read(PAUSE, _Pause)
+        pause = await self._read(f"cache:{self._feed}:pause", _Pause)
         return pause.until if pause else 0
 
     async def pause(self, until: float, now: float) -> None:
-        await self._write(PAUSE, _Pause(until=until), math.ceil(until - now))
+        await self._write(f"cache:{self._feed}:pause", _Pause(until=until), math.ceil(until - now))
 
     async def _read(self, record: str, kind: type[R]) -> R | None:
         with suppress(StoreAway, ValidationError):

@@ -1,4 +1,4 @@
-"""Yahoo's bars, cached: memory first, then the store, and Yahoo itself only when their time is up."""
+"""A remote feed's bars: from memory, then the store, and from the feed only when their time is up."""
 
 import asyncio
 from collections.abc import Callable, Hashable
@@ -8,30 +8,25 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from chartspeak.core.errors import Refused
-from chartspeak.core.hours import hours_in
+from chartspeak.core.errors import NoPrices, Refused, UnknownSymbol
+from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S
 from chartspeak.market.bars import COLUMNS, Bars, joined
 from chartspeak.market.clean import clean
-from chartspeak.market.feeds.yahoo import client
-from chartspeak.market.feeds.yahoo.client import Missing, Trouble
-from chartspeak.market.feeds.yahoo.gate import RateLimiter
-from chartspeak.market.feeds.yahoo.held import POLL_S, Held
-from chartspeak.market.feeds.yahoo.saved import Fetched, Saved
-from chartspeak.market.feeds.yahoo.ticks import Tick
+from chartspeak.market.feeds.base import Missing, RemoteFeed, Tick, Trouble
 from chartspeak.market.single_flight import SingleFlight
-from chartspeak.market.source import NoPrices, UnknownSymbol
+from chartspeak.market.sources.cache import BarCache
+from chartspeak.market.sources.held import POLL_S, Held
+from chartspeak.market.sources.rate_limiter import RateLimiter
+from chartspeak.market.sources.saved import Fetched, Saved
 
-LOOK_BACK_DAYS = {"1m": 7, "5m": 60, "1h": 730, "1d": None}
-"""The intervals that are fetched. The others are built from them."""
-ROWS_HELD = 1_500_000
 PATIENCE_S = 2.0
 """How long an asker waits for fresh bars when there are saved ones."""
 FIRST_RETRY_S, LONGEST_RETRY_S = 5, 60
 CLOCK_SKEW_S = 300
 OVERLAP = 3
 
-_Key = tuple[str, str]
+_Key = tuple[str, Interval]
 
 
 class _Failure(NamedTuple):
@@ -40,26 +35,32 @@ class _Failure(NamedTuple):
     retry_at: float
 
 
-class Prices:
-    def __init__(self, gate: RateLimiter, saved: Saved, clock: Callable[[], float]) -> None:
-        self._gate, self._saved, self._clock = gate, saved, clock
-        self._held: LRUCache[_Key, Held] = LRUCache(ROWS_HELD, len)
+class Poller:
+    def __init__(
+        self,
+        feed: RemoteFeed,
+        cache: BarCache,
+        limiter: RateLimiter,
+        saved: Saved,
+        clock: Callable[[], float],
+    ) -> None:
+        self._feed, self._cache, self._limiter, self._saved, self._clock = feed, cache, limiter, saved, clock
         self._failures: LRUCache[_Key, _Failure] = LRUCache(4_096)
         self._ticks: LRUCache[str, Tick] = LRUCache(4_096)
         self._refreshes: SingleFlight[Held] = SingleFlight()
 
-    async def current(self, symbol: str, interval: str) -> Held:
+    async def current(self, symbol: str, interval: Interval) -> Held:
         key, now = (symbol, interval), self._clock()
-        held = self._held.get(key)
+        held = self._held(key)
         if held and now < held.due_at:
             return held
         refresh = self._refreshes.start(key, lambda: self._refresh(key))
         if held and now < held.due_at + POLL_S:
             return held
         await asyncio.wait([refresh], timeout=PATIENCE_S)
-        if not refresh.done() and (held := self._held.get(key)):
+        if not refresh.done() and (held := self._held(key)):
             if now >= held.due_at:
-                held.go_stale("Yahoo is slow to answer", now, due_at=now)
+                held.go_stale(f"{self._feed.title} is slow to answer", now, due_at=now)
             return held
         return await asyncio.shield(refresh)
 
@@ -71,17 +72,19 @@ class Prices:
         for held in self._all_held(tick.symbol):
             held.hear(tick, previous)
 
-    def pulse(self, symbol: str) -> Hashable:
+    def data_version(self, symbol: str) -> Hashable:
         """Falling due counts as a change: watchers then ask for what they still show, which polls it."""
         now = self._clock()
-        failures = filter(None, (self._failures.get((symbol, interval)) for interval in LOOK_BACK_DAYS))
+        failures = filter(
+            None, (self._failures.get((symbol, interval)) for interval in self._feed.look_back_days)
+        )
         return (
             *((held.bars, now >= held.due_at) for held in self._all_held(symbol)),
             *((failure.retry_at, now >= failure.retry_at) for failure in failures),
         )
 
     def on_holiday(self, symbol: str, at: float) -> bool:
-        """Whether Yahoo said lately that the market is shut, against its usual hours."""
+        """Whether the feed said lately that the market is shut, against its usual hours."""
         newest = max(
             (held.fetched for held in self._all_held(symbol)), key=lambda each: each.at, default=None
         )
@@ -90,11 +93,15 @@ class Prices:
     def close(self) -> None:
         self._refreshes.cancel()
 
+    def _held(self, key: _Key) -> Held | None:
+        held: Held | None = self._cache.get((self._feed, *key))
+        return held
+
     def _all_held(self, symbol: str) -> list[Held]:
-        return [held for interval in LOOK_BACK_DAYS if (held := self._held.get((symbol, interval)))]
+        return [held for interval in self._feed.look_back_days if (held := self._held((symbol, interval)))]
 
     async def _refresh(self, key: _Key) -> Held:
-        held = self._held.get(key)
+        held = self._held(key)
         if saved := await self._saved.bars(*key, newer_than=held.fetched.at if held else 0):
             held = self._hold(key, saved)
             if self._clock() < held.due_at:
@@ -104,7 +111,7 @@ class Prices:
         if failure is None or self._clock() >= failure.retry_at:
             try:
                 now, before = self._clock(), held.fetched if held else None
-                fetched = await self._gate.ask(lambda: _fetch(*key, before, now))
+                fetched = await self._limiter.ask(lambda: self._fetch(*key, before, now))
             except Trouble as trouble:
                 wait_s = min(2 * failure.wait_s, LONGEST_RETRY_S) if failure else FIRST_RETRY_S
                 failure = self._failures[key] = _Failure(trouble, wait_s, self._clock() + wait_s)
@@ -114,34 +121,44 @@ class Prices:
                 await self._saved.keep_bars(fetched)
                 return held
         if held is None:
-            raise _refusal(*key, failure.trouble)
-        cause = "Yahoo sends nothing newer" if isinstance(failure.trouble, Missing) else str(failure.trouble)
-        held.go_stale(cause, self._clock(), failure.retry_at)
+            raise self._refusal(*key, failure.trouble)
+        held.go_stale(str(failure.trouble), self._clock(), failure.retry_at)
         return held
 
     def _hold(self, key: _Key, fetched: Fetched) -> Held:
-        held = self._held[key] = Held(fetched)
+        held = self._cache[self._feed, *key] = Held(fetched)
         # A poll can be older than the stream, and must not turn the price back.
         if tick := self._ticks.get(key[0]):
             held.hear(tick, None)
         return held
 
+    async def _fetch(self, symbol: str, interval: Interval, before: Fetched | None, now: float) -> Fetched:
+        """The newest bars alone where that will do, and all of them once a day."""
+        days = self._feed.look_back_days[interval]
+        earliest = days and int(now) - days * DAY_S + 3_600
+        history = None
+        if before and len(before.bars) > OVERLAP and before.at // DAY_S == now // DAY_S:
+            start = max(int(before.bars.time[-OVERLAP]) - DAY_S, earliest or 0)
+            history = await self._feed.history(symbol, interval, start)
+            bars = _extended(before.bars, history.bars)
+            history = history._replace(bars=bars) if bars else None
+        bars, session = history or await self._feed.history(symbol, interval, earliest)
+        # Round-the-clock sessions end at 23:59.
+        shut = session is not None and not session[0] - 120 <= now <= session[1] + 120
+        return Fetched(bars, now, holiday=shut and bars.instrument.hours.is_open(now))
 
-def _fetch(symbol: str, interval: str, before: Fetched | None, now: float) -> Fetched:
-    """The newest bars alone where that will do, and all of them once a day. This blocks."""
-    days = LOOK_BACK_DAYS[interval]
-    earliest = days and int(now) - days * DAY_S + 3_600
-    history = None
-    if before and len(before.bars) > OVERLAP and before.at // DAY_S == now // DAY_S:
-        history = client.history(
-            symbol, interval, max(int(before.bars.time[-OVERLAP]) - DAY_S, earliest or 0)
+    def _refusal(self, symbol: str, interval: Interval, trouble: Trouble) -> Refused:
+        title = self._feed.title
+        if not isinstance(trouble, Missing):
+            return NoPrices(
+                f"{trouble}, and no {interval.bars_name} of {symbol} are saved. Try again shortly."
+            )
+        if (days := self._feed.look_back_days[interval]) is None:
+            return UnknownSymbol(f"{title} has no prices for {symbol}.")
+        return NoPrices(
+            f"{title} keeps bars this short for {days} days, and has none for {symbol} in them. "
+            "Try daily bars."
         )
-        bars = _extended(before.bars, history.bars)
-        history = history._replace(bars=bars) if bars else None
-    bars, session = history or client.history(symbol, interval, earliest)
-    # Round-the-clock sessions end at 23:59.
-    shut = session is not None and not session[0] - 120 <= now <= session[1] + 120
-    return Fetched(bars, now, holiday=shut and hours_in(symbol, bars.timezone).is_open(now))
 
 
 def _extended(old: Bars, new: Bars) -> Bars | None:
@@ -155,15 +172,5 @@ def _extended(old: Bars, new: Bars) -> Bars | None:
         return None
     both = joined(old, new)
     columns = (getattr(both, name) for name in COLUMNS)
-    bars = clean(old.symbol, old.interval, "yahoo", *columns, timezone=new.timezone, currency=new.currency)
+    bars = clean(new.instrument, old.interval, *columns)
     return replace(bars, as_of=new.as_of)
-
-
-def _refusal(symbol: str, interval: str, trouble: Trouble) -> Refused:
-    if not isinstance(trouble, Missing):
-        return NoPrices(f"{trouble}, and no prices for {symbol} are saved. Try again in a minute.")
-    if (days := LOOK_BACK_DAYS[interval]) is None:
-        return UnknownSymbol(f"Yahoo has no prices for {symbol}.")
-    return NoPrices(
-        f"Yahoo keeps bars this short for {days} days, and has none for {symbol} in them. Try daily bars."
-    )

@@ -1,12 +1,11 @@
-"""One symbol's bars at one of Yahoo's intervals, in memory: as fetched, and with the ticks since."""
+"""One symbol's bars at one of a remote feed's intervals, in memory: as fetched, and with the ticks since."""
 
 from dataclasses import replace
 
-from chartspeak.core.hours import hours_in
-from chartspeak.market.bars import Bars
-from chartspeak.market.feeds.yahoo.saved import Fetched
-from chartspeak.market.feeds.yahoo.ticks import Tick, folded
-from chartspeak.market.resample import resample
+from chartspeak.market.feeds.base import Tick
+from chartspeak.market.sources.cache import Cached
+from chartspeak.market.sources.saved import Fetched
+from chartspeak.market.sources.ticks import folded
 
 POLL_S = 20
 STREAMED_POLL_S = 120
@@ -18,33 +17,25 @@ LONGEST_GAP_S = 2 * CLOSED_POLL_S
 """Ticks are not added to bars fetched longer ago than this: the bars between would be missing."""
 
 
-class Held:
+class Held(Cached):
     def __init__(self, fetched: Fetched) -> None:
-        self.fetched, self.bars = fetched, fetched.bars
-        self._built: dict[str, Bars] = {}
-        hours, at = hours_in(self.bars.symbol, self.bars.timezone), fetched.at
+        super().__init__(fetched.bars)
+        self.fetched = fetched
+        hours, at = self.bars.instrument.hours, fetched.at
         moving = hours.is_open(at) or hours.is_open(at - SETTLING_S)
         self.due_at = at + POLL_S if moving else min(at + CLOSED_POLL_S, hours.next_open(at))
-
-    def __len__(self) -> int:
-        return len(self.fetched.bars)
-
-    def at(self, interval: str) -> Bars:
-        if interval not in self._built:
-            self._built[interval] = resample(self.bars, interval)
-        return self._built[interval]
 
     def hear(self, tick: Tick, previous: Tick | None) -> None:
         if tick.time - self.fetched.at < LONGEST_GAP_S:
             bars = folded(self.bars, tick, previous)
             if bars is not self.bars:
-                self.bars, self._built = bars, {}
+                self._replace(bars)
                 self.due_at = max(self.due_at, min(tick.time + POLL_S, self.fetched.at + STREAMED_POLL_S))
 
     def go_stale(self, cause: str, now: float, due_at: float) -> None:
         warning = f"{cause}, so these are saved prices from {_age(now - self.fetched.at)} ago."
-        self.bars = replace(self.bars, stale=True, warnings=(*self.fetched.bars.warnings, warning))
-        self._built, self.due_at = {}, due_at
+        self._replace(replace(self.bars, stale=True, warnings=(*self.fetched.bars.warnings, warning)))
+        self.due_at = due_at
 
 
 def _age(seconds: float) -> str:

@@ -6,19 +6,20 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from chartspeak.analysis.compare import aligned, base_row
+from chartspeak.analysis.compare import base_row, closes_beside
 from chartspeak.analysis.words import day
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import Interval
+from chartspeak.core.instrument import FeedName
+from chartspeak.core.interval import ChartInterval
 from chartspeak.core.prices import Point
 from chartspeak.core.times import DAY_S, Span, Time, Timeframe
 from chartspeak.core.validation import Frozen
 from chartspeak.formulas import indicators
-from chartspeak.market.bars import Bars, SourceName, Values
-from chartspeak.market.market import Market
+from chartspeak.market.alignment import known_at
+from chartspeak.market.bars import COLUMNS, Bars, Values
 from chartspeak.market.quote import Quote
 from chartspeak.market.timeline import bar_s, shown_rows
-from chartspeak.tools.comparisons import closes_beside
+from chartspeak.market.view import MarketView
 from chartspeak.workspace.indicators import Indicator, configure
 
 PAGE_BARS = 1_000
@@ -32,14 +33,18 @@ Line = list[float | None]
 class SeriesRequest(Frozen):
     symbol: str
     timeframe: Timeframe = "1Y"
-    interval: Interval = "auto"
+    interval: ChartInterval = "auto"
     span: Span | None = None
     indicators: Annotated[tuple[Indicator, ...], Field(max_length=20)] = ()
     compare: Annotated[tuple[str, ...], Field(max_length=8)] = ()
     reach: Time | None = None
     """Include bars back to this time: the earliest anchor of a drawing, or of bars already held."""
+    reach_ahead: Time | None = None
+    """Likewise, on to this time."""
     before: Time | None = None
     """Instead, one page of the bars before this time."""
+    after: Time | None = None
+    """Or one page of those after it."""
 
 
 class Comparison(Frozen):
@@ -54,7 +59,7 @@ class Comparison(Frozen):
 class Columns(Frozen):
     symbol: str
     interval: str
-    source: SourceName
+    source: FeedName
     as_of: int
     stale: bool
     timezone: str
@@ -74,6 +79,8 @@ class Series(Columns):
     """The timeframe or span that was asked for, ends included. The arrays reach further, for panning."""
     older: bool
     """Whether there are bars before these."""
+    newer: bool
+    """Whether there are bars after these."""
     bar_s: float
     """Beyond the first and last bars, one bar's width stands for this many seconds."""
     lines: dict[str, dict[str, Line]]
@@ -83,24 +90,27 @@ class Series(Columns):
     compare: tuple[Comparison, ...]
 
 
-async def build_series(market: Market, request: SeriesRequest, *, live: bool = False) -> Series:
+async def build_series(market: MarketView, request: SeriesRequest, *, live: bool = False) -> Series:
     """With `live`, only the last few bars."""
     symbol = (await market.resolve(request.symbol)).symbol
-    bars = await market.bars(symbol, market.interval_for(symbol, request.interval, request.timeframe))
+    bars = await market.chart_bars(symbol, request.interval, request.timeframe)
     shown = shown_rows(bars, request.timeframe, request.span)
     rows = slice(max(0, len(bars) - LIVE_BARS), len(bars)) if live else _rows(bars, shown, request)
     compared = await asyncio.gather(*(_compared(market, other, bars) for other in request.compare))
     base = base_row(shown, [close for close, _ in compared])
     quote = await market.quote(symbol)
+    drawn = {item.id: await _lines(market, item, bars, rows) for item in request.indicators}
+    undrawn = [problem for _, problem in drawn.values() if problem]
     return Series(
-        **columns(bars[rows]) | {"warnings": (*bars.warnings, *_lag(bars, quote))},
+        **columns(bars[rows]) | {"warnings": (*bars.warnings, *_lag(bars, quote), *undrawn)},
         quote=quote,
         shown=Span(
             start=bars.time[shown.start], end=max(bars.time[shown.stop - 1], bars.time[shown.start] + 1)
         ),
         older=rows.start > 0,
+        newer=rows.stop < len(bars),
         bar_s=bar_s(bars),
-        lines={item.id: await _lines(market, item, bars, rows) for item in request.indicators},
+        lines={key: lines for key, (lines, _) in drawn.items()},
         base=Point.model_construct(time=int(bars.time[base]), price=float(bars.close[base])),
         compare=tuple(
             Comparison(symbol=other, close=_line(close[rows]), base=_line(close[[base]])[0], problem=problem)
@@ -110,9 +120,15 @@ async def build_series(market: Market, request: SeriesRequest, *, live: bool = F
 
 
 def columns(bars: Bars) -> dict[str, Any]:
-    return {
-        name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in vars(bars).items()
+    about = {
+        name: getattr(bars, name)
+        for name in ("symbol", "interval", "source", "as_of", "stale", "timezone", "warnings")
     }
+    return (
+        about
+        | {"currency": bars.instrument.currency}
+        | {name: getattr(bars, name).tolist() for name in COLUMNS}
+    )
 
 
 def _lag(bars: Bars, quote: Quote) -> list[str]:
@@ -126,28 +142,39 @@ def _rows(bars: Bars, shown: slice, request: SeriesRequest) -> slice:
     if request.before is not None:
         stop = int(bars.time.searchsorted(request.before))
         return slice(max(0, stop - PAGE_BARS), stop)
-    start = shown.start - MARGIN_BARS
+    if request.after is not None:
+        start = int(bars.time.searchsorted(request.after, "right"))
+        return slice(start, min(len(bars), start + PAGE_BARS))
+    start, stop = shown.start - MARGIN_BARS, shown.stop + MARGIN_BARS
     if request.reach is not None:
         start = min(start, int(bars.time.searchsorted(request.reach)) - 1)
-    return slice(max(0, start, shown.stop - MOST_BARS), len(bars))
+    if request.reach_ahead is not None:
+        stop = max(stop, int(bars.time.searchsorted(request.reach_ahead, "right")) + 1)
+    return slice(max(0, start, shown.stop - MOST_BARS), min(len(bars), stop, shown.stop + MOST_BARS))
 
 
-async def _lines(market: Market, given: Indicator, bars: Bars, rows: slice) -> dict[str, Line]:
+async def _lines(
+    market: MarketView, given: Indicator, bars: Bars, rows: slice
+) -> tuple[dict[str, Line], str | None]:
+    """The indicator's lines on those rows. If it cannot be drawn they are empty, and the reason comes too."""
     await indicators.ready()
     indicator = configure(given.indicator, given.interval, None, **given.settings)
-    interval = (
-        market.interval_for(bars.symbol, indicator.interval, "1Y") if indicator.interval else bars.interval
-    )
-    if interval == bars.interval:
-        return {name: _line(values[rows]) for name, values in indicators.lines(indicator, bars).items()}
-    own = await market.bars(bars.symbol, interval)
+    if indicator.interval in (None, bars.interval):
+        return {name: _line(values[rows]) for name, values in indicators.lines(indicator, bars).items()}, None
+    try:
+        own = await market.bars_beside(bars, bars.symbol, str(indicator.interval))
+    except Refused as refusal:
+        blank: Line = [None] * len(bars[rows])
+        return dict.fromkeys(
+            indicators.lines(indicator, bars[:1]), blank
+        ), f"{indicator.title} is not drawn. {refusal}"
     return {
-        name: _line(aligned(values, own, bars[rows]))
+        name: _line(known_at(values, own, bars[rows], newest=rows.stop == len(bars)))
         for name, values in indicators.lines(indicator, own).items()
-    }
+    }, None
 
 
-async def _compared(market: Market, symbol: str, main: Bars) -> tuple[Values, str | None]:
+async def _compared(market: MarketView, symbol: str, main: Bars) -> tuple[Values, str | None]:
     try:
         return await closes_beside(market, (await market.resolve(symbol)).symbol, main), None
     except Refused as refusal:

@@ -1,0 +1,101 @@
+"""Makes an `Instrument`. This is the one place that reads a symbol's spelling for its hours and currency."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from chartspeak.core.holidays import Calendar
+from chartspeak.core.hours import Hours
+from chartspeak.core.instrument import FeedName, Instrument, Kind
+from chartspeak.core.times import DAY_S
+from chartspeak.market.symbols.listings import directory
+
+
+class _Exchange(NamedTuple):
+    hours: Hours
+    currency: str | None
+
+
+def _exchange(
+    timezone: str, currency: str | None, session: str, calendar: Calendar = "weekdays"
+) -> _Exchange:
+    clock = [int(hour) * 3_600 + int(minute) * 60 for hour, minute in re.findall(r"(\d\d):(\d\d)", session)]
+    lunch = (clock[1], clock[2]) if len(clock) == 4 else (0, 0)
+    return _Exchange(Hours(timezone, clock[0], clock[-1], calendar, lunch), currency)
+
+
+_US = _exchange("America/New_York", "USD", "09:30-16:00", "nyse")
+_FUTURES = _Exchange(Hours("America/New_York", -6 * 3_600, 17 * 3_600, "christmas"), "USD")
+_COINS = Hours("UTC", 0, DAY_S, "always")
+_CURRENCIES = Hours("Europe/London", 0, DAY_S, "christmas", friday_close_s=22 * 3_600)
+_UNKNOWN = Hours("UTC", 0, DAY_S, known=False)
+
+_EXCHANGES = {
+    ".TO .V .NE .CN ^GSPTSE": _exchange("America/Toronto", "CAD", "09:30-16:00", "christmas"),
+    ".MX ^MXX": _exchange("America/Mexico_City", "MXN", "08:30-15:00", "easter"),
+    ".SA ^BVSP": _exchange("America/Sao_Paulo", "BRL", "10:00-17:00", "christmas"),
+    ".BA ^MERV": _exchange("America/Argentina/Buenos_Aires", "ARS", "11:00-17:00", "christmas"),
+    ".L ^FTSE ^FTMC": _exchange("Europe/London", "GBp", "08:00-16:30", "easter"),
+    ".IR": _exchange("Europe/Dublin", "EUR", "08:00-16:30", "easter"),
+    ".LS": _exchange("Europe/Lisbon", "EUR", "08:00-16:30", "easter"),
+    ".DE .F .SG .MU ^GDAXI ^MDAXI": _exchange("Europe/Berlin", "EUR", "09:00-17:30", "easter"),
+    ".PA ^FCHI ^N100": _exchange("Europe/Paris", "EUR", "09:00-17:30", "easter"),
+    ".AS ^AEX": _exchange("Europe/Amsterdam", "EUR", "09:00-17:30", "easter"),
+    ".BR ^BFX": _exchange("Europe/Brussels", "EUR", "09:00-17:30", "easter"),
+    ".MI": _exchange("Europe/Rome", "EUR", "09:00-17:30", "easter"),
+    ".MC ^IBEX": _exchange("Europe/Madrid", "EUR", "09:00-17:30", "easter"),
+    ".VI ^ATX": _exchange("Europe/Vienna", "EUR", "09:00-17:30", "easter"),
+    "^STOXX50E ^STOXX": _exchange("Europe/Zurich", "EUR", "09:00-17:30", "easter"),
+    ".SW ^SSMI": _exchange("Europe/Zurich", "CHF", "09:00-17:30", "easter"),
+    ".ST ^OMX": _exchange("Europe/Stockholm", "SEK", "09:00-17:30", "easter"),
+    ".CO": _exchange("Europe/Copenhagen", "DKK", "09:00-17:00", "easter"),
+    ".OL": _exchange("Europe/Oslo", "NOK", "09:00-16:20", "easter"),
+    ".HE": _exchange("Europe/Helsinki", "EUR", "10:00-18:30", "easter"),
+    ".WA": _exchange("Europe/Warsaw", "PLN", "09:00-17:00", "easter"),
+    ".IS": _exchange("Europe/Istanbul", "TRY", "10:00-18:00"),
+    ".JO": _exchange("Africa/Johannesburg", "ZAc", "09:00-17:00", "easter"),
+    ".NS .BO ^NSEI ^NSEBANK ^BSESN ^INDIAVIX": _exchange("Asia/Kolkata", "INR", "09:15-15:30"),
+    ".T ^N225": _exchange("Asia/Tokyo", "JPY", "09:00-11:30 12:30-15:30"),
+    ".HK ^HSI ^HSCE": _exchange("Asia/Hong_Kong", "HKD", "09:30-12:00 13:00-16:00", "easter"),
+    ".SS .SZ": _exchange("Asia/Shanghai", "CNY", "09:30-11:30 13:00-15:00"),
+    ".KS .KQ ^KS11": _exchange("Asia/Seoul", "KRW", "09:00-15:30", "christmas"),
+    ".TW .TWO ^TWII": _exchange("Asia/Taipei", "TWD", "09:00-13:30"),
+    ".SI ^STI": _exchange("Asia/Singapore", "SGD", "09:00-12:00 13:00-17:00", "christmas"),
+    ".JK ^JKSE": _exchange("Asia/Jakarta", "IDR", "09:00-12:00 13:30-16:00", "christmas"),
+    ".AX ^AXJO ^AORD": _exchange("Australia/Sydney", "AUD", "10:00-16:00", "easter"),
+    ".NZ ^NZ50": _exchange("Pacific/Auckland", "NZD", "10:00-16:45", "easter"),
+    ".NYB .CME .CBT .NYM .CMX": _FUTURES,
+}
+
+
+_BY_MARK = {mark: exchange for marks, exchange in _EXCHANGES.items() for mark in marks.split()}
+_COIN = re.compile(r".+-(USD|USDT|USDC|EUR|GBP|JPY|CAD|AUD|INR|KRW|CNY|BTC|ETH)")
+
+
+@lru_cache(maxsize=16_384)
+def instrument_of(
+    symbol: str, feed: FeedName, timezone: str | None = None, currency: str | None = None
+) -> Instrument:
+    """`timezone` and `currency` are what the feed says. In another zone, the usual hours do not hold."""
+    kind, (hours, usual_currency) = _by_spelling(symbol)
+    if timezone not in (None, hours.timezone):
+        hours = replace(_UNKNOWN, timezone=timezone or "UTC", calendar=hours.calendar)
+    if feed == "demo":
+        hours = replace(hours, early_closes=False)
+    listing = directory().get(symbol)
+    return Instrument(symbol, feed, listing.kind if listing else kind, hours, currency or usual_currency)
+
+
+def _by_spelling(symbol: str) -> tuple[Kind, _Exchange]:
+    """A bare ticker is taken for a US listing. One on an exchange not named here trades on weekdays."""
+    if symbol.endswith("=X"):
+        return "currency", _Exchange(_CURRENCIES, symbol[-5:-2])
+    if symbol.endswith("=F"):
+        return "future", _FUTURES
+    if coin := _COIN.fullmatch(symbol):
+        return "coin", _Exchange(_COINS, coin[1])
+    kind: Kind = "index" if symbol.startswith("^") else "stock"
+    if "." in symbol:
+        return kind, _BY_MARK.get(symbol[symbol.rindex(".") :], _Exchange(_UNKNOWN, None))
+    return kind, _BY_MARK.get(symbol, _US)

@@ -1,0 +1,1 @@
+"""A source is a feed behind the one cache, with polling and back-off if the feed is remote."""

@@ -1,0 +1,50 @@
+"""What the market asks of a source."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Sequence
+from datetime import date
+
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import Interval
+from chartspeak.market.bars import Bars
+from chartspeak.market.feeds.base import Feed
+from chartspeak.market.headline import Headline
+from chartspeak.market.instruments import instrument_of
+from chartspeak.market.symbols.listings import Listing
+
+_ORIGINS = {"demo": "the demo", "files": "a file"}
+
+
+class Source(ABC):
+    feed: Feed
+
+    @abstractmethod
+    async def bars(self, symbol: str, supplied: Interval, interval: Interval) -> Bars:
+        """Built from those of one of its `intervals`, and never empty."""
+
+    @abstractmethod
+    def data_version(self, symbol: str) -> Hashable:
+        """A value that changes when the bars do, or when it is time to ask for them again."""
+
+    async def intervals(self, symbol: str) -> Collection[Interval]:
+        """Those that the feed supplies. Any other is built from one of them."""
+        return self.feed.look_back_days
+
+    def is_open(self, symbol: str, at: float) -> bool:
+        return instrument_of(symbol, self.feed.name).hours.is_open(at)
+
+    async def look_up(self, text: str) -> Listing | None:
+        """A ticker or name that the directory lacks."""
+        return None
+
+    async def search(self, text: str) -> Sequence[Listing]:
+        """Listings beyond the directory."""
+        return ()
+
+    async def news(self, symbol: str) -> Sequence[Headline]:
+        raise Refused(f"News comes from Yahoo, and {symbol}'s prices come from {_ORIGINS[self.feed.name]}.")
+
+    async def earnings_dates(self, symbol: str) -> Sequence[date]:
+        raise Refused(
+            f"Earnings dates come from Yahoo, and {symbol}'s prices come from {_ORIGINS[self.feed.name]}."
+        )

@@ -1,0 +1,57 @@
+"""A local feed behind the cache: it is read again only when its bars have changed."""
+
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass
+
+from chartspeak.core.errors import NoPrices
+from chartspeak.core.interval import Interval
+from chartspeak.market.bars import Bars
+from chartspeak.market.feeds.base import LocalFeed
+from chartspeak.market.single_flight import SingleFlight
+from chartspeak.market.sources.base import Source
+from chartspeak.market.sources.cache import BarCache, Cached
+
+
+@dataclass(frozen=True)
+class _Read:
+    version: Hashable
+    files: Mapping[Interval, Cached | str]
+
+    def __len__(self) -> int:
+        return sum(len(file) for file in self.files.values() if isinstance(file, Cached))
+
+
+class LocalSource(Source):
+    feed: LocalFeed
+
+    def __init__(self, feed: LocalFeed, cache: BarCache) -> None:
+        self.feed, self._cache = feed, cache
+        self._reads: SingleFlight[_Read] = SingleFlight()
+
+    async def bars(self, symbol: str, supplied: Interval, interval: Interval) -> Bars:
+        files = await self._files(symbol, supplied if self.feed.look_back_days else None)
+        file = files.get(supplied, f"The files of {symbol} have just changed. Try again.")
+        if isinstance(file, str):
+            raise NoPrices(file)
+        return await file.at(interval)
+
+    def data_version(self, symbol: str) -> Hashable:
+        return self.feed.data_version(symbol)
+
+    async def intervals(self, symbol: str) -> Collection[Interval]:
+        return self.feed.look_back_days or await self._files(symbol, None)
+
+    async def _files(self, symbol: str, interval: Interval | None) -> Mapping[Interval, Cached | str]:
+        key, version = (self.feed, symbol, interval), self.feed.data_version(symbol)
+
+        async def read() -> _Read:
+            files = await self.feed.read(symbol, interval)
+            return _Read(
+                version,
+                {own: Cached(file) if isinstance(file, Bars) else file for own, file in files.items()},
+            )
+
+        held: _Read | None = self._cache.get(key)
+        if held is None or held.version != version:
+            held = self._cache[key] = await self._reads.join((key, version), read)
+        return held.files

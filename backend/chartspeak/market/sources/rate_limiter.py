@@ -1,0 +1,50 @@
+"""The way to a remote feed: a few requests at a time, and none for a while after it has refused one."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from chartspeak.market.feeds.base import REQUESTS_AT_ONCE, Down, Throttled
+from chartspeak.market.sources.saved import Saved
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+DEADLINE_S = 20
+FIRST_PAUSE_S, LONGEST_PAUSE_S = 30, 900
+
+
+class RateLimiter:
+    def __init__(self, feed_title: str, saved: Saved, clock: Callable[[], float]) -> None:
+        self._title, self._saved, self._clock = feed_title, saved, clock
+        self._places = asyncio.Semaphore(REQUESTS_AT_ONCE)
+        self._paused_until = 0.0
+        self._next_pause_s = FIRST_PAUSE_S
+
+    async def ask(self, request: Callable[[], Awaitable[T]]) -> T:
+        try:
+            async with asyncio.timeout(DEADLINE_S), self._places:
+                return await self._send(request)
+        except TimeoutError:
+            raise Down(self._title) from None
+
+    async def _send(self, request: Callable[[], Awaitable[T]]) -> T:
+        # Feeds limit an address or a key, so one process's 429 holds for all.
+        if self._clock() < self._paused_until or self._clock() < await self._saved.paused_until():
+            raise Throttled(self._title)
+        try:
+            answer = await request()
+        except Throttled:
+            await self._pause()
+            raise
+        self._next_pause_s = FIRST_PAUSE_S
+        return answer
+
+    async def _pause(self) -> None:
+        now = self._clock()
+        if now >= self._paused_until:  # Requests that were refused together count once.
+            log.warning("%s is limiting requests. Asking again in %d s.", self._title, self._next_pause_s)
+            self._paused_until = now + self._next_pause_s
+            self._next_pause_s = min(2 * self._next_pause_s, LONGEST_PAUSE_S)
+            await self._saved.pause(self._paused_until, now)

@@ -1,0 +1,122 @@
+"""A remote feed behind the cache and the back-off: bars kept live, search, news and earnings dates."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from contextlib import suppress
+from datetime import date
+from typing import Any, TypeVar, cast
+
+from cachetools import TTLCache
+
+from chartspeak.core.errors import NoPrices, Refused, UnknownSymbol
+from chartspeak.core.interval import DAILY, Interval
+from chartspeak.market.bars import Bars
+from chartspeak.market.feeds.base import RemoteFeed, Trouble
+from chartspeak.market.headline import Headline
+from chartspeak.market.instruments import instrument_of
+from chartspeak.market.single_flight import SingleFlight
+from chartspeak.market.sources.base import Source
+from chartspeak.market.sources.cache import BarCache
+from chartspeak.market.sources.polling import Poller
+from chartspeak.market.sources.rate_limiter import RateLimiter
+from chartspeak.market.sources.saved import Saved
+from chartspeak.market.symbols import Listing, name_key, spell
+from chartspeak.market.symbols.listings import UNRANKED
+from chartspeak.store.base import Store
+
+T = TypeVar("T")
+
+STREAMED_S = 120
+"""A symbol stays on the stream this long after it was last asked for or watched."""
+ANSWERS_KEPT_S = 300
+SEARCH_PATIENCE_S = 1.5
+LONGEST_SEARCH = 80
+
+
+class RemoteSource(Source):
+    feed: RemoteFeed
+
+    def __init__(self, feed: RemoteFeed, cache: BarCache, store: Store, clock: Callable[[], float]) -> None:
+        self.feed, self._clock, self._saved = feed, clock, Saved(store, feed.name)
+        self._limiter = RateLimiter(feed.title, self._saved, clock)
+        self._poller = Poller(feed, cache, self._limiter, self._saved, clock)
+        self._asked_at: dict[str, float] = {}
+        self._answers: TTLCache[Hashable, Any, float] = TTLCache(512, ANSWERS_KEPT_S, clock)
+        self._questions: SingleFlight[Any] = SingleFlight()
+
+    async def bars(self, symbol: str, supplied: Interval, interval: Interval) -> Bars:
+        held = await self._poller.current(symbol, supplied)
+        self._asked_at[symbol] = self._clock()
+        return await held.at(interval)
+
+    def data_version(self, symbol: str) -> Hashable:
+        self._asked_at[symbol] = self._clock()
+        return self._poller.data_version(symbol)
+
+    def _wanted(self) -> set[str]:
+        since = self._clock() - STREAMED_S
+        self._asked_at = {symbol: at for symbol, at in self._asked_at.items() if at > since}
+        return set(self._asked_at)
+
+    def is_open(self, symbol: str, at: float) -> bool:
+        return super().is_open(symbol, at) and not self._poller.on_holiday(symbol, at)
+
+    async def look_up(self, text: str) -> Listing | None:
+        symbol = None
+        with suppress(Refused):
+            symbol = spell(text)
+        if symbol and (listing := await self._saved.listing(symbol)):
+            return listing
+        found = await self._ask(
+            self.feed.search, symbol or text[:LONGEST_SEARCH], f"{text[:40]} cannot be looked up"
+        )
+        # A feed's search always finds something. Only this ticker, or a name that starts so, was meant.
+        meant = [each for each in found if each.symbol == symbol]
+        meant += [each for each in found if f"{name_key(each.name)} ".startswith(f"{name_key(text)} ")]
+        listing = meant[0] if meant else await self._traded(symbol) if symbol else None
+        if listing:
+            await self._saved.keep_listing(listing)
+        return listing
+
+    async def search(self, text: str) -> Sequence[Listing]:
+        """Nothing when the feed is slow or down: a search box still has the directory."""
+        with suppress(NoPrices, TimeoutError):
+            async with asyncio.timeout(SEARCH_PATIENCE_S):
+                return await self._ask(
+                    self.feed.search, text[:LONGEST_SEARCH], f"{text[:40]} cannot be looked up"
+                )
+        return ()
+
+    async def news(self, symbol: str) -> Sequence[Headline]:
+        return await self._ask(self.feed.news, symbol, f"I have no news of {symbol}")
+
+    async def earnings_dates(self, symbol: str) -> Sequence[date]:
+        return await self._ask(self.feed.earnings_dates, symbol, f"I have no earnings date for {symbol}")
+
+    async def run(self) -> None:
+        """Keep the bars live until cancelled, and then let go of the feed."""
+        try:
+            await self.feed.stream(self._wanted, self._poller.hear)
+        finally:
+            self._questions.cancel()
+            self._poller.close()
+            self.feed.close()
+
+    async def _traded(self, symbol: str) -> Listing | None:
+        """Search does not index every symbol that has prices."""
+        with suppress(UnknownSymbol):
+            await self.bars(symbol, DAILY, DAILY)
+            return Listing(
+                symbol=symbol, name=symbol, kind=instrument_of(symbol, self.feed.name).kind, rank=UNRANKED
+            )
+        return None
+
+    async def _ask(self, question: Callable[[str], Awaitable[T]], subject: str, consequence: str) -> T:
+        key = question, subject
+        if (answer := self._answers.get(key)) is None:
+            try:
+                answer = await self._questions.join(key, lambda: self._limiter.ask(lambda: question(subject)))
+            except Trouble as trouble:
+                raise NoPrices(f"{trouble}, so {consequence}. Try again in a minute.") from None
+            self._answers[key] = answer
+        return cast(T, answer)

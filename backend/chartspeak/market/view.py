@@ -1,0 +1,194 @@
+"""The market at one moment. Tools, series and the model's briefing get prices and the time only here."""
+
+import math
+from collections.abc import Callable, Collection, Hashable, Sequence
+from contextlib import suppress
+from datetime import date
+
+from cachetools import LRUCache
+
+from chartspeak.core.errors import NoPrices, Refused
+from chartspeak.core.instrument import FeedName, Instrument
+from chartspeak.core.interval import DAILY, Interval, wanted_interval
+from chartspeak.core.times import DAY_S, Timeframe, moment
+from chartspeak.core.words import calendar_day
+from chartspeak.market.bars import Bars
+from chartspeak.market.finder import SymbolFinder
+from chartspeak.market.headline import Headline
+from chartspeak.market.instruments import instrument_of
+from chartspeak.market.past import cut, finished_by
+from chartspeak.market.quote import Quote, Status, quote_of
+from chartspeak.market.resample import bar_end, resample
+from chartspeak.market.routing import Routing
+from chartspeak.market.sources.base import Source
+from chartspeak.market.symbols.listings import Listing
+
+
+class MarketView:
+    """Methods take a symbol in Yahoo's spelling, as `resolve` gives it.
+
+    With an `as_of`, the view is held at that moment, and nothing in it depends on a later price.
+    """
+
+    def __init__(
+        self, routing: Routing, finder: SymbolFinder, clock: Callable[[], float], as_of: int | None = None
+    ) -> None:
+        self.as_of = as_of
+        self.source: FeedName = routing.main.feed.name
+        self._routing, self._finder, self._clock = routing, finder, clock
+        self._quotes: LRUCache[str, tuple[Hashable, Quote]] = LRUCache(256)
+
+    def at(self, as_of: int) -> "MarketView":
+        """The view of an earlier moment. It can never see further than this one."""
+        return MarketView(self._routing, self._finder, self._clock, min(as_of, self.now))
+
+    @property
+    def now(self) -> int:
+        return int(self._clock()) if self.as_of is None else self.as_of
+
+    @property
+    def today(self) -> date:
+        """By UTC."""
+        return moment(self.now).date()
+
+    async def resolve(self, text: str) -> Listing:
+        return await self._finder.resolve(text)
+
+    def own_symbols(self) -> frozenset[str]:
+        return self._routing.own_symbols()
+
+    def source_of(self, symbol: str) -> FeedName:
+        return self._routing.source_for(symbol).feed.name
+
+    def instrument(self, symbol: str) -> Instrument:
+        """As far as it is known without prices. `Bars.instrument` has what the feed has added."""
+        return instrument_of(symbol, self.source_of(symbol))
+
+    def is_simulated(self, symbol: str) -> bool:
+        return self.source_of(symbol) == "demo"
+
+    def is_open(self, symbol: str, at: float) -> bool:
+        """Whether its regular session is running."""
+        return self._routing.source_for(symbol).is_open(symbol, at)
+
+    def data_version(self, symbol: str) -> Hashable:
+        """A value that changes when the symbol's bars, status or source do."""
+        source = self._routing.source_for(symbol)
+        is_open = source.feed.name != "files" and source.is_open(symbol, self._clock())
+        return source, source.data_version(symbol), is_open
+
+    async def nearest_interval(self, symbol: str, interval: str, timeframe: Timeframe = "1Y") -> Interval:
+        """What a chart shows: the interval that `auto` stands for, or the nearest that the symbol has."""
+        wanted = wanted_interval(interval, timeframe)
+        supplied = await self._routing.source_for(symbol).intervals(symbol)
+        if _material(supplied, wanted):
+            return wanted
+        offered = _offered(supplied)
+        return min(offered, key=lambda each: abs(math.log(each.seconds / wanted.seconds)))
+
+    def look_back_days(self, symbol: str, interval: str) -> int | None:
+        """How far back the feed goes at this interval. None is no limit."""
+        limits = self._routing.source_for(symbol).feed.look_back_days
+        material = _material(limits, Interval(interval))
+        return limits[material] if material else None
+
+    async def require_interval(self, symbol: str, interval: Interval) -> Interval:
+        """Refuses one that the symbol's bars cannot make. Gives the interval that it is built from."""
+        material = _material(await self._routing.source_for(symbol).intervals(symbol), interval)
+        if material is None:
+            nearest = await self.nearest_interval(symbol, interval)
+            raise Refused(
+                f"There are no {interval.bars_name} for {symbol}. "
+                f"The nearest that it has are {nearest.bars_name}."
+            )
+        return material
+
+    async def bars(self, symbol: str, interval: str) -> Bars:
+        """All the history at exactly this interval, never empty. The arrays are shared."""
+        source, interval = self._routing.source_for(symbol), Interval(interval)
+        material = await self.require_interval(symbol, interval)
+        if self.as_of is None:
+            return await source.bars(symbol, material, interval)
+        return resample(await self._bars_then(source, symbol, material, self.as_of), interval)
+
+    async def chart_bars(self, symbol: str, interval: str, timeframe: Timeframe = "1Y") -> Bars:
+        """The bars of the `nearest_interval`."""
+        return await self.bars(symbol, await self.nearest_interval(symbol, interval, timeframe))
+
+    async def bars_beside(self, main: Bars, symbol: str, interval: str) -> Bars:
+        """Another series, as far as it had come at the main bars' newest price."""
+        bars, end = await self.bars(symbol, interval), bar_end(main, -1)
+        return bars if bars.as_of < end or end >= self.now else await self.at(end).bars(symbol, interval)
+
+    async def quote(self, symbol: str) -> Quote:
+        source, held, problems = self._routing.source_for(symbol), [], []
+        # A symbol's files can end on different days, and any of them may hold the newest price.
+        for interval in [DAILY] if source.feed.look_back_days else await source.intervals(symbol):
+            try:
+                held.append(await self.bars(symbol, interval))
+            except NoPrices as problem:
+                problems.append(str(problem))
+        if not held:
+            raise NoPrices(" ".join(dict.fromkeys(problems)))
+        status, opens_at = self._standing(held[0])
+        key = (*held, status, opens_at)
+        if (known := self._quotes.get(symbol)) is None or known[0] != key:
+            known = self._quotes[symbol] = key, quote_of(self._finder.listing(symbol), held, status, opens_at)
+        return known[1]
+
+    async def news(self, symbol: str) -> Sequence[Headline]:
+        """Newest first."""
+        self._refuse_in_the_past("news")
+        return await self._routing.source_for(symbol).news(symbol)
+
+    async def next_earnings(self, symbol: str) -> date | None:
+        self._refuse_in_the_past("earnings dates")
+        dates = await self._routing.source_for(symbol).earnings_dates(symbol)
+        return next((day for day in dates if day >= self.today), None)
+
+    async def _bars_then(self, source: Source, symbol: str, supplied: Interval, as_of: int) -> Bars:
+        """The bar that was forming is rebuilt from finer ones, or else left out."""
+        bars, forming = await source.bars(symbol, supplied, supplied), None
+        count = finished_by(bars, as_of)
+        finer = _material([each for each in await source.intervals(symbol) if each != supplied], supplied)
+        if finer and count < len(bars) and _has_begun(bars, count, as_of):
+            with suppress(NoPrices):
+                rebuilt = resample(await self._bars_then(source, symbol, finer, as_of), supplied)
+                forming = rebuilt[-1:] if rebuilt.time[-1] == bars.time[count] else None
+        if not (count or forming):
+            raise NoPrices(f"{symbol} has no {supplied.bars_name} as early as {calendar_day(self.today)}.")
+        return cut(bars, count, forming)
+
+    def _standing(self, bars: Bars) -> tuple[Status, int | None]:
+        if bars.source == "files":
+            return "file", None
+        is_open = self.is_open(bars.symbol, self.now)
+        opens_at = None if is_open else self.instrument(bars.symbol).hours.next_open(self.now)
+        if bars.instrument.simulated:
+            return "simulated", opens_at
+        return "stale" if bars.stale else "live" if is_open else "closed", opens_at
+
+    def _refuse_in_the_past(self, what: str) -> None:
+        if self.as_of is not None:
+            raise Refused(f"I have only today's {what}, and the chart is held at {calendar_day(self.today)}.")
+
+
+_USUAL = tuple(map(Interval, ("1m", "5m", "15m", "30m", "1h", "4h", "1d", "1wk", "1mo")))
+
+
+def _material(supplied: Collection[Interval], wanted: Interval) -> Interval | None:
+    """The longest bars that fit, since they usually reach furthest back."""
+    if wanted in supplied:
+        return wanted
+    return max(
+        (each for each in supplied if each.builds(wanted)), key=lambda each: each.seconds, default=None
+    )
+
+
+def _offered(supplied: Collection[Interval]) -> list[Interval]:
+    return [*supplied, *(each for each in _USUAL if _material(supplied, each))]
+
+
+def _has_begun(bars: Bars, row: int, as_of: int) -> bool:
+    start = int(bars.time[row])
+    return start < as_of if bars.interval.intraday else start // DAY_S <= bars.instrument.hours.day_at(as_of)
