@@ -3,7 +3,18 @@
 import subprocess
 import sys
 
-SPEED = ("turn", "sockets", "startup", "model_turn", "grammar", "analysis", "alerts", "price_files", "page")
+SPEED = (
+    "turn",
+    "workspace",
+    "sockets",
+    "startup",
+    "model_turn",
+    "grammar",
+    "analysis",
+    "alerts",
+    "price_files",
+    "page",
+)
 
 missed = []
 for name in sys.argv[1:] or SPEED:

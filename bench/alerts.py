@@ -14,7 +14,8 @@ from bench.wire import timed_ms
 from chartspeak.alerts.checker import Checker
 from chartspeak.alerts.ledger import Ledger
 from chartspeak.market.market import open_market
-from chartspeak.sessions.session import Session
+from chartspeak.market.symbols.listings import directory
+from chartspeak.sessions.sessions import Sessions
 from chartspeak.store.sqlite import open_sqlite
 from chartspeak.tools.registry import BUILT_IN
 from chartspeak.tools.toolbox import Toolbox
@@ -47,19 +48,21 @@ async def main(home):
         open_market("demo", store, home, clock=lambda: now) as market,
     ):
         ledger = Ledger(store)
-        toolbox, checker = Toolbox(BUILT_IN, market, ledger), Checker(store, market, ledger, to_webhook=False)
-        stocks = sorted(
-            (each for each in market.directory if each.kind == "stock"), key=lambda each: each.rank
+        sessions = Sessions(store, lambda: "AAPL", market.live.is_simulated)
+        toolbox, checker = (
+            Toolbox(BUILT_IN, market.live, ledger),
+            Checker(sessions, market.live, ledger, to_webhook=False),
         )
+        stocks = sorted((each for each in directory() if each.kind == "stock"), key=lambda each: each.rank)
         symbols = [each.symbol for each in stocks if "." not in each.symbol][:SYMBOLS]
-        prices = {
-            symbol: await arm(toolbox.context(Session(store, market, symbol)), symbol) for symbol in symbols
-        }
+        prices = {symbol: await arm(toolbox.context(sessions.get(symbol)), symbol) for symbol in symbols}
 
         async def compare_last_closes():
             met = 0
             for symbol, levels in prices.items():
-                close = max([(await market.bars(symbol, interval)).close[-1] for interval in ("1m", "1d")])
+                close = max(
+                    [(await market.live.bars(symbol, interval)).close[-1] for interval in ("1m", "1d")]
+                )
                 met += sum(close >= level for level in levels)
             return met
 
@@ -69,7 +72,7 @@ async def main(home):
             ours = await timed_ms(checker.check(now))
             now += 60
             pairs.append((ours, await timed_ms(compare_last_closes())))
-        fired = sum(map(len, await ledger.fired_in(symbols)))
+        fired = sum([len(await ledger.firings(symbol)) for symbol in symbols])
     ours, bare = map(median, zip(*pairs, strict=True))
     print(f"{SYMBOLS * ALERTS_EACH - fired:,} armed alerts on {SYMBOLS} symbols.")
     print(f"A check takes {ours:.0f} ms (under {MOST_MS:,}): {ours / bare:.1f} times the baseline.")

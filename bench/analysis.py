@@ -20,7 +20,8 @@ from chartspeak.alerts.ledger import Ledger
 from chartspeak.analysis.levels import find_zones
 from chartspeak.market.bars import Bars
 from chartspeak.market.market import Market, open_market
-from chartspeak.sessions.session import Session
+from chartspeak.market.symbols.listings import directory
+from chartspeak.sessions.sessions import Sessions
 from chartspeak.store.base import Store
 from chartspeak.store.sqlite import open_sqlite
 from chartspeak.tools.registry import BUILT_IN
@@ -52,7 +53,7 @@ def pandas_indicators(table: pd.DataFrame) -> pd.Series:
 
 
 async def levels(market: Market) -> tuple[Work, Work]:
-    bars = (await market.bars("MSFT", "1d"))[-BARS:]
+    bars = (await market.live.bars("MSFT", "1d"))[-BARS:]
     table = frame(bars)
 
     async def product() -> None:
@@ -66,13 +67,15 @@ async def levels(market: Market) -> tuple[Work, Work]:
 
 
 async def brief(market: Market, store: Store) -> tuple[Work, Work]:
-    toolbox, session = Toolbox(BUILT_IN, market, Ledger(store)), Session(store, market, "bench")
-    await session.open()
-    stocks = sorted((each for each in market.directory if each.kind == "stock"), key=lambda each: each.rank)
+    toolbox, session = (
+        Toolbox(BUILT_IN, market.live, Ledger(store)),
+        await Sessions(store, lambda: "AAPL", market.live.is_simulated).open("bench"),
+    )
+    stocks = sorted((each for each in directory() if each.kind == "stock"), key=lambda each: each.rank)
     symbols = [listing.symbol for listing in stocks[:SYMBOLS]]
     for symbol in symbols:
         await toolbox.call(toolbox.context(session), "watch_symbol", {"symbol": symbol})
-    tables = [frame(await market.bars(symbol, "1d")) for symbol in symbols]
+    tables = [frame(await market.live.bars(symbol, "1d")) for symbol in symbols]
 
     async def product() -> None:
         call = await toolbox.call(toolbox.context(session), "get_morning_brief", {})

@@ -14,12 +14,12 @@ from chartspeak.language import Grammar, Situation
 from chartspeak.market.symbols import directory
 from chartspeak.tools.registry import BUILT_IN
 from chartspeak.workspace.indicators import configure
-from chartspeak.workspace.state import ChartState
 from tests.language.awkward import AWKWARD
+from tests.language.situations import chart_of
 from tests.utterances.scoring import SETS, cases_in
 
 ROUNDS = 3
-SITUATION = Situation(ChartState(symbol="AAPL", indicators=(configure("RSI"),)), date(2026, 6, 15))
+SITUATION = Situation(chart_of(symbol="AAPL", indicators=(configure("RSI"),)), date(2026, 6, 15))
 
 
 def milliseconds(work, *arguments):

@@ -20,6 +20,7 @@ from tests.harness import Redis, Server
 ROUNDS = int(os.environ.get("FAULT_ROUNDS", "1"))
 SEED = int(os.environ.get("FAULT_SEED", "1"))
 SESSIONS = 24
+SHARED_SESSIONS = 3
 LINES_A_SYMBOL = 400
 PRICES = "Date,Open,High,Low,Close\n2024-01-02,10,11,9,10\n2024-01-03,10,12,9,11\n"
 
@@ -87,6 +88,50 @@ class Trader:
             await asyncio.sleep(0.1)
 
 
+class HastyTab:
+    """Sends sentences without waiting for replies, and after any fault sends the unanswered again, in
+    order.
+    """
+
+    def __init__(self, session, first_price, servers):
+        self.session, self.servers = session, servers
+        self.chance = random.Random(f"{SEED} {session} {first_price}")
+        self.prices = iter(range(first_price, first_price + LINES_A_SYMBOL // 2))
+        self.sent, self.unanswered, self.numbers = [], [], {}
+        self.socket, self.resent = None, 0
+
+    async def run(self, done):
+        while self.unanswered or not done.is_set():
+            with suppress(OSError, TimeoutError, WebSocketException):
+                url = self.chance.choice(self.servers).socket_url(self.session)
+                async with connect(url, close_timeout=0) as self.socket:
+                    self.resent += len(self.unanswered)
+                    for price in self.unanswered:
+                        await self.send(price)
+                    await self.converse(done)
+            await asyncio.sleep(0.1)
+
+    async def send(self, price):
+        await self.socket.send(
+            json.dumps({"type": "query", "query": f"line at {price}", "request_id": str(price)})
+        )
+
+    async def converse(self, done):
+        while self.unanswered or not done.is_set():
+            while len(self.unanswered) < 4 and not done.is_set() and (price := next(self.prices, None)):
+                self.sent.append(price)
+                self.unanswered.append(price)
+                await self.send(price)
+            frame = json.loads(await asyncio.wait_for(self.socket.recv(), 5))
+            if frame["type"] == "error":
+                assert frame["status"] == 503, frame
+                return
+            if frame["type"] == "reply" and (price := int(frame["request_id"])) in self.unanswered:
+                assert frame["chart_commands"] == [f"LEVEL:{price}.00"], frame
+                self.unanswered.remove(price)
+                self.numbers[price] = frame["number"]
+
+
 async def until(check):
     async with asyncio.timeout(60):
         for _ in itertools.count():
@@ -95,12 +140,12 @@ async def until(check):
             await asyncio.sleep(0.05)
 
 
-async def wreak(chance, redis, servers, traders, prices):
+async def wreak(chance, redis, servers, traders, hasty, prices):
     def drawn():
         return sum(len(trader.acknowledged) for trader in traders)
 
     async def cut_sockets():
-        for trader in chance.sample(traders, SESSIONS // 2):
+        for trader in chance.sample(traders, SESSIONS // 2) + chance.sample(hasty, len(hasty) // 2):
             if trader.socket:
                 trader.socket.transport.abort()
 
@@ -119,7 +164,7 @@ async def wreak(chance, redis, servers, traders, prices):
 
 
 @pytest.mark.timeout(180 * ROUNDS)
-async def test_nothing_acknowledged_is_lost_or_doubled_tabs_converge_and_alerts_fire_once(tmp_path):
+async def test_nothing_is_lost_doubled_or_reordered_tabs_converge_and_alerts_fire_once(tmp_path):
     prices = tmp_path / "data" / "AAPL.csv"
     prices.parent.mkdir()
     prices.write_text(PRICES)
@@ -137,7 +182,13 @@ async def test_nothing_acknowledged_is_lost_or_doubled_tabs_converge_and_alerts_
                 done = asyncio.Event()
                 tabs = [tasks.create_task(trader.keep_a_tab()) for trader in traders]
                 trading = [tasks.create_task(trader.trade(done)) for trader in traders]
-                await wreak(random.Random(SEED), redis, servers, traders, prices)
+                pairs = [
+                    [HastyTab(f"h{n}", first, servers) for first in (1, 1_001)]
+                    for n in range(SHARED_SESSIONS)
+                ]
+                hasty = [tab for pair in pairs for tab in pair]
+                trading += [tasks.create_task(tab.run(done)) for tab in hasty]
+                await wreak(random.Random(SEED), redis, servers, traders, hasty, prices)
                 done.set()
                 await asyncio.wait(trading)
                 traders[0].reading.set()
@@ -148,11 +199,19 @@ async def test_nothing_acknowledged_is_lost_or_doubled_tabs_converge_and_alerts_
                     assert len(lines) == len(set(lines))
                     assert [price for price in lines if price not in trader.unsure] == trader.acknowledged
                     await until(lambda t=trader, c=chart: t.frame and t.frame["chart_state"] == c)
+                for pair in pairs:
+                    lines = [drawing["price"] for drawing in one.chart(pair[0].session)["drawings"]]
+                    numbers = pair[0].numbers | pair[1].numbers
+                    assert lines == sorted(numbers, key=numbers.get)
+                    assert [[price for price in lines if price in tab.sent] for tab in pair] == [
+                        tab.sent for tab in pair
+                    ]
                 await until(lambda: set(hook.posted) == {f"{trader.name}:a1" for trader in traders})
                 for tab in tabs:
                     tab.cancel()
         hook.shutdown()
     logs = one.log() + other.log()
     assert sum(trader.retries for trader in traders) > 0
+    assert sum(tab.resent for tab in hasty) > 0
     assert set(Counter(re.findall(r"\[ALERT\] (\w+)", logs)).values()) == {1}
     assert "Traceback" not in logs

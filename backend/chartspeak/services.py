@@ -19,6 +19,7 @@ from chartspeak.market.market import Market, open_market
 from chartspeak.market.symbols.listings import directory
 from chartspeak.sessions.conversation import ToolCall
 from chartspeak.sessions.session import Session
+from chartspeak.sessions.sessions import Sessions
 from chartspeak.settings import Settings
 from chartspeak.store.base import Store
 from chartspeak.store.sqlite import open_sqlite
@@ -33,19 +34,16 @@ FINISH_TURNS_S = 10
 class Services:
     store: Store
     market: Market
+    sessions: Sessions
     toolbox: Toolbox
     orchestrator: Orchestrator
     listener: Listener
     speech_quota: Quota
     running: set[asyncio.Task[None]] = field(default_factory=set)
 
-    def session(self, session_id: str) -> Session:
-        return Session(self.store, self.market, session_id)
-
     async def call_tool(self, session_id: str, name: str, arguments: Arguments) -> tuple[Session, ToolCall]:
         """A call from the mouse, HTTP or MCP: one undo step, and no turn."""
-        session = self.session(session_id)
-        await session.open()
+        session = await self.sessions.open(session_id)
         return session, await self.toolbox.call(self.toolbox.context(session), name, arguments)
 
     def run_in_background(self, work: Coroutine[Any, Any, None]) -> None:
@@ -89,10 +87,12 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
         except ValueError as error:
             raise Refused(f"A tool's phrases could not be read. {error}") from error
         model_quota = Quota(store, "model", settings.model_calls_per_minute, settings.model_calls_per_day)
-        orchestrator = Orchestrator(store, market, toolbox, grammar, model, model_quota)
+        sessions = Sessions(store, market.finder.first_symbol, market.live.is_simulated)
+        orchestrator = Orchestrator(sessions, market.live, toolbox, grammar, model, model_quota)
         services = Services(
             store,
             market,
+            sessions,
             toolbox,
             orchestrator,
             listener,
@@ -105,7 +105,7 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
 
 @asynccontextmanager
 async def _chores(services: Services, ledger: Ledger, settings: Settings) -> AsyncIterator[None]:
-    checker = Checker(services.store, services.market.live, ledger, to_webhook=bool(settings.webhook_url))
+    checker = Checker(services.sessions, services.market.live, ledger, to_webhook=bool(settings.webhook_url))
     tasks = [asyncio.create_task(indicators.ready()), asyncio.create_task(checker.run())]
     if settings.webhook_url:
         from chartspeak.alerts.webhook import keep_posting

@@ -59,7 +59,7 @@ export const SHORTCUTS = {
     does: "Stop a reply, or drop the drawing tool",
     matches: (event) => event.key === "Escape",
     run() {
-      if (transcript.turns.value.at(-1)?.phase === "running") stop();
+      if (transcript.turns.value.some(({ phase }) => phase === "running")) stop();
       chartHandle.current?.cancel();
     },
   },

@@ -7,19 +7,6 @@ export interface About {
   tools: ToolSummary[];
 }
 
-export interface Alert {
-  id: string;
-  symbol: string;
-  simulated: boolean;
-  direction: "above" | "below";
-  price: number | null;
-  indicator: Indicator | null;
-  drawing: string | null;
-  trigger: "touch" | "close";
-  interval: string;
-  armed: PriceWhenSet;
-}
-
 export interface AlertList {
   text: string;
   alerts: AlertRow[];
@@ -88,6 +75,7 @@ export interface Exchange {
   query: string;
   text: string;
   request_id: string;
+  number: number;
   timestamp: number;
   model: string;
   chart_commands: string[];
@@ -135,6 +123,7 @@ export interface Headline {
 export interface HealthFrame {
   type: "health";
   store: "ok" | "away";
+  message?: string | null;
 }
 
 export interface Imported {
@@ -205,17 +194,6 @@ export interface Point {
   price: number;
 }
 
-export interface PriceWhenSet {
-  as_of: number;
-  interval: string;
-  time: number;
-  high: number;
-  low: number;
-  close: number;
-  unclosed_from: number;
-  clock: number;
-}
-
 export interface Problem {
   code: "not_understood" | "refused" | "model_unavailable" | "limit" | "cancelled" | "not_heard";
   message: string;
@@ -259,6 +237,7 @@ export interface Reply {
   query: string;
   text: string;
   request_id: string;
+  number: number;
   timestamp: number;
   model: string;
   chart_commands: string[];
@@ -279,6 +258,7 @@ export interface ReplyFrame {
   query: string;
   text: string;
   request_id: string;
+  number: number;
   timestamp: number;
   model: string;
   chart_commands: string[];
@@ -334,6 +314,15 @@ export interface SeriesRequest {
   after?: number | null;
 }
 
+export interface ShownAlert {
+  id: string;
+  symbol: string;
+  direction: "above" | "below";
+  price: number;
+  indicator: Indicator;
+  drawing: string;
+}
+
 export interface ShownChart {
   symbol: string;
   timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
@@ -343,7 +332,7 @@ export interface ShownChart {
   span: Span | null;
   indicators: Indicator[];
   compare: string[];
-  alerts: Alert[];
+  alerts: ShownAlert[];
   watchlist: string[];
   explained: string | null;
   simulated: boolean;
@@ -422,6 +411,7 @@ export interface TurnFrame {
   type: "turn";
   request_id: string;
   query: string;
+  number: number;
 }
 
 export interface WatchRow {

@@ -38,7 +38,7 @@ class Desk:
 
     def checker(self):
         services = self.app.services
-        return Checker(services.store, services.market.live, Ledger(services.store), to_webhook=True)
+        return Checker(services.sessions, services.market.live, Ledger(services.store), to_webhook=True)
 
     async def arm(self, **arguments):
         return await self.app.call("create_alert", **arguments)
@@ -303,3 +303,86 @@ async def test_moving_a_line_reads_its_alert_back_and_keeps_a_closing_direction(
     assert "now for when BTC-USD closes below a level at 110.00" in moved["text"]
     deleted = await desk.app.call("delete_alert", id="a1")
     assert (deleted["chart_commands"], deleted["result"]["alerts"]) == ([], [])
+
+
+async def rules(desk):
+    return [row["rule"] for row in await desk.rows_after_check()]
+
+
+@pytest.mark.parametrize(
+    ("said", "rule"),
+    [
+        ("alert me when it closes below 90", "BTC-USD closes below 112.00 on daily bars"),
+        ("alert me at 90", "BTC-USD rises to 112.00"),
+        ("alert me when it drops below 90", "BTC-USD falls to 112.00"),
+    ],
+)
+async def test_moving_an_alert_changes_only_its_price(desk, said, rule):
+    for sentence in (said, "weekly", "move the alert to 112"):
+        assert (await desk.app.say(sentence))["error"] is None
+    assert [(row["id"], row["rule"]) for row in await desk.rows_after_check()] == [("a1", rule)]
+
+
+@pytest.mark.parametrize(
+    ("change", "rule"),
+    [
+        ({"price": 25}, "BTC-USD's RSI 7 closes below 25 on 2-day bars"),
+        ({"period": 9}, "BTC-USD's RSI 9 closes below 20 on 2-day bars"),
+        ({"interval": "1d"}, "BTC-USD's RSI 7 closes below 20 on daily bars"),
+        ({"trigger": "touch"}, "BTC-USD's RSI 7 falls to 20 on 2-day bars"),
+        ({"direction": "above"}, "BTC-USD's RSI 7 closes above 20 on 2-day bars"),
+    ],
+)
+async def test_what_a_change_leaves_out_stays(desk, change, rule):
+    await desk.arm(indicator="RSI", period=7, price=20, trigger="close", interval="2d")
+    await desk.app.call("change_alert", id="a1", **change)
+    assert await rules(desk) == [rule]
+
+
+@pytest.mark.parametrize("tool", ["move_drawing", "change_alert"])
+async def test_a_fired_alert_that_is_moved_starts_afresh_and_undo_leaves_it_fired(desk, tool):
+    await desk.app.call("mark_price_level", price=120)
+    await desk.arm(drawing="d1")
+    desk.add(101, high=140)
+    assert await desk.statuses() == ["fired"]
+    await desk.app.call(tool, id="d1" if tool == "move_drawing" else "a1", price=130)
+    assert await desk.statuses() == ["armed"]
+    desk.add(101, high=131)
+    (row,) = await desk.rows_after_check()
+    assert (row["status"], row["fired"]["price"]) == ("fired", 131)
+    assert sorted((await desk.app.services.store.read_records([OUTBOX]))[0]) == ["main:a1", "main:a1:2"]
+    await desk.app.call("undo")
+    assert (await desk.rows_after_check())[0]["fired"]["price"] == 140
+
+
+async def test_the_fired_alerts_can_be_deleted_alone(desk):
+    for price in (110, 120, 130):
+        await desk.arm(price=price)
+    desk.add(101, high=125)
+    await desk.checker().check()
+    assert (await desk.app.say("delete the fired alerts"))["text"] == "Deleted 2 fired alerts."
+    assert await rules(desk) == ["BTC-USD rises to 130.00"]
+
+
+async def test_no_prices_are_read_while_they_stand_still(desk, monkeypatch):
+    await desk.arm(price=120)
+    checker, market = desk.checker(), desk.app.services.market.live
+    await checker.check()
+    bars, asked = market.bars, []
+    monkeypatch.setattr(market, "bars", lambda *what: asked.append(what) or bars(*what))
+    await checker.check()
+    assert asked == []
+    desk.add(101, high=121)
+    await checker.check()
+    assert [row["status"] for row in (await desk.app.call("list_alerts"))["result"]["alerts"]] == ["fired"]
+
+
+async def test_one_checker_sees_a_bar_close_though_no_price_has_moved(desk):
+    await desk.arm(price=120, trigger="close")
+    desk.add(125)
+    checker, ledger = desk.checker(), Ledger(desk.app.services.store)
+    noon = (max(desk.rows["BTC-USD"]) + DAY / 2).timestamp()
+    await checker.check(noon)
+    assert await ledger.firings("main") == {}
+    await checker.check(noon + 86_400)
+    assert list(await ledger.firings("main")) == ["a1"]

@@ -12,10 +12,11 @@ from chartspeak.language import Declined, Plan, Response, Situation
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.workspace.state import ChartState, TabView
 from tests.language.awkward import AWKWARD
+from tests.language.situations import chart_of
 from tests.utterances.scoring import SETS, cases_in
 
 SHUFFLES = 1_500
-BLANK = Situation(ChartState(symbol="AAPL"), date(2026, 6, 15))
+BLANK = Situation(chart_of(symbol="AAPL"), date(2026, 6, 15))
 LEAD_UP = (
     "add the 50 and 200 EMA, RSI and MACD",
     "support at 180 and 190, trendline from 200 to 210",
@@ -48,10 +49,9 @@ async def situations(chartspeak):
     found = [BLANK]
     for sentence in LEAD_UP:
         reply = await chartspeak.say(sentence)
-        shown = reply["chart_state"]
-        layers = [{"sheet": {"symbol": "AAPL", "simulated": True}, "drawings": shown["drawings"]}]
+        now = (await chartspeak.services.sessions.open("main")).chart
         for touched in ("i1", "d1", "d3", "a1", "SPY"):
-            chart = ChartState(**shown, layers=layers, last_touched=touched)
+            chart = ChartState(now.workspace.marked(last_touched=touched), now.is_simulated)
             view = TabView(selected="d2" if touched == "i1" else None)
             found.append(Situation(chart, date(2026, 6, 15), view, Exchange(**reply)))
     return found

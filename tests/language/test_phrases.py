@@ -15,10 +15,10 @@ from chartspeak.language.matching.templates import Choice, Part, Setting, Slot, 
 from chartspeak.market.symbols import directory
 from chartspeak.tools.definition import tool
 from chartspeak.tools.registry import BUILT_IN
-from chartspeak.workspace.state import ChartState
+from tests.language.situations import chart_of
 
 BOOK = Phrasebook()
-SITUATION = Situation(ChartState(symbol="AAPL"), today=date(2026, 6, 15))
+SITUATION = Situation(chart_of(symbol="AAPL"), today=date(2026, 6, 15))
 FILLS_NOTHING = {
     "cost",
     "anything",

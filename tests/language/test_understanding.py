@@ -4,22 +4,22 @@ from datetime import date
 
 import pytest
 
-from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.prices import Point
 from chartspeak.language import Declined, Plan, Response, Situation
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.workspace.drawings import Level
 from chartspeak.workspace.indicators import configure
-from chartspeak.workspace.state import ChartState, Layer, TabView
+from chartspeak.workspace.state import TabView
+from tests.language.situations import chart_of
 
 LEVELS = (Level(id="d1", type="support", price=180), Level(id="d2", type="support", price=190))
-DRAWN = ChartState(
+DRAWN = chart_of(
     symbol="AAPL",
-    layers=(Layer(sheet=InstrumentId(symbol="AAPL", simulated=False), drawings=LEVELS),),
+    drawings=LEVELS,
     indicators=(configure("RSI").model_copy(update={"id": "i1"}),),
     last_touched="d2",
 )
-BLANK = ChartState(symbol="AAPL")
+BLANK = chart_of(symbol="AAPL")
 
 
 @pytest.fixture
@@ -58,8 +58,8 @@ def test_a_load_goes_before_the_drawings_meant_for_it(hear):
 @pytest.mark.parametrize(
     ("sentence", "chart", "interval"),
     [
-        ("the 200 day", BLANK, None),
-        ("the 200 day", BLANK.model_copy(update={"timeframe": "1D"}), "1d"),
+        ("the 200 day", BLANK, "1d"),
+        ("the 200 day", chart_of(timeframe="1D"), "1d"),
         ("the 200 day on the 5 minute", BLANK, "1d"),
         ("200 SMA on the 5 minute", BLANK, None),
     ],

@@ -19,7 +19,14 @@ async def test_any_bytes_come_back_as_they_went_in(store):
     await store.write(Change("r", values))
     assert await store.read("r", *values, "absent") == [*values.values(), None]
     assert await store.read_records(["r", "absent"]) == [values, {}]
-    assert await store.read_across(["absent", "r"], "marked") == [None, b"=x"]
+    assert await store.read_except("r", "b", "mark", "ü") == {"empty": b""}
+    assert await store.read_except("absent", "b") == {}
+
+
+async def test_a_change_that_replaces_leaves_no_old_field_or_expiry(store):
+    await store.write(Change("r", {"a": b"1"}, ttl_s=100))
+    await store.write(Change("r", {"b": b"2"}, replace=True))
+    assert (await store.read_records(["r"]), await store.records()) == ([{"b": b"2"}], {"r": None})
 
 
 async def test_a_record_with_no_fields_left_is_gone(store):
@@ -57,7 +64,7 @@ async def test_a_notice_reaches_its_channel_alone_and_counts_listeners(store):
     mine, others = asyncio.Queue(), asyncio.Queue()
     assert await store.publish(Notice("a", b"early")) == 0
     async with store.listening("a", mine.put_nowait), store.listening("b", others.put_nowait):
-        assert await store.write(Change("r", {"a": b"1"}), notice=Notice("a", b"hello")) == 1
+        assert await store.write(Change("r", {"a": b"1"}), notices=[Notice("a", b"hello")]) == 1
         await store.publish(Notice("b", b"last"))
         assert (await heard(mine), await heard(others)) == (b"hello", b"last")
     assert mine.empty()

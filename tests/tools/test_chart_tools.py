@@ -112,8 +112,7 @@ async def test_each_limit_of_a_chart_is_named(chartspeak):
     for symbol in ["MSFT", "NVDA", "AMD", "SPY", "QQQ", "KO", "F", "GM"]:
         await chartspeak.call("compare_symbol", symbol=symbol)
     assert "at most 8 comparisons" in await chartspeak.refusal("compare_symbol", symbol="META")
-    session = chartspeak.services.session("main")
-    await session.open()
+    session = await chartspeak.services.sessions.open("main")
     context = chartspeak.services.toolbox.context(session)
     await context.call("create_alert", price=1)
     context.apply(*context.staged * 499)

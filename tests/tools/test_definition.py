@@ -33,9 +33,8 @@ async def run(chartspeak):
 
     async def run_tool(extra, arguments):
         services = chartspeak.services
-        session = services.session("main")
-        await session.open()
-        toolbox = Toolbox([*services.toolbox, extra], services.market, None)
+        session = await services.sessions.open("main")
+        toolbox = Toolbox([*services.toolbox, extra], services.market.live, None)
         return await toolbox.call(toolbox.context(session), extra.name, arguments)
 
     return run_tool

@@ -101,8 +101,7 @@ async def test_why_takes_the_selected_line_then_the_last_handled_then_the_neares
     await show(chartspeak, RANGE)
     for price in (104.2, 90, 110.4):
         await chartspeak.call("mark_price_level", price=price)
-    session, toolbox = chartspeak.services.session("main"), chartspeak.services.toolbox
-    await session.open()
+    session, toolbox = await chartspeak.services.sessions.open("main"), chartspeak.services.toolbox
     selected = await toolbox.call(
         toolbox.context(session, TabView(selected="d2")), "explain_level", {}, commit=False
     )

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from chartspeak.alerts.ledger import Firing, Ledger, Post
+from chartspeak.alerts.ledger import Firing, Ledger
 from chartspeak.tools import survey
 from tests.analysis.shapes import path
 from tests.tools.desk import put, result
@@ -64,8 +64,8 @@ async def test_the_brief_counts_nearness_to_a_line_on_a_chart_not_shown(watching
 async def test_a_fired_alert_comes_first_until_it_is_read(watching):
     await watching.call("create_alert", symbol="CALM", price=120)
     firing = Firing(time=0, price=120, text="CALM rose to 120.")
-    post = Post(session_id="main", alert_id="a1", symbol="CALM", simulated=False, firing=firing)
-    await Ledger(watching.services.store).fire(post, to_webhook=False)
+    (alert,) = (await watching.services.sessions.open("main")).chart.alerts
+    await Ledger(watching.services.store).fire("main", alert, firing, to_webhook=False)
     assert await ranking(watching) == ["CALM", "LEAP", "SINK"]
     await watching.call("mark_alerts_read")
     assert await ranking(watching) == ["LEAP", "SINK", "CALM"]

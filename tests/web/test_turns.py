@@ -119,27 +119,6 @@ async def test_fifty_sessions_at_once_never_see_each_others_chart(open_app, redi
     assert await asyncio.gather(*map(trade, numbers)) == [([n, n + 100], [n]) for n in numbers]
 
 
-async def test_a_slow_load_finishes_before_its_drawing_unless_a_newer_sentence_comes(chartspeak, monkeypatch):
-    market, asked, release = chartspeak.services.market.live, asyncio.Event(), asyncio.Event()
-    bars = market.bars
-
-    async def slow_bars(symbol, interval):
-        asked.set()
-        await release.wait()
-        return await bars(symbol, interval)
-
-    monkeypatch.setattr(market, "bars", slow_bars)
-    overtaken = asyncio.create_task(chartspeak.say("AMD, support at 50"))
-    await asked.wait()
-    asked.clear()
-    newest = asyncio.create_task(chartspeak.say("NVDA, support at 120"))
-    await asked.wait()
-    release.set()
-    assert ((await overtaken)["error"]["code"], (await overtaken)["chart_commands"]) == ("cancelled", [])
-    chart = (await newest)["chart_state"]
-    assert (chart["symbol"], prices(chart)) == ("NVDA", [120])
-
-
 async def test_what_was_drawn_or_armed_on_the_demo_never_shows_on_real_prices(chartspeak):
     await chartspeak.call("mark_price_level", price=10.5)
     await chartspeak.call("create_alert", price=10.5)

@@ -7,11 +7,12 @@ from chartspeak.core.validation import Frozen
 
 
 class TurnFrame(Frozen):
-    """A turn has begun, from this tab or from anywhere else."""
+    """A sentence has joined the queue, from this tab or from anywhere else."""
 
     type: Literal["turn"] = "turn"
     request_id: str
     query: str
+    number: int
 
 
 class ToolFrame(Frozen):

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 
 from chartspeak.agent.progress import DeltaFrame, ToolFrame
 from chartspeak.agent.quota import OverQuota, Quota
@@ -11,13 +11,16 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Call, ErrorCode, Exchange, Render, ToolCall
-from chartspeak.sessions.session import Session, Superseded
-from chartspeak.store.base import Notice
+from chartspeak.sessions.turns import STOPPED, Halted, Place
+from chartspeak.store.base import Notice, StoreAway
+from chartspeak.tools.context import Context
 from chartspeak.tools.toolbox import Arguments, Toolbox, commit_calls
 
-MAX_CALLS = 25
+MAX_MODEL_CALLS = 25
 TURN_S = 60
 RENDER_WAIT_S = 1.5
+HURRIED_WAIT_S = 0.3
+"""While another sentence is waiting."""
 HISTORY_TURNS = 12
 SAFE_ON_ANY_SYMBOL = ("load_chart", "get_current_chart_state")
 
@@ -33,70 +36,62 @@ class TurnFailed(Exception):
 
 class Turn:
     def __init__(
-        self, request: TurnRequest, request_id: str, session: Session, toolbox: Toolbox, quota: Quota
+        self,
+        request: TurnRequest,
+        request_id: str,
+        place: Place,
+        context: Context,
+        toolbox: Toolbox,
+        quota: Quota,
     ) -> None:
         self.query = request.query
         self.client_history = request.conversation_history or ()
-        self.context = toolbox.context(session, request.view)
+        self.context = context
         self.calls: list[ToolCall] = []
-        self._symbol = session.chart.symbol
+        self._symbol = context.chart.symbol
         """The one that a model believes is shown."""
-        self._request_id = request_id
-        self._session = session
-        self._toolbox = toolbox
-        self._quota = quota
+        self._request_id, self._place, self._toolbox, self._quota = request_id, place, toolbox, quota
+        self._session = context.session
         self._deadline = asyncio.timeout(TURN_S)
-        self._running = self._superseded = self._listening = False
-        self._subscription = AsyncExitStack()
-        self._report = turns.Signal()
-        self._reported = asyncio.Event()
+        self._running = False
+        self._thinking_after: int | None = None
+        """While a model thinks: the newest sentence when it began. A newer one stops it."""
+        self._news = asyncio.Event()
         self._waited_for = 0
+        place.on_news = self._on_news
 
     @property
     def commands(self) -> list[str]:
         return self._session.committed
 
-    async def __aenter__(self) -> "Turn":
-        # With no tab or retry to serve, a quick turn needs no signals: each commit checks who is newest.
-        if self._session.watched or self._session.request_id:
-            await self.listen()
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self._subscription.aclose()
-
-    async def listen(self) -> None:
-        if not self._listening:
-            self._listening = True
-            channel = turns.turn_channel(self._session.id)
-            await self._subscription.enter_async_context(
-                self._session.store.listening(channel, self._on_signal)
-            )
-
     @asynccontextmanager
-    async def until_overtaken(self) -> AsyncIterator[None]:
-        """Cut the work short, with `TurnFailed`, on Stop, on a newer turn, or when time is up."""
+    async def until_stopped(self) -> AsyncIterator[None]:
+        """Cut the work short, with `TurnFailed`, when the turn is halted or its time is up."""
         try:
-            async with self._deadline:
-                if self._superseded:
-                    raise Superseded
-                self._running = True
-                yield
-        except TimeoutError:
-            if not self._superseded:
+            try:
+                async with self._deadline:
+                    self._check()
+                    self._running = True
+                    yield
+            except TimeoutError:
+                self._check()
                 raise TurnFailed(
                     "limit", f"That took more than the {TURN_S} seconds that a turn has."
                 ) from None
-            raise TurnFailed("cancelled", "Stopped.") from None
-        except Superseded:
-            raise TurnFailed("cancelled", "Stopped.") from None
+        except Halted as halt:
+            raise TurnFailed("cancelled", str(halt)) from None
         finally:
             self._running = False
             self.context.discard()
 
+    async def start_thinking(self) -> None:
+        """A model takes over. From now on, a new sentence stops the turn."""
+        await self._place.listen()
+        await self._session.stored.refresh()
+        self._thinking_after = self._place.newest
+
     async def run_plan(self, plan: Sequence[Call]) -> None:
         """Run the calls as one change: if any is refused, none of the rest is made."""
-        self._make_room(len(plan))
         staged: list[ToolCall] = []
         for planned in plan:
             committed = len(self.commands)
@@ -118,11 +113,13 @@ class Turn:
 
     async def call(self, name: str, arguments: Arguments) -> ToolCall:
         """Run and commit one of a model's calls."""
-        self._make_room(1)
+        if len(self.calls) >= MAX_MODEL_CALLS:
+            raise TurnFailed(
+                "limit", f"That needs more than the {MAX_MODEL_CALLS} tool calls that a turn has."
+            )
         await self._tell_tabs(ToolFrame(request_id=self._request_id, name=name[:64]))
-        await self._session.refresh()  # The mouse may have changed the chart while the model was writing.
-        if self._session.head.turn != self._session.turn:
-            raise Superseded
+        await self._session.stored.refresh()  # The mouse may have changed the chart meanwhile.
+        self._check()
         self.context.discard()
         shown = self.context.chart.symbol
         if shown != self._symbol and name not in SAFE_ON_ANY_SYMBOL:
@@ -144,40 +141,42 @@ class Turn:
         await self._tell_tabs(DeltaFrame(request_id=self._request_id, text=text))
 
     async def history(self) -> list[Exchange]:
-        return await turns.history(self._session, HISTORY_TURNS)
+        return await turns.history(self._session, HISTORY_TURNS, before=self._place.number)
 
     async def confirm(self) -> tuple[Render, str | None]:
         """Whether a tab has drawn what was committed, and its error if it could not. Waits once a commit."""
-        seq = self._session.committed_seq
-        if not self._session.watched:
+        seq, place = self._session.committed_seq, self._place
+        if not self._session.stored.watched:
             return "no_viewer", None
-        if seq > self._waited_for and not self._superseded:
-            self._waited_for = seq
-            await self.listen()
+        if seq > self._waited_for:
+            self._waited_for, start = seq, asyncio.get_running_loop().time()
+            await place.listen()
             with suppress(TimeoutError):
-                async with asyncio.timeout(RENDER_WAIT_S):
-                    while self._report.rendered_seq < seq and not self._superseded:
-                        self._reported.clear()
-                        await self._reported.wait()
-        if not self.commands or self._report.rendered_seq < seq:
+                while place.report.rendered_seq < seq:
+                    self._news.clear()
+                    patience_s = HURRIED_WAIT_S if place.newest > place.number else RENDER_WAIT_S
+                    async with asyncio.timeout_at(start + patience_s):
+                        await self._news.wait()
+        if not self.commands or place.report.rendered_seq < seq:
             return "unconfirmed", None
-        error = self._report.render_error
+        error = place.report.render_error
         return ("failed", error) if error else ("rendered", None)
 
-    def _make_room(self, calls: int) -> None:
-        if len(self.calls) + calls > MAX_CALLS:
-            raise TurnFailed("limit", f"That needs more than the {MAX_CALLS} tool calls that a turn has.")
-
     async def _tell_tabs(self, frame: Frozen) -> None:
-        if self._session.watched:
-            await self._session.store.publish(Notice(self._session.record, frame.model_dump_json().encode()))
+        if self._session.stored.watched:
+            await self._session.store.publish(
+                Notice(self._session.stored.record, frame.model_dump_json().encode())
+            )
 
-    def _on_signal(self, message: bytes) -> None:
-        signal = turns.Signal.model_validate_json(message or "{}")
-        if signal.rendered_seq > self._report.rendered_seq:
-            self._report = signal
-        if signal.newer_turn > (self._session.turn or 0) and not self._superseded:
-            self._superseded = True
-            if self._running and not self._deadline.expired():
+    def _check(self) -> None:
+        self._place.check()
+        if self._thinking_after is not None and self._place.newest > self._thinking_after:
+            raise Halted(STOPPED)
+
+    def _on_news(self) -> None:
+        self._news.set()
+        if self._running and not self._deadline.expired():
+            try:
+                self._check()
+            except (Halted, StoreAway):
                 self._deadline.reschedule(0)
-        self._reported.set()

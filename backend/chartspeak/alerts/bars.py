@@ -37,7 +37,7 @@ class AlertBars:
         plain = alert.trigger == "touch" and not (alert.indicator or alert.drawing)
         return plain or alert.interval in self.series
 
-    def arming(self, interval: Interval, now: float) -> PriceWhenSet:
+    def price_when_set(self, interval: Interval, now: float) -> PriceWhenSet:
         last, own = self.newest, self.series[interval]
         return PriceWhenSet(
             as_of=last.as_of,
@@ -87,7 +87,7 @@ class AlertBars:
 
 
 async def fetch_series(market: MarketView, symbol: str, intervals: Iterable[str]) -> list[Bars]:
-    """The bars that a tape for alerts on these intervals needs. Raises `NoPrices` if there are none."""
+    """The bars that alerts on these intervals need. Raises `NoPrices` if there are none."""
     await indicators.ready()
     series, problem = [], None
     for interval in {await market.nearest_interval(symbol, wanted) for wanted in ("1m", "1d", *intervals)}:

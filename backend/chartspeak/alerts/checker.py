@@ -1,21 +1,31 @@
-"""Keeps watch with no tab open. Every process checks every alert; the ledger lets only one fire it."""
+"""Keeps watch with no tab open. Every process checks every alert; the ledger lets only one fire it.
+
+It works only when a rule has changed, a symbol's prices have moved, or a bar has come to its end.
+"""
 
 import asyncio
 import logging
+import math
 import time
-from collections import defaultdict
+from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from chartspeak.alerts.bars import AlertBars, closed_rows, fetch_series
-from chartspeak.alerts.ledger import Firing, Ledger, Post, ledger_record
+from pydantic import ValidationError
+
+from chartspeak.alerts.bars import SETTLE_S, AlertBars, closed_rows, fetch_series
+from chartspeak.alerts.ledger import Firing, Ledger
 from chartspeak.alerts.rule import Hit, Rule
 from chartspeak.analysis.words import day
 from chartspeak.core.errors import Refused
 from chartspeak.core.words import figure, money
 from chartspeak.market.bars import Bars
+from chartspeak.market.resample import bar_end
 from chartspeak.market.view import MarketView
-from chartspeak.sessions.head import WATCHED, Head, session_record
-from chartspeak.store.base import Change, Store, StoreAway
+from chartspeak.sessions.records import WATCHED, ledger_record
+from chartspeak.sessions.sessions import Sessions
+from chartspeak.store.base import Change, Conflict, Expect, StoreAway
 
 log = logging.getLogger("chartspeak")
 
@@ -29,7 +39,7 @@ REPROBE_S = 3_600
 
 
 @dataclass(eq=False)
-class Watch:
+class _Watch:
     session_id: str
     rule: Rule
     fired: bool = False
@@ -38,88 +48,130 @@ class Watch:
     probe_from: int = 0
 
 
+class _Seen(NamedTuple):
+    """A symbol needs no other look while its prices have this version, until this time."""
+
+    version: Hashable
+    until: float
+
+
 class Checker:
-    def __init__(self, store: Store, market: MarketView, ledger: Ledger, *, to_webhook: bool) -> None:
-        self._store = store
-        self._market = market
-        self._ledger = ledger
-        self._to_webhook = to_webhook
-        self._sessions: dict[str, tuple[bytes, list[Watch]]] = {}
-        self._recounted = time.monotonic()
+    def __init__(self, sessions: Sessions, market: MarketView, ledger: Ledger, *, to_webhook: bool) -> None:
+        self._sessions, self._market, self._ledger, self._to_webhook = sessions, market, ledger, to_webhook
+        self._tokens: dict[str, bytes] = {}
+        self._watches: dict[str, dict[str, _Watch]] = {}
+        self._by_symbol: dict[str, list[_Watch]] = {}
+        self._seen: dict[str, _Seen] = {}
 
     async def run(self) -> None:
-        while True:
-            try:
-                await self.check()
-            except StoreAway:
-                pass  # Nothing is missed: the next check looks at everything since the arming.
-            except Exception:
-                log.exception("Alerts could not be checked")
-            await asyncio.sleep(EVERY_S)
+        changed, recount_at = asyncio.Event(), 0.0
+        async with self._sessions.store.listening(WATCHED, lambda _: changed.set()):
+            while True:
+                if recount := time.monotonic() >= recount_at:
+                    self._tokens, recount_at = {}, time.monotonic() + RECOUNT_S
+                try:
+                    if changed.is_set() or recount:
+                        changed.clear()
+                        await self._read_rules()
+                    await self._check_prices(self._market.now)
+                except StoreAway:
+                    changed.set()  # Nothing is missed: the next check looks at everything since the arming.
+                except Exception:
+                    log.exception("Alerts could not be checked")
+                await asyncio.sleep(EVERY_S)
 
     async def check(self, now: float | None = None) -> None:
         await self._read_rules()
-        by_symbol: dict[str, list[Watch]] = defaultdict(list)
-        for _, watches in self._sessions.values():
-            for watch in watches:
-                if not watch.fired:
-                    by_symbol[watch.rule.alert.symbol].append(watch)
-        turns = asyncio.Semaphore(SYMBOLS_AT_ONCE)
+        await self._check_prices(now or self._market.now)
 
-        async def check_one(symbol: str, watches: list[Watch]) -> None:
-            async with turns:
+    async def _read_rules(self) -> None:
+        (tokens,) = await self._sessions.store.read_records([WATCHED])
+        self._watches = {key: watches for key, watches in self._watches.items() if key in tokens}
+        self._tokens = {key: token for key, token in self._tokens.items() if tokens.get(key) == token}
+        for session_id in tokens.keys() - self._tokens.keys():
+            try:
+                self._watches[session_id] = await self._watches_of(session_id, tokens[session_id])
+            except (Refused, ValidationError):
+                log.exception("The alerts of session %s could not be read", session_id)
+            self._tokens[session_id] = tokens[session_id]
+        self._by_symbol = {}
+        for watches in self._watches.values():
+            for watch in watches.values():
+                self._by_symbol.setdefault(watch.rule.alert.symbol, []).append(watch)
+        self._seen = {symbol: seen for symbol, seen in self._seen.items() if symbol in self._by_symbol}
+
+    async def _watches_of(self, session_id: str, token: bytes) -> dict[str, _Watch]:
+        stored, earlier = self._sessions.get(session_id).stored, self._watches.get(session_id, {})
+        await stored.refresh()
+        if not stored.exists:
+            gone = Change(WATCHED, {session_id: None}), Change(ledger_record(session_id), {}, replace=True)
+            with suppress(Conflict):
+                await stored.store.write(*gone, expect=Expect(WATCHED, session_id, token))
+        workspace, watches = stored.workspace, {}
+        fired = await self._ledger.fired(session_id, workspace.alerts.values())
+        for alert in (alert for alert in workspace.alerts.values() if alert.id not in fired):
+            rule, watch = Rule.of(alert, workspace), earlier.get(alert.id)
+            if watch is None or watch.fired or watch.rule != rule:
+                watch = _Watch(session_id, rule)
+                self._seen.pop(alert.symbol, None)
+            watches[alert.id] = watch
+        return watches
+
+    async def _check_prices(self, now: float) -> None:
+        places = asyncio.Semaphore(SYMBOLS_AT_ONCE)
+
+        async def check_one(symbol: str, version: Hashable) -> None:
+            async with places:
                 try:
-                    await self._check_symbol(symbol, watches, now or self._market.now)
-                except (Refused, TimeoutError, StoreAway):
-                    pass  # `list_alerts` shows these as blind.
+                    self._seen[symbol] = _Seen(version, await self._check_symbol(symbol, now))
+                except Refused:
+                    self._seen[symbol] = _Seen(version, now + 60)  # `list_alerts` shows these as blind.
+                except (TimeoutError, StoreAway):
+                    pass
                 except Exception:
                     log.exception("The alerts on %s could not be checked", symbol)
 
-        await asyncio.gather(*(check_one(*item) for item in by_symbol.items()))
+        versions = (
+            (symbol, self._market.data_version(symbol), self._seen.get(symbol)) for symbol in self._by_symbol
+        )
+        await asyncio.gather(
+            *(
+                check_one(symbol, version)
+                for symbol, version, seen in versions
+                if seen is None or seen.version != version or now >= seen.until
+            )
+        )
 
-    async def _read_rules(self) -> None:
-        if time.monotonic() - self._recounted > RECOUNT_S:
-            self._sessions, self._recounted = {}, time.monotonic()
-        (tokens,) = await self._store.read_records([WATCHED])
-        self._sessions = {key: held for key, held in self._sessions.items() if tokens.get(key) == held[0]}
-        changed = [session_id for session_id in tokens if session_id not in self._sessions]
-        if not changed:
-            return
-        heads = await self._store.read_across([session_record(session_id) for session_id in changed], "head")
-        for session_id, head, fired in zip(changed, heads, await self._ledger.fired_in(changed), strict=True):
-            if head is None:
-                gone = Change(ledger_record(session_id), dict.fromkeys(fired))
-                await self._store.write(Change(WATCHED, {session_id: None}), gone)
-                continue
-            chart = Head.model_validate_json(head).chart
-            watches = [
-                Watch(session_id, Rule.of(alert, chart)) for alert in chart.alerts if alert.id not in fired
-            ]
-            self._sessions[session_id] = tokens[session_id], watches
-
-    async def _check_symbol(self, symbol: str, watches: list[Watch], now: float) -> None:
+    async def _check_symbol(self, symbol: str, now: float) -> float:
+        """Gives the time at which a bar that is forming becomes final."""
         simulated = self._market.is_simulated(symbol)
-        watches = [watch for watch in watches if watch.rule.alert.simulated == simulated]
+        watches = [
+            each
+            for each in self._by_symbol[symbol]
+            if not each.fired and each.rule.alert.simulated == simulated
+        ]
         if not watches:
-            return
+            if all(each.fired for each in self._by_symbol[symbol]):
+                del self._by_symbol[symbol]  # so that its feed is no longer polled
+            return math.inf
         async with asyncio.timeout(PRICES_WAIT_S):
             series = await fetch_series(
                 self._market, symbol, {watch.rule.alert.interval for watch in watches}
             )
-        if any((bars.source == "demo") != simulated for bars in series):
-            return  # An import replaced the prices while they were being fetched.
-        prices = frozenset((_fingerprint(bars), closed_rows(bars, now)) for bars in series)
-        if not (watches := [watch for watch in watches if watch.checked != prices]):
-            return
-        tape = AlertBars(series)
-        for watch in watches:
-            if tape.serves(watch.rule.alert):
-                if hit := watch.rule.first_hit(tape, now, watch.probe_from):
+        if any(bars.instrument.simulated != simulated for bars in series):
+            return now  # An import replaced the prices while they were being fetched.
+        state = frozenset((_fingerprint(bars), closed_rows(bars, now)) for bars in series)
+        if watches := [watch for watch in watches if watch.checked != state]:
+            prices = AlertBars(series)
+            for watch in (watch for watch in watches if prices.serves(watch.rule.alert)):
+                if hit := watch.rule.first_hit(prices, now, watch.probe_from):
                     await self._fire(watch, hit)
-                watch.checked, watch.probe_from = prices, int(tape.newest.time[-1]) - REPROBE_S
-        await asyncio.sleep(0)
+                watch.checked, watch.probe_from = state, int(prices.newest.time[-1]) - REPROBE_S
+            await asyncio.sleep(0)
+        finals = (bar_end(bars, -1) + SETTLE_S for bars in series)
+        return min((final for final in finals if final > now), default=math.inf)
 
-    async def _fire(self, watch: Watch, hit: Hit) -> None:
+    async def _fire(self, watch: _Watch, hit: Hit) -> None:
         rule, alert = watch.rule, watch.rule.alert
         decimals = (await self._market.quote(alert.symbol)).decimals
         reached = figure(hit.reached) if rule.watches_indicator else money(hit.reached, decimals)
@@ -127,14 +179,7 @@ class Checker:
         firing = Firing(
             time=hit.time, price=hit.reached, text=f"Simulated prices: {text}" if alert.simulated else text
         )
-        post = Post(
-            session_id=watch.session_id,
-            alert_id=alert.id,
-            symbol=alert.symbol,
-            simulated=alert.simulated,
-            firing=firing,
-        )
-        if await self._ledger.fire(post, to_webhook=self._to_webhook):
+        if await self._ledger.fire(watch.session_id, alert, firing, to_webhook=self._to_webhook):
             log.info("[ALERT] %s %s %s", watch.session_id, alert.id, firing.text)
         watch.fired = True
 

@@ -1,12 +1,13 @@
 """Which alerts have fired. Each fires in one atomic write, however many processes notice at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Literal
 
 from chartspeak.alerts.notice import AlertsFrame
 from chartspeak.core.validation import Frozen
-from chartspeak.sessions.head import session_record
+from chartspeak.sessions.records import ledger_record, session_record
 from chartspeak.store.base import Change, Conflict, Expect, Notice, Store
+from chartspeak.workspace.alerts import Alert
 
 OUTBOX = "outbox"
 """The record of firings that the webhook has yet to accept."""
@@ -39,28 +40,33 @@ class Ledger:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def fired(self, session_id: str) -> dict[str, Firing]:
-        """By alert id. An alert that undo removes and redo restores stays fired."""
-        return (await self.fired_in([session_id]))[0]
+    async def firings(self, session_id: str) -> dict[str, Firing]:
+        """By `firing_key`. An alert that undo removes and redo restores stays fired."""
+        (record,) = await self._store.read_records([ledger_record(session_id)])
+        return {key: Firing.model_validate_json(value) for key, value in record.items()}
 
-    async def fired_in(self, session_ids: Sequence[str]) -> list[dict[str, Firing]]:
-        records = await self._store.read_records([ledger_record(session_id) for session_id in session_ids])
-        return [
-            {key: Firing.model_validate_json(value) for key, value in record.items()} for record in records
-        ]
+    async def fired(self, session_id: str, alerts: Iterable[Alert]) -> dict[str, Firing]:
+        """By id, those of the alerts that have fired as they now stand."""
+        firings = await self.firings(session_id)
+        return {alert.id: firings[key] for alert in alerts if (key := firing_key(alert)) in firings}
 
-    async def fire(self, post: Post, *, to_webhook: bool) -> bool:
+    async def fire(self, session_id: str, alert: Alert, firing: Firing, *, to_webhook: bool) -> bool:
         """Whether this call was the one that fired it."""
-        record = ledger_record(post.session_id)
-        changes = [Change(record, {post.alert_id: post.firing.model_dump_json().encode()})]
+        record, key = ledger_record(session_id), firing_key(alert)
+        changes = [Change(record, {key: firing.model_dump_json().encode()})]
         if to_webhook:
-            changes.append(
-                Change(OUTBOX, {f"{post.session_id}:{post.alert_id}": post.model_dump_json().encode()})
+            post = Post(
+                session_id=session_id,
+                alert_id=alert.id,
+                symbol=alert.symbol,
+                simulated=alert.simulated,
+                firing=firing,
             )
+            earlier = sum(each.partition(" ")[0] == alert.id for each in await self.firings(session_id))
+            post_id = f"{session_id}:{alert.id}{f':{earlier + 1}' if earlier else ''}"
+            changes.append(Change(OUTBOX, {post_id: post.model_dump_json().encode()}))
         try:
-            await self._store.write(
-                *changes, expect=Expect(record, post.alert_id, None), notice=_notice(post.session_id)
-            )
+            await self._store.write(*changes, expect=Expect(record, key, None), notices=[_notice(session_id)])
         except Conflict:
             return False
         return True
@@ -68,15 +74,15 @@ class Ledger:
     async def mark_read(self, session_id: str) -> None:
         read = {
             alert_id: firing.model_copy(update={"unread": False}).model_dump_json().encode()
-            for alert_id, firing in (await self.fired(session_id)).items()
+            for alert_id, firing in (await self.firings(session_id)).items()
             if firing.unread
         }
         if read:
-            await self._store.write(Change(ledger_record(session_id), read), notice=_notice(session_id))
+            await self._store.write(Change(ledger_record(session_id), read), notices=[_notice(session_id)])
 
 
-def ledger_record(session_id: str) -> str:
-    return f"fired:{session_id}"
+def firing_key(alert: Alert) -> str:
+    return f"{alert.id} {alert.round}" if alert.round else alert.id
 
 
 def _notice(session_id: str) -> Notice:

@@ -6,6 +6,6 @@ from chartspeak.core.validation import Frozen
 
 
 class AlertsFrame(Frozen):
-    """An alert has fired or been read. The tab calls `list_alerts` to see which."""
+    """An alert has fired, changed or been read. The tab calls `list_alerts` to see which."""
 
     type: Literal["alerts"] = "alerts"

@@ -160,6 +160,21 @@ def list_imports(
     typer.echo("\n".join(rows) or "Nothing is imported.")
 
 
+@app.command("sessions")
+def list_sessions(
+    remove: Annotated[str | None, Option(help="First delete this session. That cannot be undone.")] = None,
+    home: Home = None,
+) -> None:
+    """List the stored sessions."""
+    from chartspeak.cli.stored import stored_sessions
+
+    rows = [
+        f"{each.id:32} {each.symbol:12} {each.turns:>6,} turns {each.alerts:>4,} alerts"
+        for each in asyncio.run(stored_sessions(load_settings(home=home), remove))
+    ]
+    typer.echo("\n".join(rows) or "No session is stored.")
+
+
 @app.command()
 def export(
     file: Annotated[Path | None, Argument(help="Default: standard output.")] = None, home: Home = None

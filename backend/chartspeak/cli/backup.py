@@ -6,22 +6,24 @@ from typing import Literal
 
 from pydantic import ConfigDict, ValidationError
 
-from chartspeak.alerts.ledger import OUTBOX, ledger_record
+from chartspeak.alerts.ledger import OUTBOX
 from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import listed
 from chartspeak.market.feeds.imports import CHANNEL, INDEX
-from chartspeak.sessions.head import WATCHED, Head, session_record
+from chartspeak.sessions.records import SESSION, WATCHED, Head, item_field, ledger_record
+from chartspeak.sessions.stored import new_stamp
+from chartspeak.sessions.upgrade import upgraded
 from chartspeak.store.base import Change, Notice, Store
+from chartspeak.workspace.workspace import ALERTS, Key
 
 DISPOSABLE = ("cache:", "quota:", "request:")
-INDEXES = (INDEX, WATCHED, OUTBOX)
+INDEXES = (INDEX, OUTBOX)
 """Records that many sessions or symbols share. A restore adds to them, after what they point to."""
-SESSION = session_record("")
 
 
 class Header(Frozen):
-    chartspeak_export: Literal[1]
+    chartspeak_export: Literal[1, 2]
     records: int
 
 
@@ -34,22 +36,22 @@ class Record(Frozen):
 
 
 async def export_lines(store: Store) -> AsyncIterator[str]:
-    kept = {name: ttl_s for name, ttl_s in (await store.records()).items() if not name.startswith(DISPOSABLE)}
-    yield Header(chartspeak_export=1, records=len(kept)).model_dump_json()
+    """Refuses a store with nothing in it, which is more likely the wrong store than one to back up."""
+    kept = {name: ttl_s for name, ttl_s in (await store.records()).items() if _is_kept(name)}
+    if not any(name.startswith((SESSION, "import:")) for name in kept):
+        raise Refused(
+            "That store holds no session or import, so nothing was exported. Check --home and REDIS_URL."
+        )
+    yield Header(chartspeak_export=2, records=len(kept)).model_dump_json()
     for name in sorted(kept):
-        (fields,) = await store.read_records([name])
+        fields = await _held(store, name)
         yield Record(name=name, ttl_s=kept[name], fields=dict(sorted(fields.items()))).model_dump_json()
 
 
 async def restore_lines(store: Store, lines: Iterable[bytes], *, replace: bool) -> int:
-    """The whole file is read and checked before anything is written."""
-    records = {record.name: record for record in _read(lines)}
-    count = len(records)
-    for name in [name for name in records if name.startswith(SESSION)]:
-        # Firings of the session being replaced must not stick to the restored alerts with the same ids.
-        ledger = ledger_record(name.removeprefix(SESSION))
-        records.setdefault(ledger, Record(name=ledger, ttl_s=None, fields={}))
-    held = {name: (await store.read_records([name]))[0] for name in records if name not in INDEXES}
+    """The whole file is read and checked before anything is written. Each session is then one write."""
+    records = {record.name: record for record in _read(lines) if _is_kept(record.name) and record.fields}
+    held = {name: await _held(store, name) for name in records if name not in INDEXES}
     clashes = [
         name for name, fields in held.items() if _in_use(name, fields) and fields != records[name].fields
     ]
@@ -58,16 +60,42 @@ async def restore_lines(store: Store, lines: Iterable[bytes], *, replace: bool) 
             f"The store already holds {listed(clashes[:5])}. Nothing was restored; --replace overwrites."
         )
     for record in sorted(records.values(), key=lambda record: record.name in INDEXES):
-        fields = dict.fromkeys(held.get(record.name, ())) | record.fields
-        if record.name in clashes and record.name.startswith(SESSION):
-            # Open tabs have seen a later `seq`, and a new epoch tells them to start again.
-            head = Head.model_validate_json(record.fields["head"]).model_copy(
-                update={"epoch": secrets.token_hex(8)}
+        if record.name.startswith(SESSION):
+            firings = records.get(ledger_record(record.name.removeprefix(SESSION)))
+            await _restore_session(
+                store, record, firings.fields if firings else {}, clashed=record.name in clashes
             )
-            fields["head"] = head.model_dump_json().encode()
-        notice = Notice(CHANNEL if record.name == INDEX else record.name)
-        await store.write(Change(record.name, fields, record.ttl_s), notice=notice)
-    return count
+        elif not record.name.startswith(ledger_record("")):
+            change = Change(record.name, record.fields, record.ttl_s, replace=record.name not in INDEXES)
+            await store.write(change, notices=[Notice(CHANNEL)] if record.name == INDEX else [])
+    return len(records)
+
+
+async def _restore_session(store: Store, record: Record, firings: dict[str, bytes], *, clashed: bool) -> None:
+    session_id, fields = record.name.removeprefix(SESSION), record.fields | {"stamp": new_stamp()}
+    if clashed:  # Open tabs have seen a later `seq`, and a new epoch tells them to start again.
+        head = Head.model_validate_json(fields["head"]).model_copy(update={"epoch": secrets.token_hex(8)})
+        fields["head"] = head.model_dump_json().encode()
+    has_alerts = any(name.startswith(item_field(Key(ALERTS, ""))) for name in fields)
+    await store.write(
+        Change(record.name, fields, record.ttl_s, replace=True),
+        Change(ledger_record(session_id), firings, replace=True),
+        Change(WATCHED, {session_id: fields["stamp"] if has_alerts else None}),
+        notices=[Notice(record.name), Notice(WATCHED)],
+    )
+
+
+def _is_kept(name: str) -> bool:
+    return name != WATCHED and not name.startswith(DISPOSABLE)
+
+
+async def _held(store: Store, name: str) -> dict[str, bytes]:
+    (fields,) = await store.read_records([name])
+    return _current(name, fields)
+
+
+def _current(name: str, fields: dict[str, bytes]) -> dict[str, bytes]:
+    return upgraded(fields) if fields and name.startswith(SESSION) else fields
 
 
 def _read(lines: Iterable[bytes]) -> list[Record]:
@@ -79,8 +107,9 @@ def _read(lines: Iterable[bytes]) -> list[Record]:
     records: list[Record] = []
     for line in filled:
         try:
-            records.append(Record.model_validate_json(line))
-        except ValidationError:
+            record = Record.model_validate_json(line)
+            records.append(record.model_copy(update={"fields": _current(record.name, record.fields)}))
+        except (ValueError, KeyError):
             raise Refused(
                 f"Record {len(records) + 1} of the export is damaged. Nothing was restored."
             ) from None
@@ -90,8 +119,8 @@ def _read(lines: Iterable[bytes]) -> list[Record]:
 
 
 def _in_use(name: str, fields: dict[str, bytes]) -> bool:
-    """Opening the page starts a session, and one that was only looked at is nothing to keep."""
+    """Format 1 stored a session that had only been looked at, which is nothing to keep."""
     if name.startswith(SESSION) and "head" in fields:
         head = Head.model_validate_json(fields["head"])
-        return bool(head.seq or head.turn)
+        return bool(head.seq or head.queue.issued)
     return bool(fields)

@@ -1,5 +1,6 @@
 """Commands that work on the store itself, with or without a server running."""
 
+import os
 import re
 import sys
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from chartspeak.market.feeds.imports import Imported, Imports
 from chartspeak.market.pricefile import MAX_BYTES, AmbiguousDates
 from chartspeak.market.symbols import directory
 from chartspeak.services import open_store
+from chartspeak.sessions.sessions import Sessions, SessionSummary
 from chartspeak.settings import Settings
 
 
@@ -35,15 +37,28 @@ async def imported(settings: Settings, remove: str | None) -> list[Imported]:
         return await imports.listed()
 
 
+async def stored_sessions(settings: Settings, remove: str | None) -> list[SessionSummary]:
+    async with open_store(settings) as store:
+        sessions = Sessions(store, first_symbol=lambda: "AAPL", is_simulated=lambda _: False)
+        if remove and not await sessions.delete(remove):
+            raise Refused(f"There is no session {remove}.")
+        return await sessions.listed()
+
+
 async def export_to(settings: Settings, file: Path | None) -> int:
     if not (settings.redis_url or settings.database.exists()):
         raise Refused(f"Nothing is stored in {settings.home}. Give the server's --home, or set REDIS_URL.")
     if file is None:
         return await _export(settings, sys.stdout)
     unfinished = file.with_name(f"{file.name}.part")  # so that a failure leaves an earlier backup whole
-    with unfinished.open("w", encoding="utf-8") as out:
-        count = await _export(settings, out)
-    unfinished.replace(file)
+    try:
+        with unfinished.open("w", encoding="utf-8") as out:
+            count = await _export(settings, out)
+            out.flush()
+            os.fsync(out.fileno())
+        unfinished.replace(file)
+    finally:
+        unfinished.unlink(missing_ok=True)
     return count
 
 

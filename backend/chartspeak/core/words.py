@@ -54,5 +54,6 @@ def times(count: int) -> str:
     return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
-def sentences(*parts: str | None) -> str:
-    return " ".join(filter(None, parts))
+def sentences(*parts: object) -> str:
+    """Joins those that are text, so that `items and f"..."` leaves out what does not apply."""
+    return " ".join(part for part in parts if part and isinstance(part, str))

@@ -83,8 +83,11 @@ class Grammar:
             second = self._read(mended, situation)
             if _shortfall(mended, second) < _shortfall(sentence, reading):
                 sentence, reading = mended, second
+        names_symbol = any(isinstance(term, Symbol) for term in reading.terms)
         if reading.reached < len(sentence.words):
-            return Declined(reason=self._unknown_symbol(sentence, reading))
+            reason = self._unknown_symbol(sentence, reading)
+            lone_word = len(sentence.words) == 1 and self._speller.is_strange(sentence.words[0])
+            return Declined(reason=reason, names_symbol=names_symbol or lone_word or reason is not None)
         try:
             terms = absorb_remarks(significant(reading.terms, sentence, situation), situation.chart)
             terms = join_details(terms)
@@ -93,7 +96,7 @@ class Grammar:
             requests = linked(requests_in(cut(terms), situation.chart), situation.chart)
             return Planner(requests, Draft(sentence.text, situation, self._directory)).plan()
         except Halt as halt:
-            return halt.outcome
+            return replace(halt.outcome, names_symbol=names_symbol)
 
     def _read(self, sentence: Sentence, situation: Situation) -> Reading:
         return Reader(sentence, self._phrasebook, Slots(sentence, situation, self._symbols)).read()

@@ -36,6 +36,7 @@ class Response:
     text: str
     choices: tuple[Choice, ...] = ()
     refused: bool = False
+    names_symbol: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Declined:
 
     suggestions: tuple[str, ...] = ()
     reason: str | None = None
+    names_symbol: bool = False
+    """It may have been meant to load one."""
 
 
 class Halt(Exception):

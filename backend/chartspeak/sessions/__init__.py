@@ -1,1 +1,1 @@
-"""A session is one chart with its undo history and its conversation."""
+"""A session is a workspace with its undo history, its queue of turns and its conversation."""

@@ -42,6 +42,8 @@ class Exchange(Frozen):
     query: str
     text: str
     request_id: str
+    number: int = 0
+    """Its place in the session's order of turns."""
     timestamp: int
     model: str
     chart_commands: tuple[str, ...] = ()

@@ -1,201 +1,125 @@
-"""The one write path: every change to a chart is a compare-and-set of its session's head."""
+"""One caller's handle on a session: committing commands, and undoing them."""
 
-import asyncio
 import functools
-import hashlib
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from chartspeak.core.errors import Refused
-from chartspeak.market.market import Market
-from chartspeak.sessions.head import (
-    KEPT_COMMANDS,
-    KEPT_STEPS,
-    TEMPORARY_TTL_S,
-    WATCHED,
-    Claim,
-    Head,
-    Snapshot,
-    Steps,
-    session_record,
-)
-from chartspeak.store.base import CHANGED, Change, Conflict, Expect, Notice, Store
-from chartspeak.workspace.apply import apply, looks_the_same, restore
+from chartspeak.sessions.records import KEPT_STEPS, STEP, TEMPORARY_TTL_S, Head, Steps, read_step, saved_step
+from chartspeak.sessions.stored import Revision, StoredSession
+from chartspeak.store.base import Change
+from chartspeak.workspace.apply import apply
 from chartspeak.workspace.command_text import command_text
 from chartspeak.workspace.commands import Command
 from chartspeak.workspace.renumber import Renumbering
 from chartspeak.workspace.state import ChartState
+from chartspeak.workspace.steps import Step, Way
+from chartspeak.workspace.workspace import Issued, Item, Key, Workspace
 
-REQUEST_TTL_S = 86_400
-
-Adjustment = Callable[[ChartState, ChartState], Awaitable[ChartState]]
-
-
-class Superseded(Exception):
-    """A newer turn has begun in this session, or this one was stopped."""
-
-
-@dataclass
-class Revision:
-    """What one write makes of a session."""
-
-    head: Head
-    commands: Sequence[str] = ()
-    snapshots: dict[int, ChartState | None] = field(default_factory=dict)
-    notice: bytes = CHANGED
+Amendment = Callable[[Workspace, Workspace], Awaitable[Mapping[Key, Item]]]
 
 
 class Session:
-    """One caller's handle on a session. All that it commits is one undo step."""
+    """All that one handle commits is one undo step."""
 
-    def __init__(self, store: Store, market: Market, session_id: str, *, temporary: bool = False) -> None:
-        self.id = session_id
-        self.store = store
-        self.record = session_record(session_id)
-        self.head = Head(
-            epoch=secrets.token_hex(8),
-            temporary=temporary,
-            chart=ChartState(symbol=market.finder.first_symbol()),
-        )
-        self.turn: int | None = None
-        """Set while this handle is a turn."""
-        self.request_id: str | None = None
+    def __init__(self, stored: StoredSession, is_simulated: Callable[[str], bool]) -> None:
+        self.id, self.store, self.stored = stored.id, stored.store, stored
         self.committed: list[str] = []
         self.committed_seq = 0
-        self.watched = False
-        """Whether a tab was connected at the last write."""
-        self._market = market
-        self._stamp: bytes | None = None
+        self.guard: Callable[[Revision], None] = lambda _: None
+        """Sees each revision before it is written. A turn adds to it, or raises if it may no longer write."""
+        self._is_simulated = is_simulated
         self._writer = secrets.token_hex(8)
+        self._step = Step({})
+
+    @property
+    def head(self) -> Head:
+        return self.stored.head
 
     @property
     def chart(self) -> ChartState:
-        return self.head.chart
-
-    @property
-    def request_record(self) -> str:
-        return f"request:{self.id}:{hashlib.sha256(str(self.request_id).encode()).hexdigest()[:32]}"
-
-    async def refresh(self, *also: str) -> list[bytes | None]:
-        """Read the head again, and with it any other fields named."""
-        self._stamp, head, *others = await self.store.read(self.record, "stamp", "head", *also)
-        if head:
-            self.head = Head.model_validate_json(head)
-        self.head = self.head.model_copy(update={"chart": self.placed(self.chart)})
-        return others
+        return ChartState(self.stored.workspace, self._is_simulated)
 
     async def open(self) -> None:
-        """Read the session, starting it if it is new, so that its epoch is settled."""
-        await self.refresh()
-        if self._stamp is None:
-            try:
-                await self.write(Revision(self.head))
-            except Conflict:
-                await self.refresh()
-        elif self.head.temporary:
-            await self.store.write(Change(self.record, {}, TEMPORARY_TTL_S))
+        """Read the session. One that does not exist reads as a new one, and nothing is stored."""
+        await self.stored.refresh()
+        if self.head.temporary and self.stored.exists:
+            await self.store.write(Change(self.stored.record, {}, TEMPORARY_TTL_S))
 
-    def placed(self, chart: ChartState) -> ChartState:
-        """The chart on today's prices, which may be real where they were simulated when it was saved."""
-        simulated = self._market.live.is_simulated(chart.symbol)
-        return chart if chart.simulated == simulated else chart.model_copy(update={"simulated": simulated})
+    async def commit(
+        self, staged: Sequence[Command], staged_on: Issued, *, undoable: bool = True
+    ) -> Renumbering:
+        """Apply all of the commands or none. `staged_on` is the count of ids that they were made with."""
+        renumbering = Renumbering(staged_on, staged_on)
 
-    async def commit(self, staged: Sequence[Command]) -> Renumbering:
-        """Apply all of the commands or none."""
-        renumbering = Renumbering(self.chart.issued, self.chart.issued)
-
-        async def revise() -> Revision:
+        async def plan() -> Revision:
             nonlocal renumbering
-            renumbering = Renumbering(renumbering.staged_on, self.chart.issued)
+            before = self.stored.workspace
+            renumbering = Renumbering(staged_on, before.marks.issued)
             commands = list(map(renumbering.command, staged))
             texts = [text for command in commands for text in command_text(command)]
-            chart, steps = functools.reduce(apply, commands, self.chart), self.head.steps
-            if steps.writer == self._writer or looks_the_same(self.chart, chart):
-                return self._advance(chart, texts, steps, {})
-            newest = steps.current + 1
-            oldest = max(steps.oldest, newest - KEPT_STEPS)
-            dropped = [*range(steps.oldest, oldest), *range(newest, steps.newest + 1)]
-            steps = Steps(oldest=oldest, current=newest, newest=newest, writer=self._writer)
-            return self._advance(chart, texts, steps, {**dict.fromkeys(dropped), newest - 1: self.chart})
+            revision = Revision(self.head, functools.reduce(apply, commands, before), texts)
+            step = Step.between(before, revision.workspace) if undoable else Step({})
+            return self._guarded(revision, self._record(revision, step) if step.edits else self._step)
 
-        await self.revise(revise)
+        await self.stored.revise(plan)
         return renumbering
 
-    async def travel(self, way: Literal["undo", "redo"], adjust: Adjustment | None = None) -> None:
-        """`adjust` is given the chart being left and the one restored, and may amend the latter."""
+    async def undo_or_redo(self, way: Way, amend: Amendment) -> tuple[Workspace, Workspace]:
+        """Gives the workspace that was left and the one arrived at.
 
-        async def revise() -> Revision:
-            steps = self.head.steps
-            target = steps.current + (1 if way == "redo" else -1)
-            if not steps.oldest <= target <= steps.newest:
-                raise Refused(f"There is nothing to {way}.")
-            (saved,) = await self.store.read(self.record, f"step:{target}")
-            if saved is None:
-                raise Conflict
-            chart = self.placed(restore(self.chart, Snapshot.model_validate_json(saved).chart))
-            chart = await adjust(self.chart, chart) if adjust else chart
-            moved = Steps(oldest=steps.oldest, current=target, newest=steps.newest)
-            return self._advance(chart, [way.upper()], moved, {steps.current: self.chart, target: None})
-
-        await self.revise(revise)
-
-    async def revise(self, plan: Callable[[], Awaitable[Revision]]) -> None:
-        """Write what `plan` makes of the head, planning again whenever another writer got in first."""
+        `amend` may replace items of the latter.
+        """
         while True:
-            if self.turn not in (None, self.head.turn):
-                raise Superseded
-            try:
-                return await self.write(await plan())
-            except Conflict:
-                stale = self._stamp
-                await self.refresh()
-                if self._stamp == stale:
-                    raise Refused("That step is missing from the stored history.") from None
+            head, left = self.head, self.stored.workspace
+            target = head.steps.current + (1 if way == "redo" else -1)
+            if not head.steps.oldest <= target <= head.steps.newest:
+                raise Refused(f"There is nothing to {way}.")
+            (saved,) = await self.store.read(self.stored.record, f"{STEP}{min(target, head.steps.current)}")
+            if saved:
+                arrived = read_step(saved).taken(way, left)
+                arrived = arrived.with_items(await amend(left, arrived))
+                if await self._move(head, target, arrived, way):
+                    return left, arrived
+            await self.stored.refresh()
+            if (self.head.epoch, self.head.seq) == (head.epoch, head.seq):
+                raise Refused("That step is missing from the stored history.")
 
-    async def write(self, revision: Revision) -> None:
-        """Raises `Conflict` unless the session is as this handle last read it."""
-        write = asyncio.ensure_future(self._write(revision))
-        try:
-            await asyncio.shield(write)
-        except asyncio.CancelledError:
-            # A cancelled turn must still learn whether its write landed, or its reply would leave it out.
-            await asyncio.gather(write, return_exceptions=True)
-            raise
+    async def _move(self, seen: Head, target: int, workspace: Workspace, way: Way) -> bool:
+        """Whether it was done: not if anyone has changed the workspace since it was `seen`."""
+        done = len(self.committed)
 
-    async def _write(self, revision: Revision) -> None:
-        head, stamp = revision.head, secrets.token_hex(8).encode()
-        fields: dict[str, bytes | None] = {"stamp": stamp, "head": head.model_dump_json().encode()}
-        for number, chart in revision.snapshots.items():
-            fields[f"step:{number}"] = Snapshot(chart=chart).model_dump_json().encode() if chart else None
-        changes = [Change(self.record, fields, TEMPORARY_TTL_S if head.temporary else None)]
-        if _alerts_affected(self.chart, head.chart):
-            changes.append(Change(WATCHED, {self.id: stamp if head.chart.alerts else None}))
-        if self.request_id:
-            # In the same write as the commands, so that a retry can always tell whether they were applied.
-            claim = Claim(turn=head.turn, commands=(*self.committed, *revision.commands))
-            changes.append(
-                Change(self.request_record, {"claim": claim.model_dump_json().encode()}, REQUEST_TTL_S)
-            )
-        expect, notice = Expect(self.record, "stamp", self._stamp), Notice(self.record, revision.notice)
-        self.watched = await self.store.write(*changes, expect=expect, notice=notice) > 0
-        self.head, self._stamp = head, stamp
-        if revision.commands:
+        async def plan() -> Revision | None:
+            if (self.head.epoch, self.head.seq) != (seen.epoch, seen.seq):
+                return None
+            steps = Steps(oldest=seen.steps.oldest, current=target, newest=seen.steps.newest)
+            revision = Revision(self.head.model_copy(update={"steps": steps}), workspace, [way.upper()])
+            return self._guarded(revision, Step({}))
+
+        await self.stored.revise(plan)
+        return len(self.committed) > done
+
+    def _record(self, revision: Revision, step: Step) -> Step:
+        """Put the step in the history, as part of this handle's last if nobody has come between."""
+        steps = self.head.steps
+        if steps.writer == self._writer:
+            step = self._step.then(step)
+        else:
+            newest = steps.current + 1
+            oldest = max(steps.oldest, newest - KEPT_STEPS)
+            dropped = [*range(steps.oldest, oldest), *range(newest, steps.newest)]
+            revision.fields |= {f"{STEP}{number}": None for number in dropped}
+            steps = Steps(oldest=oldest, current=newest, newest=newest, writer=self._writer)
+            revision.head = revision.head.model_copy(update={"steps": steps})
+        revision.fields[f"{STEP}{steps.current - 1}"] = saved_step(step)
+        return step
+
+    def _guarded(self, revision: Revision, step: Step) -> Revision:
+        def on_saved() -> None:
+            self._step = step
             self.committed += revision.commands
-            self.committed_seq = head.seq
+            self.committed_seq = self.head.seq
 
-    def _advance(
-        self, chart: ChartState, texts: list[str], steps: Steps, snapshots: dict[int, ChartState | None]
-    ) -> Revision:
-        seq = self.head.seq + 1
-        log = (*self.head.log, *((seq, text) for text in texts))[-KEPT_COMMANDS:]
-        head = self.head.model_copy(update={"seq": seq, "chart": chart, "log": log, "steps": steps})
-        return Revision(head, texts, snapshots)
-
-
-def _alerts_affected(before: ChartState, after: ChartState) -> bool:
-    if before.alerts != after.alerts:
-        return True
-    on_lines = any(alert.drawing for alert in after.alerts)
-    return on_lines and (before.layers, before.scale) != (after.layers, after.scale)
+        self.guard(revision)
+        revision.on_saved = on_saved
+        return revision

@@ -1,27 +1,55 @@
-"""One turn a session, and the newest wins. A repeated request id is answered, not run again."""
+"""A sentence's place in its session's queue, from its arrival to its reply.
+
+Sentences run in the order that they arrive, from any tab or process.
+A repeated request id is answered, not run again.
+"""
 
 import asyncio
+import hashlib
+import secrets
+import time
 from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
+from typing import Self
 
+from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
 from chartspeak.sessions.conversation import Exchange
-from chartspeak.sessions.head import KEPT_TURNS, TEMPORARY_TTL_S, Claim, PastTurn
-from chartspeak.sessions.session import REQUEST_TTL_S, Revision, Session
-from chartspeak.store.base import Change, Conflict, Notice, Store
-from chartspeak.workspace.state import ChartState
+from chartspeak.sessions.queue import Holder, Queue, Ticket
+from chartspeak.sessions.records import KEPT_TURNS, Claim, PastTurn, turn_field
+from chartspeak.sessions.senders import Sender, Senders
+from chartspeak.sessions.session import Session
+from chartspeak.sessions.stored import Revision
+from chartspeak.store.base import Change, Notice, StoreAway
+from chartspeak.workspace.workspace import Workspace
 
-POLL_S = 0.05
-SILENT_POLLS = 3
-"""A turn starts to listen just after it begins, so one unanswered probe does not mean that it died."""
+REQUEST_TTL_S = 86_400
+LOOK_EVERY_S = 1
+LEASE_S = 4
+"""How long the sentences of a server that has died hold up those behind them."""
+MOST_WAITING = 200
+
+STOPPED = "Stopped."
+_LOST = "The sentence lost its place while the store was away. Send it again."
+
+Adoption = Callable[[Workspace], Workspace]
 
 
 class Signal(Frozen):
-    """What a running turn may be told, by any process."""
+    """What a session's turns may be told, by any process. An empty message is for all: look again."""
 
-    newer_turn: int = 0
+    wake: tuple[int, ...] = ()
     rendered_seq: int = -1
     render_error: str | None = None
+
+
+class Halted(Exception):
+    """The turn must end, for the reason given. What it has committed stays."""
+
+
+class QueueFull(Refused):
+    pass
 
 
 @dataclass
@@ -32,92 +60,270 @@ class Repeated(Exception):
     commands: tuple[str, ...]
 
 
-def turn_channel(session_id: str) -> str:
-    return f"turn:{session_id}"
+def signal(session_id: str, message: Signal) -> Notice:
+    return Notice(f"turn:{session_id}", message.model_dump_json().encode())
 
 
-async def signal(store: Store, session_id: str, message: Signal) -> bool:
-    """Whether any turn was listening."""
-    return await store.publish(Notice(turn_channel(session_id), message.model_dump_json().encode())) > 0
+class Place:
+    """Use it in `async with`: `wait`, then run the turn, then `finish`."""
 
+    def __init__(self, session: Session, senders: Senders, sender: Sender, request_id: str | None) -> None:
+        self.number = 0
+        self.report = Signal()
+        """The latest that a tab has said it drew."""
+        self.on_news: Callable[[], None] = lambda: None
+        """Called when the queue has been read again, or a tab has reported."""
+        self._session, self._stored, self._senders, self._sender = session, session.stored, senders, sender
+        self._holder = Holder(sender.name, secrets.token_hex(4))
+        digest = request_id and hashlib.sha256(request_id.encode()).hexdigest()[:32]
+        self._request_record = digest and f"request:{session.id}:{digest}"
+        self._woken = asyncio.Event()
+        self._listening = False
+        self._exit = AsyncExitStack()
+        session.guard = self._guard
 
-async def begin(
-    session: Session, adopt: Callable[[ChartState], ChartState], notice: bytes
-) -> Exchange | None:
-    """Make this handle the session's newest turn, and return the turn before it.
+    async def __aenter__(self) -> Self:
+        self._sender.sentences += 1
+        return self
 
-    `adopt` gives the chart that the client says it has. That is no command and no undo step.
-    """
-    while True:
-        (saved,) = await session.refresh("last")
-        if session.request_id:
-            await _refuse_repeat(session)
-        before, chart = session.head, adopt(session.chart)
-        moved = chart != before.chart
-        head = before.model_copy(update={"turn": before.turn + 1, "seq": before.seq + moved, "chart": chart})
-        try:
-            await session.write(Revision(head, notice=notice))
-            break
-        except Conflict:
-            continue
-    session.turn = head.turn
-    last = PastTurn.model_validate_json(saved) if saved else None
-    if moved and session.watched:
-        await session.store.publish(Notice(session.record))
-    if before.turn > (last.number if last else 0):
-        await signal(session.store, session.id, Signal(newer_turn=head.turn))
-    return last.exchange if last else None
+    async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self._sender.sentences -= 1
+        if error and not isinstance(error, Repeated | QueueFull):
+            self._sender.failure = str(error) if isinstance(error, StoreAway) else _LOST
+        await self._exit.aclose()
 
+    @property
+    def newest(self) -> int:
+        """The number of the last sentence to have arrived."""
+        return self._stored.head.queue.issued
 
-async def stop(session: Session) -> None:
-    """End the running turn by taking its place."""
+    @property
+    def is_held(self) -> bool:
+        return self._ticket() is not None
 
-    async def next_turn() -> Revision:
-        return Revision(session.head.model_copy(update={"turn": session.head.turn + 1}))
+    async def wait(self, opening: Callable[[int], bytes], adopt: Adoption) -> None:
+        """Join the queue, and return once at its front or halted. Raises `Repeated`.
 
-    await session.refresh()
-    await session.revise(next_turn)
-    await signal(session.store, session.id, Signal(newer_turn=session.head.turn))
+        `opening` gives the frame that announces a turn. `adopt` gives the chart that the client says it has,
+        which is no command and no undo step.
+        """
+        while True:
+            is_retry = await self._join(opening, adopt)
+            while (ticket := self._ticket()) and not self._is_due(ticket):
+                await self._sleep()
+                await self._look(None if is_retry else adopt)
+            if ticket is None and not is_retry:
+                raise StoreAway(_LOST)
+            if ticket:
+                break
+        if is_retry:
+            if (claim := await self._claim()) and claim.commands:
+                raise Repeated(None, claim.commands)
+            await self._look(adopt)
+        keeping = asyncio.create_task(self._keep())
+        self._exit.callback(keeping.cancel)
+        # With no tab to serve, a quick turn needs no signals: each commit checks that it may still write.
+        if self._stored.watched:
+            await self.listen()
 
+    def check(self) -> None:
+        """Raises unless the turn may go on."""
+        ticket = self._ticket()
+        if self._sender.failure or ticket is None:
+            raise StoreAway(self._sender.failure or _LOST)
+        if ticket.halted:
+            raise Halted(ticket.halted)
 
-async def finish(session: Session, exchange: Exchange, notice: bytes) -> None:
-    number = session.turn or 0
-    saved = PastTurn(number=number, exchange=exchange).model_dump_json().encode()
-    fields: dict[str, bytes | None] = {_slot(number): saved}
-    if not (exchange.error and exchange.error.code == "cancelled"):
-        fields["last"] = saved
-    changes = [Change(session.record, fields, TEMPORARY_TTL_S if session.head.temporary else None)]
-    if session.request_id:
-        changes.append(Change(session.request_record, {f"reply:{number}": saved}, REQUEST_TTL_S))
-    await session.store.write(*changes, notice=Notice(session.record, notice))
+    async def listen(self) -> None:
+        if not self._listening:
+            self._listening = True
+            listening = self._stored.store.listening(signal(self._session.id, Signal()).channel, self._hear)
+            await self._exit.enter_async_context(listening)
 
+    async def previous(self) -> Exchange | None:
+        """The turn before this one, passing over any that were cancelled."""
+        stored, number = self._stored, self._stored.head.last_turn
+        if number and (stored.last_turn is None or stored.last_turn.number != number):
+            (saved,) = await stored.store.read(stored.record, turn_field(number))
+            stored.last_turn = PastTurn.model_validate_json(saved) if saved else None
+        return stored.last_turn.exchange if stored.last_turn and stored.last_turn.number == number else None
 
-async def history(session: Session, count: int = KEPT_TURNS) -> list[Exchange]:
-    """Those of the last `count` turns that have finished, oldest first."""
-    newest = session.head.turn - (session.turn is not None)
-    numbers = range(max(1, newest - count + 1), newest + 1)
-    saved = await session.store.read(session.record, *map(_slot, numbers)) if numbers else []
-    turns = [PastTurn.model_validate_json(turn) for turn in saved if turn]
-    return [turn.exchange for turn in turns if turn.number in numbers]
+    async def finish(self, exchange: Exchange, frame: bytes, halt_the_rest: str | None = None) -> None:
+        """Store the reply and let the next sentence run, unless there is a reason to halt those waiting."""
+        turn = PastTurn(number=self.number, exchange=exchange)
+        saved, counts = (
+            turn.model_dump_json().encode(),
+            not (exchange.error and exchange.error.code == "cancelled"),
+        )
 
+        async def plan() -> Revision:
+            head = self._stored.head
+            if self._ticket() is None:
+                raise StoreAway(_LOST)
+            queue = head.queue.without(self.number)
+            queue = queue.halted(halt_the_rest) if halt_the_rest else queue
+            revision = self._revision(
+                queue, frame, *(each.number for each in queue.tickets[: None if halt_the_rest else 1])
+            )
+            revision.fields[turn_field(self.number)] = saved
+            if self._request_record:
+                revision.others.append(
+                    Change(self._request_record, {f"reply:{self.number}": saved}, REQUEST_TTL_S)
+                )
+            if counts:
+                revision.head = revision.head.model_copy(update={"last_turn": self.number})
+                self._stored.last_turn = turn
+            return revision
 
-def _slot(number: int) -> str:
-    return f"turn:{number % KEPT_TURNS}"
+        await self._stored.revise(plan)
 
+    async def _join(self, opening: Callable[[int], bytes], adopt: Adoption) -> bool:
+        """Whether it joined an earlier attempt's ticket."""
+        is_retry = False
 
-async def _refuse_repeat(session: Session) -> None:
-    """Return only if the request is new, or its turn died before it changed anything."""
-    silent = 0
-    while True:
-        (record,) = await session.store.read_records([session.request_record])
+        async def plan() -> Revision:
+            nonlocal is_retry
+            if self._sender.failure:
+                raise StoreAway(self._sender.failure)
+            queue, claim = self._stored.head.queue, await self._claim()
+            is_retry = bool(claim and queue.ticket(claim.turn))
+            if claim and is_retry:
+                self.number = claim.turn
+                return self._revision(self._alive(queue.joined(claim.turn, self._holder)))
+            if claim and claim.commands:
+                raise Repeated(None, claim.commands)
+            queue = self._alive(queue.with_ticket(self._holder))
+            if len(queue.tickets) > MOST_WAITING:
+                raise QueueFull(
+                    f"A session can have {MOST_WAITING} sentences waiting. Let some finish first."
+                )
+            self.number = queue.issued
+            revision = self._revision(
+                queue, opening(self.number), *(each.number for each in queue.tickets[:-1][:1])
+            )
+            self._claim_in(revision)
+            return self._adopting(revision, adopt)
+
+        await self._stored.revise(plan, refresh=bool(self._request_record))
+        return is_retry
+
+    async def _look(self, adopt: Adoption | None = None) -> None:
+        """Read the queue again, dropping the dead and renewing the lease."""
+
+        async def plan() -> Revision | None:
+            if self._sender.failure:
+                raise StoreAway(self._sender.failure)
+            queue = self._stored.head.queue
+            if self._ticket() is None:
+                return None
+            revision = self._revision(self._alive(queue))
+            revision = self._adopting(revision, adopt) if adopt else revision
+            renew = queue.leases[self._sender.name] - time.time() < LEASE_S - LOOK_EVERY_S / 2
+            changed = (
+                revision.head.queue.tickets != queue.tickets
+                or revision.workspace is not self._stored.workspace
+            )
+            return revision if renew or changed else None
+
+        await self._stored.revise(plan, refresh=True)
+
+    async def _keep(self) -> None:
+        while not self._sender.failure:
+            await self._sleep(listening=False)
+            try:
+                await self._look()
+            except StoreAway as outage:
+                self._sender.failure = str(outage)
+            self.on_news()
+
+    async def _sleep(self, *, listening: bool = True) -> None:
+        if listening and not self._listening:
+            await self.listen()
+            return  # Whatever was signalled until now has been missed, so look at once.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LOOK_EVERY_S):
+                await self._woken.wait()
+        self._woken.clear()
+
+    def _hear(self, message: bytes) -> None:
+        heard = Signal.model_validate_json(message) if message else Signal(wake=(self.number,))
+        if heard.rendered_seq > self.report.rendered_seq:
+            self.report = heard
+            self.on_news()
+        if self.number in heard.wake:
+            self._woken.set()
+
+    def _ticket(self) -> Ticket | None:
+        ticket = self._stored.head.queue.ticket(self.number)
+        return ticket if ticket and self._holder in ticket.holders else None
+
+    def _is_due(self, ticket: Ticket) -> bool:
+        first_to_hold = ticket.holders[0] == self._holder
+        return first_to_hold and bool(ticket.halted or ticket is self._stored.head.queue.tickets[0])
+
+    def _alive(self, queue: Queue) -> Queue:
+        queue = queue.leased(self._sender.name, time.time() + LEASE_S)
+        return queue.without_senders(self._senders.dead_in(queue))
+
+    def _revision(self, queue: Queue, frame: bytes | None = None, *wake: int) -> Revision:
+        head, own = self._stored.head, self._ticket()
+        if own and len(own.holders) > 1:
+            wake = (*wake, self.number)
+        notice = signal(self._session.id, Signal(wake=wake)) if wake else None
+        return Revision(
+            head.model_copy(update={"queue": queue}), self._stored.workspace, frame=frame, signal=notice
+        )
+
+    def _adopting(self, revision: Revision, adopt: Adoption) -> Revision:
+        if revision.head.queue.may_run(self._holder):
+            revision.workspace = adopt(revision.workspace)
+        return revision
+
+    def _guard(self, revision: Revision) -> None:
+        self.check()
+        self._claim_in(revision)
+
+    def _claim_in(self, revision: Revision) -> None:
+        """In the same write as the commands, so that a retry can always tell whether they were applied."""
+        if self._request_record:
+            claim = Claim(turn=self.number, commands=(*self._session.committed, *revision.commands))
+            revision.others.append(
+                Change(self._request_record, {"claim": claim.model_dump_json().encode()}, REQUEST_TTL_S)
+            )
+
+    async def _claim(self) -> Claim | None:
+        """Raises `Repeated` if the request has been answered."""
+        if not self._request_record:
+            return None
+        (record,) = await self._stored.store.read_records([self._request_record])
         if "claim" not in record:
-            return
+            return None
         claim = Claim.model_validate_json(record["claim"])
         if reply := record.get(f"reply:{claim.turn}"):
             raise Repeated(PastTurn.model_validate_json(reply).exchange, claim.commands)
-        if silent == SILENT_POLLS:
-            if claim.commands:
-                raise Repeated(None, claim.commands)
-            return
-        silent = 0 if await signal(session.store, session.id, Signal()) else silent + 1
-        await asyncio.sleep(POLL_S)
+        return claim
+
+
+async def stop(session: Session) -> None:
+    """End the running turn, and those waiting: they were meant for the chart that it would have left."""
+
+    async def plan() -> Revision | None:
+        queue = session.head.queue
+        if not queue.tickets:
+            return None
+        wake = signal(session.id, Signal(wake=tuple(ticket.number for ticket in queue.tickets)))
+        head = session.head.model_copy(update={"queue": queue.halted(STOPPED)})
+        return Revision(head, session.stored.workspace, signal=wake)
+
+    await session.stored.revise(plan, refresh=True)
+
+
+async def history(session: Session, count: int = KEPT_TURNS, before: int | None = None) -> list[Exchange]:
+    """Those of the last `count` turns that have finished, oldest first."""
+    end = before or session.head.queue.issued + 1
+    numbers = range(max(1, end - count), end)
+    saved = await session.store.read(session.stored.record, *map(turn_field, numbers)) if numbers else []
+    turns = [PastTurn.model_validate_json(turn) for turn in saved if turn]
+    return [
+        turn.exchange.model_copy(update={"number": turn.number}) for turn in turns if turn.number in numbers
+    ]

@@ -1,10 +1,14 @@
 """The one interface to storage: named records of byte fields, written atomically, and notices."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+log = logging.getLogger("chartspeak")
+
+_PROBE, _PROBE_BYTES = "cache:probe", 100_000
 CHANGED = b""
 """The notice that means "read again". Every listener also gets it when notices may have been missed."""
 
@@ -13,6 +17,10 @@ Listener = Callable[[bytes], None]
 
 class StoreAway(Exception):
     """The store cannot be reached just now."""
+
+
+class StoreFailing(StoreAway):
+    """The store answers, but cannot do its job: it is full or damaged. The message says what to do."""
 
 
 class Conflict(Exception):
@@ -26,6 +34,8 @@ class Change:
     """None deletes a field. A record with no fields does not exist."""
     ttl_s: int | None = None
     """The whole record expires this long from now. None leaves its expiry as it is."""
+    replace: bool = False
+    """The record's other fields, and its expiry, go first."""
 
 
 @dataclass(frozen=True)
@@ -46,25 +56,27 @@ class Store(ABC):
 
     def __init__(self) -> None:
         self._listeners: dict[str, list[Listener]] = {}
+        self.failure: str | None = None
+        """Why it is failing, until `check` finds it well again."""
 
     @abstractmethod
     async def read(self, record: str, *fields: str) -> list[bytes | None]: ...
+
+    @abstractmethod
+    async def read_except(self, record: str, *prefixes: str) -> dict[str, bytes]:
+        """The record as of one moment, but for the fields whose names start so."""
 
     @abstractmethod
     async def read_records(self, records: Sequence[str]) -> list[dict[str, bytes]]:
         """Every field of each record."""
 
     @abstractmethod
-    async def read_across(self, records: Sequence[str], field: str) -> list[bytes | None]:
-        """One field of each record."""
-
-    @abstractmethod
     async def write(
-        self, *changes: Change, expect: Expect | None = None, notice: Notice | None = None
+        self, *changes: Change, expect: Expect | None = None, notices: Sequence[Notice] = ()
     ) -> int:
-        """Make all the changes and then send the notice, or raise `Conflict` and do neither.
+        """Make all the changes and then send the notices, or raise `Conflict` and do neither.
 
-        Returns how many processes listen to the notice's channel.
+        Returns how many processes listen to the first notice's channel.
         """
 
     @abstractmethod
@@ -72,7 +84,17 @@ class Store(ABC):
         """Each record's name, with its seconds left. This walks the whole store."""
 
     async def publish(self, notice: Notice) -> int:
-        return await self.write(notice=notice)
+        return await self.write(notices=[notice])
+
+    async def check(self) -> None:
+        """Raises `StoreAway` unless it is well. After a failure, only a write that succeeds shows that."""
+        if self.failure is None:
+            await self.read(_PROBE, "probe")
+            return
+        await self.write(Change(_PROBE, {"probe": bytes(_PROBE_BYTES)}, ttl_s=1))
+        self.failure = None
+        log.warning("The store takes writes again.")
+        self._wake_all()
 
     @asynccontextmanager
     async def listening(self, channel: str, listener: Listener) -> AsyncIterator[None]:
@@ -93,6 +115,14 @@ class Store(ABC):
 
     @abstractmethod
     async def _leave(self, channel: str) -> None: ...
+
+    def _failing(self, reason: str) -> StoreFailing:
+        """Log the failure and tell every listener, once."""
+        if self.failure != reason:
+            self.failure = reason
+            log.error("%s", reason)
+            self._wake_all()
+        return StoreFailing(reason)
 
     def _deliver(self, notice: Notice) -> None:
         for listener in tuple(self._listeners.get(notice.channel, ())):

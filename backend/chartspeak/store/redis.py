@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from redis import RedisError
+from redis import RedisError, ResponseError
 from redis.asyncio import BlockingConnectionPool, Redis
 
 from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
@@ -18,17 +18,19 @@ BULK_BYTES = 500_000
 CONNECTIONS = 32
 
 # KEYS: the expected record, then each changed one.
-# ARGV: the expected field, its value ("" for none, else behind "="), the channel, the message; then for each
-# change its time to live, its number of fields, and each field with its value in the same form.
+# ARGV: the expected field and its value ("" for none, else behind "="); then for each change its time to
+# live, whether it replaces, its number of fields, and each field with its value in the same form; then each
+# notice's channel and message.
 WRITE = """
 if ARGV[1] ~= '' then
   local held = redis.call('HGET', KEYS[1], ARGV[1])
   if (held and '=' .. held or '') ~= ARGV[2] then return -1 end
 end
-local at = 5
+local at = 3
 for key = 2, #KEYS do
-  local ttl, fields = tonumber(ARGV[at]), tonumber(ARGV[at + 1])
-  at = at + 2
+  local ttl, fields = tonumber(ARGV[at]), tonumber(ARGV[at + 2])
+  if ARGV[at + 1] == '1' then redis.call('DEL', KEYS[key]) end
+  at = at + 3
   for _ = 1, fields do
     if ARGV[at + 1] == '' then redis.call('HDEL', KEYS[key], ARGV[at])
     else redis.call('HSET', KEYS[key], ARGV[at], string.sub(ARGV[at + 1], 2)) end
@@ -36,8 +38,20 @@ for key = 2, #KEYS do
   end
   if ttl > 0 then redis.call('EXPIRE', KEYS[key], ttl) end
 end
-if ARGV[3] == '' then return 0 end
-return redis.call('PUBLISH', ARGV[3], ARGV[4])
+local listeners = {}
+for notice = at, #ARGV, 2 do
+  table.insert(listeners, redis.call('PUBLISH', ARGV[notice], ARGV[notice + 1]))
+end
+return listeners[1] or 0
+"""
+READ_EXCEPT = """
+local found = {}
+for _, field in ipairs(redis.call('HKEYS', KEYS[1])) do
+  local wanted = true
+  for _, prefix in ipairs(ARGV) do wanted = wanted and string.sub(field, 1, #prefix) ~= prefix end
+  if wanted then table.insert(found, {field, redis.call('HGET', KEYS[1], field)}) end
+end
+return found
 """
 
 
@@ -46,6 +60,7 @@ class RedisStore(Store):
         super().__init__()
         self._redis: Any = Redis(connection_pool=pool)
         self._write = self._redis.register_script(WRITE)
+        self._read_except = self._redis.register_script(READ_EXCEPT)
         # Unlike keys, channels are common to all of a server's databases.
         self._channel_prefix = f"{PREFIX}{pool.connection_kwargs.get('db', 0)}:"
         self.subscriber = Subscriber(
@@ -62,26 +77,33 @@ class RedisStore(Store):
             values: list[bytes | None] = await self._redis.hmget(PREFIX + record, fields)
         return values
 
+    async def read_except(self, record: str, *prefixes: str) -> dict[str, bytes]:
+        async with _reaching_redis(BULK_TIMEOUT_S):
+            return {
+                field.decode(): value for field, value in await self._read_except([PREFIX + record], prefixes)
+            }
+
     async def read_records(self, records: Sequence[str]) -> list[dict[str, bytes]]:
         hashes = await self._for_each(records, "HGETALL")
         return [{field.decode(): value for field, value in fields.items()} for fields in hashes]
 
-    async def read_across(self, records: Sequence[str], field: str) -> list[bytes | None]:
-        return await self._for_each(records, "HGET", field)
-
     async def write(
-        self, *changes: Change, expect: Expect | None = None, notice: Notice | None = None
+        self, *changes: Change, expect: Expect | None = None, notices: Sequence[Notice] = ()
     ) -> int:
         keys = [PREFIX + (expect.record if expect else ""), *(PREFIX + change.record for change in changes)]
         arguments: list[str | bytes | int] = [expect.field, _marked(expect.value)] if expect else ["", ""]
-        arguments += [self._channel_prefix + notice.channel, notice.message] if notice else ["", ""]
         for change in changes:
-            arguments += [change.ttl_s or 0, len(change.fields)]
+            arguments += [change.ttl_s or 0, int(change.replace), len(change.fields)]
             for field, value in change.fields.items():
                 arguments += [field, _marked(value)]
+        for notice in notices:
+            arguments += [self._channel_prefix + notice.channel, notice.message]
         size = sum(len(value or b"") for change in changes for value in change.fields.values())
         async with _reaching_redis(TIMEOUT_S if size < BULK_BYTES else BULK_TIMEOUT_S):
-            listeners: int = await self._write(keys, arguments)
+            try:
+                listeners: int = await self._write(keys, arguments)
+            except ResponseError as refusal:
+                raise self._failing(_refusal_advice(refusal)) from refusal
         if listeners < 0:
             raise Conflict
         return listeners
@@ -97,10 +119,10 @@ class RedisStore(Store):
             if ttl != -2
         }
 
-    async def _for_each(self, records: Sequence[str], command: str, *arguments: str) -> list[Any]:
+    async def _for_each(self, records: Sequence[str], command: str) -> list[Any]:
         pipeline = self._redis.pipeline(transaction=False)
         for record in records:
-            pipeline.execute_command(command, PREFIX + record, *arguments)
+            pipeline.execute_command(command, PREFIX + record)
         async with _reaching_redis(BULK_TIMEOUT_S):
             answers: list[Any] = await pipeline.execute()
         return answers
@@ -110,6 +132,11 @@ class RedisStore(Store):
 
     async def _leave(self, channel: str) -> None:
         self.subscriber.catch_up_soon()
+
+
+def _refusal_advice(refusal: ResponseError) -> str:
+    said = str(refusal).partition(" script: ")[0].strip(". ")[:200]
+    return f"Redis refuses to save ({said}). Check its memory, its disk and your plan's limits."
 
 
 def _marked(value: bytes | None) -> bytes:

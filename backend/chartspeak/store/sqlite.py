@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import shutil
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -10,14 +11,16 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway, StoreFailing
 
 T = TypeVar("T")
 
 WATCH_S = 0.5
+LEAST_FREE_BYTES = 100_000
+_DAMAGE = ("CORRUPT", "NOTADB")
 SCHEMA = """
 PRAGMA journal_mode = WAL;
-PRAGMA synchronous = NORMAL;
+PRAGMA synchronous = FULL;
 CREATE TABLE IF NOT EXISTS fields (record TEXT, field TEXT, value BLOB NOT NULL, PRIMARY KEY (record, field));
 CREATE TABLE IF NOT EXISTS expiries (record TEXT PRIMARY KEY, at REAL NOT NULL);
 CREATE INDEX IF NOT EXISTS expiries_by_time ON expiries (at);
@@ -27,29 +30,45 @@ CREATE INDEX IF NOT EXISTS expiries_by_time ON expiries (at);
 class SqliteStore(Store):
     def __init__(self, path: Path, thread: ThreadPoolExecutor) -> None:
         super().__init__()
-        self._thread = thread
-        self._db = sqlite3.connect(path, check_same_thread=False, isolation_level="IMMEDIATE")
-        self._db.executescript(SCHEMA)
+        self._path, self._thread, self._damaged = path, thread, False
+        try:
+            self._db = sqlite3.connect(path, check_same_thread=False, isolation_level="IMMEDIATE")
+            self._db.executescript(SCHEMA)
+        except sqlite3.DatabaseError as error:
+            raise StoreFailing(self._advice(error)) from error
 
     async def read(self, record: str, *fields: str) -> list[bytes | None]:
-        return await self._run(lambda: [self._value(record, field) for field in fields])
+        query = (
+            f"SELECT field, value FROM fields WHERE record = ? AND field IN ({', '.join('?' * len(fields))})"
+        )
+        found = await self._run(lambda: dict(self._db.execute(query, (record, *fields))))
+        return [found.get(field) for field in fields]
+
+    async def read_except(self, record: str, *prefixes: str) -> dict[str, bytes]:
+        query = "SELECT field, value FROM fields WHERE record = ?" + " AND instr(field, ?) != 1" * len(
+            prefixes
+        )
+        return await self._run(lambda: dict(self._db.execute(query, (record, *prefixes))))
 
     async def read_records(self, records: Sequence[str]) -> list[dict[str, bytes]]:
         query = "SELECT field, value FROM fields WHERE record = ?"
         return await self._run(lambda: [dict(self._db.execute(query, (record,))) for record in records])
 
-    async def read_across(self, records: Sequence[str], field: str) -> list[bytes | None]:
-        return await self._run(lambda: [self._value(record, field) for record in records])
-
     async def write(
-        self, *changes: Change, expect: Expect | None = None, notice: Notice | None = None
+        self, *changes: Change, expect: Expect | None = None, notices: Sequence[Notice] = ()
     ) -> int:
         if changes or expect:
             await self._run(lambda: self._write(changes, expect))
-        if notice is None:
-            return 0
-        self._deliver(notice)
-        return int(notice.channel in self._listeners)
+        for notice in notices:
+            self._deliver(notice)
+        return int(bool(notices) and notices[0].channel in self._listeners)
+
+    async def check(self) -> None:
+        if self._damaged:
+            raise StoreFailing(self.failure)
+        if shutil.disk_usage(self._path.parent).free < LEAST_FREE_BYTES:
+            raise self._failing(self._no_room())
+        await super().check()
 
     async def records(self) -> dict[str, int | None]:
         query = "SELECT DISTINCT record, at FROM fields LEFT JOIN expiries USING (record)"
@@ -69,8 +88,29 @@ class SqliteStore(Store):
 
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, after_expiry)
-        except sqlite3.OperationalError as error:
-            raise StoreAway(f"SQLite cannot be used: {error}.") from error
+        except sqlite3.DatabaseError as error:
+            if _cause(error) == "BUSY":
+                raise StoreAway(
+                    "Another program has locked the SQLite file. Try again in a moment."
+                ) from error
+            self._damaged |= _cause(error) in _DAMAGE
+            raise self._failing(self._advice(error)) from error
+
+    def _advice(self, error: sqlite3.DatabaseError) -> str:
+        if _cause(error) in _DAMAGE:
+            return (
+                f"The store {self._path} is damaged ({error}). Stop chartspeak and move that file aside. "
+                "Then `chartspeak restore` your last export, or start afresh."
+            )
+        if _cause(error) == "FULL":
+            return self._no_room()
+        return (
+            f"The store {self._path} cannot be written ({error}). "
+            "Check its disk's free space and its permissions."
+        )
+
+    def _no_room(self) -> str:
+        return f"The disk that holds {self._path} is full, so nothing can be saved. Free some space."
 
     def _value(self, record: str, field: str) -> bytes | None:
         query = "SELECT value FROM fields WHERE record = ? AND field = ?"
@@ -78,7 +118,8 @@ class SqliteStore(Store):
 
     def _expire(self) -> None:
         if due := self._db.execute("SELECT record FROM expiries WHERE at <= ?", (time.time(),)).fetchall():
-            with self._db:
+            # On a full disk, reading must go on.
+            with suppress(sqlite3.OperationalError), self._db:
                 self._db.executemany("DELETE FROM fields WHERE record = ?", due)
                 self._db.executemany("DELETE FROM expiries WHERE record = ?", due)
 
@@ -92,6 +133,9 @@ class SqliteStore(Store):
 
     def _change(self, change: Change) -> None:
         run, record = self._db.execute, change.record
+        if change.replace:
+            run("DELETE FROM fields WHERE record = ?", (record,))
+            run("DELETE FROM expiries WHERE record = ?", (record,))
         for field, value in change.fields.items():
             if value is None:
                 run("DELETE FROM fields WHERE record = ? AND field = ?", (record, field))
@@ -112,6 +156,11 @@ class SqliteStore(Store):
                     self._wake_all()
                 seen = version
             await asyncio.sleep(WATCH_S)
+
+
+def _cause(error: sqlite3.DatabaseError) -> str:
+    """FULL, for SQLITE_FULL; IOERR, for SQLITE_IOERR_WRITE."""
+    return f"{getattr(error, 'sqlite_errorname', '')}_".split("_")[1]
 
 
 @asynccontextmanager

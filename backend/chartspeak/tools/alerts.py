@@ -2,13 +2,14 @@
 
 import asyncio
 import math
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from chartspeak.alerts.bars import AlertBars, fetch_series
 from chartspeak.alerts.ledger import Firing
-from chartspeak.alerts.rearming import rearmed
+from chartspeak.alerts.rearming import afresh
 from chartspeak.alerts.rule import Rule
 from chartspeak.analysis.words import described
 from chartspeak.core.errors import Refused
@@ -16,16 +17,17 @@ from chartspeak.core.interval import ChartInterval
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC, Frozen
 from chartspeak.core.words import counted, figure, money
+from chartspeak.market.bars import Bars
 from chartspeak.market.view import MarketView
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.indicators import as_on_chart
 from chartspeak.workspace.alerts import Alert, Direction, Trigger
-from chartspeak.workspace.commands import ArmAlert, DeleteAlert
+from chartspeak.workspace.apply import MAX_ALERTS
+from chartspeak.workspace.commands import ArmAlert, DeleteAlerts
 from chartspeak.workspace.drawings import Level, Trendline
-from chartspeak.workspace.indicators import OVERLAYS, Indicator, IndicatorName, Length
-from chartspeak.workspace.state import ChartState
+from chartspeak.workspace.indicators import OVERLAYS, Indicator, IndicatorName, Length, configure
 
 SILENCE_S = 25 * 60
 """Longer than the delay on any of Yahoo's exchanges."""
@@ -36,6 +38,9 @@ RULES_READ_OUT = 5
 Threshold = Annotated[
     float, Field(gt=-1e15, lt=1e15, description="A price, or the indicator's value"), NUMERIC
 ]
+
+
+LineId = Annotated[str, Field(description="The id of a horizontal line or trendline")]
 
 
 class Armed(Priced):
@@ -66,7 +71,7 @@ async def create_alert(
     price: Threshold | None = None,
     indicator: IndicatorName | None = None,
     period: Length | None = None,
-    drawing: Annotated[str, Field(description="The id of a horizontal line or trendline")] | None = None,
+    drawing: LineId | None = None,
     trigger: Trigger = "touch",
     interval: ChartInterval | None = None,
 ) -> Armed:
@@ -79,37 +84,95 @@ async def create_alert(
     line = as_on_chart(context, indicator, period) if indicator else None
     _check_rule(context, watched, price, line, drawing)
     bars = await context.bars(watched, interval or (line.interval if line else None))
-    tape = AlertBars(await fetch_series(context.market, watched, [bars.interval]))
-    alert = Alert(
-        symbol=watched,
-        simulated=bars.source == "demo",
-        direction=direction or "above",
-        price=price,
-        indicator=line and line.model_copy(update={"id": "", "color": None, "interval": None}),
-        drawing=drawing,
-        trigger=trigger,
-        interval=bars.interval,
-        armed=tape.arming(bars.interval, context.market.now),
+    rule = {"price": price, "indicator": line, "drawing": drawing, "trigger": trigger}
+    return await _arm(context, bars, direction, rule, "Alert set for when")
+
+
+@tool
+async def change_alert(
+    context: Context,
+    id: str,
+    price: Threshold | None = None,
+    direction: Annotated[Direction, ANY_CASE_LOWER] | None = None,
+    indicator: IndicatorName | None = None,
+    period: Length | None = None,
+    drawing: LineId | None = None,
+    trigger: Trigger | None = None,
+    interval: ChartInterval | None = None,
+    symbol: Symbol | None = None,
+) -> Armed:
+    """Change an alert, with create_alert's arguments. What is left out stays, and it starts afresh."""
+    old = _alert(context, id)
+    watched, line = await context.symbol(symbol) if symbol else old.symbol, old.indicator
+    if indicator and not (line and line.indicator == indicator):
+        line = as_on_chart(context, indicator, period)
+    elif line and period:
+        line = configure(line.indicator, None, None, **line.settings | {"period": period})
+    elif period:
+        raise Refused("That alert has no indicator, so it has no period.")
+    if drawing or price is not None or indicator:
+        # A new target takes the old one's place, unless an indicator is being watched for a value.
+        if not drawing and Rule.of(old, context.workspace).watches_indicator:
+            price = old.price if price is None else price
+        elif not indicator:
+            line = None
+        _check_rule(context, watched, price, line, drawing)
+    else:
+        price, drawing = old.price, old.drawing
+        if drawing and watched != old.symbol:
+            raise Refused(f"That alert is on a line of {old.symbol}. Give a price for {watched}.")
+    bars = await context.bars(watched, interval or old.interval)
+    rule = {
+        "id": id,
+        "price": price,
+        "indicator": line,
+        "drawing": drawing,
+        "trigger": trigger or old.trigger,
+    }
+    kept = old.direction if old.direction_given or (price, line, drawing, watched) == _target(old) else None
+    return await _arm(context, bars, direction or kept, rule, "The alert is now for when")
+
+
+def _target(alert: Alert) -> tuple[object, ...]:
+    return alert.price, alert.indicator, alert.drawing, alert.symbol
+
+
+async def _arm(
+    context: Context, bars: Bars, direction: Direction | None, fields: dict[str, Any], done: str
+) -> Armed:
+    """With no direction, it is the way that the price has to go."""
+    prices = AlertBars(await fetch_series(context.market, bars.symbol, [bars.interval]))
+    line = fields["indicator"] and fields["indicator"].model_copy(
+        update={"id": "", "color": None, "interval": None}
     )
-    draft = Rule.of(alert, context.chart)
-    value, target = draft.standing(tape)
+    alert = Alert(
+        **fields | {"indicator": line},
+        symbol=bars.symbol,
+        simulated=bars.instrument.simulated,
+        direction=direction or "above",
+        direction_given=direction is not None or fields["trigger"] == "close",
+        interval=bars.interval,
+        scale=context.chart.scale,
+        armed=prices.price_when_set(bars.interval, context.market.now),
+    )
+    draft = Rule.of(alert, context.workspace)
+    value, target = draft.standing(prices)
     if math.isnan(value - target):
-        raise Refused(f"{watched} has too few bars for {line and line.title} to have a value.")
-    direction = direction or draft.way_to_go(tape)
-    context.apply(ArmAlert(alert.model_copy(update={"direction": direction})))
-    rule = Rule.of(context.chart.alerts[-1], context.chart)
-    decimals = (await context.market.quote(watched)).decimals
+        raise Refused(f"{bars.symbol} has too few bars for {line and line.title} to have a value.")
+    way_to_go: Direction = "above" if target >= value else "below"
+    context.apply(ArmAlert(alert.model_copy(update={"direction": direction or way_to_go})))
+    rule = Rule.of(context.workspace.alerts[alert.id or str(context.chart.last_touched)], context.workspace)
+    decimals = (await context.market.quote(bars.symbol)).decimals
     now = f"It is at {figure(value) if rule.watches_indicator else money(value, decimals)} now"
-    if price is None and not isinstance(rule.line, Level):
+    if alert.price is None and not isinstance(rule.line, Level):
         now += f", and the line is at {money(target, decimals)}"
-    if direction != draft.way_to_go(tape):
+    if direction not in (None, way_to_go):
         now += f". That is already {direction}, so it may fire as soon as there is a new price"
-    text = f"Alert set for when {rule.words()}. {now}."
     return Armed(
-        text=text,
+        text=f"{done} {rule.words()}. {now}.",
         id=rule.alert.id,
-        symbol=watched,
-        direction=direction,
+        symbol=bars.symbol,
+        direction=rule.alert.direction,
         rule=rule.words(),
         source=bars.source,
     )
@@ -118,10 +181,8 @@ async def create_alert(
 @tool
 async def list_alerts(context: Context) -> AlertList:
     """List the alerts: armed, fired, or blind (its prices have stopped while the market is open)."""
-    market, fired = context.market, await context.alerts.fired(context.session_id)
-    alerts = [
-        alert for alert in context.chart.alerts if alert.simulated == context.sheet(alert.symbol).simulated
-    ]
+    market, alerts = context.market, context.chart.alerts
+    fired = await context.alerts.fired(context.session_id, alerts)
     symbols = list({alert.symbol for alert in alerts if alert.id not in fired})
     heard = dict(zip(symbols, await asyncio.gather(*(_last_heard(market, s) for s in symbols)), strict=True))
     rows = [
@@ -133,7 +194,7 @@ async def list_alerts(context: Context) -> AlertList:
             else "blind"
             if _blind(market, alert, heard[alert.symbol])
             else "armed",
-            rule=Rule.of(alert, context.chart).words(),
+            rule=Rule.of(alert, context.workspace).words(),
             unread=alert.id in fired and fired[alert.id].unread,
             fired=fired.get(alert.id),
         )
@@ -148,12 +209,37 @@ async def list_alerts(context: Context) -> AlertList:
 @tool
 async def delete_alert(context: Context, id: str) -> AlertList:
     """Delete an alert by its id, which list_alerts gives."""
-    alert = next((alert for alert in context.chart.alerts if alert.id == id), None)
-    if alert is None:
-        raise Refused(f"There is no alert {id[:20]!r}. Ask for the list of alerts to see their ids.")
-    words = Rule.of(alert, context.chart).words()
-    context.apply(DeleteAlert(id))
+    words = Rule.of(_alert(context, id), context.workspace).words()
+    context.apply(DeleteAlerts((id,)))
     return AlertList(text=f"Deleted the alert for when {words}.", alerts=(await list_alerts(context)).alerts)
+
+
+@tool
+async def delete_alerts(
+    context: Context,
+    status: Literal["any", "fired", "armed"],
+    symbol: Symbol | None = None,
+    ids: Annotated[list[str], Field(max_length=MAX_ALERTS)] | None = None,
+) -> Answer:
+    """Delete all the alerts that have this status: on every symbol, on one, or among `ids`."""
+    alerts = context.chart.alerts if ids is None else [_alert(context, each) for each in dict.fromkeys(ids)]
+    symbol = symbol and await context.symbol(symbol)
+    fired = await context.alerts.fired(context.session_id, alerts)
+    going = [
+        alert
+        for alert in alerts
+        if symbol in (None, alert.symbol) and status in ("any", "fired" if alert.id in fired else "armed")
+    ]
+    noun, where = "alert" if status == "any" else f"{status} alert", f" on {symbol}" if symbol else ""
+    if not going:
+        return Answer(text=f"There are no {noun}s{where} to delete.")
+    what = (
+        counted(len(going), noun) + where
+        if going[1:]
+        else f"the {noun} for when {Rule.of(going[0], context.workspace).words()}"
+    )
+    context.apply(DeleteAlerts(tuple(alert.id for alert in going)))
+    return Answer(text=f"Deleted {what}.")
 
 
 @tool
@@ -163,13 +249,20 @@ async def mark_alerts_read(context: Context) -> Answer:
     return Answer(text="Marked the fired alerts as read.")
 
 
-async def rearm(context: Context, before: ChartState) -> list[Rule]:
-    """Call after moving a line or changing the scale. Gives the rules that start afresh."""
-    alerts = await rearmed(context.market, before, context.chart)
-    fired = await context.alerts.fired(context.session_id) if alerts else {}
-    alerts = [alert for alert in alerts if alert.id not in fired]
-    context.apply(*map(ArmAlert, alerts))
-    return [Rule.of(alert, context.chart) for alert in alerts]
+async def start_afresh(context: Context, alerts: Sequence[Alert]) -> list[Rule]:
+    """For alerts whose line has moved, or lies elsewhere on the chart's new scale."""
+    rescaled = (alert.model_copy(update={"scale": context.chart.scale}) for alert in alerts)
+    renewed = await asyncio.gather(
+        *(afresh(context.market, Rule.of(each, context.workspace)) for each in rescaled)
+    )
+    context.apply(*map(ArmAlert, renewed))
+    return [Rule.of(alert, context.workspace) for alert in renewed]
+
+
+def _alert(context: Context, alert_id: str) -> Alert:
+    if alert_id not in context.workspace.alerts:
+        raise Refused(f"There is no alert {alert_id[:20]!r}. Ask for the list of alerts to see their ids.")
+    return context.workspace.alerts[alert_id]
 
 
 def _check_rule(

@@ -25,6 +25,11 @@ class Priced(Answer):
     source: FeedName
 
 
+class Removed(Answer):
+    alerts_removed: int
+    """Those that went with their lines."""
+
+
 def rests_on_demo(calls: Iterable[ToolCall]) -> bool:
     return any(isinstance(call.result, dict) and call.result.get("source") == "demo" for call in calls)
 

@@ -79,7 +79,7 @@ async def get_morning_brief(context: Context) -> Brief:
     ranked = sorted(entries.values(), key=lambda entry: entry.urgency, reverse=True)
     order = (*(entry.quote.symbol for entry in ranked), *(failure.symbol for failure in failed))
     if order != context.chart.watchlist:
-        context.apply(Rank(order))
+        context.apply(Rank(order), undoable=False)
     elsewhere = first_few([symbol for symbol in fired if symbol not in entries])
     text = sentences(
         _ranking_text(ranked),
@@ -95,20 +95,15 @@ async def get_morning_brief(context: Context) -> Brief:
 
 
 async def _unread_alerts(context: Context) -> Counter[str]:
-    firings = await context.alerts.fired(context.session_id)
-    return Counter(
-        alert.symbol
-        for alert in context.chart.alerts
-        if alert.id in firings
-        and firings[alert.id].unread
-        and alert.simulated == context.sheet(alert.symbol).simulated
-    )
+    alerts = context.chart.alerts
+    fired = await context.alerts.fired(context.session_id, alerts)
+    return Counter(alert.symbol for alert in alerts if alert.id in fired and fired[alert.id].unread)
 
 
 def _drawn_lines(context: Context, daily: Bars, quote: Quote) -> dict[str, float]:
     """Where each line on the symbol's chart stands now, by the words for it."""
     lines: list[tuple[str, float]] = []
-    for drawing in context.chart.drawings_on(context.sheet(daily.symbol)):
+    for drawing in context.chart.drawings_on(daily.symbol):
         whose = "your" if drawing.author == "user" else "the"
         if isinstance(drawing, Level):
             lines.append((f"{whose} {drawing.type}", drawing.price))

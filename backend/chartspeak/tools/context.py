@@ -8,16 +8,15 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from chartspeak.alerts.ledger import Ledger
-from chartspeak.core.instrument import InstrumentId
 from chartspeak.formulas import indicators
 from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import shown_rows
 from chartspeak.market.view import MarketView
 from chartspeak.sessions.session import Session
-from chartspeak.workspace.apply import apply
 from chartspeak.workspace.commands import Command, Load, SetInterval, SetSpan, SetTimeframe
 from chartspeak.workspace.renumber import Renumbering
 from chartspeak.workspace.state import ChartState, TabView
+from chartspeak.workspace.workspace import Issued, Workspace
 
 Symbol = Annotated[
     str, Field(max_length=100, description="A ticker or a name, such as TSLA, BTC-USD or gold")
@@ -36,26 +35,40 @@ class Context:
     chart: ChartState
     """The session's chart with the staged commands applied."""
     staged: list[Command] = field(default_factory=list)
+    staged_on: Issued = field(default_factory=Issued)
+    undoable: bool = False
 
     @property
     def session_id(self) -> str:
         return self.session.id
 
     @property
+    def workspace(self) -> Workspace:
+        return self.chart.workspace
+
+    @property
     def today(self) -> date:
         return self.market.today
 
-    def apply(self, *commands: Command) -> None:
+    def apply(self, *commands: Command, undoable: bool = True) -> None:
+        """What only looking changes, such as a brief's order, is not `undoable` unless more is done with
+        it.
+        """
         for command in commands:
-            self.chart = apply(self.chart, command)
+            if not self.staged:
+                self.staged_on, self.undoable = self.workspace.marks.issued, False
+            self.chart = self.chart.after(command)
             self.staged.append(command)
+            self.undoable |= undoable
             if isinstance(command, Load | SetTimeframe | SetInterval | SetSpan):
                 self.view = self.view.model_copy(update={"span": None})  # the tab is about to look elsewhere
 
     async def commit(self) -> Renumbering | None:
         staged, self.staged = self.staged, []
         try:
-            return await self.session.commit(staged) if staged else None
+            return (
+                await self.session.commit(staged, self.staged_on, undoable=self.undoable) if staged else None
+            )
         finally:
             self.chart = self.session.chart
 
@@ -65,9 +78,6 @@ class Context:
     async def call(self, name: str, /, **arguments: Any) -> object:
         """Run another tool, such as `mark_price_level`, as part of this one."""
         return await self.run_tool(self, name, arguments)
-
-    def sheet(self, symbol: str) -> InstrumentId:
-        return InstrumentId(symbol=symbol, simulated=self.market.is_simulated(symbol))
 
     async def symbol(self, text: str | None = None) -> str:
         """The symbol that a ticker or name stands for; by default the one shown."""

@@ -10,16 +10,17 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point, Price
 from chartspeak.core.times import Time
 from chartspeak.core.validation import ANY_CASE_LOWER
-from chartspeak.core.words import money, sentences
+from chartspeak.core.words import counted, money, sentences
 from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import bar_s
-from chartspeak.tools.alerts import rearm
-from chartspeak.tools.answer import Answer
+from chartspeak.tools.alerts import start_afresh
+from chartspeak.tools.answer import Answer, Removed
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.plans import replan
+from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.commands import Draw, Erase, Move, Relabel
-from chartspeak.workspace.drawings import Drawing, Fibonacci, Label, Level, Plan, Trendline
+from chartspeak.workspace.drawings import Drawing, Fibonacci, Label, Level, Plan, Trendline, place_of
 
 Side = Annotated[Literal["support", "resistance"], ANY_CASE_LOWER]
 
@@ -99,9 +100,10 @@ async def move_drawing(
         case other, _, _:
             needs = "a price" if isinstance(other, Level) else f"{len(other.points)} points"
             raise Refused(f"To move {described(other)}, give {needs} and nothing else.")
-    before = context.chart
-    context.apply(Move(before.sheet, moved))
-    rules = [f"Its alert is now for when {rule.words()}." for rule in await rearm(context, before)]
+    stayed = place_of(moved) == place_of(context.chart.drawing(id))
+    context.apply(Move(context.chart.instrument, moved))
+    renewed = await start_afresh(context, [] if stayed else _alerts_on(context, id))
+    rules = [f"Its alert is now for when {rule.words()}." for rule in renewed]
     return Drawn(text=sentences(text, *rules), id=id)
 
 
@@ -109,21 +111,26 @@ async def move_drawing(
 async def label_drawing(context: Context, id: str, label: Label | None = None) -> Drawn:
     """Give a drawing a label, or with none, take its label off."""
     drawing = context.chart.drawing(id)
-    context.apply(Relabel(context.chart.sheet, id, label or None))
+    context.apply(Relabel(context.chart.instrument, id, label or None))
     return Drawn(text=f"{'Labelled' if label else 'Took the label off'} {described(drawing)}.", id=id)
 
 
 @tool
-async def remove_drawing(context: Context, id: str) -> Answer:
+async def remove_drawing(context: Context, id: str) -> Removed:
     """Erase one drawing, and any alert that is on it."""
     drawing = context.chart.drawing(id)
-    alerted = any(alert.drawing == id for alert in context.chart.alerts)
-    context.apply(Erase(context.chart.sheet, id))
-    return Answer(text=f"Removed {described(drawing)}{' and its alert' if alerted else ''}.")
+    alerts = len(_alerts_on(context, id))
+    context.apply(Erase(context.chart.instrument, id))
+    with_it = f" and its {'alert' if alerts == 1 else counted(alerts, 'alert')}" if alerts else ""
+    return Removed(text=f"Removed {described(drawing)}{with_it}.", alerts_removed=alerts)
+
+
+def _alerts_on(context: Context, drawing_id: str) -> list[Alert]:
+    return [alert for alert in context.workspace.alerts.values() if alert.drawing == drawing_id]
 
 
 def _draw(context: Context, drawing: Drawing) -> Drawn:
-    context.apply(Draw(context.chart.sheet, drawing))
+    context.apply(Draw(context.chart.instrument, drawing))
     return Drawn(text=f"Drew {described(drawing)}.", id=context.chart.drawings[-1].id)
 
 

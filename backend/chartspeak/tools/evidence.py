@@ -32,7 +32,7 @@ async def explain_level(context: Context, id: str | None = None) -> Explanation:
     """
     bars = await context.bars()
     line, decimals = _line_meant(context, id, bars), await decimals_of(context, bars.symbol)
-    context.apply(Explain(line.id))
+    context.apply(Explain(context.chart.instrument, line.id))
     evidence = line.evidence
     if isinstance(line, Trendline):
         name = f"The trendline at {money(rounded(_price_now(context, line, bars), decimals))}"

@@ -6,7 +6,7 @@ from chartspeak.core.words import counted
 from chartspeak.market.bars import Bars
 from chartspeak.tools.context import Context
 from chartspeak.workspace.commands import Draw, Erase
-from chartspeak.workspace.drawings import Drawing
+from chartspeak.workspace.drawings import Drawing, place_of
 
 _FEWEST_STUDIED = 120
 
@@ -28,19 +28,15 @@ def redraw(
 
     A line with an alert on it is kept, since erasing it would delete the alert.
     """
-    sheet, alerted = context.chart.sheet, {alert.drawing for alert in context.chart.alerts}
+    instrument, alerted = context.chart.instrument, {alert.drawing for alert in context.chart.alerts}
     earlier = [old for old in context.chart.drawings if old.author == "agent" and is_earlier(old)]
-    context.apply(*(Erase(sheet, old.id) for old in earlier if old.id not in alerted))
-    kept = {_place(old): old.id for old in earlier if old.id in alerted}
+    context.apply(*(Erase(instrument, old.id) for old in earlier if old.id not in alerted))
+    kept = {place_of(old): old.id for old in earlier if old.id in alerted}
     ids = []
     for drawing in drawings:
-        if _place(drawing) in kept:
-            ids.append(kept.pop(_place(drawing)))
+        if place_of(drawing) in kept:
+            ids.append(kept.pop(place_of(drawing)))
         else:
-            context.apply(Draw(sheet, drawing))
+            context.apply(Draw(instrument, drawing))
             ids.append(context.chart.drawings[-1].id)
     return ids, f"I kept {counted(len(kept), 'earlier line')} with an alert set." if kept else ""
-
-
-def _place(drawing: Drawing) -> object:
-    return getattr(drawing, "points", None) or getattr(drawing, "price", None)

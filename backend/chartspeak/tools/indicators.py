@@ -69,11 +69,16 @@ async def add_chart_indicator(
         smooth=smooth,
         width=width,
     )
+    chart = context.chart
     if new.interval:
-        await context.market.require_interval(context.chart.symbol, new.interval)
-    there = any(map(new.same_line, context.chart.indicators))
-    context.apply(AddIndicator(new, period_given=period is not None))
-    if there:
+        await context.market.require_interval(chart.symbol, new.interval)
+    twin = await _drawn_already(context, new)
+    if twin and new.interval and not twin.interval:  # From now on it keeps these bars.
+        context.apply(ChangeIndicator(twin, new.model_copy(update={"color": color or twin.color})))
+    else:
+        new = new.model_copy(update={"interval": twin.interval}) if twin else new
+        context.apply(AddIndicator(new, period_given=period is not None))
+    if twin:
         return Answer(
             text=f"{new.title} is now {color}." if color else f"{new.title} is already on the chart."
         )
@@ -166,6 +171,19 @@ async def get_indicator_value(
         as_of=bars.as_of,
         source=bars.source,
     )
+
+
+async def _drawn_already(context: Context, new: Indicator) -> Indicator | None:
+    """One that makes the same line: on daily bars, the 200-day average is also the 200-bar one."""
+    chart = context.chart
+    alike = [
+        old for old in chart.indicators if (old.indicator, old.settings) == (new.indicator, new.settings)
+    ]
+    if not alike:
+        return None
+    shown = await context.market.nearest_interval(chart.symbol, chart.interval, chart.timeframe)
+    alike.sort(key=lambda old: old.interval != new.interval)
+    return next((old for old in alike if (old.interval or shown) == (new.interval or shown)), None)
 
 
 def as_on_chart(context: Context, name: IndicatorName, period: int | None) -> Indicator:

@@ -117,9 +117,9 @@ async def _against_market(context: Context, entry: float) -> tuple[int, str | No
 
 def _draw(context: Context, plan: Plan, side: TradeSide) -> bool:
     """Whether it took the place of an earlier plan."""
-    sheet, drawings = context.chart.sheet, context.chart.drawings
+    instrument, drawings = context.chart.instrument, context.chart.drawings
     earlier = [old for old in drawings if isinstance(old, Plan) and _trade(old.points).side == side]
-    context.apply(*(Erase(sheet, old.id) for old in earlier), Draw(sheet, plan))
+    context.apply(*(Erase(instrument, old.id) for old in earlier), Draw(instrument, plan))
     return bool(earlier)
 
 

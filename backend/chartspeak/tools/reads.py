@@ -36,7 +36,7 @@ class Analysis(Priced):
     resistance: float | None
 
 
-class Change(Frozen):
+class PriceChange(Frozen):
     symbol: str
     change_percent: float
 
@@ -44,7 +44,7 @@ class Change(Frozen):
 class Performance(Priced):
     since: int
     """The bar from whose close the changes are counted."""
-    changes: tuple[Change, ...]
+    changes: tuple[PriceChange, ...]
     """The leader first."""
 
 
@@ -126,7 +126,7 @@ async def get_performance(
     ]
     ranked = sorted(
         (
-            Change(symbol=name, change_percent=value)
+            PriceChange(symbol=name, change_percent=value)
             for name, value in changes.items()
             if not math.isnan(value)
         ),

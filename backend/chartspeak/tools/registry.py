@@ -17,6 +17,7 @@ TOPICS = (
     "indicators",
     "drawings",
     "whole_chart",
+    "undo",
     "prices",
     "levels",
     "trendlines",

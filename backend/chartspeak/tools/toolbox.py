@@ -16,7 +16,8 @@ from chartspeak.core.errors import Refused
 from chartspeak.market.view import MarketView
 from chartspeak.redaction import redacted
 from chartspeak.sessions.conversation import ToolCall
-from chartspeak.sessions.session import Session, Superseded
+from chartspeak.sessions.session import Session
+from chartspeak.sessions.turns import Halted
 from chartspeak.store.base import StoreAway
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import AnyTool
@@ -59,7 +60,7 @@ class Toolbox:
             call = ToolCall(name=name, arguments=given, ok=True, result=_shallow(result))
             if commit:
                 (call,) = await commit_calls(context, [call])
-        except (StoreAway, Superseded):
+        except (StoreAway, Halted):
             raise
         except (Exception, asyncio.CancelledError) as error:
             if (task := asyncio.current_task()) and task.cancelling():

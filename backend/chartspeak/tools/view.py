@@ -2,15 +2,17 @@
 
 import asyncio
 
+from chartspeak.alerts.rule import Rule
 from chartspeak.core.errors import NoPrices
 from chartspeak.core.prices import Scale
 from chartspeak.market.symbols import Listing
-from chartspeak.tools.alerts import rearm
+from chartspeak.tools.alerts import start_afresh
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
+from chartspeak.workspace.chart import Style
 from chartspeak.workspace.commands import Load, SetScale, SetStyle
-from chartspeak.workspace.state import Style
+from chartspeak.workspace.drawings import Trendline
 
 PRICES_WAIT_S = 6
 
@@ -32,7 +34,7 @@ class Shown(Priced):
 async def load_chart(context: Context, symbol: Symbol) -> Shown:
     """Show a symbol's chart. Indicators and timeframe stay, comparisons go, and its drawings return."""
     listing = await context.market.resolve(symbol)
-    context.apply(Load(context.sheet(listing.symbol)))
+    context.apply(Load(listing.symbol))
     return await once_fetched(context, listing, f"Showing {listing.title}.")
 
 
@@ -46,9 +48,12 @@ async def set_chart_style(context: Context, style: Style) -> Answer:
 @tool
 async def set_chart_scale(context: Context, scale: Scale) -> Answer:
     """Make the price axis linear or logarithmic."""
-    before = context.chart
     context.apply(SetScale(scale))
-    await rearm(context, before)  # A trendline passes through other prices on the other axis.
+    # A trendline passes through other prices on the other axis.
+    rules = (Rule.of(alert, context.workspace) for alert in context.chart.alerts if alert.scale != scale)
+    if shifted := [rule.alert for rule in rules if isinstance(rule.line, Trendline)]:
+        fired = await context.alerts.fired(context.session_id, shifted)
+        await start_afresh(context, [alert for alert in shifted if alert.id not in fired])
     return Answer(text=f"The price axis is {'logarithmic' if scale == 'log' else 'linear'}.")
 
 

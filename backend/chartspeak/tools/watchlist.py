@@ -1,9 +1,11 @@
 """The watchlist: keeping it, stepping through it and screening it."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from chartspeak.analysis import reading
-from chartspeak.core.errors import NoPrices, Refused
+from chartspeak.core.errors import NoPrices, Refused, UnknownSymbol
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import change, counted, money, percent, sentences
 from chartspeak.market.quote import Quote
@@ -20,8 +22,11 @@ from chartspeak.tools.survey import (
     source_of,
     stale_text,
 )
+from chartspeak.workspace.apply import MAX_LIST
 from chartspeak.workspace.commands import Load, Watch
 from chartspeak.workspace.indicators import Length
+
+_UNKNOWN_SAID = 50
 
 Condition = Literal["oversold", "overbought", "above_average", "below_average", "up", "down"]
 
@@ -49,18 +54,46 @@ class Screen(Priced):
 
 
 @tool
-async def watch_symbol(context: Context, symbol: Symbol | None = None, on: bool = True) -> Answer:
-    """Add a symbol, by default the one shown, to the watchlist. With on=false, remove it."""
-    watched = context.chart.watchlist
-    # A symbol whose file has gone no longer resolves, and must still be removable.
-    symbol = (
-        symbol.upper() if symbol and not on and symbol.upper() in watched else await context.symbol(symbol)
-    )
-    if on == (symbol in watched):
-        return Answer(text=f"{symbol} is {'already' if on else 'not'} on your watchlist.")
-    context.apply(Watch(symbol, on))
+async def watch_symbol(
+    context: Context,
+    symbol: Symbol | None = None,
+    on: bool = True,
+    symbols: Annotated[list[Symbol], Field(max_length=MAX_LIST)] | None = None,
+) -> Answer:
+    """Add a symbol, by default the one shown, or many `symbols` to the watchlist.
+
+    With on=false, remove them.
+    """
+    watched, found, unknown = set(context.chart.watchlist), [], []
+    for text in [*([symbol] if symbol or symbols is None else []), *(symbols or ())]:
+        try:
+            # A symbol whose file has gone no longer resolves, and must still be removable.
+            found.append(
+                text.upper() if text and not on and text.upper() in watched else await context.symbol(text)
+            )
+        except UnknownSymbol:
+            if symbols is None:
+                raise
+            unknown.append(str(text)[:20])
+    found = list(dict.fromkeys(found))
+    changing = [each for each in found if on != (each in watched)]
+    staying = [each for each in found if on == (each in watched)]
+    lacking = unknown and f"I do not know {first_few(unknown, _UNKNOWN_SAID)}."
+    if not found:
+        raise Refused(lacking or "Name at least one symbol.")
+    context.apply(*([Watch(tuple(changing), on)] if changing else []))
+    names = first_few(changing)
     return Answer(
-        text=f"Added {symbol} to your watchlist." if on else f"Removed {symbol} from your watchlist."
+        text=sentences(
+            names
+            and (f"Added {names} to your watchlist." if on else f"Removed {names} from your watchlist."),
+            staying
+            and (
+                f"{first_few(staying)} {'are' if staying[1:] else 'is'} {'already' if on else 'not'} on "
+                "your watchlist."
+            ),
+            lacking,
+        )
     )
 
 
@@ -79,7 +112,7 @@ async def step_watchlist(
     symbol = watched[row]
     place = f"{symbol}, {row + 1} of {len(watched)}"
     # It is loaded even if it has no prices, or one bad symbol would stop "next" for good.
-    context.apply(Load(context.sheet(symbol)))
+    context.apply(Load(symbol))
     try:
         quote = await context.market.quote(symbol)
     except Refused as refusal:

@@ -1,18 +1,15 @@
-"""Tools for the chart as a whole: describing it, clearing it, and going back and forth."""
+"""Tools for the chart as a whole: describing it and clearing it."""
 
-import functools
-from typing import Any, Literal
+from typing import Any
 
-from chartspeak.alerts.rearming import rearmed
 from chartspeak.analysis.words import described
 from chartspeak.core.errors import Refused
 from chartspeak.core.words import counted, listed
-from chartspeak.tools.answer import Answer
+from chartspeak.tools.answer import Removed
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.spans import view_name
-from chartspeak.workspace.apply import apply
-from chartspeak.workspace.commands import ArmAlert, Clear, Clearable
+from chartspeak.workspace.commands import Clear, Clearable
 from chartspeak.workspace.drawings import Author
 from chartspeak.workspace.state import ChartState
 
@@ -48,7 +45,7 @@ async def get_current_chart_state(context: Context) -> dict[str, Any]:
 
 
 @tool
-async def clear_chart(context: Context, what: Clearable, author: Author | None = None) -> Answer:
+async def clear_chart(context: Context, what: Clearable, author: Author | None = None) -> Removed:
     """Remove all the drawings on this symbol, the indicators, the comparisons, or all three.
 
     With `author`, only their drawings go: "agent" means the lines that chartspeak chose.
@@ -56,36 +53,14 @@ async def clear_chart(context: Context, what: Clearable, author: Author | None =
     if author and what not in ("drawings", "all"):
         raise Refused(f"Only drawings have an author. Clear the {what} without one.")
     before = _counts(context.chart)
-    context.apply(Clear(context.chart.sheet, what, author))
+    context.apply(Clear(context.chart.instrument, what, author))
     gone = [
         counted(before[noun] - left, noun)
         for noun, left in _counts(context.chart).items()
         if left < before[noun]
     ]
-    return Answer(text=f"Cleared {listed(gone)}." if gone else "There was nothing to clear.")
-
-
-@tool
-async def undo(context: Context) -> Answer:
-    """Take back the whole of the previous sentence or gesture."""
-    await _travel(context, "undo")
-    return Answer(text="Undone.")
-
-
-@tool
-async def redo(context: Context) -> Answer:
-    """Restore what undo took back."""
-    await _travel(context, "redo")
-    return Answer(text="Redone.")
-
-
-async def _travel(context: Context, way: Literal["undo", "redo"]) -> None:
-    async def with_alerts_rearmed(before: ChartState, after: ChartState) -> ChartState:
-        return functools.reduce(apply, map(ArmAlert, await rearmed(context.market, before, after)), after)
-
-    await context.commit()
-    await context.session.travel(way, with_alerts_rearmed)
-    context.discard()
+    text = f"Cleared {listed(gone)}." if gone else "There was nothing to clear."
+    return Removed(text=text, alerts_removed=before["alert"] - len(context.chart.alerts))
 
 
 def _counts(chart: ChartState) -> dict[str, int]:

@@ -34,8 +34,8 @@ async def read_page() -> Response:
 
 @router.get("/healthz")
 async def read_health(services: Parts) -> dict[str, str]:
-    """200 while the store answers, else 503. It needs no token."""
-    await services.store.read("health", "probe")
+    """200 while the store answers and can save, else 503. It needs no token."""
+    await services.store.check()
     return {"status": "ok"}
 
 

@@ -9,6 +9,7 @@ from chartspeak.agent.quota import OverQuota
 from chartspeak.core.errors import NoPrices, Refused, explain_errors
 from chartspeak.core.validation import Frozen
 from chartspeak.market.pricefile import AmbiguousDates
+from chartspeak.sessions.turns import QueueFull
 from chartspeak.store.base import StoreAway
 from chartspeak.voice import Busy, TooLong, Unavailable
 
@@ -19,6 +20,7 @@ STATUSES: dict[type[Exception], int] = {
     NoPrices: 503,
     StoreAway: 503,
     OverQuota: 429,
+    QueueFull: 429,
     Refused: 422,
     RequestValidationError: 422,
 }

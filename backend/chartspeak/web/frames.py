@@ -8,7 +8,7 @@ from chartspeak.agent.progress import DeltaFrame, ReplyFrame, ToolFrame, TurnFra
 from chartspeak.agent.request import Query, RequestId
 from chartspeak.alerts.notice import AlertsFrame
 from chartspeak.analysis.series import Series, SeriesRequest
-from chartspeak.core.validation import Frozen
+from chartspeak.core.validation import Frozen, omitted_when_none
 from chartspeak.workspace.state import ShownChart, TabView
 
 
@@ -26,6 +26,8 @@ class HealthFrame(Frozen):
 
     type: Literal["health"] = "health"
     store: Literal["ok", "away"]
+    message: str | None = omitted_when_none()
+    """What to do, if the store is full or damaged."""
 
 
 class LiveFrame(Frozen):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import JsonValue
 
 from chartspeak.agent.reply import Reply
@@ -13,6 +13,7 @@ from chartspeak.core.validation import Frozen
 from chartspeak.language import EXAMPLES
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Exchange
+from chartspeak.sessions.sessions import SessionSummary
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.definition import SchemaFormat
 from chartspeak.web.deps import Parts
@@ -47,26 +48,37 @@ class About(Frozen):
     tools: list[ToolSummary]
 
 
-@router.post("/agent/voice-query")
-async def take_turn(request: TurnRequest, services: Parts) -> Reply:
-    """Carry out a sentence."""
-    return await services.orchestrator.answer(request)
+@router.post("/agent/voice-query", response_model=Reply)
+async def take_turn(request: TurnRequest, services: Parts) -> Response:
+    """Carry out a sentence, after any that the session has waiting."""
+    reply = await services.orchestrator.answer(request)
+    return Response(reply.model_dump_json(exclude={"type"}), media_type="application/json")
+
+
+@router.get("/sessions")
+async def list_sessions(services: Parts) -> list[SessionSummary]:
+    """Every session that is stored."""
+    return await services.sessions.listed()
+
+
+@router.delete("/sessions/{session_id}", status_code=204)
+async def delete_session(session_id: SessionId, services: Parts) -> None:
+    """Delete a session with its drawings, alerts, lists and conversation. This cannot be undone."""
+    if not await services.sessions.delete(session_id):
+        raise HTTPException(404, f"There is no session {session_id}.")
 
 
 @router.get("/sessions/{session_id}")
 async def read_session(session_id: SessionId, services: Parts) -> SessionState:
-    """A session's chart. An unknown id starts that session."""
-    session = services.session(session_id)
-    await session.open()
+    """A session's chart. One that has never been changed reads as a new chart, and is not stored."""
+    session = await services.sessions.open(session_id)
     return SessionState(epoch=session.head.epoch, seq=session.head.seq, chart_state=session.chart.shown())
 
 
 @router.get("/sessions/{session_id}/conversation")
 async def read_conversation(session_id: SessionId, services: Parts) -> list[Exchange]:
     """A session's last 200 turns, oldest first."""
-    session = services.session(session_id)
-    await session.refresh()
-    return await turns.history(session)
+    return await turns.history(await services.sessions.open(session_id))
 
 
 @router.post("/sessions/{session_id}/tools/{name}", openapi_extra=ANY_OBJECT)

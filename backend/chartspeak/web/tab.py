@@ -2,7 +2,9 @@
 
 import asyncio
 import secrets
+import time
 from collections import deque
+from collections.abc import Mapping
 from contextlib import aclosing, suppress
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
@@ -10,12 +12,14 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from chartspeak.agent.request import SessionId, TurnRequest
+from chartspeak.alerts.notice import AlertsFrame
 from chartspeak.analysis.series import SeriesRequest, build_series
 from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
 from chartspeak.services import Services
 from chartspeak.sessions import turns
-from chartspeak.store.base import CHANGED, StoreAway
+from chartspeak.sessions.senders import Sender
+from chartspeak.store.base import CHANGED, StoreAway, StoreFailing
 from chartspeak.web.deps import Parts
 from chartspeak.web.errors import describe
 from chartspeak.web.frames import (
@@ -30,6 +34,7 @@ from chartspeak.web.frames import (
     TabFrame,
 )
 from chartspeak.web.limits import JSON_BYTES
+from chartspeak.workspace.alerts import Alert
 
 HEARTBEAT_S = 20
 RETRY_S = 1
@@ -37,6 +42,8 @@ BACKLOG_FRAMES = 2_000
 BEHIND_FRAMES = 20
 """A tab this far behind skips ticks."""
 TURNS_AT_ONCE = 32
+
+_WELL = HealthFrame(store="ok")
 
 router = APIRouter()
 _tab_frame: TypeAdapter[TabFrame] = TypeAdapter(TabFrame)
@@ -52,18 +59,22 @@ class Tab:
     def __init__(self, socket: WebSocket, services: Services, session_id: str) -> None:
         self._socket = socket
         self._services = services
-        self._session_id = session_id
+        self._session = services.sessions.get(session_id)
+        self._sender = services.sessions.senders.new()
+        self._unanswered: dict[str, None] = {}
+        self._resume_at = 0.0
+        self._alerts: Mapping[str, Alert] = {}
         # A tab that stalls loses the oldest of these frames. It never loses the chart, which is read afresh.
         self._outbox: deque[bytes] = deque([CHANGED], maxlen=BACKLOG_FRAMES)
         self._wake = asyncio.Event()
         self._sent: StateFrame | None = None
-        self._store_away = False
+        self._health = _WELL
         self._asked: deque[str] = deque(maxlen=2 * TURNS_AT_ONCE)
         self._turns = 0
         self._following: asyncio.Task[None] | None = None
 
     async def serve(self) -> None:
-        record = self._services.session(self._session_id).record
+        record = self._session.stored.record
         try:
             async with self._services.store.listening(record, self._on_notice), asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._send_all())
@@ -93,7 +104,7 @@ class Tab:
                 await (self._send(message.decode()) if message else self._send_state())
             self._wake.clear()
             try:
-                async with asyncio.timeout_at(clock() + RETRY_S if self._store_away else heartbeat):
+                async with asyncio.timeout_at(clock() + RETRY_S if self._health != _WELL else heartbeat):
                     await self._wake.wait()
             except TimeoutError:
                 await self._send_state()
@@ -102,29 +113,47 @@ class Tab:
                     await self._send_health()
 
     async def _send_state(self) -> None:
-        session, sent, was_away = self._services.session(self._session_id), self._sent, self._store_away
+        session, sent, was = self._session, self._sent, self._health
         try:
+            if session.store.failure:
+                await session.store.check()
             await session.open()
-            self._store_away = False
+            self._health = _WELL if time.monotonic() >= self._resume_at else HealthFrame(store="away")
+        except StoreFailing as failure:
+            self._health = HealthFrame(store="away", message=str(failure))
+            with suppress(StoreAway):
+                await session.stored.refresh()  # A full store can still be read.
         except StoreAway:
-            self._store_away = True
-        if self._store_away != was_away:
+            self._health = HealthFrame(store="away")
+        if self._health == _WELL and self._sender.failure:
+            self._start_again()
+        if self._health != was:
             await self._send_health()
-        head = session.head
-        if self._store_away or (
-            sent
-            and (sent.epoch, sent.seq, sent.chart_state.simulated)
-            == (head.epoch, head.seq, head.chart.simulated)
+        head, chart = session.head, session.chart
+        if self._health != _WELL and not (self._health.message and session.stored.exists):
+            return
+        if sent and (sent.epoch, sent.seq, sent.chart_state.simulated) == (
+            head.epoch,
+            head.seq,
+            chart.simulated,
         ):
             return
-        commands = head.commands_after(sent.seq) if sent and sent.epoch == head.epoch else ()
-        self._sent = StateFrame(
-            epoch=head.epoch, seq=head.seq, chart_state=head.chart.shown(), commands=commands
+        # A session that was not yet stored may have been started by another process, under another epoch.
+        commands = (
+            head.commands_after(sent.seq) if sent and (sent.epoch == head.epoch or not sent.seq) else ()
         )
+        self._sent = StateFrame(epoch=head.epoch, seq=head.seq, chart_state=chart.shown(), commands=commands)
         await self._send(self._sent.model_dump_json())
+        alerts, self._alerts = self._alerts, chart.workspace.alerts
+        if sent and alerts.keys() == self._alerts.keys() and alerts != self._alerts:
+            await self._send(AlertsFrame().model_dump_json())  # The state does not show every change to one.
+
+    def _start_again(self) -> None:
+        self._sender, self._resume_at = self._services.sessions.senders.new(), 0.0
+        self._unanswered.clear()
 
     async def _send_health(self) -> None:
-        await self._send(HealthFrame(store="away" if self._store_away else "ok").model_dump_json())
+        await self._send(self._health.model_dump_json())
 
     async def _send(self, text: str) -> None:
         try:
@@ -150,35 +179,46 @@ class Tab:
                 message = f"A socket can have {TURNS_AT_ONCE} sentences waiting. Let some finish first."
                 self._post(ErrorFrame(status=429, message=message, request_id=frame.request_id))
             case QueryFrame():
-                # Not awaited: the turn will want this loop to read the tab's "rendered".
+                request_id = frame.request_id or secrets.token_hex(8)
+                if self._sender.failure and request_id == next(iter(self._unanswered), request_id):
+                    self._start_again()
+                self._asked.append(request_id)
+                self._unanswered[request_id] = None
                 self._turns += 1
-                self._services.run_in_background(self._take_turn(frame))
+                # Not awaited: the turn will want this loop to read the tab's "rendered".
+                self._services.run_in_background(self._take_turn(frame, request_id, self._sender))
             case RenderedFrame(seq=seq, error=error) if self._sent and seq <= self._sent.seq:
                 report = turns.Signal(rendered_seq=seq, render_error=error and error[:300])
                 with suppress(StoreAway):
-                    await turns.signal(self._services.store, self._session_id, report)
+                    await self._services.store.publish(turns.signal(self._session.id, report))
             case StopFrame():
-                await turns.stop(self._services.session(self._session_id))
+                await turns.stop(self._session)
             case FollowFrame(series=request):
                 if self._following:
                     self._following.cancel()
                 self._following = tasks.create_task(self._follow(request))
 
-    async def _take_turn(self, frame: QueryFrame) -> None:
-        request_id = frame.request_id or secrets.token_hex(8)
-        self._asked.append(request_id)
+    async def _take_turn(self, frame: QueryFrame, request_id: str, sender: Sender) -> None:
+        request = TurnRequest(**dict(frame), session_id=self._session.id)
         try:
-            reply = await self._services.orchestrator.answer(
-                TurnRequest(**dict(frame), session_id=self._session_id), request_id
-            )
-        except (Refused, StoreAway) as error:
-            self._refuse(error, frame.request_id)
+            reply = await self._services.orchestrator.answer(request, request_id, sender)
+        except StoreAway as outage:
+            if sender is self._sender or request_id not in self._unanswered:  # else it has been sent again
+                # Later sentences are refused too, until the first is sent again or the tab has had time to
+                # stop.
+                self._resume_at = self._resume_at or time.monotonic() + RETRY_S
+                self._refuse(outage, frame.request_id)
+                self._post(CHANGED)
+            return
+        except Refused as refusal:
+            self._refuse(refusal, frame.request_id)
         else:
             if reply.chart_commands:
                 self._post(CHANGED)
             self._post(reply)
         finally:
             self._turns -= 1
+        self._unanswered.pop(request_id, None)
 
     async def _follow(self, request: SeriesRequest) -> None:
         market = self._services.market.live

@@ -56,10 +56,8 @@ async def _names(services: Services, session_id: str | None) -> list[str]:
     """What this session's symbols are called aloud, the likeliest first."""
     if session_id is None:
         return []
-    session = services.session(session_id)
-    await session.refresh()
-    chart = session.chart
-    drawn_on = [layer.sheet.symbol for layer in reversed(chart.layers)]
+    chart = (await services.sessions.open(session_id)).chart
+    drawn_on = [instrument.symbol for instrument in reversed(chart.workspace.drawn_on())]
     names = []
     for symbol in (chart.symbol, *chart.compare, *chart.watchlist, *drawn_on):
         if listing := directory().get(symbol):

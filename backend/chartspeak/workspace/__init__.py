@@ -1,1 +1,1 @@
-"""What a chart is and how commands change it. No network, storage, clock or randomness."""
+"""What a session holds, and how commands change it. No network, storage, clock or randomness."""

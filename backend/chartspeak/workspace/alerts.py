@@ -1,8 +1,12 @@
-"""An alert's rule. Rules are part of the chart, so undo covers them; whether one has fired is kept apart."""
+"""An alert's rule. Rules are part of the workspace, so undo covers them; whether one has fired is kept
+apart.
+"""
 
 from typing import Literal
 
+from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.interval import Interval
+from chartspeak.core.prices import Scale
 from chartspeak.core.validation import Frozen
 from chartspeak.workspace.indicators import Indicator
 
@@ -33,10 +37,20 @@ class Alert(Frozen):
     symbol: str
     simulated: bool
     direction: Direction
+    direction_given: bool = False
+    """Otherwise it waits for a touch from whichever side the price is on, also after it is moved."""
     price: float | None = None
     indicator: Indicator | None = None
     drawing: str | None = None
     trigger: Trigger = "touch"
     interval: Interval
     """The chart's bars at arming. Closes, indicators and a line's slope are read on these."""
+    scale: Scale = "linear"
+    """The axis on which its trendline is straight."""
+    round: int = 0
+    """A firing belongs to one round. Changing the rule starts another, in which it can fire again."""
     armed: PriceWhenSet
+
+    @property
+    def instrument(self) -> InstrumentId:
+        return InstrumentId(self.symbol, self.simulated)

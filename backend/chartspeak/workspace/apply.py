@@ -1,7 +1,7 @@
-"""What each command does to a chart."""
+"""What each command does to a workspace."""
 
 import functools
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeVar, assert_never
 
 from chartspeak.core.errors import Refused
@@ -11,205 +11,202 @@ from chartspeak.workspace import commands as c
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
-from chartspeak.workspace.state import ChartState, Layer
+from chartspeak.workspace.workspace import ALERTS, Key, Workspace, drawings_shelf, list_key
 
 MAX_INDICATORS = 20
 MAX_COMPARISONS = 8
 MAX_DRAWINGS = 500
 MAX_ALERTS = 500
-MAX_WATCHLIST = 200
+MAX_LIST = 1_000
 
-Item = TypeVar("Item", Indicator, Drawing, Alert)
+T = TypeVar("T")
 
 
-def apply(state: ChartState, command: c.Command) -> ChartState:
-    """The chart after the command. Raises `Refused` when it cannot hold."""
+def apply(workspace: Workspace, command: c.Command) -> Workspace:
+    """The workspace after the command. Raises `Refused` when it cannot hold."""
     match command:
-        case c.Load(sheet):
-            return _with(state, symbol=sheet.symbol, simulated=sheet.simulated, compare=(), explained=None)
+        case c.Load(symbol):
+            return _with_chart(workspace.marked(explained=None), symbol=symbol, compare=())
         case c.SetTimeframe(timeframe):
-            return _with(state, timeframe=timeframe, span=None)
+            return _with_chart(workspace, timeframe=timeframe, span=None)
         case c.SetInterval(interval):
-            return _with(state, interval=interval)
+            return _with_chart(workspace, interval=interval)
         case c.SetSpan(span):
-            return _with(state, span=span)
+            return _with_chart(workspace, span=span)
         case c.SetStyle(style):
-            return _with(state, style=style)
+            return _with_chart(workspace, style=style)
         case c.SetScale(scale):
-            return _with(state, scale=scale)
+            return _with_chart(workspace, scale=scale)
         case c.AddIndicator(indicator):
-            return _add_indicator(state, indicator)
+            return _add_indicator(workspace, indicator)
         case c.ChangeIndicator(old, new):
-            return _change_indicator(state, new.model_copy(update={"id": old.id}))
+            return _change_indicator(workspace, new.model_copy(update={"id": old.id}))
         case c.RemoveIndicators(indicators):
-            return _with(state, indicators=_without(state.indicators, [item.id for item in indicators]))
+            going = {_find(_indicators(workspace), item.id).id for item in indicators}
+            return _with_chart(
+                workspace, indicators=tuple(i for i in workspace.chart.indicators if i.id not in going)
+            )
         case c.Compare(symbol, on):
-            return _compare(state, symbol, on)
-        case c.Draw(sheet, drawing):
-            return _draw(state, sheet, drawing)
-        case c.Move(sheet, drawing):
-            return _redraw(state, sheet, drawing)
-        case c.Relabel(sheet, drawing_id, label):
-            drawing = _find(state.drawings_on(sheet), drawing_id)
-            return _redraw(state, sheet, drawing.model_copy(update={"label": label}))
-        case c.Erase(sheet, drawing_id):
-            return _set_drawings(state, sheet, _without(state.drawings_on(sheet), [drawing_id]))
+            return _compare(workspace, symbol, on)
+        case c.Draw(instrument, drawing):
+            workspace, new_id = _issue(workspace, "drawings")
+            return _put_drawing(workspace, instrument, drawing.model_copy(update={"id": new_id}))
+        case c.Move(instrument, drawing):
+            _find(workspace.drawings_on(instrument), drawing.id)
+            return _put_drawing(workspace, instrument, drawing)
+        case c.Relabel(instrument, drawing_id, label):
+            drawing = _find(workspace.drawings_on(instrument), drawing_id)
+            return _put_drawing(workspace, instrument, drawing.model_copy(update={"label": label}))
+        case c.Erase(instrument, drawing_id):
+            return _erase(workspace, instrument, {_find(workspace.drawings_on(instrument), drawing_id).id})
         case c.Clear():
-            return _clear(state, command)
-        case c.Explain(drawing_id):
-            return _with(state, explained=state.drawing(drawing_id).id, last_touched=drawing_id)
+            return _clear(workspace, command)
+        case c.Explain(instrument, drawing_id):
+            _find(workspace.drawings_on(instrument), drawing_id)
+            return workspace.marked(explained=drawing_id, last_touched=drawing_id)
         case c.ArmAlert(alert):
-            return _arm(state, alert)
-        case c.DeleteAlert(alert_id):
-            return _with(state, alerts=_without(state.alerts, [alert_id]))
-        case c.Watch(symbol, on):
-            watchlist = _toggled(state.watchlist, symbol, on)
-            _within(watchlist, MAX_WATCHLIST, "symbols on its watchlist")
-            return _with(state, watchlist=watchlist)
+            return _arm(workspace, alert)
+        case c.DeleteAlerts(ids):
+            return workspace.with_items({Key(ALERTS, _find(workspace.alerts, each).id): None for each in ids})
+        case c.Watch(symbols, on):
+            return _with_watchlist(workspace, _toggled(workspace.watchlist.symbols, symbols, on))
         case c.Rank(symbols):
             place = {symbol: at for at, symbol in enumerate(symbols)}
-            return _with(
-                state, watchlist=tuple(sorted(state.watchlist, key=lambda s: place.get(s, len(place))))
-            )
+            ranked = sorted(workspace.watchlist.symbols, key=lambda symbol: place.get(symbol, len(place)))
+            return _with_watchlist(workspace, tuple(ranked))
         case _:
             assert_never(command)
 
 
 def adopt(
-    state: ChartState, symbol: str | None, timeframe: Timeframe | None, indicators: Sequence[Indicator] | None
-) -> ChartState:
+    workspace: Workspace,
+    symbol: str | None,
+    timeframe: Timeframe | None,
+    indicators: Sequence[Indicator] | None,
+) -> Workspace:
     """The chart as a client says that it is. What it leaves out, or already holds, stays as it was."""
-    if symbol not in (None, state.symbol):
-        state = _with(state, symbol=symbol, compare=(), explained=None)
-    if timeframe and timeframe != state.timeframe:
-        state = apply(state, c.SetTimeframe(timeframe))
+    chart = workspace.chart
+    if symbol and symbol != chart.symbol:
+        workspace = apply(workspace, c.Load(symbol))
+    if timeframe and timeframe != chart.timeframe:
+        workspace = apply(workspace, c.SetTimeframe(timeframe))
     if indicators is not None:
         named = {(item.indicator, item.period): item for item in indicators}
-        kept = {(item.indicator, item.period) for item in state.indicators} & named.keys()
-        state = _with(state, indicators=tuple(i for i in state.indicators if (i.indicator, i.period) in kept))
-        state = functools.reduce(
-            _add_indicator, (item for key, item in named.items() if key not in kept), state
-        )
-    return state
+        kept = {(item.indicator, item.period) for item in chart.indicators} & named.keys()
+        staying = tuple(item for item in chart.indicators if (item.indicator, item.period) in kept)
+        new = (item for key, item in named.items() if key not in kept)
+        workspace = functools.reduce(_add_indicator, new, _with_chart(workspace, indicators=staying))
+    return workspace
 
 
-def restore(state: ChartState, snapshot: ChartState) -> ChartState:
-    """Go back to a snapshot without freeing the ids that have been issued since."""
-    return _with(snapshot, issued=state.issued)
+def _with_chart(workspace: Workspace, **changes: Any) -> Workspace:
+    return workspace.with_items({workspace.chart_key: workspace.chart.model_copy(update=changes)})
 
 
-def looks_the_same(one: ChartState, other: ChartState) -> bool:
-    """Whether going from one to the other leaves nothing that is worth an undo step."""
-    return one == _with(other, last_touched=one.last_touched, explained=one.explained, issued=one.issued)
+def _with_watchlist(workspace: Workspace, symbols: tuple[str, ...]) -> Workspace:
+    _within(symbols, MAX_LIST, "A list", "symbols")
+    old = workspace.watchlist
+    if symbols == old.symbols:
+        return workspace
+    return workspace.with_items({list_key(old.name): old.model_copy(update={"symbols": symbols})})
 
 
-def _with(state: ChartState, **changes: Any) -> ChartState:
-    return state.model_copy(update=changes)
+def _count(workspace: Workspace, kind: str) -> tuple[Workspace, int]:
+    count = getattr(workspace.marks.issued, kind) + 1
+    return workspace.marked(issued=workspace.marks.issued.model_copy(update={kind: count})), count
 
 
-def _issue(state: ChartState, kind: str) -> tuple[ChartState, str]:
-    count = getattr(state.issued, kind) + 1
-    new_id = f"{kind[0]}{count}"
-    return _with(state, issued=state.issued.model_copy(update={kind: count}), last_touched=new_id), new_id
+def _issue(workspace: Workspace, kind: str) -> tuple[Workspace, str]:
+    workspace, count = _count(workspace, kind)
+    return workspace.marked(last_touched=f"{kind[0]}{count}"), f"{kind[0]}{count}"
 
 
-def _within(items: Sized, limit: int, what: str) -> None:
+def _within(items: Collection[object], limit: int, holder: str, what: str) -> None:
     if len(items) > limit:
-        raise Refused(f"A chart holds at most {limit} {what}. Remove one first.")
+        raise Refused(f"{holder} holds at most {limit:,} {what}. Remove some first.")
 
 
-def _find(items: Iterable[Item], item_id: str) -> Item:
-    for item in items:
-        if item.id == item_id:
-            return item
-    raise Refused(f"{item_id} is no longer on the chart.")
+def _find(items: Mapping[str, T], item_id: str) -> T:
+    if item_id not in items:
+        raise Refused(f"That has been removed meanwhile ({item_id}).")
+    return items[item_id]
 
 
-def _replaced(items: tuple[Item, ...], new: Item) -> tuple[Item, ...]:
-    old = _find(items, new.id)
-    return tuple(new if item is old else item for item in items)
-
-
-def _without(items: tuple[Item, ...], ids: list[str]) -> tuple[Item, ...]:
-    for item_id in ids:
-        _find(items, item_id)
-    return tuple(item for item in items if item.id not in ids)
-
-
-def _toggled(symbols: tuple[str, ...], symbol: str, on: bool) -> tuple[str, ...]:
+def _toggled(held: tuple[str, ...], symbols: Collection[str], on: bool) -> tuple[str, ...]:
     if on:
-        return symbols if symbol in symbols else (*symbols, symbol)
-    return tuple(other for other in symbols if other != symbol)
+        return tuple(dict.fromkeys((*held, *symbols)))
+    going = set(symbols)
+    return tuple(symbol for symbol in held if symbol not in going)
 
 
-def _add_indicator(state: ChartState, new: Indicator) -> ChartState:
-    if twin := next(filter(new.same_line, state.indicators), None):
-        return _change_indicator(state, twin.model_copy(update={"color": new.color or twin.color}))
-    state, new_id = _issue(state, "indicators")
-    indicators = (*state.indicators, new.model_copy(update={"id": new_id}))
-    _within(indicators, MAX_INDICATORS, "indicators")
-    return _with(state, indicators=indicators)
+def _indicators(workspace: Workspace) -> dict[str, Indicator]:
+    return {item.id: item for item in workspace.chart.indicators}
 
 
-def _change_indicator(state: ChartState, new: Indicator) -> ChartState:
+def _add_indicator(workspace: Workspace, new: Indicator) -> Workspace:
+    if twin := next(filter(new.same_line, workspace.chart.indicators), None):
+        return _change_indicator(workspace, twin.model_copy(update={"color": new.color or twin.color}))
+    workspace, new_id = _issue(workspace, "indicators")
+    indicators = (*workspace.chart.indicators, new.model_copy(update={"id": new_id}))
+    _within(indicators, MAX_INDICATORS, "A chart", "indicators")
+    return _with_chart(workspace, indicators=indicators)
+
+
+def _change_indicator(workspace: Workspace, new: Indicator) -> Workspace:
+    held = _indicators(workspace)
+    _find(held, new.id)
     indicators = tuple(
-        item for item in _replaced(state.indicators, new) if item is new or not new.same_line(item)
+        item for item in (held | {new.id: new}).values() if item is new or not new.same_line(item)
     )
-    return _with(state, indicators=indicators, last_touched=new.id)
+    return _with_chart(workspace.marked(last_touched=new.id), indicators=indicators)
 
 
-def _compare(state: ChartState, symbol: str, on: bool) -> ChartState:
-    if on and symbol == state.symbol:
+def _compare(workspace: Workspace, symbol: str, on: bool) -> Workspace:
+    if on and symbol == workspace.chart.symbol:
         raise Refused(f"{symbol} is the chart's own symbol. Name another to compare it with.")
-    compare = _toggled(state.compare, symbol, on)
-    _within(compare, MAX_COMPARISONS, "comparisons")
-    return _with(state, compare=compare, last_touched=symbol)
+    compare = _toggled(workspace.chart.compare, [symbol], on)
+    _within(compare, MAX_COMPARISONS, "A chart", "comparisons")
+    return _with_chart(workspace.marked(last_touched=symbol), compare=compare)
 
 
-def _draw(state: ChartState, sheet: InstrumentId, new: Drawing) -> ChartState:
-    state, new_id = _issue(state, "drawings")
-    drawings = (*state.drawings_on(sheet), new.model_copy(update={"id": new_id}))
-    _within(drawings, MAX_DRAWINGS, "drawings a symbol")
-    return _set_drawings(state, sheet, drawings)
+def _put_drawing(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> Workspace:
+    workspace = workspace.with_items({Key(drawings_shelf(instrument), drawing.id): drawing})
+    _within(workspace.drawings_on(instrument), MAX_DRAWINGS, "A symbol", "drawings")
+    return workspace.marked(last_touched=drawing.id)
 
 
-def _redraw(state: ChartState, sheet: InstrumentId, new: Drawing) -> ChartState:
-    return _set_drawings(_with(state, last_touched=new.id), sheet, _replaced(state.drawings_on(sheet), new))
-
-
-def _set_drawings(state: ChartState, sheet: InstrumentId, drawings: tuple[Drawing, ...]) -> ChartState:
+def _erase(workspace: Workspace, instrument: InstrumentId, ids: Collection[str]) -> Workspace:
     """A drawing that goes takes its alerts with it."""
-    gone = {item.id for item in state.drawings_on(sheet)} - {item.id for item in drawings}
-    layers = [layer for layer in state.layers if layer.sheet != sheet]
-    if drawings:
-        layers.append(Layer(sheet=sheet, drawings=drawings))
-    return _with(
-        state,
-        layers=tuple(sorted(layers, key=lambda layer: (layer.sheet.symbol, layer.sheet.simulated))),
-        alerts=tuple(alert for alert in state.alerts if alert.drawing not in gone),
-        explained=None if state.explained in gone else state.explained,
-    )
+    going = [Key(drawings_shelf(instrument), each) for each in ids]
+    going += [Key(ALERTS, alert.id) for alert in workspace.alerts.values() if alert.drawing in ids]
+    return workspace.with_items(dict.fromkeys(going))
 
 
-def _clear(state: ChartState, clear: c.Clear) -> ChartState:
+def _clear(workspace: Workspace, clear: c.Clear) -> Workspace:
     if clear.what in ("drawings", "all"):
-        drawings = state.drawings_on(clear.sheet)
-        state = _set_drawings(
-            state, clear.sheet, tuple(d for d in drawings if clear.author not in (None, d.author))
+        drawings = workspace.drawings_on(clear.instrument).values()
+        workspace = _erase(
+            workspace, clear.instrument, {d.id for d in drawings if clear.author in (None, d.author)}
         )
     if clear.what in ("indicators", "all"):
-        state = _with(state, indicators=())
+        workspace = _with_chart(workspace, indicators=())
     if clear.what in ("comparisons", "all"):
-        state = _with(state, compare=())
-    return state
+        workspace = _with_chart(workspace, compare=())
+    return workspace
 
 
-def _arm(state: ChartState, alert: Alert) -> ChartState:
+def _arm(workspace: Workspace, alert: Alert) -> Workspace:
     if alert.drawing:
-        _find(state.drawings_on(InstrumentId(symbol=alert.symbol, simulated=alert.simulated)), alert.drawing)
+        _find(workspace.drawings_on(alert.instrument), alert.drawing)
     if alert.id:
-        return _with(state, alerts=_replaced(state.alerts, alert))
-    state, new_id = _issue(state, "alerts")
-    alerts = (*state.alerts, alert.model_copy(update={"id": new_id}))
-    _within(alerts, MAX_ALERTS, "alerts")
-    return _with(state, alerts=alerts)
+        _find(workspace.alerts, alert.id)
+        workspace, count = _count(workspace, "rounds")
+        alert = alert.model_copy(update={"round": count})
+        if not alert.drawing:  # With a line, "it" is the line that was moved.
+            workspace = workspace.marked(last_touched=alert.id)
+    else:
+        workspace, new_id = _issue(workspace, "alerts")
+        alert = alert.model_copy(update={"id": new_id})
+    workspace = workspace.with_items({Key(ALERTS, alert.id): alert})
+    _within(workspace.alerts, MAX_ALERTS, "A session", "alerts")
+    return workspace

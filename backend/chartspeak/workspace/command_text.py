@@ -1,8 +1,8 @@
 """Commands as clients see them, such as `LOAD:NVDA`. This text is only ever written, never parsed."""
 
-from datetime import UTC, datetime, timedelta
 from typing import assert_never
 
+from chartspeak.core.times import moment
 from chartspeak.core.words import price_text
 from chartspeak.workspace import commands as c
 from chartspeak.workspace.alerts import Alert
@@ -12,8 +12,8 @@ from chartspeak.workspace.indicators import Indicator
 
 def command_text(command: c.Command) -> list[str]:
     match command:
-        case c.Load(sheet):
-            return [f"LOAD:{sheet.symbol}"]
+        case c.Load(symbol):
+            return [f"LOAD:{symbol}"]
         case c.SetTimeframe(timeframe):
             return [f"TIMEFRAME:{timeframe}"]
         case c.SetInterval(interval):
@@ -42,14 +42,14 @@ def command_text(command: c.Command) -> list[str]:
             return [f"ERASE:{drawing_id}"]
         case c.Clear(_, what):
             return [f"CLEAR:{what.upper()}"]
-        case c.Explain(drawing_id):
+        case c.Explain(_, drawing_id):
             return [f"EXPLAIN:{drawing_id}"]
         case c.ArmAlert(alert):
-            return [] if alert.id else [_alert(alert)]
-        case c.DeleteAlert():
+            return [] if alert.id and alert.drawing else [_alert(alert)]
+        case c.DeleteAlerts():
             return []
-        case c.Watch(symbol, on):
-            return [f"WATCH:{symbol}:{_switch(on)}"]
+        case c.Watch(symbols, on):
+            return [f"WATCH:{symbol}:{_switch(on)}" for symbol in symbols]
         case c.Rank():
             return ["WATCHLIST:RANKED"]
         case _:
@@ -61,7 +61,7 @@ def _switch(on: bool) -> str:
 
 
 def _date(time: int) -> str:
-    return (datetime.fromtimestamp(0, UTC) + timedelta(seconds=time)).date().isoformat()
+    return moment(time).date().isoformat()
 
 
 def _indicator(indicator: Indicator, on: bool, with_period: bool = True) -> str:

@@ -1,4 +1,4 @@
-"""Every change that a chart can undergo. `apply` gives each its meaning, and `text` its name on the wire."""
+"""Every change that a workspace can undergo. `apply` gives each its meaning, and `command_text` its name."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -9,16 +9,16 @@ from chartspeak.core.prices import Scale
 from chartspeak.core.times import Span, Timeframe
 from chartspeak.core.validation import ANY_CASE_LOWER
 from chartspeak.workspace.alerts import Alert
+from chartspeak.workspace.chart import Style
 from chartspeak.workspace.drawings import Author, Drawing
 from chartspeak.workspace.indicators import Indicator
-from chartspeak.workspace.state import Style
 
 Clearable = Annotated[Literal["drawings", "indicators", "comparisons", "all"], ANY_CASE_LOWER]
 
 
 @dataclass(frozen=True)
 class Load:
-    sheet: InstrumentId
+    symbol: str
 
 
 @dataclass(frozen=True)
@@ -71,62 +71,63 @@ class Compare:
     on: bool
 
 
-# Commands that draw name their sheet. If they are applied again after another writer has loaded a
+# Commands that draw name their instrument. If they are applied again after another writer has loaded a
 # different symbol, they still land on the one that was meant.
 
 
 @dataclass(frozen=True)
 class Draw:
-    sheet: InstrumentId
+    instrument: InstrumentId
     drawing: Drawing
 
 
 @dataclass(frozen=True)
 class Move:
-    sheet: InstrumentId
+    instrument: InstrumentId
     drawing: Drawing
     """Takes the place of the drawing with its id."""
 
 
 @dataclass(frozen=True)
 class Relabel:
-    sheet: InstrumentId
+    instrument: InstrumentId
     drawing_id: str
     label: str | None
 
 
 @dataclass(frozen=True)
 class Erase:
-    sheet: InstrumentId
+    instrument: InstrumentId
     drawing_id: str
 
 
 @dataclass(frozen=True)
 class Clear:
-    sheet: InstrumentId
+    instrument: InstrumentId
     what: Clearable
     author: Author | None = None
 
 
 @dataclass(frozen=True)
 class Explain:
+    instrument: InstrumentId
     drawing_id: str
 
 
 @dataclass(frozen=True)
 class ArmAlert:
     alert: Alert
-    """With an id, takes the place of that alert."""
+    """With an id, takes the place of that alert and starts a new round."""
 
 
 @dataclass(frozen=True)
-class DeleteAlert:
-    alert_id: str
+class DeleteAlerts:
+    alert_ids: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Watch:
-    symbol: str
+    symbols: tuple[str, ...]
     on: bool
 
 
@@ -154,7 +155,7 @@ Command = (
     | Clear
     | Explain
     | ArmAlert
-    | DeleteAlert
+    | DeleteAlerts
     | Watch
     | Rank
 )

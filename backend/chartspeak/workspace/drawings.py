@@ -64,3 +64,7 @@ class Plan(_Drawing):
 
 
 Drawing = Annotated[Level | Trendline | Fibonacci | Plan, Field(discriminator="type")]
+
+
+def place_of(drawing: Drawing) -> object:
+    return getattr(drawing, "points", None) or getattr(drawing, "price", None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from chartspeak.workspace import commands as c
-from chartspeak.workspace.state import Issued
+from chartspeak.workspace.workspace import Issued
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class Renumbering:
         match command:
             case c.Relabel() | c.Erase() | c.Explain():
                 return replace(command, drawing_id=self.id(command.drawing_id))
-            case c.Move(sheet, drawing):
-                return c.Move(sheet, drawing.model_copy(update={"id": self.id(drawing.id)}))
+            case c.Move(instrument, drawing):
+                return c.Move(instrument, drawing.model_copy(update={"id": self.id(drawing.id)}))
             case c.ArmAlert(alert):
                 ids = {"id": self.id(alert.id), "drawing": alert.drawing and self.id(alert.drawing)}
                 return c.ArmAlert(alert.model_copy(update=ids))
-            case c.DeleteAlert(alert_id):
-                return c.DeleteAlert(self.id(alert_id))
+            case c.DeleteAlerts(alert_ids):
+                return c.DeleteAlerts(tuple(map(self.id, alert_ids)))
             case _:
                 return command

@@ -1,84 +1,126 @@
-"""The chart that the server owns, and the part of it that clients see."""
+"""The active chart with what belongs on it: as tools and the grammar read it, and as clients are sent it."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NotRequired, cast
+
+from typing_extensions import TypedDict
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.interval import ChartInterval
 from chartspeak.core.prices import Point, Scale
 from chartspeak.core.times import Span, Timeframe
-from chartspeak.core.validation import ANY_CASE_LOWER, Frozen
-from chartspeak.workspace.alerts import Alert
+from chartspeak.core.validation import Frozen
+from chartspeak.workspace.alerts import Alert, Direction
+from chartspeak.workspace.apply import apply
+from chartspeak.workspace.chart import Chart, Style
+from chartspeak.workspace.commands import Command
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
+from chartspeak.workspace.workspace import Workspace
 
-Style = Annotated[Literal["candles", "bars", "line", "area", "heikin_ashi"], ANY_CASE_LOWER]
+
+class ShownAlert(TypedDict):
+    """One on another symbol has only its id and symbol. `list_alerts` has the rest."""
+
+    id: str
+    symbol: str
+    direction: NotRequired[Direction]
+    price: NotRequired[float]
+    indicator: NotRequired[Indicator]
+    drawing: NotRequired[str]
 
 
-class Layer(Frozen):
-    sheet: InstrumentId
+class ShownChart(Chart):
+    """`chart_state` in every response and frame: it has the drawings of the symbol shown and no others."""
+
+    alerts: tuple[ShownAlert, ...]
+    watchlist: tuple[str, ...]
+    explained: str | None
+    simulated: bool
     drawings: tuple[Drawing, ...]
 
 
-class Issued(Frozen):
-    """How many ids of each kind have been given out. Undo never lowers these, so no id is used twice."""
+@dataclass(frozen=True, eq=False)
+class ChartState:
+    workspace: Workspace
+    is_simulated: Callable[[str], bool]
+    """Whether a symbol's prices are the demo's today. They may not have been when it was drawn on."""
+    symbol: str = field(init=False)
+    timeframe: Timeframe = field(init=False)
+    interval: ChartInterval = field(init=False)
+    style: Style = field(init=False)
+    scale: Scale = field(init=False)
+    span: Span | None = field(init=False)
+    indicators: tuple[Indicator, ...] = field(init=False)
+    compare: tuple[str, ...] = field(init=False)
 
-    indicators: int = 0
-    drawings: int = 0
-    alerts: int = 0
-
-
-class _Chart(Frozen):
-    symbol: str
-    timeframe: Timeframe = "1Y"
-    interval: ChartInterval = "auto"
-    style: Style = "candles"
-    scale: Scale = "linear"
-    span: Span | None = None
-    """Dates asked for by name. They stand in for the timeframe until it is set again."""
-    indicators: tuple[Indicator, ...] = ()
-    compare: tuple[str, ...] = ()
-    alerts: tuple[Alert, ...] = ()
-    watchlist: tuple[str, ...] = ()
-    explained: str | None = None
-    """The drawing whose touches are marked."""
-    simulated: bool = False
-
-
-class ShownChart(_Chart):
-    """`chart_state` in every response and frame: it has the drawings of the symbol shown and no others."""
-
-    drawings: tuple[Drawing, ...] = ()
-
-
-class ChartState(_Chart):
-    layers: tuple[Layer, ...] = ()
-    issued: Issued = Issued()
-    last_touched: str | None = None
-    """What "it" means: the id of an indicator, drawing or alert, or a compared symbol."""
+    def __post_init__(self) -> None:
+        vars(self).update(vars(self.workspace.chart))
 
     @property
-    def sheet(self) -> InstrumentId:
-        return InstrumentId(symbol=self.symbol, simulated=self.simulated)
+    def simulated(self) -> bool:
+        return self.is_simulated(self.symbol)
+
+    @property
+    def instrument(self) -> InstrumentId:
+        return InstrumentId(self.symbol, self.simulated)
 
     @property
     def drawings(self) -> tuple[Drawing, ...]:
-        return self.drawings_on(self.sheet)
+        return self.drawings_on(self.symbol)
 
-    def drawings_on(self, sheet: InstrumentId) -> tuple[Drawing, ...]:
-        return next((layer.drawings for layer in self.layers if layer.sheet == sheet), ())
+    @property
+    def alerts(self) -> tuple[Alert, ...]:
+        """On every symbol, oldest first, but for those that were set on other prices than it has now."""
+        alerts = self.workspace.alerts.values()
+        return tuple(alert for alert in alerts if alert.simulated == self.is_simulated(alert.symbol))
+
+    @property
+    def watchlist(self) -> tuple[str, ...]:
+        return self.workspace.watchlist.symbols
+
+    @property
+    def last_touched(self) -> str | None:
+        return self.workspace.marks.last_touched
+
+    def drawings_on(self, symbol: str) -> tuple[Drawing, ...]:
+        return tuple(self.workspace.drawings_on(InstrumentId(symbol, self.is_simulated(symbol))).values())
 
     def drawing(self, drawing_id: str) -> Drawing:
-        for drawing in self.drawings:
-            if drawing.id == drawing_id:
-                return drawing
+        if drawing := self.workspace.drawings_on(self.instrument).get(drawing_id):
+            return drawing
         ids = ", ".join(drawing.id for drawing in self.drawings[-20:]) or "none"
         raise Refused(f"{self.symbol} has no drawing {drawing_id!r}. Its drawings: {ids}.")
 
+    def after(self, command: Command) -> "ChartState":
+        return ChartState(apply(self.workspace, command), self.is_simulated)
+
     def shown(self) -> ShownChart:
-        fields = {name: getattr(self, name) for name in ShownChart.model_fields}
-        fields["alerts"] = tuple(alert for alert in self.alerts if alert.simulated == self.simulated)
-        return ShownChart(**fields)
+        workspace, instrument = self.workspace, self.instrument
+        drawings, explained = workspace.drawings_on(instrument), workspace.marks.explained
+        return ShownChart.model_construct(
+            **vars(workspace.chart),
+            alerts=tuple(
+                _in_full(alert)
+                if alert.symbol == instrument.symbol
+                else {"id": alert.id, "symbol": alert.symbol}
+                for alert in workspace.alerts.values()
+                if alert.simulated == instrument.simulated
+            ),
+            watchlist=self.watchlist,
+            explained=explained if explained in drawings else None,
+            simulated=instrument.simulated,
+            drawings=tuple(drawings.values()),
+        )
+
+
+def _in_full(alert: Alert) -> ShownAlert:
+    fields = vars(alert)
+    return cast(
+        ShownAlert, {name: fields[name] for name in ShownAlert.__annotations__ if fields[name] is not None}
+    )
 
 
 class TabView(Frozen):

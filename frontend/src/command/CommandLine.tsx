@@ -17,7 +17,7 @@ const askAloud = (text: string) => ask(text, true);
 
 export function CommandLine() {
   const recall = useRecall();
-  const running = transcript.turns.value.at(-1)?.phase === "running";
+  const running = transcript.turns.value.some(({ phase }) => phase === "running");
 
   function submit(event: Event) {
     event.preventDefault();

@@ -10,6 +10,7 @@ const MOST = 3;
 interface Toast {
   text: string;
   kind: "warning" | "check";
+  action?: { label: string; run(): void };
 }
 
 const toasts = signal<readonly Toast[]>([]);
@@ -18,8 +19,8 @@ export function warn(text: string): void {
   show({ text, kind: "warning" });
 }
 
-export function inform(text: string): void {
-  show({ text, kind: "check" });
+export function inform(text: string, action?: Toast["action"]): void {
+  show({ text, kind: "check", action });
 }
 
 function show(toast: Toast): void {
@@ -38,6 +39,18 @@ export function Toasts() {
         <div key={toast.text} class={`toast ${toast.kind}`}>
           <Icon name={toast.kind} />
           <p>{toast.text}</p>
+          {toast.action && (
+            <button
+              type="button"
+              class="button outlined"
+              onClick={() => {
+                dismiss(toast);
+                toast.action?.run();
+              }}
+            >
+              {toast.action.label}
+            </button>
+          )}
           <button type="button" class="icon-button" aria-label="Dismiss" onClick={() => dismiss(toast)}>
             <Icon name="close" size={14} />
           </button>

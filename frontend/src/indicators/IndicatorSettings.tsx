@@ -5,18 +5,18 @@ import { Dialog } from "../controls/Dialog";
 import { ChoiceField, TextField } from "../controls/fields";
 import { closeDialog } from "../layout";
 import { change } from "../session/tools";
-import { entries, INTERVALS } from "../topbar/choices";
+import { intervalsWith } from "../topbar/choices";
 import type { Indicator } from "../wire";
 import { CATALOGUE, SETTINGS, settingsOf } from "./catalogue";
 
 const COLORS = ["blue", "teal", "green", "yellow", "orange", "red", "pink", "purple", "gray"];
-const BARS = entries(INTERVALS).map(
-  ([key, { long }]) => [key, key === "auto" ? "Same as the chart" : long] as const,
-);
 
 /** Changes an indicator, or adds it if it has no id yet. */
 export function IndicatorSettings({ subject }: { subject: Indicator }) {
   const { id, indicator } = subject;
+  const bars = intervalsWith(subject.interval).map(
+    ([key, { long }]) => [key, key === "auto" ? "Same as the chart" : long] as const,
+  );
   const fields = useMemo(
     () => settingsOf(subject.indicator).map((name) => ({ name, value: signal(String(subject[name])) })),
     [subject],
@@ -48,7 +48,7 @@ export function IndicatorSettings({ subject }: { subject: Indicator }) {
             autofocus={index === 0}
           />
         ))}
-        <ChoiceField label="Bars" value={interval} options={BARS} />
+        <ChoiceField label="Bars" value={interval} options={bars} />
         <Swatches color={color} />
         <FormEnd attempt={attempt} submit={id ? "Save" : "Add"} />
       </form>

@@ -12,7 +12,10 @@ const CHIME_HZ = [880, 1318];
 const NOTE_S = 0.16;
 
 export const alerts = refreshed(
-  () => (chart.value?.alerts.length ? JSON.stringify([alertNews.value, chart.value.alerts, drawnOn()]) : ""),
+  () =>
+    chart.value?.alerts.length
+      ? JSON.stringify([alertNews.value, chart.value.alerts.map(({ id }) => id)])
+      : "",
   async () => (await read<AlertList>("list_alerts")).alerts,
   BLIND_CHECK_MS,
 );
@@ -21,11 +24,6 @@ export const unread = computed(() => alerts.rows.value.filter((alert) => alert.u
 
 /** Null where the browser has no notifications, as on a page served over plain HTTP. */
 export const permission = signal("Notification" in window ? Notification.permission : null);
-
-/** The drawings that alerts follow. Moving one changes its alert's wording. */
-function drawnOn() {
-  return chart.value?.drawings.filter(({ id }) => chart.value?.alerts.some(({ drawing }) => drawing === id));
-}
 
 export async function askToNotify(): Promise<void> {
   if (permission.value === "default") permission.value = await Notification.requestPermission();

@@ -1,6 +1,6 @@
 import { Icon } from "../Icon";
 import { retryNow } from "./connection";
-import { health } from "./state";
+import { health, storeAdvice } from "./state";
 
 /** Says so while the server cannot answer. */
 export function Outage() {
@@ -10,7 +10,9 @@ export function Outage() {
     <div class="outage" role="alert">
       <Icon name="warning" size={16} />
       <p>
-        <strong>{offline ? "Offline, reconnecting." : "The server cannot reach its store."}</strong>{" "}
+        <strong>
+          {offline ? "Offline, reconnecting." : (storeAdvice.value ?? "The server cannot reach its store.")}
+        </strong>{" "}
         {offline ? "Prices are not updating" : "Nothing can be saved"}, and sentences wait until it is back.
       </p>
       {offline && (

@@ -6,7 +6,7 @@ import { warn } from "../controls/Toasts";
 import type { About, ErrorFrame, Exchange, Reply, SeriesRequest, ServerFrame, StateFrame } from "../wire";
 import { sessionId, sessionPath } from "./id";
 import { Link } from "./link";
-import { about, alertNews, frame, health, live, revision, tabView } from "./state";
+import { about, alertNews, frame, health, live, revision, storeAdvice, tabView } from "./state";
 import { Transcript } from "./transcript";
 
 const scheme = location.protocol === "https:" ? "wss:" : "ws:";
@@ -16,6 +16,7 @@ const link = new Link(`${scheme}//${location.host}/ws/${sessionId}`, {
     if (followed) follow(followed);
   },
   lost() {
+    storeAdvice.value = null;
     interrupt("offline");
     // A socket cannot tell a lapsed sign-in from a server that is down. An HTTP call can, and reloads.
     get("/api/about").catch(() => {});
@@ -80,6 +81,7 @@ function receive(received: ServerFrame): void {
       alertNews.value++;
       break;
     case "health":
+      storeAdvice.value = received.message ?? null;
       if (received.store === "away") interrupt("store_away");
       else if (health.value !== "ok") catchUp();
       break;
@@ -93,7 +95,7 @@ function receive(received: ServerFrame): void {
 
 function takeState(state: StateFrame): void {
   // A new epoch is a new session under the old name, so the conversation on show is not its own.
-  if (health.value !== "ok" || state.epoch !== frame.value?.epoch) catchUp();
+  if (!storeAdvice.value && (health.value !== "ok" || state.epoch !== frame.value?.epoch)) catchUp();
   frame.value = state;
   transcript.applied(state.commands);
 }

@@ -8,13 +8,15 @@ import type { About, Series, StateFrame, TabView } from "../wire";
 export type Health = "connecting" | "ok" | "offline" | "store_away";
 
 export const health = signal<Health>("connecting");
+/** What to do about a store that is full or damaged. */
+export const storeAdvice = signal<string | null>(null);
 export const about = signal<About | null>(null);
 export const frame = signal<StateFrame | null>(null);
 export const chart = computed(() => frame.value?.chart_state ?? null);
 
 /** Rises whenever what was fetched earlier may be out of date: after an outage, or a change of files. */
 export const revision = signal(0);
-/** Rises whenever an alert fires or is read. */
+/** Rises whenever an alert fires, changes or is read. */
 export const alertNews = signal(0);
 
 export const series = signal<Series | null>(null);

@@ -1,10 +1,10 @@
 /** Buttons change the chart as sentences do: by calling the server's tools. */
 
 import { messageOf, post } from "../api";
-import { warn } from "../controls/Toasts";
+import { inform, warn } from "../controls/Toasts";
 import type { ToolOutcome } from "../wire";
 import { sessionPath } from "./id";
-import { health } from "./state";
+import { frame, health } from "./state";
 
 type Arguments = Record<string, unknown>;
 
@@ -24,9 +24,21 @@ export function change(name: string, args: Arguments = {}): Promise<ToolOutcome>
   // Queued behind a request on a dead link, a click would take effect minutes later.
   if (health.value === "offline")
     return Promise.reject(new Error("The page is offline. Nothing was changed."));
-  const run = () => call(name, args);
+  const run = () => call(name, args).then((outcome) => announce(name, outcome));
   const outcome = lastChange.then(run, run);
   lastChange = outcome;
+  return outcome;
+}
+
+/** The chart shows most changes. These it cannot: what undo took back, and alerts that went with their lines. */
+function announce(name: string, outcome: ToolOutcome): ToolOutcome {
+  const { alerts_removed } = (outcome.result ?? {}) as { alerts_removed?: number };
+  const undo = () =>
+    (frame.value?.seq ?? 0) > outcome.seq
+      ? warn("The chart has changed since. Use the Undo button to go back step by step.")
+      : press("undo");
+  if (alerts_removed) inform(outcome.text, { label: "Undo", run: undo });
+  else if (name === "undo" || name === "redo") inform(outcome.text);
   return outcome;
 }
 

@@ -27,18 +27,23 @@ test("an unanswered sentence is sent again under the same id, and an answered on
   expect((await answer).request_id).toBe("b");
 });
 
-test("sentences typed offline go one at a time and in order, so that none cancels another", () => {
-  const { transcript, sent, ask } = online();
+test("sentences typed offline are sent in order, and shown in the order that the server gives", () => {
+  const { transcript, sent, ask, phases } = online();
   transcript.pause();
   ask("a");
   ask("b");
   transcript.resume();
   ask("c");
-  expect(sent).toEqual(["a"]);
-  transcript.answer(reply("a"));
-  expect(sent).toEqual(["a", "b"]);
-  transcript.answer(reply("b"));
   expect(sent).toEqual(["a", "b", "c"]);
+  for (const [number, request_id] of ["theirs", "a", "also theirs", "b"].entries())
+    transcript.progress({ type: "turn", request_id, query: request_id, number: number + 1 });
+  expect(phases().map((phase) => phase.replace(" running", ""))).toEqual([
+    "theirs",
+    "a",
+    "also theirs",
+    "b",
+    "c",
+  ]);
 });
 
 test("online, a new sentence does not wait for the one that is running", () => {
@@ -68,7 +73,7 @@ test("a refused sentence stays on show with the reason", async () => {
 
 test("a turn from elsewhere shows its commands, tool and text as they come", () => {
   const { transcript } = online();
-  transcript.progress({ type: "turn", request_id: "x", query: "why?" });
+  transcript.progress({ type: "turn", request_id: "x", query: "why?", number: 1 });
   transcript.progress({ type: "delta", request_id: "x", text: "Let me " });
   transcript.progress({ type: "delta", request_id: "x", text: "look." });
   transcript.progress({ type: "tool", request_id: "x", name: "load_chart" });
@@ -81,7 +86,7 @@ test("a turn from elsewhere shows its commands, tool and text as they come", () 
 test("the server's record replaces old turns, but not open sentences or turns newer than it", async () => {
   const { transcript, ask, phases } = online();
   transcript.answer(reply("of a lost epoch"));
-  transcript.progress({ type: "turn", request_id: "of a dead server", query: "" });
+  transcript.progress({ type: "turn", request_id: "of a dead server", query: "", number: 1 });
   ask("open");
   await transcript.reload(async (): Promise<Exchange[]> => {
     transcript.answer(reply("newer"));

@@ -5,7 +5,7 @@ import type { DeltaFrame, Exchange, QueryFrame, Reply, ToolFrame, TurnFrame } fr
 
 const KEPT_TURNS = 200;
 
-export type Turn = { id: string; query: string } & (
+export type Turn = { id: string; query: string; number?: number } & (
   | { phase: "waiting" }
   | { phase: "running"; commands: string[]; tool: string | null; text: string }
   | { phase: "refused"; reason: string }
@@ -17,7 +17,6 @@ type Sentence = QueryFrame & { request_id: string };
 
 interface Unanswered {
   sentence: Sentence;
-  sent: boolean;
   resolve(reply: Reply): void;
   reject(reason: Error): void;
 }
@@ -33,10 +32,9 @@ export class Transcript {
 
   ask(sentence: Sentence): Promise<Reply> {
     return new Promise((resolve, reject) => {
-      const backlog = this.firstUnsent();
-      const entry = { sentence, sent: false, resolve, reject };
+      const entry = { sentence, resolve, reject };
       this.unanswered.set(sentence.request_id, entry);
-      if (this.paused || backlog) this.hold(entry);
+      if (this.paused) this.hold(entry);
       else this.post(entry);
     });
   }
@@ -48,23 +46,25 @@ export class Transcript {
   }
 
   resume(): void {
+    if (!this.paused) return;
     this.paused = false;
-    this.postNext();
+    for (const entry of this.unanswered.values()) this.post(entry);
   }
 
   progress(frame: TurnFrame | ToolFrame | DeltaFrame): void {
     const turn = this.turns.value.find(({ id }) => id === frame.request_id);
     if (frame.type === "turn") {
-      if (!turn) this.put(running(frame.request_id, frame.query));
+      if (turn?.phase !== "answered")
+        this.put({ ...running(frame.request_id, frame.query), number: frame.number });
     } else if (turn?.phase === "running") {
       if (frame.type === "tool") this.put({ ...turn, tool: frame.name });
       else this.put({ ...turn, tool: null, text: turn.text + frame.text });
     }
   }
 
-  /** Commands do not name their turn. They go to the one that is running, until its reply lists its own. */
+  /** Commands do not name their turn. They go to the first that is running, until its reply lists its own. */
   applied(commands: readonly string[]): void {
-    const turn = this.turns.value.at(-1);
+    const turn = this.turns.value.find(({ phase }) => phase === "running");
     if (turn?.phase === "running" && commands.length > 0) {
       this.put({ ...turn, commands: [...turn.commands, ...commands] });
     }
@@ -96,43 +96,40 @@ export class Transcript {
     const newer = this.turns.value.filter(
       (turn) => !recorded.has(turn.id) && (this.unanswered.has(turn.id) || !before.has(turn)),
     );
-    this.turns.value = [...record, ...newer];
-  }
-
-  private firstUnsent(): Unanswered | undefined {
-    return [...this.unanswered.values()].find(({ sent }) => !sent);
-  }
-
-  /** A backlog goes one sentence at a time, because a newer turn cancels the one before it. */
-  private postNext(): void {
-    const [oldest] = this.unanswered.values();
-    if (oldest && !oldest.sent && !this.paused) this.post(oldest);
+    this.turns.value = inOrder([...record, ...newer]);
   }
 
   private post(entry: Unanswered): void {
-    entry.sent = true;
     this.send(entry.sentence);
     this.put(running(entry.sentence.request_id, entry.sentence.query));
   }
 
   private hold(entry: Unanswered): void {
-    entry.sent = false;
     this.put({ id: entry.sentence.request_id, query: entry.sentence.query, phase: "waiting" });
   }
 
   private settle(id: string): Unanswered | undefined {
     const entry = this.unanswered.get(id);
     this.unanswered.delete(id);
-    this.postNext();
     return entry;
   }
 
   private put(turn: Turn): void {
     const turns = this.turns.value;
     const place = turns.findIndex(({ id }) => id === turn.id);
-    this.turns.value = place < 0 ? [...turns, turn].slice(-KEPT_TURNS) : turns.with(place, turn);
+    this.turns.value = inOrder(place < 0 ? [...turns, turn].slice(-KEPT_TURNS) : turns.with(place, turn));
     if (turn === this.turns.value.at(-1)) this.latest.value = turn;
   }
+}
+
+/** The server's order. A sentence that it has yet to take comes last, and one that it refused stays put. */
+function inOrder(turns: readonly Turn[]): Turn[] {
+  let last = 0;
+  const placed = turns.map((turn) => {
+    last = turn.number ?? last;
+    return { turn, place: turn.number ?? (turn.phase === "refused" ? last : Number.MAX_SAFE_INTEGER) };
+  });
+  return placed.sort((one, other) => one.place - other.place).map(({ turn }) => turn);
 }
 
 function running(id: string, query: string): Running {
@@ -140,5 +137,11 @@ function running(id: string, query: string): Running {
 }
 
 function answered(exchange: Exchange): Turn {
-  return { id: exchange.request_id, query: exchange.query, phase: "answered", exchange };
+  return {
+    id: exchange.request_id,
+    query: exchange.query,
+    number: exchange.number,
+    phase: "answered",
+    exchange,
+  };
 }

@@ -6,7 +6,7 @@ import { SHORTCUTS } from "../keys";
 import { cramped, openDialog } from "../layout";
 import { chart, frame, shownSeries } from "../session/state";
 import { press } from "../session/tools";
-import { entries, INTERVALS, STYLES } from "./choices";
+import { entries, intervalsWith, STYLES } from "./choices";
 import { TimeframeMenu } from "./Timeframes";
 
 const RECENT_COMMANDS = 2;
@@ -80,7 +80,7 @@ function RecentCommands() {
 function IntervalButtons() {
   return (
     <fieldset class="options" aria-label="Interval">
-      {entries(INTERVALS).map(([interval, { short, long }]) => (
+      {intervalsWith(chart.value?.interval).map(([interval, { short, long }]) => (
         <button
           key={interval}
           type="button"
@@ -97,7 +97,7 @@ function IntervalButtons() {
 }
 
 function IntervalMenu() {
-  const items = entries(INTERVALS).map(([interval, { short, long }]) => ({
+  const items = intervalsWith(chart.value?.interval).map(([interval, { short, long }]) => ({
     label: interval === "auto" ? short : long,
     chosen: interval === chart.value?.interval,
     run: () => press("set_chart_interval", { interval }),

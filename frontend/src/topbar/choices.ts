@@ -2,7 +2,14 @@
 
 import type { ShownChart } from "../wire";
 
-export const INTERVALS: Record<ShownChart["interval"], { short: string; long: string }> = {
+/** The usual intervals, and after them the one given if it is another, such as 2h. */
+export function intervalsWith(interval: string | null | undefined) {
+  const other =
+    interval && !(interval in INTERVALS) ? { [interval]: { short: interval, long: interval } } : {};
+  return Object.entries({ ...INTERVALS, ...other });
+}
+
+const INTERVALS: Record<ShownChart["interval"], { short: string; long: string }> = {
   auto: { short: "Auto", long: "Bars to suit the timeframe" },
   "1m": { short: "1m", long: "1 minute" },
   "5m": { short: "5m", long: "5 minutes" },

@@ -11,7 +11,7 @@ from chartspeak.core.errors import NoPrices
 from chartspeak.language import EXAMPLES, Grammar, Plan, Response, Situation
 from chartspeak.market.symbols import directory
 from chartspeak.tools.registry import load_tools
-from chartspeak.workspace.state import ChartState
+from tests.language.situations import chart_of
 
 PRICES = {"TSLA": 250, "NVDA": 183, "SOFI": 15.2, "SPY": 604, "BTC-USD": 64_300, "EURUSD=X": 1.158, "F": 11.4}
 
@@ -34,7 +34,7 @@ class FixedPrices:
 @pytest.fixture
 def hear(grammar):
     return lambda transcript, on="TSLA": correct_transcript(
-        transcript, grammar, Situation(ChartState(symbol=on), date(2026, 6, 15)), FixedPrices()
+        transcript, grammar, Situation(chart_of(symbol=on), date(2026, 6, 15)), FixedPrices()
     )
 
 
@@ -60,7 +60,7 @@ def hear(grammar):
 )
 async def test_a_mishearing_is_mended_by_sound(hear, grammar, heard, meant):
     situation = Situation(
-        ChartState(symbol="SPY" if "Tesla" in meant or "TSLA" in meant else "TSLA"), date(2026, 6, 15)
+        chart_of(symbol="SPY" if "Tesla" in meant or "TSLA" in meant else "TSLA"), date(2026, 6, 15)
     )
     wanted = grammar.understand(meant, situation)
     assert isinstance(wanted, Plan)
@@ -85,9 +85,7 @@ async def test_a_mishearing_is_mended_by_sound(hear, grammar, heard, meant):
     ],
 )
 def test_questions_chatter_and_what_is_understood_are_left_alone(grammar, heard):
-    assert (
-        repair(heard, grammar, Situation(ChartState(symbol="TSLA"), date(2026, 6, 15)), directory()) == heard
-    )
+    assert repair(heard, grammar, Situation(chart_of(symbol="TSLA"), date(2026, 6, 15)), directory()) == heard
 
 
 @pytest.mark.parametrize(
@@ -220,6 +218,6 @@ PIECES = [
 )
 async def test_no_transcript_makes_it_raise(grammar, transcript):
     settled = await correct_transcript(
-        transcript, grammar, Situation(ChartState(symbol="TSLA"), date(2026, 6, 15)), FixedPrices()
+        transcript, grammar, Situation(chart_of(symbol="TSLA"), date(2026, 6, 15)), FixedPrices()
     )
     assert settled.choices if isinstance(settled, Response) else settled

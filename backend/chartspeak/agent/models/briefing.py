@@ -53,11 +53,7 @@ PAST_RESULT_CHARACTERS = 300
 
 async def situation(context: Context) -> Json:
     chart, drawings = context.chart, context.chart.drawings
-    shown = chart.model_dump(
-        mode="json",
-        include={"symbol", "timeframe", "interval", "style", "scale", "span", "indicators", "compare"},
-        exclude_none=True,
-    )
+    shown = context.workspace.chart.model_dump(mode="json", exclude_none=True)
     shown["drawings"] = [
         drawing.model_dump(mode="json", exclude={"evidence"}, exclude_none=True)
         for drawing in drawings[-LISTED_DRAWINGS:]

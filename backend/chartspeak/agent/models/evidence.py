@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from chartspeak.agent.models.briefing import MESSAGE_CHARACTERS
-from chartspeak.agent.models.figures import Direction, Figure, figures_in
+from chartspeak.agent.models.figures import Figure, Sign, figures_in
 from chartspeak.language.words.numbers import read_number
 from chartspeak.sessions.conversation import Exchange, ToolCall
 from chartspeak.workspace.indicators import USUAL_SETTINGS
@@ -27,7 +27,7 @@ _VALUES_A_RESULT = 4_000
 class _Value(NamedTuple):
     size: float
     slack: float = 0.0
-    direction: Direction = 0
+    direction: Sign = 0
     counts: bool = False
     """A list's length, a setting or a year. It vouches for "3 touches" and "RSI 14", never for $3 or 14%."""
     percent: bool = False
@@ -145,7 +145,7 @@ def _number(number: float, key: str) -> Iterable[_Value]:
     size = abs(number)
     if not size < 1e300 or (size >= _EARLIEST_TIME and _TIME_KEY.fullmatch(key)):
         return ()
-    direction: Direction = -1 if number < 0 else 1 if "change" in key and number else 0
+    direction: Sign = -1 if number < 0 else 1 if "change" in key and number else 0
     # A model that passes 187.46 is rounding 187.456, and one that passes 187 is too.
     decimals = len(f"{size:.12f}".rstrip("0").partition(".")[2])
     return (_Value(size, 0.5 * 10.0**-decimals, direction, key in _SETTINGS, "percent" in key),)

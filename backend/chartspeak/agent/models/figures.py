@@ -53,7 +53,7 @@ _RANGE = re.compile(r" ?[-\u2013] ?| to ")
 _SCALES = {"k": 1e3, "th": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
 _LOOSEST_ROUNDING = 0.01
 
-Direction = Literal[-1, 0, 1]
+Sign = Literal[-1, 0, 1]
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Figure:
     """Without its sign."""
     slack: float
     """How far off a value can be and still round to this figure."""
-    direction: Direction
+    direction: Sign
     """Whether a sign, or a word such as "down", says which way it goes."""
     percent: bool
     bare: bool

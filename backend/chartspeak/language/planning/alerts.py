@@ -41,23 +41,16 @@ def arm(rule: Rule, draft: Draft) -> None:
 
 def delete(rule: Rule, draft: Draft) -> None:
     found = matching(rule, draft)
-    for alert in found if rule.plural else [_one_of(found, "delete")]:
-        draft.call("delete_alert", id=alert.id)
+    if rule.plural and len(found) > 1:
+        draft.call("delete_alerts", status="any", ids=[alert.id for alert in found])
+    else:
+        draft.call("delete_alert", id=_one_of(found, "delete").id)
 
 
 def move(alert: Alert, request: Request, draft: Draft) -> None:
     if alert.price is None:
         raise decline()
-    price = drawings.new_price(alert.price, request, draft)
-    line = alert.indicator
-    draft.call("delete_alert", id=alert.id)
-    draft.call(
-        "create_alert",
-        symbol=alert.symbol,
-        price=price,
-        trigger=alert.trigger,
-        **{"indicator": line.indicator, "period": line.period, "direction": alert.direction} if line else {},
-    )
+    draft.call("change_alert", id=alert.id, price=drawings.new_price(alert.price, request, draft))
 
 
 def change(old: Rule, request: Request, draft: Draft) -> None:

@@ -15,7 +15,6 @@ from chartspeak.language.words.symbols import Mention
 from chartspeak.market.symbols import Directory
 from chartspeak.sessions.conversation import Call, Choice
 from chartspeak.workspace.alerts import Alert
-from chartspeak.workspace.apply import apply
 from chartspeak.workspace.commands import Command
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
@@ -38,8 +37,6 @@ class Draft:
         self._pending: list[Callable[[], Command]] = []
         self.calls: list[Call] = []
         self.wants_price: str | None = None
-        self.interval: str = situation.chart.interval
-        """The bars that the chart will have once the whole sentence has run."""
         self._text = text
         self._directory = directory
 
@@ -58,7 +55,7 @@ class Draft:
     def chart(self) -> ChartState:
         while self._pending:
             with suppress(Refused, ValidationError):  # The tool will give the reason.
-                self._chart = apply(self._chart, self._pending.pop(0)())
+                self._chart = self._chart.after(self._pending.pop(0)())
         return self._chart
 
     @property

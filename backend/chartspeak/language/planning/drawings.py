@@ -101,7 +101,7 @@ def remove(lines: Lines, draft: Draft, spared: list[Drawing]) -> None:
 def erase(items: list[Drawing], draft: Draft) -> None:
     for item in items:
         draft.call("remove_drawing", id=item.id)
-        draft.simulate(Erase, draft.chart.sheet, item.id)
+        draft.simulate(Erase, draft.chart.instrument, item.id)
 
 
 def change(old: Lines, request: Request, draft: Draft) -> None:
@@ -182,7 +182,8 @@ def _draw_level(kind: str, price: float, label: str | None, draft: Draft) -> Non
     else:
         draft.call("mark_support_resistance", price=price, type=kind, label=label)
     draft.simulate(
-        lambda sheet: Draw(sheet, Level.model_validate({"type": kind, "price": price})), draft.chart.sheet
+        lambda instrument: Draw(instrument, Level.model_validate({"type": kind, "price": price})),
+        draft.chart.instrument,
     )
 
 

@@ -49,7 +49,6 @@ class Planner:
         self._removal = Removal(
             [request.thing for request in requests if request.act in ("keep", "only")], draft
         )
-        draft.interval = self._view.bars(draft)
 
     def plan(self) -> Plan:
         for request in self._requests:
@@ -234,8 +233,7 @@ class Planner:
     def _watch(self, request: Request) -> None:
         draft = self._draft
         if isinstance(request.thing, Group) and request.act == "unwatch":
-            for symbol in draft.chart.watchlist:
-                draft.call("watch_symbol", symbol=symbol, on=False)
+            symbols.clear_watchlist(draft)
         elif isinstance(request.thing, It) and not request.thing.plural:
             draft.call("watch_symbol", on=None if request.act == "watch" else False)
         else:

@@ -54,8 +54,7 @@ class Removal:
             case Rule():
                 alerts.delete(thing, draft)
             case Command("get_watchlist"):  # "Clear my watchlist."
-                for symbol in draft.chart.watchlist:
-                    draft.call("watch_symbol", symbol=symbol, on=False)
+                symbols.clear_watchlist(draft)
             case Scale("log"):
                 draft.call("set_chart_scale", scale="linear")
             case Style(style) if style != "candles":
@@ -95,7 +94,7 @@ class Removal:
         for what in parts:
             if not spared.get(what):
                 draft.call("clear_chart", what=what, author=group.author)
-                draft.simulate(Clear, draft.chart.sheet, what, group.author)
+                draft.simulate(Clear, draft.chart.instrument, what, group.author)
             elif what == "indicators":
                 studies.remove_all([item for item in draft.indicators if item not in indicators], draft)
             elif what == "drawings":

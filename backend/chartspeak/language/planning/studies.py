@@ -57,7 +57,7 @@ def add(study: Study, draft: Draft) -> None:
         if not study.periods:
             raise decline()
         name = last.indicator if last else name
-    for settings in _settings(study, name, draft):
+    for settings in _settings(study, name):
         draft.call("add_chart_indicator", indicator=name, **settings)
         draft.simulate(lambda chosen: AddIndicator(configure(name, **chosen)), settings)
 
@@ -77,7 +77,7 @@ def read(study: Study, draft: Draft, symbol: str | None = None, interval: str | 
         for name, period in lines or [
             (one.name or "SMA", one.periods[0] if one.periods and one.name != "MACD" else None)
         ]:
-            bars = interval or _own_bars(one, draft)
+            bars = interval or _own_bars(one)
             draft.call("get_indicator_value", indicator=name, period=period, symbol=symbol, interval=bars)
 
 
@@ -186,7 +186,7 @@ def retune(item: Indicator, new: Study, draft: Draft) -> None:
         add(new, draft)
         return
     name = new.name or item.indicator
-    first, *more = _settings(new, name, draft)
+    first, *more = _settings(new, name)
     draft.call("change_chart_indicator", id=item.id, indicator=None if stays else name, **first)
     for settings in more:
         draft.call("add_chart_indicator", indicator=name, **settings)
@@ -205,9 +205,9 @@ def _named(item: Indicator) -> str:
     return f"{item.indicator} {item.period}" if item.period else item.indicator
 
 
-def _settings(study: Study, name: IndicatorName, draft: Draft) -> list[dict[str, Any]]:
+def _settings(study: Study, name: IndicatorName) -> list[dict[str, Any]]:
     """The arguments of each line that the words ask for."""
-    shared = {"interval": _own_bars(study, draft), "color": study.color, "width": study.width}
+    shared = {"interval": _own_bars(study), "color": study.color, "width": study.width}
     shared = {setting: value for setting, value in shared.items() if value is not None}
     in_order = _IN_ORDER.get(name, ())
     if len(study.periods) > 1 and in_order and (name != "BOLLINGER" or study.periods[1] <= 5):
@@ -217,7 +217,6 @@ def _settings(study: Study, name: IndicatorName, draft: Draft) -> list[dict[str,
     return [{"period": period} | shared for period in study.periods] or [shared]
 
 
-def _own_bars(study: Study, draft: Draft) -> str | None:
-    """ "200 day" means days, whatever bars the chart has."""
-    own = _OWN_BARS.get(study.unit or "")
-    return None if own == draft.interval else own
+def _own_bars(study: Study) -> str | None:
+    """ "200 day" means days, whatever bars the chart has now or later."""
+    return _OWN_BARS.get(study.unit or "")

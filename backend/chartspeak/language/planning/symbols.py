@@ -1,6 +1,5 @@
 """Loading, comparing and watching symbols."""
 
-from chartspeak.core.instrument import InstrumentId
 from chartspeak.language.outcomes import decline, refuse
 from chartspeak.language.planning.draft import Draft, which_one
 from chartspeak.language.sense.requests import Request
@@ -46,8 +45,7 @@ def load(symbol: str, draft: Draft) -> None:
         }
         raise which_one("A chart has one main symbol. Which would you like", options)
     draft.call("load_chart", symbol=symbol)
-    simulated = draft.chart.simulated and symbol not in draft.situation.own_symbols
-    draft.simulate(lambda: Load(InstrumentId(symbol=symbol, simulated=simulated)))
+    draft.simulate(Load, symbol)
 
 
 def _remove(symbol: str, draft: Draft) -> None:
@@ -97,3 +95,9 @@ def _follow_on(request: Request, symbol: str, draft: Draft) -> bool:
 
 def _last_compared(draft: Draft) -> str:
     return draft.touched if isinstance(draft.touched, str) else draft.chart.compare[-1]
+
+
+def clear_watchlist(draft: Draft) -> None:
+    if not draft.chart.watchlist:
+        raise refuse("Your watchlist is already empty.")
+    draft.call("watch_symbol", symbols=list(draft.chart.watchlist), on=False)

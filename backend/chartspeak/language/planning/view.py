@@ -2,17 +2,13 @@
 
 from datetime import date, timedelta
 
-from chartspeak.core.interval import wanted_interval
+from chartspeak.core.interval import Interval
 from chartspeak.language.outcomes import decline, refuse
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.terms import Dates, Duration
 
-_INTERVALS: dict[tuple[float, str], str] = {
-    (1, "minute"): "1m", (5, "minute"): "5m", (15, "minute"): "15m", (30, "minute"): "30m",
-    (60, "minute"): "1h", (1, "hour"): "1h", (240, "minute"): "4h", (4, "hour"): "4h",
-    (24, "hour"): "1d", (1, "day"): "1d",
-    (1, "week"): "1wk", (1, "month"): "1mo", (1, "auto"): "auto",
-}  # fmt: skip
+_UNITS = {"minute": "m", "hour": "h", "day": "d", "week": "wk", "month": "mo", "year": "y"}
+_MOST_UNITS = 800
 _TIMEFRAMES: dict[tuple[float, str], str] = {
     (24, "hour"): "1D", (1, "day"): "1D", (5, "day"): "5D", (7, "day"): "5D", (1, "week"): "5D",
     (30, "day"): "1M", (31, "day"): "1M", (4, "week"): "1M", (1, "month"): "1M",
@@ -33,11 +29,15 @@ def role_of(duration: Duration) -> str:
 
 
 def interval_of(duration: Duration) -> str:
-    if interval := _INTERVALS.get((duration.count, duration.unit)):
-        return interval
+    if duration.unit == "auto":
+        return "auto"
+    count, unit = duration.count, _UNITS.get(duration.unit)
+    if unit == "h" and count != int(count):
+        count, unit = count * 60, "m"
+    if unit and 1 <= count <= _MOST_UNITS and count == int(count):
+        return Interval(f"{int(count)}{unit}")
     raise refuse(
-        f"There are no {duration.count:g}-{duration.unit} bars. A bar can be 1, 5, 15 or 30 minutes, "
-        "1 or 4 hours, a day, a week or a month."
+        f"There are no {duration.count:g}-{duration.unit} bars. Try minutes, hours, days, weeks or months."
     )
 
 
@@ -46,11 +46,14 @@ def timeframe_of(duration: Duration) -> str | None:
 
 
 def duration_of(name: str) -> Duration:
-    """The length that an interval or a timeframe stands for: the last that its table lists."""
-    count, unit = next(
-        key for table in (_INTERVALS, _TIMEFRAMES) for key, value in reversed(table.items()) if value == name
-    )
-    return Duration(count, unit, "bar" if name in _INTERVALS.values() else "span")  # type: ignore[arg-type]
+    """The length that an interval or a timeframe stands for: of a timeframe, the last that the table
+    lists.
+    """
+    if lengths := [length for length, timeframe in _TIMEFRAMES.items() if timeframe == name]:
+        return Duration(*lengths[-1], "span")  # type: ignore[arg-type]
+    if name == "auto":
+        return Duration(1, "auto", "bar")
+    return Duration(Interval(name).size, Interval(name).unit_name, "bar")  # type: ignore[arg-type]
 
 
 class View:
@@ -76,10 +79,6 @@ class View:
         self._span = spans[0] if spans else None
         self._timeframe = self._span and timeframe_of(self._span)
         self._planned = False
-
-    def bars(self, draft: Draft) -> str:
-        timeframe = self._timeframe or draft.chart.timeframe
-        return wanted_interval(self._interval or draft.chart.interval, timeframe)  # type: ignore[arg-type]
 
     def plan(self, draft: Draft) -> None:
         if self._planned:

@@ -115,7 +115,7 @@ class Imports(LocalFeed):
         self, symbol: str, entries: dict[str, bytes | None], files: dict[str, bytes | None]
     ) -> None:
         index = Change(INDEX, {f"{symbol} {interval}": entry for interval, entry in entries.items()})
-        await self._store.write(index, Change(f"import:{symbol}", files), notice=Notice(CHANNEL))
+        await self._store.write(index, Change(f"import:{symbol}", files), notices=[Notice(CHANNEL)])
         await self.read_index()
 
 

@@ -1,6 +1,6 @@
 /** Where each of the symbol's alerts is drawn: on its price, its drawn line or its indicator. */
 
-import type { Alert, ShownChart } from "../../wire";
+import type { ShownAlert, ShownChart } from "../../wire";
 import { across, clipped, type Figure, type Projection, type XY } from "../canvas/figure";
 import { PRICE_PANE, type Scene } from "../canvas/scene";
 import { isOverlay, titleOf } from "../canvas/studies";
@@ -18,19 +18,19 @@ export interface AlertStatus {
 
 const DASH = [6, 4];
 
-export function alertsOn({ alerts, symbol, simulated }: ShownChart): Alert[] {
-  return alerts.filter((alert) => alert.symbol === symbol && alert.simulated === simulated);
+export function alertsOn({ alerts, symbol }: ShownChart): ShownAlert[] {
+  return alerts.filter((alert) => alert.symbol === symbol);
 }
 
 /** The pane that can show an alert. One on an indicator that is not on the chart has none. */
-export function paneOf(alert: Alert, chart: ShownChart): string | null {
+export function paneOf(alert: ShownAlert, chart: ShownChart): string | null {
   if (!alert.indicator) return PRICE_PANE;
   const shown = watched(alert, chart);
   return shown ? (isOverlay(shown) ? PRICE_PANE : shown.id) : null;
 }
 
 export function alertFigure(
-  alert: Alert,
+  alert: ShownAlert,
   row: AlertStatus | undefined,
   drawings: readonly Drawing[],
   scene: Scene,
@@ -47,7 +47,7 @@ export function alertFigure(
     ? [{ x: projection.x(fired.time), y: projection.y(fired.price), color: palette.warn }]
     : [];
 
-  if (alert.price !== null) {
+  if (alert.price !== undefined) {
     const y = projection.y(alert.price);
     const text = fullText(alert.price, onPrice ? series.quote.decimals : 2);
     const strokes = [{ ...across(projection, y), color, width: 1, dash: DASH }];
@@ -65,6 +65,8 @@ export function alertFigure(
   return { dots, pin: latest === null ? undefined : atEdge(projection.y(latest)) };
 }
 
-function watched({ indicator }: Alert, { indicators }: ShownChart) {
-  return indicator ? indicators.find((shown) => titleOf(shown) === titleOf(indicator)) : undefined;
+function watched({ indicator }: ShownAlert, { indicators }: ShownChart) {
+  return indicator
+    ? indicators.find((shown) => titleOf({ ...shown, interval: null }) === titleOf(indicator))
+    : undefined;
 }

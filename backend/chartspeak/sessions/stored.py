@@ -1,0 +1,199 @@
+"""A process's copy of one stored session, and the one path by which it is written.
+
+Every write is a compare-and-set of the record's stamp. It stores the head and the items that changed.
+"""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from chartspeak.sessions.records import (
+    KEPT_COMMANDS,
+    STEP,
+    TEMPORARY_TTL_S,
+    TURN,
+    WATCHED,
+    Head,
+    PastTurn,
+    item_fields,
+    read_items,
+    session_record,
+)
+from chartspeak.sessions.upgrade import is_current, upgraded
+from chartspeak.store.base import CHANGED, Change, Conflict, Expect, Notice, Store, StoreAway
+from chartspeak.workspace.workspace import ALERTS, Workspace
+
+EDITS_LISTED = 24
+
+
+@dataclass
+class Revision:
+    """What one write makes of a session."""
+
+    head: Head
+    workspace: Workspace
+    commands: Sequence[str] = ()
+    fields: dict[str, bytes | None] = field(default_factory=dict)
+    """Undo steps and past turns."""
+    others: list[Change] = field(default_factory=list)
+    frame: bytes | None = None
+    """For the session's tabs, which are also told of any change to the workspace."""
+    signal: Notice | None = None
+    on_saved: Callable[[], None] = lambda: None
+    """Called once it is stored, even if the caller has been cancelled meanwhile."""
+
+
+class StoredSession:
+    """Shared by all of a process's callers. Until something is written, it exists only here."""
+
+    def __init__(
+        self, store: Store, session_id: str, blank: Callable[[], Workspace], *, temporary: bool
+    ) -> None:
+        self.id, self.store, self.record = session_id, store, session_record(session_id)
+        self._blank = blank
+        self._start_afresh(temporary)
+        self.watched = False
+        """Whether a tab was connected when the tabs were last told something."""
+        self.last_turn: PastTurn | None = None
+        self._lock = asyncio.Lock()
+        self._outage: StoreAway | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self._stamp is not None
+
+    async def refresh(self) -> None:
+        async with self._in_turn():
+            await self._read()
+
+    async def revise(self, plan: Callable[[], Awaitable[Revision | None]], *, refresh: bool = False) -> None:
+        """Write what `plan` makes of the session, planning again whenever another process got in first."""
+        async with self._in_turn():
+            if refresh:
+                await self._read()
+            while revision := await plan():
+                try:
+                    await _to_the_end(self._write(revision))
+                    return
+                except Conflict:
+                    await self._read()
+
+    @asynccontextmanager
+    async def _in_turn(self) -> AsyncIterator[None]:
+        """First come, first served. Those who waited through an outage share it, and do not each time out."""
+        earlier = self._outage
+        async with self._lock:
+            if self._outage is not earlier:
+                raise StoreAway(str(self._outage))
+            try:
+                yield
+            except StoreAway as outage:
+                self._outage = outage
+                raise
+
+    def _start_afresh(self, temporary: bool) -> None:
+        self.head = Head(epoch=secrets.token_hex(8), temporary=temporary)
+        self.workspace = self._blank()
+        self._stamp: bytes | None = None
+
+    async def _read(self) -> None:
+        wanted: list[str] = []
+        while True:
+            stamp, saved, *items = await self.store.read(self.record, "stamp", "head", *wanted)
+            if stamp == self._stamp:
+                return None
+            if stamp is None or saved is None or _lineage(stamp) != _lineage(self._stamp):
+                return await self._read_whole()
+            head = Head.model_validate_json(saved)
+            if not head.edited_since <= self.head.seq <= head.seq:
+                return await self._read_whole()
+            changed = [name for name, seq in head.edited.items() if seq > self.head.seq]
+            if set(changed) <= set(wanted):
+                return self._take(stamp, head, self.workspace, dict(zip(wanted, items, strict=True)))
+            wanted = changed
+
+    async def _read_whole(self) -> None:
+        self.last_turn = None
+        while fields := await self.store.read_except(self.record, STEP, TURN):
+            if is_current(fields["head"]):
+                self._take(fields["stamp"], Head.model_validate_json(fields["head"]), Workspace(), fields)
+                return
+            await self._upgrade()
+        self._start_afresh(temporary=False)
+
+    def _take(self, stamp: bytes, head: Head, base: Workspace, fields: Mapping[str, bytes | None]) -> None:
+        items = read_items(fields)
+        self.workspace = Workspace((base.with_items(items) if items else base).shelves, head.marks)
+        self.head, self._stamp = head, stamp
+
+    async def _upgrade(self) -> None:
+        """In one write, so that a process that is killed halfway leaves the old record whole."""
+        (old,) = await self.store.read_records([self.record])
+        if old:
+            fields = await asyncio.to_thread(upgraded, old)
+            ttl_s = TEMPORARY_TTL_S if Head.model_validate_json(fields["head"]).temporary else None
+            with suppress(Conflict):
+                await self.store.write(
+                    Change(self.record, fields | {"stamp": new_stamp()}, ttl_s, replace=True),
+                    expect=Expect(self.record, "stamp", old["stamp"]),
+                )
+
+    async def _write(self, revision: Revision) -> None:
+        workspace, stamp = revision.workspace, new_stamp(self._stamp)
+        edits = workspace.edits_since(self.workspace)
+        items = item_fields(edits if self.exists else workspace.edits_since(Workspace()))
+        moved = bool(edits or revision.commands)
+        head = _advanced(revision, items) if moved else revision.head
+        fields = {"stamp": stamp, "head": head.model_dump_json().encode(), **items, **revision.fields}
+        changes = [Change(self.record, fields, TEMPORARY_TTL_S if head.temporary else None), *revision.others]
+        messages = [*([CHANGED] if moved else []), *([revision.frame] if revision.frame else [])]
+        notices = [Notice(self.record, message) for message in messages]
+        notices += [revision.signal] if revision.signal else []
+        if any(key.shelf == ALERTS for key in edits):
+            changes.append(Change(WATCHED, {self.id: stamp if workspace.alerts else None}))
+            notices.append(Notice(WATCHED))
+        expect = Expect(self.record, "stamp", self._stamp)
+        listeners = await self.store.write(*changes, expect=expect, notices=notices)
+        self.watched = listeners > 0 if messages else self.watched
+        self.head, self.workspace, self._stamp = head, workspace, stamp
+        revision.on_saved()
+
+
+def new_stamp(earlier: bytes | None = None) -> bytes:
+    """Its first half stays from write to write. A copy with another first half cannot be caught up."""
+    return (_lineage(earlier) or secrets.token_hex(8).encode()) + b" " + secrets.token_hex(8).encode()
+
+
+def _lineage(stamp: bytes | None) -> bytes | None:
+    return stamp and stamp.partition(b" ")[0]
+
+
+def _advanced(revision: Revision, items: Collection[str]) -> Head:
+    head = revision.head
+    seq = head.seq + 1
+    edited = [
+        *((name, at) for name, at in head.edited.items() if name not in items),
+        *((name, seq) for name in items),
+    ]
+    return head.model_copy(
+        update={
+            "seq": seq,
+            "marks": revision.workspace.marks,
+            "log": (*head.log, *((seq, text) for text in revision.commands))[-KEPT_COMMANDS:],
+            "edited": dict(edited[-EDITS_LISTED:]),
+            "edited_since": max([head.edited_since, *(at for _, at in edited[:-EDITS_LISTED])]),
+        }
+    )
+
+
+async def _to_the_end(work: Coroutine[Any, Any, None]) -> None:
+    """A cancelled turn must still learn whether its write landed, or its reply would leave it out."""
+    task = asyncio.ensure_future(work)
+    try:
+        await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await asyncio.gather(task, return_exceptions=True)
+        raise

@@ -1,0 +1,114 @@
+"""Going back and forth through the history, and saying what that did."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import cast
+
+from chartspeak.alerts.rearming import brought_back
+from chartspeak.alerts.rule import Rule
+from chartspeak.analysis.words import described
+from chartspeak.core.times import moment
+from chartspeak.core.words import calendar_day, counted, listed
+from chartspeak.tools.answer import Answer
+from chartspeak.tools.context import Context
+from chartspeak.tools.definition import tool
+from chartspeak.tools.spans import TIMEFRAME_NAMES
+from chartspeak.tools.view import STYLE_NAMES
+from chartspeak.workspace.alerts import Alert
+from chartspeak.workspace.chart import FIRST_LIST, Chart
+from chartspeak.workspace.drawings import Drawing
+from chartspeak.workspace.lists import SymbolList
+from chartspeak.workspace.steps import Way
+from chartspeak.workspace.workspace import DRAWINGS, Item, Key, Workspace, instrument_of_shelf
+
+_MOST_NAMED = 3
+
+
+@tool
+async def undo(context: Context) -> Answer:
+    """Take back the whole of the previous sentence or gesture."""
+    return Answer(text=f"Undone{await _step(context, 'undo')}.")
+
+
+@tool
+async def redo(context: Context) -> Answer:
+    """Restore what undo took back."""
+    return Answer(text=f"Redone{await _step(context, 'redo')}.")
+
+
+async def _step(context: Context, way: Way) -> str:
+    await context.commit()
+    left, arrived = await context.session.undo_or_redo(way, partial(brought_back, context.market))
+    context.discard()
+    effects = list(_effects(left, arrived))
+    return f": {'; '.join(effects)}" if effects else ""
+
+
+def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
+    """A clause for each kind of change."""
+    names: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for key, (old, new) in arrived.edits_since(left).items():
+        if isinstance(old, Chart) and isinstance(new, Chart):
+            yield from _chart_effects(old, new)
+        elif isinstance(item := new or old, SymbolList):
+            where = "your watchlist" if item.name == FIRST_LIST else f"the list {item.name}"
+            before, after = (each.symbols if isinstance(each, SymbolList) else () for each in (old, new))
+            yield from _came_and_went(
+                before, after, f"put {{}} on {_literal(where)}", f"took {{}} off {_literal(where)}", "symbol"
+            )
+        elif name := _name(key, item, arrived if new else left):
+            names["changed" if old and new else "restored" if new else "removed", key.kind].append(name)
+    for (verb, noun), items in names.items():
+        if verb == "changed" and len(items) == 1:
+            yield f"the {noun} is now {items[0].removeprefix('the alert ')}"
+        else:
+            yield f"{verb} {_some(items, noun)}"
+
+
+def _name(key: Key, item: Item | None, workspace: Workspace) -> str | None:
+    if isinstance(item, Alert):
+        return f"the alert for when {Rule.of(item, workspace).words()}"
+    if key.kind == DRAWINGS:
+        drawing, symbol = cast(Drawing, item), instrument_of_shelf(key.shelf).symbol
+        label = f', labelled "{drawing.label}"' if drawing.label else ""
+        return f"{described(drawing)}{'' if symbol == workspace.chart.symbol else f' on {symbol}'}{label}"
+    return None
+
+
+def _chart_effects(old: Chart, new: Chart) -> Iterator[str]:
+    if old.symbol != new.symbol:
+        yield f"showing {new.symbol} in place of {old.symbol}"
+    if (old.timeframe, old.span) != (new.timeframe, new.span):
+        dates = new.span and " to ".join(calendar_day(moment(end)) for end in (new.span.start, new.span.end))
+        yield f"showing {dates or TIMEFRAME_NAMES[new.timeframe]}"
+    if old.interval != new.interval:
+        yield "the interval is automatic" if new.interval == "auto" else f"showing {new.interval.bars_name}"
+    if old.style != new.style:
+        yield f"showing {STYLE_NAMES[new.style]}"
+    if old.scale != new.scale:
+        yield f"the scale is {new.scale}"
+    before, after = ([item.title for item in chart.indicators] for chart in (old, new))
+    yield from _came_and_went(before, after, "restored {}", "removed {}", "indicator")
+    colors = {item.title: item.color for item in old.indicators}
+    for item in (item for item in new.indicators if colors.get(item.title, item.color) != item.color):
+        yield f"{item.title} is {item.color or 'its usual colour'}"
+    yield from _came_and_went(
+        old.compare, new.compare, "comparing with {}", "no longer comparing with {}", "symbol"
+    )
+
+
+def _came_and_went(
+    before: Sequence[str], after: Sequence[str], came: str, went: str, noun: str
+) -> Iterator[str]:
+    for wording, these, others in ((went, before, set(after)), (came, after, set(before))):
+        if items := [item for item in these if item not in others]:
+            yield wording.format(_some(items, noun))
+
+
+def _some(items: Sequence[str], noun: str) -> str:
+    return listed(items) if len(items) <= _MOST_NAMED else counted(len(items), noun)
+
+
+def _literal(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")

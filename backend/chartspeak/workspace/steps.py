@@ -1,0 +1,44 @@
+"""An undo step: the before and after of the items that it changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from chartspeak.workspace.chart import Chart, Layout
+from chartspeak.workspace.workspace import Edit, Item, Key, Workspace
+
+Way = Literal["undo", "redo"]
+
+
+@dataclass(frozen=True)
+class Step:
+    edits: Mapping[Key, Edit]
+    touched_before: str | None = None
+    touched_after: str | None = None
+
+    @classmethod
+    def between(cls, before: Workspace, after: Workspace) -> "Step":
+        return cls(after.edits_since(before), before.marks.last_touched, after.marks.last_touched)
+
+    def then(self, later: "Step") -> "Step":
+        """The two as one."""
+        joined = {
+            key: Edit(self.edits.get(key, edit).before, edit.after) for key, edit in later.edits.items()
+        }
+        return Step({**self.edits, **joined}, self.touched_before, later.touched_after)
+
+    def taken(self, way: Way, workspace: Workspace) -> Workspace:
+        items = {
+            key: _moved(workspace.get(key), *(edit if way == "redo" else edit[::-1]))
+            for key, edit in self.edits.items()
+        }
+        touched = self.touched_after if way == "redo" else self.touched_before
+        return workspace.with_items(items).marked(last_touched=touched)
+
+
+def _moved(now: Item | None, source: Item | None, target: Item | None) -> Item | None:
+    """Looking can move a chart without a step, and what the step did not change then stays as it is."""
+    if isinstance(now, Chart | Layout) and source and target:
+        changed = {name: value for name, value in vars(target).items() if value != getattr(source, name)}
+        return now.model_copy(update=changed)
+    return target
