@@ -47,12 +47,11 @@ def idle_percent(server):
 
 async def writes_ms(folder):
     async with open_sqlite(folder / "writes.db") as store:
-        taken = {"FULL": [], "NORMAL": []}
-        for mode in [*taken] * 20:
-            store._db.execute(f"PRAGMA synchronous = {mode}")
-            taken[mode] += [
-                await timed_ms(store.write(Change("r", {"a": os.urandom(1_000)}))) for _ in range(20)
-            ]
+        taken = {True: [], False: []}
+        for durable in [*taken] * 20:
+            for _ in range(20):
+                write = store.write(Change("r", {"a": os.urandom(1_000)}), durable=durable)
+                taken[durable].append(await timed_ms(write))
     return map(median, taken.values())
 
 

@@ -223,7 +223,7 @@ def test_undo_with_an_object_removes_that_alone(hear):
         ("EMA 1e9", "1000"),
         ("support at -50", "0"),
         ("support at NaN", "zero"),
-        ("2 minute bars", "15"),
+        ("2.5 day bars", "no 2.5-day bars"),
     ],
 )
 async def test_an_invalid_value_is_refused_with_its_limit(chartspeak, sentence, limit):
@@ -275,7 +275,7 @@ def test_the_charts_span_is_not_taken_for_an_indicators_period(hear, sentence, i
         ("throw the S&P on there and see who comes out ahead", "compare with the S&P"),
         ("it can't seem to get above 210, so let's call that resistance", "resistance at 210"),
         ("180 is support, put a line there", "support at 180"),
-        ("twenty one day ema", "EMA 21"),
+        ("twenty one day ema", "21 day EMA"),
         ("add the twenty uh one EMA", "EMA 21"),
         ("support at one point uh five", "support at 1.5"),
         ("support at one hundred and, uh, fifty", "support at 150"),

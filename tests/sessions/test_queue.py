@@ -6,7 +6,7 @@ import pytest
 
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Exchange
-from chartspeak.sessions.turns import Halted, Place, Repeated
+from chartspeak.sessions.turns import Conclusion, Halted, Place, Repeated
 from chartspeak.store.base import StoreAway
 from tests.market.stage import until
 from tests.sessions.test_sessions import commit, level, prices
@@ -37,7 +37,9 @@ class Sentence:
             if not drawn_early:
                 await commit(self.session, level(price))
             await self.place.finish(
-                Exchange(query=str(price), text="", request_id="r", timestamp=0, model="x"), b""
+                lambda *_: Conclusion(
+                    Exchange(query=str(price), text="", request_id="r", timestamp=0, model="x"), None
+                )
             )
 
     async def joined(self):

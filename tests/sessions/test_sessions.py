@@ -1,14 +1,17 @@
 """Committing and undoing, as docs/architecture.md has them, on both stores."""
 
 import asyncio
+import functools
 import random
 
 import pytest
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import InstrumentId
+from chartspeak.sessions.session import Batch
 from chartspeak.store.base import Change
 from chartspeak.workspace import commands as c
+from chartspeak.workspace.apply import apply
 from chartspeak.workspace.drawings import Level
 from chartspeak.workspace.indicators import configure
 
@@ -29,8 +32,9 @@ def prices(session, symbol="AAPL"):
     return [drawing.price for drawing in session.chart.drawings_on(symbol)]
 
 
-async def commit(session, *commands, **options):
-    await session.commit(commands, session.head.marks.issued, **options)
+async def commit(session, *commands, undoable=True):
+    before = session.stored.workspace
+    await session.commit(Batch(commands, before, functools.reduce(apply, commands, before), undoable))
 
 
 async def go(session, way):

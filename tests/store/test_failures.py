@@ -67,4 +67,5 @@ async def test_a_damaged_file_gets_advice_and_is_left_as_it_is(tmp_path, spoiled
 
 async def test_sqlite_waits_for_the_disk_before_it_acknowledges(chartspeak):
     store = chartspeak.services.store
+    await chartspeak.call("mark_price_level", price=1)
     assert await store._run(lambda: store._db.execute("PRAGMA synchronous").fetchone()) == (2,)

@@ -115,7 +115,7 @@ async def test_each_limit_of_a_chart_is_named(chartspeak):
     session = await chartspeak.services.sessions.open("main")
     context = chartspeak.services.toolbox.context(session)
     await context.call("create_alert", price=1)
-    context.apply(*context.staged * 499)
+    context.apply(*context.staged.commands * 499)
     for price in range(1, 501):
         await context.call("mark_price_level", price=price)
     await context.commit()

@@ -2,52 +2,32 @@
 
 import asyncio
 import secrets
-import textwrap
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from chartspeak import metrics
+from chartspeak.agent.ending import LOADING_TOOLS, Outcome, end, failed, reply_frame
 from chartspeak.agent.hearing import correct_transcript
 from chartspeak.agent.models import ModelAgent
 from chartspeak.agent.progress import ReplyFrame, TurnFrame
 from chartspeak.agent.quota import Quota
 from chartspeak.agent.reply import Reply
-from chartspeak.agent.request import ChartContext, TurnRequest
+from chartspeak.agent.request import TurnRequest, adoption_of
 from chartspeak.agent.turn import Turn, TurnFailed
 from chartspeak.core.errors import Refused
 from chartspeak.language import EXAMPLES, Declined, Grammar, Plan, Response, Situation
-from chartspeak.market.symbols import spell
 from chartspeak.market.view import MarketView
-from chartspeak.sessions.conversation import Choice, ErrorCode, Exchange, Problem
+from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.senders import Sender
-from chartspeak.sessions.session import Session
 from chartspeak.sessions.sessions import Sessions
-from chartspeak.sessions.turns import STOPPED, Adoption, Place, Repeated
+from chartspeak.sessions.turns import Conclusion, Halted, Place, Repeated
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.toolbox import Toolbox
-from chartspeak.workspace.apply import adopt
-from chartspeak.workspace.indicators import USUAL_SETTINGS, configure
 
 ADD_A_KEY = "For open questions, set OPENAI_API_KEY or ANTHROPIC_API_KEY and restart."
 PRICE_WAIT_S = 3
-_LOADING = ("load_chart", "step_watchlist")
-
-
-@dataclass
-class Outcome:
-    """Filled in as a turn goes, so that one that fails still says who was answering."""
-
-    model: str = "none"
-    text: str = ""
-    error: Problem | None = None
-    unverified: tuple[str, ...] = ()
-    choices: tuple[Choice, ...] = ()
-    suggestions: tuple[str, ...] = ()
-    wanted_symbol: bool = False
-
-    def fail(self, code: ErrorCode, message: str) -> None:
-        self.text, self.error = message, Problem(code=code, message=message)
+_INTERRUPTED = "That request was interrupted. The changes that it had made stand, and were not made again."
 
 
 @dataclass(frozen=True)
@@ -63,13 +43,9 @@ class Orchestrator:
         self, request: TurnRequest, request_id: str | None = None, sender: Sender | None = None
     ) -> ReplyFrame:
         """`request_id` names the turn in its frames when the request itself has none."""
-        started = time.perf_counter()
+        started, adoption = time.perf_counter(), adoption_of(request.chart_context)
         name = request.request_id or request_id or secrets.token_hex(8)
-        session, senders, adoption = (
-            self.sessions.get(request.session_id),
-            self.sessions.senders,
-            _adoption(request.chart_context),
-        )
+        session, senders = self.sessions.get(request.session_id), self.sessions.senders
 
         def opening(number: int) -> bytes:
             return TurnFrame(request_id=name, query=request.query, number=number).model_dump_json().encode()
@@ -78,44 +54,34 @@ class Orchestrator:
             try:
                 await place.wait(opening, adoption)
             except Repeated as repeated:
-                exchange = repeated.exchange or _interrupted(
-                    request.query, name, place.number, repeated.commands
+                cut_short = failed(request.query, name, "cancelled", _INTERRUPTED)
+                exchange = repeated.exchange or cut_short.but(
+                    number=place.number, chart_commands=repeated.commands
                 )
-                reply = self._reply(session, exchange)
+                reply = reply_frame(self.toolbox.context(session), exchange, session.stored.workspace)
                 if place.is_held:
-                    await place.finish(exchange, reply.model_dump_json().encode())
+                    await place.finish(lambda *_: Conclusion(exchange, reply.as_json))
                 return reply
-            turn = Turn(
-                request,
-                name,
-                place,
-                self.toolbox.context(session, request.view),
-                self.toolbox,
-                self.model_quota,
-            )
-            outcome = Outcome()
+            context = self.toolbox.context(session, request.view)
+            turn, outcome = Turn(request, name, place, context, self.toolbox, self.model_quota), Outcome()
             try:
                 async with turn.until_stopped():
                     await self._respond(turn, request.spoken, await place.previous(), outcome)
             except TurnFailed as failure:
+                turn.drop_staged()
                 outcome.fail(failure.code, failure.message)
-                if failure.code == "cancelled" and failure.message != STOPPED:
-                    outcome.choices = (Choice(label="Send it again", sentence=request.query),)
-            exchange = await _conclude(turn, name, place.number, outcome)
-            reply = self._reply(session, exchange)
-            await place.finish(
-                exchange,
-                reply.model_dump_json().encode(),
-                _why_others_must_wait(exchange, outcome, reply.chart_state.symbol),
-            )
-        _measure(exchange, time.perf_counter() - started)
+            except Halted as halt:
+                turn.drop_staged()
+                outcome.halt(str(halt), request.query)
+            reply = await end(turn, outcome)
+        _measure(reply, time.perf_counter() - started)
         return reply
 
     async def unheard(self, session_id: str | None, message: str) -> Reply:
         """The reply to a clip with no words in it. It is no turn, so it interrupts none."""
         session = await self.sessions.open(session_id)
-        problem = Problem(code="not_heard", message=message)
-        return self._reply(session, _failed("", secrets.token_hex(8), problem))
+        exchange = failed("", secrets.token_hex(8), "not_heard", message)
+        return reply_frame(self.toolbox.context(session), exchange, session.stored.workspace)
 
     async def _respond(self, turn: Turn, spoken: bool, previous: Exchange | None, outcome: Outcome) -> None:
         context = turn.context
@@ -124,7 +90,7 @@ class Orchestrator:
         )
         meaning = await self._understand(turn, spoken, situation)
         outcome.wanted_symbol = (
-            any(call.name in _LOADING for call in meaning.calls)
+            any(call.name in LOADING_TOOLS for call in meaning.calls)
             if isinstance(meaning, Plan)
             else meaning.names_symbol
         )
@@ -132,7 +98,7 @@ class Orchestrator:
             case Plan(calls):
                 outcome.model = "grammar"
                 await turn.run_plan(calls)
-                outcome.text = reply_text(turn.calls)
+                outcome.text = reply_text(turn.calls + turn.staged_calls)
             case Response(text, choices, refused):
                 outcome.model, outcome.text, outcome.choices = "grammar", text, choices
                 if refused:
@@ -165,82 +131,6 @@ class Orchestrator:
                     turn.query, replace(situation, prices={quote.symbol: quote.price})
                 )
         return meaning
-
-    def _reply(self, session: Session, exchange: Exchange) -> ReplyFrame:
-        return ReplyFrame(
-            **dict(exchange),
-            chart_state=session.chart.shown(),
-            tools_used=tuple(call.name for call in exchange.tool_calls),
-            session_id=session.id,
-            source=self.market.source_of(session.chart.symbol),
-        )
-
-
-def _adoption(said: ChartContext | None) -> Adoption:
-    """Raises `Refused` now, before the sentence has a place to give up."""
-    if said is None:
-        return lambda workspace: workspace
-    symbol = None if said.symbol is None else spell(said.symbol)
-    indicators = (
-        None
-        if said.indicators is None
-        else [
-            configure(name, period=period if "period" in USUAL_SETTINGS[name] else None)
-            for name, period in said.indicators
-        ]
-    )
-    return lambda workspace: adopt(workspace, symbol, said.timeframe, indicators)
-
-
-def _why_others_must_wait(exchange: Exchange, outcome: Outcome, shown: str) -> str | None:
-    """Sentences sent while a symbol was loading were meant for it, and must not land on the old one."""
-    if exchange.error and exchange.error.code == "cancelled":
-        return None
-    loads = [call.ok for call in exchange.tool_calls if call.name in _LOADING]
-    unmet = outcome.wanted_symbol and not loads and (exchange.error or exchange.choices)
-    if not unmet and all(loads[-1:]):
-        return None
-    asked = textwrap.shorten(exchange.query, 60, placeholder="...")
-    return f"Not run, because “{asked}” did not load a symbol. The chart is still on {shown}."
-
-
-async def _conclude(turn: Turn, request_id: str, number: int, outcome: Outcome) -> Exchange:
-    render, render_error = await turn.confirm()
-    sentences = [outcome.text]
-    if outcome.error and turn.commands:
-        sentences.append("What was already done stays, and undo takes it back.")
-    if render_error:
-        why = "." if render_error in outcome.text else f": {render_error}"
-        sentences.append(f"The page could not draw it{why}")
-    return Exchange(
-        **vars(outcome) | {"text": " ".join(sentences)},
-        query=turn.query,
-        request_id=request_id,
-        number=number,
-        timestamp=int(time.time()),
-        chart_commands=tuple(turn.commands),
-        tool_calls=tuple(turn.calls),
-        render=render,
-    )
-
-
-def _failed(query: str, request_id: str, problem: Problem, commands: tuple[str, ...] = ()) -> Exchange:
-    return Exchange(
-        query=query,
-        text=problem.message,
-        request_id=request_id,
-        timestamp=int(time.time()),
-        model="none",
-        chart_commands=commands,
-        error=problem,
-    )
-
-
-def _interrupted(query: str, request_id: str, number: int, commands: tuple[str, ...]) -> Exchange:
-    message = "That request was interrupted. The changes that it had made stand, and were not made again."
-    return _failed(query, request_id, Problem(code="cancelled", message=message), commands).model_copy(
-        update={"number": number}
-    )
 
 
 def _measure(exchange: Exchange, seconds: float) -> None:

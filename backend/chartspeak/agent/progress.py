@@ -1,5 +1,6 @@
 """Frames that tell a session's tabs how a turn is going."""
 
+from functools import cached_property
 from typing import Literal
 
 from chartspeak.agent.reply import Reply
@@ -33,3 +34,8 @@ class DeltaFrame(Frozen):
 
 class ReplyFrame(Reply):
     type: Literal["reply"] = "reply"
+
+    @cached_property
+    def as_json(self) -> bytes:
+        """Made once, for the session's tabs and for whoever asked."""
+        return self.model_dump_json().encode()

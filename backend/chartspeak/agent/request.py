@@ -6,7 +6,10 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from chartspeak.core.times import Timeframe
 from chartspeak.core.validation import Frozen
-from chartspeak.workspace.indicators import IndicatorName, Length
+from chartspeak.market.symbols.spelling import spell
+from chartspeak.sessions.turns import Adoption
+from chartspeak.workspace.apply import adopt
+from chartspeak.workspace.indicators import USUAL_SETTINGS, IndicatorName, Length, configure
 from chartspeak.workspace.state import TabView
 
 Query = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
@@ -48,3 +51,19 @@ class TurnRequest(Frozen):
     view: TabView = TabView()
     spoken: bool = False
     """The words come from speech recognition, so mis-hearings may be repaired."""
+
+
+def adoption_of(said: ChartContext | None) -> Adoption:
+    """Raises `Refused` now, before the sentence has a place to give up."""
+    if said is None:
+        return lambda workspace: workspace
+    symbol = None if said.symbol is None else spell(said.symbol)
+    indicators = (
+        None
+        if said.indicators is None
+        else [
+            configure(name, period=period if "period" in USUAL_SETTINGS[name] else None)
+            for name, period in said.indicators
+        ]
+    )
+    return lambda workspace: adopt(workspace, symbol, said.timeframe, indicators)

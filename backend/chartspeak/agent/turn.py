@@ -7,20 +7,17 @@ from contextlib import asynccontextmanager, suppress
 from chartspeak.agent.progress import DeltaFrame, ToolFrame
 from chartspeak.agent.quota import OverQuota, Quota
 from chartspeak.agent.request import TurnRequest
-from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Call, ErrorCode, Exchange, Render, ToolCall
 from chartspeak.sessions.turns import STOPPED, Halted, Place
 from chartspeak.store.base import Notice, StoreAway
 from chartspeak.tools.context import Context
-from chartspeak.tools.toolbox import Arguments, Toolbox, commit_calls
+from chartspeak.tools.toolbox import Arguments, Toolbox
 
 MAX_MODEL_CALLS = 25
 TURN_S = 60
 RENDER_WAIT_S = 1.5
-HURRIED_WAIT_S = 0.3
-"""While another sentence is waiting."""
 HISTORY_TURNS = 12
 SAFE_ON_ANY_SYMBOL = ("load_chart", "get_current_chart_state")
 
@@ -48,9 +45,10 @@ class Turn:
         self.client_history = request.conversation_history or ()
         self.context = context
         self.calls: list[ToolCall] = []
+        self.staged_calls: list[ToolCall] = []
         self._symbol = context.chart.symbol
         """The one that a model believes is shown."""
-        self._request_id, self._place, self._toolbox, self._quota = request_id, place, toolbox, quota
+        self.request_id, self.place, self._toolbox, self._quota = request_id, place, toolbox, quota
         self._session = context.session
         self._deadline = asyncio.timeout(TURN_S)
         self._running = False
@@ -66,50 +64,40 @@ class Turn:
 
     @asynccontextmanager
     async def until_stopped(self) -> AsyncIterator[None]:
-        """Cut the work short, with `TurnFailed`, when the turn is halted or its time is up."""
+        """Cut the work short: with `Halted`, or with `TurnFailed` when its time is up."""
         try:
-            try:
-                async with self._deadline:
-                    self._check()
-                    self._running = True
-                    yield
-            except TimeoutError:
+            async with self._deadline:
                 self._check()
-                raise TurnFailed(
-                    "limit", f"That took more than the {TURN_S} seconds that a turn has."
-                ) from None
-        except Halted as halt:
-            raise TurnFailed("cancelled", str(halt)) from None
+                self._running = True
+                yield
+        except TimeoutError:
+            self._check()
+            raise TurnFailed("limit", f"That took more than the {TURN_S} seconds that a turn has.") from None
         finally:
             self._running = False
-            self.context.discard()
 
     async def start_thinking(self) -> None:
         """A model takes over. From now on, a new sentence stops the turn."""
-        await self._place.listen()
+        await self.place.listen()
         await self._session.stored.refresh()
-        self._thinking_after = self._place.newest
+        self._thinking_after = self.place.newest
 
     async def run_plan(self, plan: Sequence[Call]) -> None:
-        """Run the calls as one change: if any is refused, none of the rest is made."""
-        staged: list[ToolCall] = []
+        """Stage the calls as one change, to be committed with the reply. If any is refused, none is made."""
         for planned in plan:
             committed = len(self.commands)
             call = await self._toolbox.call(self.context, planned.name, planned.arguments, commit=False)
             if len(self.commands) > committed:  # Undo and redo commit at once, along with what came before.
-                self.calls += staged
-                staged = []
+                self.calls, self.staged_calls = self.calls + self.staged_calls, []
             if not call.ok:
                 self.calls.append(call)
-                raise TurnFailed(
-                    "refused",
-                    f"{call.error}{' Nothing was changed.' * (len(plan) > 1 and not self.commands)}",
-                )
-            (staged if self.context.staged else self.calls).append(call)
-        try:
-            self.calls += await commit_calls(self.context, staged)
-        except Refused as refusal:
-            raise TurnFailed("refused", str(refusal)) from None
+                nothing = " Nothing was changed." * (len(plan) > 1 and not self.commands)
+                raise TurnFailed("refused", f"{call.error}{nothing}")
+            (self.staged_calls if self.context.staged else self.calls).append(call)
+
+    def drop_staged(self) -> None:
+        self.context.discard()
+        self.staged_calls = []
 
     async def call(self, name: str, arguments: Arguments) -> ToolCall:
         """Run and commit one of a model's calls."""
@@ -117,7 +105,7 @@ class Turn:
             raise TurnFailed(
                 "limit", f"That needs more than the {MAX_MODEL_CALLS} tool calls that a turn has."
             )
-        await self._tell_tabs(ToolFrame(request_id=self._request_id, name=name[:64]))
+        await self._tell_tabs(ToolFrame(request_id=self.request_id, name=name[:64]))
         await self._session.stored.refresh()  # The mouse may have changed the chart meanwhile.
         self._check()
         self.context.discard()
@@ -138,24 +126,23 @@ class Turn:
             raise TurnFailed("limit", f"{over} Everyday sentences still work without the model.") from None
 
     async def stream(self, text: str) -> None:
-        await self._tell_tabs(DeltaFrame(request_id=self._request_id, text=text))
+        await self._tell_tabs(DeltaFrame(request_id=self.request_id, text=text))
 
     async def history(self) -> list[Exchange]:
-        return await turns.history(self._session, HISTORY_TURNS, before=self._place.number)
+        return await turns.history(self._session, HISTORY_TURNS, before=self.place.number)
 
     async def confirm(self) -> tuple[Render, str | None]:
         """Whether a tab has drawn what was committed, and its error if it could not. Waits once a commit."""
-        seq, place = self._session.committed_seq, self._place
+        seq, place = self._session.committed_seq, self.place
         if not self._session.stored.watched:
             return "no_viewer", None
         if seq > self._waited_for:
-            self._waited_for, start = seq, asyncio.get_running_loop().time()
+            self._waited_for = seq
             await place.listen()
             with suppress(TimeoutError):
-                while place.report.rendered_seq < seq:
-                    self._news.clear()
-                    patience_s = HURRIED_WAIT_S if place.newest > place.number else RENDER_WAIT_S
-                    async with asyncio.timeout_at(start + patience_s):
+                async with asyncio.timeout(RENDER_WAIT_S):
+                    while place.report.rendered_seq < seq:
+                        self._news.clear()
                         await self._news.wait()
         if not self.commands or place.report.rendered_seq < seq:
             return "unconfirmed", None
@@ -169,8 +156,8 @@ class Turn:
             )
 
     def _check(self) -> None:
-        self._place.check()
-        if self._thinking_after is not None and self._place.newest > self._thinking_after:
+        self.place.check()
+        if self._thinking_after is not None and self.place.newest > self._thinking_after:
             raise Halted(STOPPED)
 
     def _on_news(self) -> None:

@@ -73,7 +73,7 @@ class Ledger:
 
     async def mark_read(self, session_id: str) -> None:
         read = {
-            alert_id: firing.model_copy(update={"unread": False}).model_dump_json().encode()
+            alert_id: firing.but(unread=False).model_dump_json().encode()
             for alert_id, firing in (await self.firings(session_id)).items()
             if firing.unread
         }

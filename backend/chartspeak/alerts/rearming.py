@@ -23,10 +23,10 @@ async def afresh(market: MarketView, rule: Rule) -> Alert:
             # A line that is waiting to be reached may now lie on the other side of the price.
             direction = rule.way_to_go(prices) if rule.line and not alert.direction_given else alert.direction
             armed = prices.price_when_set(alert.interval, market.now)
-            return alert.model_copy(update={"direction": direction, "armed": armed})
+            return alert.but(direction=direction, armed=armed)
     # With no prices to go by, the clock has to say which are new.
     by_clock = dict.fromkeys(("as_of", "time", "unclosed_from", "clock"), market.now)
-    return alert.model_copy(update={"armed": alert.armed.model_copy(update=by_clock)})
+    return alert.but(armed=alert.armed.but(**by_clock))
 
 
 async def brought_back(market: MarketView, left: Workspace, arrived: Workspace) -> dict[Key, Alert]:

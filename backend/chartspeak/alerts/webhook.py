@@ -40,7 +40,7 @@ async def _post(
     post = Post.model_validate_json(saved)
 
     def postponed(seconds: float) -> Change:
-        later = post.model_copy(update={"tries": post.tries + 1, "due": now + seconds})
+        later = post.but(tries=post.tries + 1, due=now + seconds)
         return Change(OUTBOX, {key: later.model_dump_json().encode()})
 
     try:

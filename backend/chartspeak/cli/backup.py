@@ -74,7 +74,7 @@ async def restore_lines(store: Store, lines: Iterable[bytes], *, replace: bool) 
 async def _restore_session(store: Store, record: Record, firings: dict[str, bytes], *, clashed: bool) -> None:
     session_id, fields = record.name.removeprefix(SESSION), record.fields | {"stamp": new_stamp()}
     if clashed:  # Open tabs have seen a later `seq`, and a new epoch tells them to start again.
-        head = Head.model_validate_json(fields["head"]).model_copy(update={"epoch": secrets.token_hex(8)})
+        head = Head.model_validate_json(fields["head"]).but(epoch=secrets.token_hex(8))
         fields["head"] = head.model_dump_json().encode()
     has_alerts = any(name.startswith(item_field(Key(ALERTS, ""))) for name in fields)
     await store.write(
@@ -108,7 +108,7 @@ def _read(lines: Iterable[bytes]) -> list[Record]:
     for line in filled:
         try:
             record = Record.model_validate_json(line)
-            records.append(record.model_copy(update={"fields": _current(record.name, record.fields)}))
+            records.append(record.but(fields=_current(record.name, record.fields)))
         except (ValueError, KeyError):
             raise Refused(
                 f"Record {len(records) + 1} of the export is damaged. Nothing was restored."

@@ -1,12 +1,21 @@
 """The pydantic pieces that models are built from."""
 
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with these fields changed, unchecked. A turn makes dozens, and `model_copy` is slow."""
+        copy, put = object.__new__(type(self)), object.__setattr__
+        put(copy, "__dict__", {**vars(self), **changes})
+        put(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
+        put(copy, "__pydantic_extra__", None)
+        put(copy, "__pydantic_private__", None)
+        return copy
 
 
 def omitted_when_none() -> Any:

@@ -42,35 +42,31 @@ class Queue(Frozen):
 
     def with_ticket(self, holder: Holder) -> "Queue":
         tickets = (*self.tickets, Ticket(number=self.issued + 1, holders=(holder,)))
-        return self.model_copy(update={"issued": self.issued + 1, "tickets": tickets})
+        return self.but(issued=self.issued + 1, tickets=tickets)
 
     def joined(self, number: int, holder: Holder) -> "Queue":
         return self._keeping(
-            each.model_copy(update={"holders": (*each.holders, holder)}) if each.number == number else each
+            each.but(holders=(*each.holders, holder)) if each.number == number else each
             for each in self.tickets
         )
 
     def leased(self, sender: str, until: float) -> "Queue":
-        return self.model_copy(update={"leases": self.leases | {sender: until}})
+        return self.but(leases=self.leases | {sender: until})
 
     def without(self, number: int) -> "Queue":
         return self._keeping(ticket for ticket in self.tickets if ticket.number != number)
 
     def halted(self, reason: str) -> "Queue":
-        return self._keeping(
-            each.model_copy(update={"halted": each.halted or reason}) for each in self.tickets
-        )
+        return self._keeping(each.but(halted=each.halted or reason) for each in self.tickets)
 
     def without_senders(self, dead: Collection[str]) -> "Queue":
         if not dead:
             return self
         left = ((each, tuple(one for one in each.holders if one.sender not in dead)) for each in self.tickets)
-        return self._keeping(
-            each.model_copy(update={"holders": holders}) for each, holders in left if holders
-        )
+        return self._keeping(each.but(holders=holders) for each, holders in left if holders)
 
     def _keeping(self, tickets: Iterable[Ticket]) -> "Queue":
         kept = tuple(tickets)
         senders = {holder.sender for ticket in kept for holder in ticket.holders}
         leases = {sender: until for sender, until in self.leases.items() if sender in senders}
-        return self.model_copy(update={"tickets": kept, "leases": leases})
+        return self.but(tickets=kept, leases=leases)

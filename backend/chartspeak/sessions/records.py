@@ -56,7 +56,7 @@ class Head(Frozen):
     marks: Marks = Marks()
     log: tuple[tuple[int, str], ...] = ()
     steps: Steps = Steps()
-    queue: Queue = Queue()
+    queue: Queue = Field(default_factory=Queue)
     last_turn: int = 0
     """The turn that "that" and "yes" refer to."""
     edited: dict[str, int] = Field(default_factory=dict)

@@ -2,7 +2,8 @@
 
 import functools
 import secrets
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
+from typing import NamedTuple
 
 from chartspeak.core.errors import Refused
 from chartspeak.sessions.records import KEPT_STEPS, STEP, TEMPORARY_TTL_S, Head, Steps, read_step, saved_step
@@ -11,12 +12,21 @@ from chartspeak.store.base import Change
 from chartspeak.workspace.apply import apply
 from chartspeak.workspace.command_text import command_text
 from chartspeak.workspace.commands import Command
-from chartspeak.workspace.renumber import Renumbering
+from chartspeak.workspace.renumber import UNCHANGED, Renumbering
 from chartspeak.workspace.state import ChartState
 from chartspeak.workspace.steps import Step, Way
-from chartspeak.workspace.workspace import Issued, Item, Key, Workspace
+from chartspeak.workspace.workspace import Item, Key, Workspace
 
 Amendment = Callable[[Workspace, Workspace], Awaitable[Mapping[Key, Item]]]
+
+
+class Batch(NamedTuple):
+    """Commands that have been staged, with the workspaces before and after them."""
+
+    commands: tuple[Command, ...]
+    staged_on: Workspace
+    result: Workspace
+    undoable: bool
 
 
 class Session:
@@ -38,7 +48,10 @@ class Session:
 
     @property
     def chart(self) -> ChartState:
-        return ChartState(self.stored.workspace, self._is_simulated)
+        return self.chart_of(self.stored.workspace)
+
+    def chart_of(self, workspace: Workspace) -> ChartState:
+        return ChartState(workspace, self._is_simulated)
 
     async def open(self) -> None:
         """Read the session. One that does not exist reads as a new one, and nothing is stored."""
@@ -46,24 +59,31 @@ class Session:
         if self.head.temporary and self.stored.exists:
             await self.store.write(Change(self.stored.record, {}, TEMPORARY_TTL_S))
 
-    async def commit(
-        self, staged: Sequence[Command], staged_on: Issued, *, undoable: bool = True
-    ) -> Renumbering:
-        """Apply all of the commands or none. `staged_on` is the count of ids that they were made with."""
-        renumbering = Renumbering(staged_on, staged_on)
+    async def commit(self, batch: Batch) -> Renumbering:
+        """Apply all of the commands or none."""
+        renumbering = UNCHANGED
 
         async def plan() -> Revision:
             nonlocal renumbering
-            before = self.stored.workspace
-            renumbering = Renumbering(staged_on, before.marks.issued)
-            commands = list(map(renumbering.command, staged))
-            texts = [text for command in commands for text in command_text(command)]
-            revision = Revision(self.head, functools.reduce(apply, commands, before), texts)
-            step = Step.between(before, revision.workspace) if undoable else Step({})
-            return self._guarded(revision, self._record(revision, step) if step.edits else self._step)
+            revision, renumbering = self.revision_for(batch)
+            return revision
 
         await self.stored.revise(plan)
         return renumbering
+
+    def revision_for(self, batch: Batch) -> tuple[Revision, Renumbering]:
+        """If another writer has come first, the commands are applied again. Their tools are not run again."""
+        before = self.stored.workspace
+        renumbering = Renumbering(batch.staged_on.marks.issued, before.marks.issued)
+        commands = list(map(renumbering.command, batch.commands))
+        after = batch.result if before is batch.staged_on else functools.reduce(apply, commands, before)
+        revision = Revision(
+            self.head, after, [text for command in commands for text in command_text(command)]
+        )
+        step = Step.between(before, after) if batch.undoable else Step({})
+        return self._guarded(
+            revision, self._record(revision, step) if step.edits else self._step
+        ), renumbering
 
     async def undo_or_redo(self, way: Way, amend: Amendment) -> tuple[Workspace, Workspace]:
         """Gives the workspace that was left and the one arrived at.
@@ -93,7 +113,7 @@ class Session:
             if (self.head.epoch, self.head.seq) != (seen.epoch, seen.seq):
                 return None
             steps = Steps(oldest=seen.steps.oldest, current=target, newest=seen.steps.newest)
-            revision = Revision(self.head.model_copy(update={"steps": steps}), workspace, [way.upper()])
+            revision = Revision(self.head.but(steps=steps), workspace, [way.upper()])
             return self._guarded(revision, Step({}))
 
         await self.stored.revise(plan)
@@ -110,7 +130,7 @@ class Session:
             dropped = [*range(steps.oldest, oldest), *range(newest, steps.newest)]
             revision.fields |= {f"{STEP}{number}": None for number in dropped}
             steps = Steps(oldest=oldest, current=newest, newest=newest, writer=self._writer)
-            revision.head = revision.head.model_copy(update={"steps": steps})
+            revision.head = revision.head.but(steps=steps)
         revision.fields[f"{STEP}{steps.current - 1}"] = saved_step(step)
         return step
 

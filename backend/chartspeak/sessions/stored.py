@@ -42,7 +42,7 @@ class Revision:
     frame: bytes | None = None
     """For the session's tabs, which are also told of any change to the workspace."""
     signal: Notice | None = None
-    on_saved: Callable[[], None] = lambda: None
+    on_saved: Callable[[], None] | None = None
     """Called once it is stored, even if the caller has been cancelled meanwhile."""
 
 
@@ -76,7 +76,8 @@ class StoredSession:
                 await self._read()
             while revision := await plan():
                 try:
-                    await _to_the_end(self._write(revision))
+                    write = self._write(revision)
+                    await (_to_the_end(write) if revision.on_saved else write)
                     return
                 except Conflict:
                     await self._read()
@@ -126,7 +127,7 @@ class StoredSession:
 
     def _take(self, stamp: bytes, head: Head, base: Workspace, fields: Mapping[str, bytes | None]) -> None:
         items = read_items(fields)
-        self.workspace = Workspace((base.with_items(items) if items else base).shelves, head.marks)
+        self.workspace = Workspace((base.with_items(items) if items else base).kinds, head.marks)
         self.head, self._stamp = head, stamp
 
     async def _upgrade(self) -> None:
@@ -155,11 +156,13 @@ class StoredSession:
         if any(key.shelf == ALERTS for key in edits):
             changes.append(Change(WATCHED, {self.id: stamp if workspace.alerts else None}))
             notices.append(Notice(WATCHED))
+        durable = bool(revision.fields or revision.on_saved)  # A place in the queue need not be.
         expect = Expect(self.record, "stamp", self._stamp)
-        listeners = await self.store.write(*changes, expect=expect, notices=notices)
+        listeners = await self.store.write(*changes, expect=expect, notices=notices, durable=durable)
         self.watched = listeners > 0 if messages else self.watched
         self.head, self.workspace, self._stamp = head, workspace, stamp
-        revision.on_saved()
+        if revision.on_saved:
+            revision.on_saved()
 
 
 def new_stamp(earlier: bytes | None = None) -> bytes:
@@ -178,14 +181,12 @@ def _advanced(revision: Revision, items: Collection[str]) -> Head:
         *((name, at) for name, at in head.edited.items() if name not in items),
         *((name, seq) for name in items),
     ]
-    return head.model_copy(
-        update={
-            "seq": seq,
-            "marks": revision.workspace.marks,
-            "log": (*head.log, *((seq, text) for text in revision.commands))[-KEPT_COMMANDS:],
-            "edited": dict(edited[-EDITS_LISTED:]),
-            "edited_since": max([head.edited_since, *(at for _, at in edited[:-EDITS_LISTED])]),
-        }
+    return head.but(
+        seq=seq,
+        marks=revision.workspace.marks,
+        log=(*head.log, *((seq, text) for text in revision.commands))[-KEPT_COMMANDS:],
+        edited=dict(edited[-EDITS_LISTED:]),
+        edited_since=max([head.edited_since, *(at for _, at in edited[:-EDITS_LISTED])]),
     )
 
 

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
@@ -19,9 +19,10 @@ from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.queue import Holder, Queue, Ticket
 from chartspeak.sessions.records import KEPT_TURNS, Claim, PastTurn, turn_field
 from chartspeak.sessions.senders import Sender, Senders
-from chartspeak.sessions.session import Session
+from chartspeak.sessions.session import Batch, Session
 from chartspeak.sessions.stored import Revision
-from chartspeak.store.base import Change, Notice, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, Notice, StoreAway
+from chartspeak.workspace.renumber import UNCHANGED, Renumbering
 from chartspeak.workspace.workspace import Workspace
 
 REQUEST_TTL_S = 86_400
@@ -42,6 +43,14 @@ class Signal(Frozen):
     wake: tuple[int, ...] = ()
     rendered_seq: int = -1
     render_error: str | None = None
+
+
+class Conclusion(NamedTuple):
+    exchange: Exchange
+    frame: bytes | None
+    """For the tabs, unless it is to be announced later."""
+    halt: str | None = None
+    """Why the sentences that are waiting must not run."""
 
 
 class Halted(Exception):
@@ -77,8 +86,10 @@ class Place:
         self._holder = Holder(sender.name, secrets.token_hex(4))
         digest = request_id and hashlib.sha256(request_id.encode()).hexdigest()[:32]
         self._request_record = digest and f"request:{session.id}:{digest}"
+        self._saved = b""
         self._woken = asyncio.Event()
-        self._listening = False
+        self._listening = self._running = False
+        self._keeping: asyncio.Task[None] | None = None
         self._exit = AsyncExitStack()
         session.guard = self._guard
 
@@ -88,6 +99,9 @@ class Place:
 
     async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self._sender.sentences -= 1
+        self._running = False
+        if self._keeping:
+            self._keeping.cancel()
         if error and not isinstance(error, Repeated | QueueFull):
             self._sender.failure = str(error) if isinstance(error, StoreAway) else _LOST
         await self._exit.aclose()
@@ -110,7 +124,8 @@ class Place:
         while True:
             is_retry = await self._join(opening, adopt)
             while (ticket := self._ticket()) and not self._is_due(ticket):
-                await self._sleep()
+                # What was signalled before listening began has been missed, so the first look is at once.
+                await (self._sleep() if self._listening else self.listen())
                 await self._look(None if is_retry else adopt)
             if ticket is None and not is_retry:
                 raise StoreAway(_LOST)
@@ -120,8 +135,8 @@ class Place:
             if (claim := await self._claim()) and claim.commands:
                 raise Repeated(None, claim.commands)
             await self._look(adopt)
-        keeping = asyncio.create_task(self._keep())
-        self._exit.callback(keeping.cancel)
+        self._exit.callback(asyncio.get_running_loop().call_later(LOOK_EVERY_S, self._start_keeping).cancel)
+        self._running = True
         # With no tab to serve, a quick turn needs no signals: each commit checks that it may still write.
         if self._stored.watched:
             await self.listen()
@@ -148,34 +163,46 @@ class Place:
             stored.last_turn = PastTurn.model_validate_json(saved) if saved else None
         return stored.last_turn.exchange if stored.last_turn and stored.last_turn.number == number else None
 
-    async def finish(self, exchange: Exchange, frame: bytes, halt_the_rest: str | None = None) -> None:
-        """Store the reply and let the next sentence run, unless there is a reason to halt those waiting."""
-        turn = PastTurn(number=self.number, exchange=exchange)
-        saved, counts = (
-            turn.model_dump_json().encode(),
-            not (exchange.error and exchange.error.code == "cancelled"),
-        )
+    async def finish(
+        self, conclude: Callable[[Revision, Renumbering], Conclusion], batch: Batch | None = None
+    ) -> None:
+        """In one write: commit the batch, store the reply, and let the next sentence run."""
 
         async def plan() -> Revision:
-            head = self._stored.head
-            if self._ticket() is None:
+            if not self.is_held:
                 raise StoreAway(_LOST)
-            queue = head.queue.without(self.number)
-            queue = queue.halted(halt_the_rest) if halt_the_rest else queue
-            revision = self._revision(
-                queue, frame, *(each.number for each in queue.tickets[: None if halt_the_rest else 1])
-            )
-            revision.fields[turn_field(self.number)] = saved
-            if self._request_record:
-                revision.others.append(
-                    Change(self._request_record, {f"reply:{self.number}": saved}, REQUEST_TTL_S)
-                )
-            if counts:
-                revision.head = revision.head.model_copy(update={"last_turn": self.number})
-                self._stored.last_turn = turn
+            bare = Revision(self._stored.head, self._stored.workspace), UNCHANGED
+            revision, renumbering = self._session.revision_for(batch) if batch else bare
+            exchange, revision.frame, halt = conclude(revision, renumbering)
+            queue = revision.head.queue.without(self.number)
+            woken = queue.tickets if halt else queue.tickets[:1]
+            revision.signal = self._signal(*(ticket.number for ticket in woken))
+            revision.head = revision.head.but(queue=queue.halted(halt) if halt else queue)
+            turn = PastTurn(number=self.number, exchange=exchange)
+            self._saved = revision.fields[turn_field(self.number)] = turn.model_dump_json().encode()
+            revision.others += self._reply_record(self._saved)
+            if not (exchange.error and exchange.error.code == "cancelled"):
+                revision.head, self._stored.last_turn = revision.head.but(last_turn=self.number), turn
             return revision
 
         await self._stored.revise(plan)
+
+    async def announce(self, exchange: Exchange, frame: bytes) -> None:
+        """Amend a finished turn, once it is known whether it was drawn, and tell the tabs."""
+        record, name = self._stored.record, turn_field(self.number)
+        saved = PastTurn(number=self.number, exchange=exchange).model_dump_json().encode()
+        with suppress(Conflict, StoreAway):  # The turn is safe already.
+            await self._stored.store.write(
+                Change(record, {name: saved}),
+                *self._reply_record(saved),
+                expect=Expect(record, name, self._saved),
+                notices=[Notice(record, frame)],
+                durable=False,
+            )
+
+    def _reply_record(self, saved: bytes) -> list[Change]:
+        record = self._request_record
+        return [Change(record, {f"reply:{self.number}": saved}, REQUEST_TTL_S)] if record else []
 
     async def _join(self, opening: Callable[[int], bytes], adopt: Adoption) -> bool:
         """Whether it joined an earlier attempt's ticket."""
@@ -227,19 +254,21 @@ class Place:
 
         await self._stored.revise(plan, refresh=True)
 
+    def _start_keeping(self) -> None:
+        """Most turns are over before their place needs it."""
+        if self._running and not self._keeping:
+            self._keeping = asyncio.create_task(self._keep())
+
     async def _keep(self) -> None:
         while not self._sender.failure:
-            await self._sleep(listening=False)
             try:
                 await self._look()
             except StoreAway as outage:
                 self._sender.failure = str(outage)
             self.on_news()
+            await self._sleep()
 
-    async def _sleep(self, *, listening: bool = True) -> None:
-        if listening and not self._listening:
-            await self.listen()
-            return  # Whatever was signalled until now has been missed, so look at once.
+    async def _sleep(self) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(LOOK_EVERY_S):
                 await self._woken.wait()
@@ -252,6 +281,7 @@ class Place:
             self.on_news()
         if self.number in heard.wake:
             self._woken.set()
+            self._start_keeping()
 
     def _ticket(self) -> Ticket | None:
         ticket = self._stored.head.queue.ticket(self.number)
@@ -266,13 +296,14 @@ class Place:
         return queue.without_senders(self._senders.dead_in(queue))
 
     def _revision(self, queue: Queue, frame: bytes | None = None, *wake: int) -> Revision:
-        head, own = self._stored.head, self._ticket()
-        if own and len(own.holders) > 1:
+        head = self._stored.head.but(queue=queue)
+        return Revision(head, self._stored.workspace, frame=frame, signal=self._signal(*wake))
+
+    def _signal(self, *wake: int) -> Notice | None:
+        """Any retry that is standing by for this turn is woken too."""
+        if (own := self._ticket()) and len(own.holders) > 1:
             wake = (*wake, self.number)
-        notice = signal(self._session.id, Signal(wake=wake)) if wake else None
-        return Revision(
-            head.model_copy(update={"queue": queue}), self._stored.workspace, frame=frame, signal=notice
-        )
+        return signal(self._session.id, Signal(wake=wake)) if wake else None
 
     def _adopting(self, revision: Revision, adopt: Adoption) -> Revision:
         if revision.head.queue.may_run(self._holder):
@@ -312,7 +343,7 @@ async def stop(session: Session) -> None:
         if not queue.tickets:
             return None
         wake = signal(session.id, Signal(wake=tuple(ticket.number for ticket in queue.tickets)))
-        head = session.head.model_copy(update={"queue": queue.halted(STOPPED)})
+        head = session.head.but(queue=queue.halted(STOPPED))
         return Revision(head, session.stored.workspace, signal=wake)
 
     await session.stored.revise(plan, refresh=True)
@@ -324,6 +355,4 @@ async def history(session: Session, count: int = KEPT_TURNS, before: int | None 
     numbers = range(max(1, end - count), end)
     saved = await session.store.read(session.stored.record, *map(turn_field, numbers)) if numbers else []
     turns = [PastTurn.model_validate_json(turn) for turn in saved if turn]
-    return [
-        turn.exchange.model_copy(update={"number": turn.number}) for turn in turns if turn.number in numbers
-    ]
+    return [turn.exchange.but(number=turn.number) for turn in turns if turn.number in numbers]

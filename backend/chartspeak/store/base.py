@@ -72,10 +72,15 @@ class Store(ABC):
 
     @abstractmethod
     async def write(
-        self, *changes: Change, expect: Expect | None = None, notices: Sequence[Notice] = ()
+        self,
+        *changes: Change,
+        expect: Expect | None = None,
+        notices: Sequence[Notice] = (),
+        durable: bool = True,
     ) -> int:
         """Make all the changes and then send the notices, or raise `Conflict` and do neither.
 
+        One that need not be `durable` may be lost to a power cut, until a later write.
         Returns how many processes listen to the first notice's channel.
         """
 

@@ -88,7 +88,11 @@ class RedisStore(Store):
         return [{field.decode(): value for field, value in fields.items()} for fields in hashes]
 
     async def write(
-        self, *changes: Change, expect: Expect | None = None, notices: Sequence[Notice] = ()
+        self,
+        *changes: Change,
+        expect: Expect | None = None,
+        notices: Sequence[Notice] = (),
+        durable: bool = True,
     ) -> int:
         keys = [PREFIX + (expect.record if expect else ""), *(PREFIX + change.record for change in changes)]
         arguments: list[str | bytes | int] = [expect.field, _marked(expect.value)] if expect else ["", ""]

@@ -20,7 +20,6 @@ LEAST_FREE_BYTES = 100_000
 _DAMAGE = ("CORRUPT", "NOTADB")
 SCHEMA = """
 PRAGMA journal_mode = WAL;
-PRAGMA synchronous = FULL;
 CREATE TABLE IF NOT EXISTS fields (record TEXT, field TEXT, value BLOB NOT NULL, PRIMARY KEY (record, field));
 CREATE TABLE IF NOT EXISTS expiries (record TEXT PRIMARY KEY, at REAL NOT NULL);
 CREATE INDEX IF NOT EXISTS expiries_by_time ON expiries (at);
@@ -55,10 +54,14 @@ class SqliteStore(Store):
         return await self._run(lambda: [dict(self._db.execute(query, (record,))) for record in records])
 
     async def write(
-        self, *changes: Change, expect: Expect | None = None, notices: Sequence[Notice] = ()
+        self,
+        *changes: Change,
+        expect: Expect | None = None,
+        notices: Sequence[Notice] = (),
+        durable: bool = True,
     ) -> int:
         if changes or expect:
-            await self._run(lambda: self._write(changes, expect))
+            await self._run(lambda: self._write(changes, expect, durable))
         for notice in notices:
             self._deliver(notice)
         return int(bool(notices) and notices[0].channel in self._listeners)
@@ -123,7 +126,8 @@ class SqliteStore(Store):
                 self._db.executemany("DELETE FROM fields WHERE record = ?", due)
                 self._db.executemany("DELETE FROM expiries WHERE record = ?", due)
 
-    def _write(self, changes: Sequence[Change], expect: Expect | None) -> None:
+    def _write(self, changes: Sequence[Change], expect: Expect | None, durable: bool) -> None:
+        self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
             if expect and self._value(expect.record, expect.field) != expect.value:

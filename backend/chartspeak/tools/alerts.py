@@ -142,9 +142,7 @@ async def _arm(
 ) -> Armed:
     """With no direction, it is the way that the price has to go."""
     prices = AlertBars(await fetch_series(context.market, bars.symbol, [bars.interval]))
-    line = fields["indicator"] and fields["indicator"].model_copy(
-        update={"id": "", "color": None, "interval": None}
-    )
+    line = fields["indicator"] and fields["indicator"].but(id="", color=None, interval=None)
     alert = Alert(
         **fields | {"indicator": line},
         symbol=bars.symbol,
@@ -160,7 +158,7 @@ async def _arm(
     if math.isnan(value - target):
         raise Refused(f"{bars.symbol} has too few bars for {line and line.title} to have a value.")
     way_to_go: Direction = "above" if target >= value else "below"
-    context.apply(ArmAlert(alert.model_copy(update={"direction": direction or way_to_go})))
+    context.apply(ArmAlert(alert.but(direction=direction or way_to_go)))
     rule = Rule.of(context.workspace.alerts[alert.id or str(context.chart.last_touched)], context.workspace)
     decimals = (await context.market.quote(bars.symbol)).decimals
     now = f"It is at {figure(value) if rule.watches_indicator else money(value, decimals)} now"
@@ -251,7 +249,7 @@ async def mark_alerts_read(context: Context) -> Answer:
 
 async def start_afresh(context: Context, alerts: Sequence[Alert]) -> list[Rule]:
     """For alerts whose line has moved, or lies elsewhere on the chart's new scale."""
-    rescaled = (alert.model_copy(update={"scale": context.chart.scale}) for alert in alerts)
+    rescaled = (alert.but(scale=context.chart.scale) for alert in alerts)
     renewed = await asyncio.gather(
         *(afresh(context.market, Rule.of(each, context.workspace)) for each in rescaled)
     )

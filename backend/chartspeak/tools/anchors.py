@@ -213,7 +213,7 @@ async def mark_extremes(
         if point:
             notes.append(_mark(context, f"{name} {part}", point, bars))
     marked = "Marked both." if which == "both" else "Marked it."
-    return found.model_copy(update={"text": sentences(found.text, marked, *dict.fromkeys(notes))})
+    return found.but(text=sentences(found.text, marked, *dict.fromkeys(notes)))
 
 
 def _mark(context: Context, name: str, point: Point, bars: Bars) -> str:

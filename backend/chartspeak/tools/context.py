@@ -1,7 +1,7 @@
 """What a tool can see and do."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any
 
@@ -12,11 +12,11 @@ from chartspeak.formulas import indicators
 from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import shown_rows
 from chartspeak.market.view import MarketView
-from chartspeak.sessions.session import Session
+from chartspeak.sessions.session import Batch, Session
 from chartspeak.workspace.commands import Command, Load, SetInterval, SetSpan, SetTimeframe
-from chartspeak.workspace.renumber import Renumbering
+from chartspeak.workspace.renumber import UNCHANGED, Renumbering
 from chartspeak.workspace.state import ChartState, TabView
-from chartspeak.workspace.workspace import Issued, Workspace
+from chartspeak.workspace.workspace import Workspace
 
 Symbol = Annotated[
     str, Field(max_length=100, description="A ticker or a name, such as TSLA, BTC-USD or gold")
@@ -34,9 +34,7 @@ class Context:
     run_tool: Callable[["Context", str, dict[str, Any]], Awaitable[object]]
     chart: ChartState
     """The session's chart with the staged commands applied."""
-    staged: list[Command] = field(default_factory=list)
-    staged_on: Issued = field(default_factory=Issued)
-    undoable: bool = False
+    staged: Batch | None = None
 
     @property
     def session_id(self) -> str:
@@ -55,25 +53,22 @@ class Context:
         it.
         """
         for command in commands:
-            if not self.staged:
-                self.staged_on, self.undoable = self.workspace.marks.issued, False
+            earlier = self.staged or Batch((), self.workspace, self.workspace, undoable=False)
             self.chart = self.chart.after(command)
-            self.staged.append(command)
-            self.undoable |= undoable
-            if isinstance(command, Load | SetTimeframe | SetInterval | SetSpan):
-                self.view = self.view.model_copy(update={"span": None})  # the tab is about to look elsewhere
-
-    async def commit(self) -> Renumbering | None:
-        staged, self.staged = self.staged, []
-        try:
-            return (
-                await self.session.commit(staged, self.staged_on, undoable=self.undoable) if staged else None
+            self.staged = Batch(
+                (*earlier.commands, command), earlier.staged_on, self.workspace, earlier.undoable or undoable
             )
+            if isinstance(command, Load | SetTimeframe | SetInterval | SetSpan):
+                self.view = self.view.but(span=None)  # the tab is about to look elsewhere
+
+    async def commit(self) -> Renumbering:
+        try:
+            return await self.session.commit(self.staged) if self.staged else UNCHANGED
         finally:
-            self.chart = self.session.chart
+            self.discard()
 
     def discard(self) -> None:
-        self.chart, self.staged = self.session.chart, []
+        self.chart, self.staged = self.session.chart, None
 
     async def call(self, name: str, /, **arguments: Any) -> object:
         """Run another tool, such as `mark_price_level`, as part of this one."""

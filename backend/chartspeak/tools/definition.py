@@ -71,7 +71,7 @@ class Tool(Generic[P, R]):
         function: Callable[..., Any] = self._function
         is_async = inspect.iscoroutinefunction(function)
         # A thread can outlive its timeout, so it gets a copy of the context that is never committed.
-        keywords |= dict.fromkeys(self._context_names, context if is_async else replace(context, staged=[]))
+        keywords |= dict.fromkeys(self._context_names, context if is_async else replace(context))
         try:
             async with asyncio.timeout(self.timeout_s):
                 if is_async:

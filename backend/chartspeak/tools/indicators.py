@@ -74,9 +74,9 @@ async def add_chart_indicator(
         await context.market.require_interval(chart.symbol, new.interval)
     twin = await _drawn_already(context, new)
     if twin and new.interval and not twin.interval:  # From now on it keeps these bars.
-        context.apply(ChangeIndicator(twin, new.model_copy(update={"color": color or twin.color})))
+        context.apply(ChangeIndicator(twin, new.but(color=color or twin.color)))
     else:
-        new = new.model_copy(update={"interval": twin.interval}) if twin else new
+        new = new.but(interval=twin.interval) if twin else new
         context.apply(AddIndicator(new, period_given=period is not None))
     if twin:
         return Answer(
@@ -148,9 +148,7 @@ async def get_indicator_value(
         None if value is None else money(value, decimals) if decimals else figure(value)
         for value in latest.values()
     ]
-    subject = (
-        f"{bars.symbol}'s {wanted.model_copy(update={'interval': None}).title} on {bars.interval.bars_name}"
-    )
+    subject = f"{bars.symbol}'s {wanted.but(interval=None).title} on {bars.interval.bars_name}"
     details = [
         f", {LINE_NAMES.get(name, name)} {said}"
         for name, said in zip(list(latest)[1:], others, strict=True)

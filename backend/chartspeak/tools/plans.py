@@ -99,7 +99,7 @@ async def replan(context: Context, plan: Plan, points: tuple[Point, Point, Point
     trade = checked_trade(moved.entry, moved.stop, moved.target, _trade(plan.points).side)
     budget = None if plan.risk_budget is None else exact(plan.risk_budget)
     new = _plan(trade, [point.time for point in points], budget, units)
-    return new.model_copy(update={"id": plan.id, "label": plan.label}), _plan_text(trade, new, units)
+    return new.but(id=plan.id, label=plan.label), _plan_text(trade, new, units)
 
 
 async def _against_market(context: Context, entry: float) -> tuple[int, str | None]:
@@ -171,9 +171,7 @@ def _plan(trade: Trade, times: Sequence[int], budget: Decimal | None, units: Uni
         return plan
     size = units.size(trade, budget)
     risk = units.worth(trade.unit_risk, size)
-    return plan.model_copy(
-        update={"risk_budget": float(budget), "shares": float(size), "risk_amount": float(risk)}
-    )
+    return plan.but(risk_budget=float(budget), shares=float(size), risk_amount=float(risk))
 
 
 def _plan_text(trade: Trade, plan: Plan, units: Units) -> str:

@@ -21,6 +21,7 @@ from chartspeak.sessions.turns import Halted
 from chartspeak.store.base import StoreAway
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import AnyTool
+from chartspeak.workspace.renumber import Renumbering
 from chartspeak.workspace.state import TabView
 
 log = logging.getLogger("chartspeak")
@@ -59,7 +60,7 @@ class Toolbox:
             )
             call = ToolCall(name=name, arguments=given, ok=True, result=_shallow(result))
             if commit:
-                (call,) = await commit_calls(context, [call])
+                (call,) = with_ids([call], await context.commit())
         except (StoreAway, Halted):
             raise
         except (Exception, asyncio.CancelledError) as error:
@@ -87,10 +88,9 @@ class Toolbox:
         return await self._tools[name].run(context, arguments)
 
 
-async def commit_calls(context: Context, calls: list[ToolCall]) -> list[ToolCall]:
-    """Commit what the calls staged, and give them back with the ids that their drawings and alerts got."""
-    ids = await context.commit()
-    if ids is None or ids.staged_on == ids.applied_on:
+def with_ids(calls: list[ToolCall], ids: Renumbering) -> list[ToolCall]:
+    """The calls, with the ids that their drawings and alerts got when they were committed."""
+    if ids.staged_on == ids.applied_on:
         return calls
 
     def renumbered(value: JsonValue, key: str = "") -> JsonValue:
@@ -104,7 +104,7 @@ async def commit_calls(context: Context, calls: list[ToolCall]) -> list[ToolCall
             case _:
                 return value
 
-    return [call.model_copy(update={"result": renumbered(call.result)}) for call in calls]
+    return [call.but(result=renumbered(call.result)) for call in calls]
 
 
 def _parsed(arguments: Arguments) -> dict[str, Any]:

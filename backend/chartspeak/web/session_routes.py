@@ -52,7 +52,7 @@ class About(Frozen):
 async def take_turn(request: TurnRequest, services: Parts) -> Response:
     """Carry out a sentence, after any that the session has waiting."""
     reply = await services.orchestrator.answer(request)
-    return Response(reply.model_dump_json(exclude={"type"}), media_type="application/json")
+    return Response(reply.as_json, media_type="application/json")
 
 
 @router.get("/sessions")

@@ -71,6 +71,7 @@ class Tab:
         self._health = _WELL
         self._asked: deque[str] = deque(maxlen=2 * TURNS_AT_ONCE)
         self._turns = 0
+        self._newest_turn: asyncio.Task[None] | None = None
         self._following: asyncio.Task[None] | None = None
 
     async def serve(self) -> None:
@@ -200,6 +201,7 @@ class Tab:
 
     async def _take_turn(self, frame: QueryFrame, request_id: str, sender: Sender) -> None:
         request = TurnRequest(**dict(frame), session_id=self._session.id)
+        earlier, self._newest_turn = self._newest_turn, asyncio.current_task()
         try:
             reply = await self._services.orchestrator.answer(request, request_id, sender)
         except StoreAway as outage:
@@ -213,9 +215,13 @@ class Tab:
         except Refused as refusal:
             self._refuse(refusal, frame.request_id)
         else:
+            if earlier and not earlier.done():
+                await asyncio.wait(
+                    [earlier]
+                )  # It may be waiting for "rendered", and replies keep their order.
             if reply.chart_commands:
                 self._post(CHANGED)
-            self._post(reply)
+            self._post(reply.as_json)
         finally:
             self._turns -= 1
         self._unanswered.pop(request_id, None)

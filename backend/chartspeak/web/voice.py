@@ -34,9 +34,9 @@ async def voice_audio(
         words = await services.listener.transcribe(await audio.read(), await _names(services, session_id))
     except NotHeard as problem:
         reply = await services.orchestrator.unheard(session_id, f"{problem} Nothing was changed.")
-        return reply.model_copy(update={"transcript": ""})
+        return reply.but(transcript="")
     request = TurnRequest(query=words, session_id=session_id, request_id=request_id, view=seen, spoken=True)
-    return (await services.orchestrator.answer(request)).model_copy(update={"transcript": words})
+    return (await services.orchestrator.answer(request)).but(transcript=words)
 
 
 @router.get("/api/speech")

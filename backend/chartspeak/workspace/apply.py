@@ -40,7 +40,7 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
         case c.AddIndicator(indicator):
             return _add_indicator(workspace, indicator)
         case c.ChangeIndicator(old, new):
-            return _change_indicator(workspace, new.model_copy(update={"id": old.id}))
+            return _change_indicator(workspace, new.but(id=old.id))
         case c.RemoveIndicators(indicators):
             going = {_find(_indicators(workspace), item.id).id for item in indicators}
             return _with_chart(
@@ -50,13 +50,13 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
             return _compare(workspace, symbol, on)
         case c.Draw(instrument, drawing):
             workspace, new_id = _issue(workspace, "drawings")
-            return _put_drawing(workspace, instrument, drawing.model_copy(update={"id": new_id}))
+            return _put_drawing(workspace, instrument, drawing.but(id=new_id))
         case c.Move(instrument, drawing):
             _find(workspace.drawings_on(instrument), drawing.id)
             return _put_drawing(workspace, instrument, drawing)
         case c.Relabel(instrument, drawing_id, label):
             drawing = _find(workspace.drawings_on(instrument), drawing_id)
-            return _put_drawing(workspace, instrument, drawing.model_copy(update={"label": label}))
+            return _put_drawing(workspace, instrument, drawing.but(label=label))
         case c.Erase(instrument, drawing_id):
             return _erase(workspace, instrument, {_find(workspace.drawings_on(instrument), drawing_id).id})
         case c.Clear():
@@ -100,7 +100,7 @@ def adopt(
 
 
 def _with_chart(workspace: Workspace, **changes: Any) -> Workspace:
-    return workspace.with_items({workspace.chart_key: workspace.chart.model_copy(update=changes)})
+    return workspace.with_items({workspace.chart_key: workspace.chart.but(**changes)})
 
 
 def _with_watchlist(workspace: Workspace, symbols: tuple[str, ...]) -> Workspace:
@@ -108,12 +108,12 @@ def _with_watchlist(workspace: Workspace, symbols: tuple[str, ...]) -> Workspace
     old = workspace.watchlist
     if symbols == old.symbols:
         return workspace
-    return workspace.with_items({list_key(old.name): old.model_copy(update={"symbols": symbols})})
+    return workspace.with_items({list_key(old.name): old.but(symbols=symbols)})
 
 
 def _count(workspace: Workspace, kind: str) -> tuple[Workspace, int]:
     count = getattr(workspace.marks.issued, kind) + 1
-    return workspace.marked(issued=workspace.marks.issued.model_copy(update={kind: count})), count
+    return workspace.marked(issued=workspace.marks.issued.but(**{kind: count})), count
 
 
 def _issue(workspace: Workspace, kind: str) -> tuple[Workspace, str]:
@@ -145,9 +145,9 @@ def _indicators(workspace: Workspace) -> dict[str, Indicator]:
 
 def _add_indicator(workspace: Workspace, new: Indicator) -> Workspace:
     if twin := next(filter(new.same_line, workspace.chart.indicators), None):
-        return _change_indicator(workspace, twin.model_copy(update={"color": new.color or twin.color}))
+        return _change_indicator(workspace, twin.but(color=new.color or twin.color))
     workspace, new_id = _issue(workspace, "indicators")
-    indicators = (*workspace.chart.indicators, new.model_copy(update={"id": new_id}))
+    indicators = (*workspace.chart.indicators, new.but(id=new_id))
     _within(indicators, MAX_INDICATORS, "A chart", "indicators")
     return _with_chart(workspace, indicators=indicators)
 
@@ -201,12 +201,12 @@ def _arm(workspace: Workspace, alert: Alert) -> Workspace:
     if alert.id:
         _find(workspace.alerts, alert.id)
         workspace, count = _count(workspace, "rounds")
-        alert = alert.model_copy(update={"round": count})
+        alert = alert.but(round=count)
         if not alert.drawing:  # With a line, "it" is the line that was moved.
             workspace = workspace.marked(last_touched=alert.id)
     else:
         workspace, new_id = _issue(workspace, "alerts")
-        alert = alert.model_copy(update={"id": new_id})
+        alert = alert.but(id=new_id)
     workspace = workspace.with_items({Key(ALERTS, alert.id): alert})
     _within(workspace.alerts, MAX_ALERTS, "A session", "alerts")
     return workspace

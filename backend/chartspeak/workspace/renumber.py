@@ -24,11 +24,14 @@ class Renumbering:
             case c.Relabel() | c.Erase() | c.Explain():
                 return replace(command, drawing_id=self.id(command.drawing_id))
             case c.Move(instrument, drawing):
-                return c.Move(instrument, drawing.model_copy(update={"id": self.id(drawing.id)}))
+                return c.Move(instrument, drawing.but(id=self.id(drawing.id)))
             case c.ArmAlert(alert):
                 ids = {"id": self.id(alert.id), "drawing": alert.drawing and self.id(alert.drawing)}
-                return c.ArmAlert(alert.model_copy(update=ids))
+                return c.ArmAlert(alert.but(**ids))
             case c.DeleteAlerts(alert_ids):
                 return c.DeleteAlerts(tuple(map(self.id, alert_ids)))
             case _:
                 return command
+
+
+UNCHANGED = Renumbering(Issued(), Issued())

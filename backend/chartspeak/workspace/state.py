@@ -1,9 +1,10 @@
 """The active chart with what belongs on it: as tools and the grammar read it, and as clients are sent it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NotRequired, cast
 
+from cachetools import LRUCache, cached
 from typing_extensions import TypedDict
 
 from chartspeak.core.errors import Refused
@@ -102,18 +103,22 @@ class ChartState:
         drawings, explained = workspace.drawings_on(instrument), workspace.marks.explained
         return ShownChart.model_construct(
             **vars(workspace.chart),
-            alerts=tuple(
-                _in_full(alert)
-                if alert.symbol == instrument.symbol
-                else {"id": alert.id, "symbol": alert.symbol}
-                for alert in workspace.alerts.values()
-                if alert.simulated == instrument.simulated
-            ),
+            alerts=_listed(workspace.alerts, instrument)[1],
             watchlist=self.watchlist,
             explained=explained if explained in drawings else None,
             simulated=instrument.simulated,
             drawings=tuple(drawings.values()),
         )
+
+
+@cached(LRUCache(32), key=lambda alerts, instrument: (id(alerts), instrument))
+def _listed(alerts: Mapping[str, Alert], instrument: InstrumentId) -> tuple[object, tuple[ShownAlert, ...]]:
+    """Most turns change no alert. The shelf is kept with the answer, so that no other can take its id."""
+    return alerts, tuple(
+        _in_full(alert) if alert.symbol == instrument.symbol else {"id": alert.id, "symbol": alert.symbol}
+        for alert in alerts.values()
+        if alert.simulated == instrument.simulated
+    )
 
 
 def _in_full(alert: Alert) -> ShownAlert:

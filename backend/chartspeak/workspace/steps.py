@@ -40,5 +40,5 @@ def _moved(now: Item | None, source: Item | None, target: Item | None) -> Item |
     """Looking can move a chart without a step, and what the step did not change then stays as it is."""
     if isinstance(now, Chart | Layout) and source and target:
         changed = {name: value for name, value in vars(target).items() if value != getattr(source, name)}
-        return now.model_copy(update=changed)
+        return now.but(**changed)
     return target

@@ -6,6 +6,7 @@ items.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 from chartspeak.core.instrument import InstrumentId
@@ -30,7 +31,7 @@ class Key(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return self.shelf.partition("/")[0]
+        return _kind(self.shelf)
 
 
 class Edit(NamedTuple):
@@ -61,7 +62,8 @@ class Marks(Frozen):
 
 @dataclass(frozen=True)
 class Workspace:
-    shelves: Mapping[str, Shelf] = field(default_factory=dict)
+    kinds: Mapping[str, Mapping[str, Shelf]] = field(default_factory=dict)
+    """For each kind of item, its shelves."""
     marks: Marks = field(default_factory=Marks)
 
     @classmethod
@@ -72,11 +74,11 @@ class Workspace:
     def layout(self) -> Layout:
         return cast(Layout, self.shelf(LAYOUT).get("", _USUAL_LAYOUT))
 
-    @property
+    @cached_property
     def chart_key(self) -> Key:
         return Key(CHARTS, str(self.layout.active))
 
-    @property
+    @cached_property
     def chart(self) -> Chart:
         """The active one."""
         return cast(Chart, self.get(self.chart_key))
@@ -95,47 +97,67 @@ class Workspace:
         return self.shelf(drawings_shelf(instrument))
 
     def drawn_on(self) -> list[InstrumentId]:
-        return [instrument_of_shelf(name) for name in self.shelves if name.startswith(DRAWINGS)]
+        return [
+            instrument_of_shelf(name) for name, shelf in self.kinds.get(DRAWINGS, _EMPTY).items() if shelf
+        ]
 
     def shelf(self, name: str) -> Shelf:
         """Its items by name. Those with ids are oldest first."""
-        return self.shelves.get(name, _EMPTY)
+        return self.kinds.get(_kind(name), _EMPTY).get(name, _EMPTY)
 
     def get(self, key: Key) -> Item | None:
         return self.shelf(key.shelf).get(key.name)
 
     def with_items(self, items: Mapping[Key, Item | None]) -> "Workspace":
         """None removes an item."""
-        changed: dict[str, dict[str, Any]] = {}
+        changed: dict[str, dict[str, Item | None]] = {}
         for (shelf_name, name), item in items.items():
-            if shelf_name not in changed:
-                changed[shelf_name] = dict(self.shelf(shelf_name))
-            if item is None:
-                changed[shelf_name].pop(name, None)
-            else:
-                changed[shelf_name][name] = item
-        shelves = dict(self.shelves)
-        for shelf_name, shelf in changed.items():
-            if shelf:
-                shelves[shelf_name] = {name: shelf[name] for name in sorted(sorted(shelf), key=len)}
-            else:
-                shelves.pop(shelf_name, None)
-        return Workspace(shelves, self.marks)
+            changed.setdefault(shelf_name, {})[name] = item
+        kinds = dict(self.kinds)
+        for shelf_name, updates in changed.items():
+            kind = _kind(shelf_name)
+            if kinds.get(kind) is self.kinds.get(kind):
+                kinds[kind] = dict(kinds.get(kind, _EMPTY))
+            shelves = cast(dict[str, Shelf], kinds[kind])
+            shelves[shelf_name] = _updated(shelves.get(shelf_name, _EMPTY), updates)
+        return Workspace(kinds, self.marks)
 
     def marked(self, **marks: object) -> "Workspace":
-        return Workspace(self.shelves, self.marks.model_copy(update=marks))
+        return Workspace(self.kinds, self.marks.but(**marks))
 
     def edits_since(self, earlier: "Workspace") -> dict[Key, Edit]:
-        if self.shelves is earlier.shelves:
-            return {}
-        names = [name for name, shelf in self.shelves.items() if shelf is not earlier.shelves.get(name)]
-        edits = {}
-        for shelf_name in (*names, *(earlier.shelves.keys() - self.shelves.keys())):
-            old, new = earlier.shelf(shelf_name), self.shelf(shelf_name)
-            for name in {**old, **new}:
-                if old.get(name) is not new.get(name) and old.get(name) != new.get(name):
-                    edits[Key(shelf_name, name)] = Edit(old.get(name), new.get(name))
-        return edits
+        return {
+            Key(shelf, name): Edit(old, new)
+            for _, old_shelves, new_shelves in _differing(earlier.kinds, self.kinds, _EMPTY)
+            for shelf, old_items, new_items in _differing(old_shelves, new_shelves, _EMPTY)
+            for name, old, new in _differing(old_items, new_items, None)
+            if old != new
+        }
+
+
+def _kind(shelf: str) -> str:
+    return shelf.partition("/")[0]
+
+
+def _updated(old: Shelf, updates: Mapping[str, Item | None]) -> Shelf:
+    shelf = {**old, **updates}
+    if len(shelf) > len(old) > 0 or len(updates) > 1:
+        # Ids sort as numbers, so that one that undo brings back returns to its place.
+        shelf = {name: shelf[name] for name in sorted(sorted(shelf), key=len)}
+    for name, item in updates.items():
+        if item is None:
+            del shelf[name]
+    return shelf
+
+
+def _differing(old: Mapping[str, Any], new: Mapping[str, Any], absent: Any) -> list[tuple[str, Any, Any]]:
+    """Each name whose value is not the very same object in both, with the two."""
+    if old is new:
+        return []
+    names = [name for name, value in new.items() if value is not old.get(name)]
+    return [
+        (name, old.get(name, absent), new.get(name, absent)) for name in (*names, *(old.keys() - new.keys()))
+    ]
 
 
 def list_key(name: str) -> Key:
