@@ -192,7 +192,7 @@ def test_alerts_of_each_kind_are_shown_and_a_click_deletes_one(chart):
 
     pin.get_by_role("button").click()
     expect(chart.page.locator(".alert-pin")).to_have_count(1)
-    assert [alert["price"] for alert in chart.state()["alerts"]] == [10, None]
+    assert [alert.get("price") for alert in chart.state()["alerts"]] == [10, None]
 
 
 def test_selecting_a_found_level_marks_its_touches(chart):

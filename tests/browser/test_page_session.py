@@ -1,5 +1,8 @@
 """The page keeps step with its session, through reloads, outages and a model's stream."""
 
+import re
+from datetime import UTC, datetime
+
 import pytest
 from playwright.sync_api import expect
 
@@ -121,3 +124,51 @@ def test_stop_ends_a_reply_and_keeps_what_was_applied(page, modelled, session):
     expect(tab.button("Stop")).to_be_hidden()
     assert gate.hung_up.wait(10)
     tab.shows("AMD")
+
+
+def test_sentences_waiting_in_two_tabs_through_a_restart_all_run_in_one_order(new_page, serve):
+    server = serve()
+    tabs = [Tab(new_page(), server).open() for _ in range(2)]
+    server.kill()
+    for tab, sentences in zip(tabs, (["amzn", "rsi"], ["macd", "log scale"]), strict=True):
+        expect(tab.page.locator(".outage")).to_be_visible()
+        for sentence in sentences:
+            tab.send(sentence)
+    server.start()
+    for tab in tabs:
+        expect(tab.page.locator("article.turn.answered")).to_have_count(4)
+    order = [turn["query"] for turn in server.http.get("/api/sessions/main/conversation").json()]
+    assert [tab.turns.locator(".query").all_inner_texts() for tab in tabs] == [order, order]
+    chart = server.chart()
+    assert (chart["symbol"], len(chart["indicators"]), chart["scale"]) == ("AMZN", 2, "log")
+
+
+def test_the_trash_button_says_that_alerts_went_and_offers_undo(page, demo_server, session):
+    tab = Tab(page, demo_server, session).open()
+    tab.say("resistance at 9000")
+    demo_server.call("create_alert", session, drawing="d1")
+    tab.button("Remove all drawings").click()
+    toast = page.locator(".toast", has_text="Cleared 1 drawing and 1 alert.")
+    toast.get_by_role("button", name="Undo").click()
+    expect(page.locator(".toast", has_text="Undone: restored")).to_be_visible()
+    assert len(tab.chart()["alerts"]) == 1
+
+
+def test_panning_on_from_an_old_span_fetches_later_bars_and_keeps_the_view(page, files_server, session):
+    tab = Tab(page, files_server, session).open()
+    times = files_server.http.get("/api/bars?symbol=AAPL&interval=1d&timeframe=MAX").json()["time"]
+    start, end = (datetime.fromtimestamp(times[row], UTC).date().isoformat() for row in (100, 400))
+    with page.expect_response("**/api/series") as first:
+        files_server.call("set_chart_range", session, start=start, end=end)
+    assert first.value.json()["time"][-1] == times[700]
+    expect(page.get_by_role("button", name=re.compile("newest|latest", re.I))).to_be_visible()
+    with page.expect_response(lambda answer: "after" in (answer.request.post_data or "")) as later:
+        for _ in range(3):
+            page.mouse.move(900, 300)
+            page.mouse.down()
+            page.mouse.move(300, 300, steps=5)
+            page.mouse.up()
+    assert later.value.json()["time"][0] == times[701]
+    turn = tab.say("analyze this chart")
+    years = [str(datetime.fromtimestamp(times[row], UTC).year) for row in (650, 1_000)]
+    expect(turn).to_contain_text(re.compile("|".join(years)))
