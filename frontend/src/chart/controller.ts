@@ -86,6 +86,7 @@ export class Controller {
     this.feed = new SeriesFeed({
       fetch: (request, abort) => post("/api/series", request, abort),
       follow: ports.onFollow,
+      atRest: () => released(host),
       settled: () => void this.present(false),
       grew: (series, from) => this.scene.value && this.paint(this.scene.value.chart, series, from),
     });
@@ -310,6 +311,10 @@ export class Controller {
     );
     return [...(STUDIES[study.indicator].guides ?? []), ...levels];
   }
+}
+
+async function released(element: HTMLElement): Promise<void> {
+  while (element.matches(":active")) await new Promise(requestAnimationFrame);
 }
 
 /** Leaves a signal alone if the new value only looks the same, so that a pan does not render components. */

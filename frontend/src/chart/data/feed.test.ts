@@ -17,6 +17,7 @@ function setUp() {
   const asked: { request: SeriesRequest; resolve(series: Series): void; reject(error: Error): void }[] = [];
   const feed = new SeriesFeed({
     fetch: (request) => new Promise((resolve, reject) => asked.push({ request, resolve, reject })),
+    atRest: async () => {},
     follow() {},
     settled() {},
     grew() {},

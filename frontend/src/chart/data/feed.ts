@@ -16,6 +16,8 @@ export type FeedState =
 export interface FeedPorts {
   fetch(request: SeriesRequest, signal: AbortSignal): Promise<Series>;
   follow(request: SeriesRequest): void;
+  /** Resolves once no drag is in progress. The library drags from the last bar, which a later page would move. */
+  atRest(): Promise<void>;
   /** A fetch has ended, and `state` says how. */
   settled(): void;
   /** The series has gained older bars (`from` is 0) or later ones. */
@@ -81,6 +83,7 @@ export class SeriesFeed {
     this.pageAfter = Infinity;
     const edge = side === "older" ? { before: time[0] } : { after: time.at(-1) };
     const page = await this.ports.fetch({ ...request, ...edge }, signal).catch(() => null);
+    if (side === "newer") await this.ports.atRest();
     if (signal.aborted) return;
     this.pageAfter = page ? 0 : Date.now() + PAGE_RETRY_MS;
     if (!page || this.state.kind !== "ready") return;
