@@ -11,6 +11,7 @@ SPEED = (
     "model_turn",
     "grammar",
     "analysis",
+    "scan",
     "alerts",
     "price_files",
     "page",

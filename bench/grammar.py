@@ -10,10 +10,10 @@ import time
 from datetime import date
 
 from chartspeak.agent.request import TurnRequest
+from chartspeak.formulas.charted import configure
 from chartspeak.language import Grammar, Situation
 from chartspeak.market.symbols import directory
 from chartspeak.tools.registry import BUILT_IN
-from chartspeak.workspace.indicators import configure
 from tests.language.awkward import AWKWARD
 from tests.language.situations import chart_of
 from tests.utterances.scoring import SETS, cases_in

@@ -16,10 +16,9 @@ from numpy.typing import NDArray
 
 from chartspeak.analysis.levels import CHOSEN, Tuning, find_zones
 from chartspeak.core.times import moment
-from chartspeak.formulas.indicators import main_line
+from chartspeak.formulas.evaluate import values_on
 from chartspeak.market.bars import Bars
 from chartspeak.market.pricefile import read_price_file
-from chartspeak.workspace.indicators import configure
 
 LOOK_BACK = 250
 STEP = 10
@@ -66,7 +65,7 @@ def bounced(bars: Bars, row: int, distance: float, atr: float) -> bool | None:
 
 
 def walk(bars: Bars, tuning: Tuning) -> Iterator[Test]:
-    atrs = main_line(configure("ATR"), bars)
+    atrs = values_on(bars, "atr(14)")
     rows = [row for row in range(LOOK_BACK, len(bars) - 2 * WAIT, STEP) if atrs[row] > 0]
     random = np.random.default_rng(0)
     for row in rows:

@@ -2,11 +2,15 @@
 
 from pathlib import Path
 
-from scripts.tool_reference import markdown
+from scripts import formula_reference, tool_reference
 from scripts.wire_types import typescript
 
 ROOT = Path(__file__).parent.parent
-GENERATED = {ROOT / "frontend/src/wire.ts": typescript, ROOT / "docs/tool-reference.md": markdown}
+GENERATED = {
+    ROOT / "frontend/src/wire.ts": typescript,
+    ROOT / "docs/tool-reference.md": tool_reference.markdown,
+    ROOT / "docs/formula-reference.md": formula_reference.markdown,
+}
 
 if __name__ == "__main__":
     for path, write in GENERATED.items():

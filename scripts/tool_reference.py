@@ -29,6 +29,8 @@ def _row(tool: AnyTool) -> str:
 
 def _kind(schema: Schema) -> str:
     match schema:
+        case {"const": value}:
+            return str(value)
         case {"enum": values}:
             return ", ".join(values)
         case {"anyOf": options}:
@@ -37,6 +39,8 @@ def _kind(schema: Schema) -> str:
             return f"a list of {_kind(item)}"
         case {"properties": fields}:
             return f"`{{{', '.join(fields)}}}`"
+        case {"type": "object"}:
+            return "an object"
         case {"description": str(description)}:
             return (
                 description[0].lower() + description[1:]

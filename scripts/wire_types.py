@@ -6,24 +6,53 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 from chartspeak.agent.reply import Reply
-from chartspeak.analysis.series import SeriesRequest
+from chartspeak.analysis.series import SeriesRequest, SparklinesRequest
+from chartspeak.formulas.indicators import INDICATORS
+from chartspeak.formulas.reference import CatalogueEntry, Word
 from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.symbols import Listing
 from chartspeak.sessions.conversation import Exchange
-from chartspeak.tools.alerts import AlertList
+from chartspeak.tools.alert_list import AlertList
+from chartspeak.tools.alerts import Armed
 from chartspeak.tools.brief import Brief
+from chartspeak.tools.lists import Watched
 from chartspeak.tools.reads import News
+from chartspeak.tools.scans import Screen
+from chartspeak.tools.values import FoundBars, Value
 from chartspeak.tools.watchlist import Watchlist
 from chartspeak.voice import SpeechStatus
+from chartspeak.web.formula_routes import Checked
 from chartspeak.web.frames import ServerFrame, TabFrame
 from chartspeak.web.session_routes import About, ToolOutcome
-from chartspeak.workspace.indicators import OVERLAYS, USUAL_SETTINGS
 
 Schema = dict[str, Any]
 
-RESPONSES = [Reply, Exchange, Listing, Imported, About, ToolOutcome, SpeechStatus]
-RECEIVED = [*get_args(ServerFrame), *RESPONSES, AlertList, Brief, News, Watchlist]
-SENT = [*get_args(get_args(TabFrame)[0]), SeriesRequest]
+RESPONSES = [
+    Reply,
+    Exchange,
+    Listing,
+    Imported,
+    About,
+    ToolOutcome,
+    SpeechStatus,
+    CatalogueEntry,
+    Word,
+    Checked,
+]
+RECEIVED = [
+    *get_args(ServerFrame),
+    *RESPONSES,
+    AlertList,
+    Brief,
+    News,
+    Watchlist,
+    Watched,
+    Screen,
+    Value,
+    FoundBars,
+    Armed,
+]
+SENT = [*get_args(get_args(TabFrame)[0]), SeriesRequest, SparklinesRequest]
 SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
 
 
@@ -34,9 +63,13 @@ def typescript() -> str:
         parts.append(_declaration(name, schema, always_there=name in received))
     for name, union in (("ServerFrame", ServerFrame), ("TabFrame", get_args(TabFrame)[0])):
         parts.append(f"export type {name} = {' | '.join(model.__name__ for model in get_args(union))};")
-    settings, name = json.dumps(USUAL_SETTINGS), 'Indicator["indicator"]'
-    parts.append(f"export const USUAL_SETTINGS: Record<{name}, Record<string, number>> = {settings};")
-    parts.append(f"export const OVERLAYS: {name}[] = {json.dumps(sorted(OVERLAYS))};")
+    usual = {
+        name.upper(): {key: each.default for key, each in row.settings.items()}
+        for name, row in INDICATORS.items()
+    }
+    parts.append(f"export const USUAL_SETTINGS: Record<string, Record<string, any>> = {json.dumps(usual)};")
+    overlays = [name.upper() for name, row in INDICATORS.items() if row.pane == "price"]
+    parts.append(f"export const OVERLAYS: string[] = {json.dumps(overlays)};")
     return "\n\n".join(parts) + "\n"
 
 

@@ -16,7 +16,7 @@ from tests.harness import ROOT, Server, clean_environment
 
 DOCS = ROOT / "docs"
 PRICES = "Date,Open,High,Low,Close\n2024-01-02,10,11,9,10\n2024-01-03,10,12,9,11\n"
-RUN_AS_WRITTEN = ("api", "settings", "security", "deployment", "mcp", "tools", "price-files")
+RUN_AS_WRITTEN = ("api", "formulas", "settings", "security", "deployment", "mcp", "tools", "price-files")
 
 
 def blocks(page, language):
@@ -48,6 +48,12 @@ def test_a_pages_examples_run(server, page):
         command = [*runner, code.replace("127.0.0.1:8000", f"127.0.0.1:{server.port}")]
         done = subprocess.run(command, cwd=server.folder, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, code + done.stdout + done.stderr
+
+
+async def test_each_formula_in_the_manual_has_a_value(chartspeak):
+    formulas = blocks("formulas", "formula")[0].splitlines()
+    replies = [await chartspeak.say(formula) for formula in formulas]
+    assert [reply["tool_calls"][0]["result"]["formula"] for reply in replies] == formulas
 
 
 def test_the_example_tool_draws_by_its_phrase(server, session):

@@ -13,7 +13,7 @@ from chartspeak.agent.quota import Quota
 from chartspeak.alerts.checker import Checker
 from chartspeak.alerts.ledger import Ledger
 from chartspeak.core.errors import Refused
-from chartspeak.formulas import indicators
+from chartspeak.formulas import ta
 from chartspeak.language import Grammar
 from chartspeak.market.market import Market, open_market
 from chartspeak.market.symbols.listings import directory
@@ -106,7 +106,7 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
 @asynccontextmanager
 async def _chores(services: Services, ledger: Ledger, settings: Settings) -> AsyncIterator[None]:
     checker = Checker(services.sessions, services.market.live, ledger, to_webhook=bool(settings.webhook_url))
-    tasks = [asyncio.create_task(indicators.ready()), asyncio.create_task(checker.run())]
+    tasks = [asyncio.create_task(ta.ready()), asyncio.create_task(checker.run())]
     if settings.webhook_url:
         from chartspeak.alerts.webhook import keep_posting
 

@@ -14,15 +14,36 @@ export interface AlertList {
 
 export interface AlertRow {
   id: string;
-  symbol: string;
-  status: "armed" | "fired" | "blind";
+  symbol: string | null;
+  list: string | null;
+  status: "armed" | "fired" | "expired" | "blind";
   rule: string;
+  formula: string;
+  interval: string;
+  trigger: "touch" | "close";
+  repeat: boolean;
+  expires: string | null;
   unread: boolean;
   fired: Firing | null;
+  firings: Record<string, Firing>;
 }
 
 export interface AlertsFrame {
   type: "alerts";
+}
+
+export interface Armed {
+  text: string;
+  source: "yahoo" | "files" | "demo";
+  id: string;
+  symbol: string | null;
+  list: string | null;
+  direction: "above" | "below" | null;
+  rule: string;
+  formula: string;
+  interval: string;
+  repeat: boolean;
+  expires: string | null;
 }
 
 export interface Brief {
@@ -38,9 +59,34 @@ export interface BriefRow {
   reasons: string[];
 }
 
+export interface CatalogueEntry {
+  name: string;
+  title: string;
+  words: string[];
+  about: string;
+  pane: "price" | "own";
+  formula: string;
+  settings: SettingField[];
+}
+
+export interface Checked {
+  problem: string | null;
+  start: number;
+  end: number;
+  formula: string | null;
+  words: string | null;
+  is_condition: boolean;
+}
+
 export interface Choice {
   label: string;
   sentence: string;
+}
+
+export interface Column {
+  formula: string;
+  title: string;
+  unit: "price" | "distance" | "volume" | "percent" | "plain" | "condition";
 }
 
 export interface Comparison {
@@ -106,11 +152,23 @@ export interface Firing {
   price: number;
   text: string;
   unread: boolean;
+  count: number;
+  bar: number | null;
 }
 
 export interface FollowFrame {
   type: "follow";
   series: SeriesRequest;
+}
+
+export interface FoundBars {
+  text: string;
+  source: "yahoo" | "files" | "demo";
+  symbol: string;
+  interval: string;
+  formula: string;
+  count: number;
+  times: number[];
 }
 
 export interface Headline {
@@ -126,6 +184,14 @@ export interface HealthFrame {
   message?: string | null;
 }
 
+export interface Highlight {
+  symbol: string;
+  interval: string;
+  title: string;
+  marks: MarkedBars[];
+  shadings: Shading[];
+}
+
 export interface Imported {
   symbol: string;
   interval: string;
@@ -135,13 +201,16 @@ export interface Imported {
 
 export interface Indicator {
   id: string;
-  indicator: "RSI" | "MACD" | "SMA" | "EMA" | "BOLLINGER" | "STOCHASTIC" | "ATR" | "OBV" | "VWAP" | "ADX";
+  indicator: string;
   period: number | null;
   fast?: number | null;
   slow?: number | null;
   signal?: number | null;
   smooth?: number | null;
   width?: number | null;
+  settings?: Record<string, number | number | string> | null;
+  formula?: string | null;
+  label?: string | null;
   interval?: string | null;
   color?: string | null;
 }
@@ -169,6 +238,22 @@ export interface LiveFrame {
   series: Series;
 }
 
+export interface MarkedBars {
+  times: number[];
+  label: string | null;
+  place: "above" | "below";
+  tone: "accent" | "up" | "down";
+}
+
+export interface Match {
+  symbol: string;
+  value: number | null;
+  name: string;
+  price: number;
+  change_percent: number | null;
+  terms: (number | null)[];
+}
+
 export interface News {
   text: string;
   source: "yahoo" | "files" | "demo";
@@ -189,6 +274,32 @@ export interface Plan {
   risk_amount: number | null;
 }
 
+export interface Plot {
+  title: string;
+  pane: "price" | "own";
+  unit: "price" | "distance" | "volume" | "percent" | "plain";
+  color: string | null;
+  lines: PlotLine[];
+  guides: number[];
+  bands: PlotBand[];
+  profile: Profile | null;
+  problem: string | null;
+}
+
+export interface PlotBand {
+  upper: string;
+  lower: string;
+  cloud: boolean;
+}
+
+export interface PlotLine {
+  name: string;
+  label: string;
+  style: "line" | "thin" | "histogram" | "dots" | "steps" | "trailing" | "marks" | "level" | "hidden";
+  color: string | null;
+  offset: number;
+}
+
 export interface Point {
   time: number;
   price: number;
@@ -199,16 +310,28 @@ export interface Problem {
   message: string;
 }
 
+export interface Profile {
+  edges: number[];
+  volumes: number[];
+}
+
 export interface Progress {
   stage: "downloading" | "converting" | "loading";
   done_bytes: number;
   total_bytes: number;
 }
 
+export interface ProgressFrame {
+  type: "progress";
+  done: number;
+  total: number;
+}
+
 export interface QueryFrame {
   type: "query";
   query: string;
   request_id?: string | null;
+  after?: string | null;
   view?: TabView;
   spoken?: boolean;
 }
@@ -276,6 +399,22 @@ export interface ReplyFrame {
   type: "reply";
 }
 
+export interface Screen {
+  text: string;
+  source: "yahoo" | "files" | "demo";
+  list: string;
+  interval: string;
+  formula: string | null;
+  sort: string | null;
+  ascending: boolean;
+  scanned: number;
+  count: number;
+  time: number | null;
+  columns: Column[];
+  failed: Failure[];
+  matches: Match[];
+}
+
 export interface Series {
   symbol: string;
   interval: string;
@@ -297,6 +436,7 @@ export interface Series {
   newer: boolean;
   bar_s: number;
   lines: Record<string, Record<string, (number | null)[]>>;
+  plots: Record<string, Plot>;
   base: Point;
   compare: Comparison[];
 }
@@ -308,15 +448,32 @@ export interface SeriesRequest {
   span?: Span | null;
   indicators?: Indicator[];
   compare?: string[];
+  drawings?: (Level | Trendline | Fibonacci | Plan)[];
+  scale?: "linear" | "log";
   reach?: number | null;
   reach_ahead?: number | null;
   before?: number | null;
   after?: number | null;
 }
 
+export interface SettingField {
+  name: string;
+  kind: "length" | "number" | "period";
+  default: number | string;
+  least: number;
+  most: number;
+}
+
+export interface Shading {
+  start: number;
+  end: number;
+  tone: "accent" | "up" | "down";
+}
+
 export interface ShownAlert {
   id: string;
-  symbol: string;
+  symbol: string | null;
+  formula: string;
   direction: "above" | "below";
   price: number;
   indicator: Indicator;
@@ -334,6 +491,9 @@ export interface ShownChart {
   compare: string[];
   alerts: ShownAlert[];
   watchlist: string[];
+  list_in_use: string;
+  lists: string[];
+  highlight: Highlight | null;
   explained: string | null;
   simulated: boolean;
   drawings: (Level | Trendline | Fibonacci | Plan)[];
@@ -342,6 +502,11 @@ export interface ShownChart {
 export interface Span {
   start: number;
   end: number;
+}
+
+export interface SparklinesRequest {
+  symbols: string[];
+  interval?: string;
 }
 
 export interface SpeechStatus {
@@ -368,6 +533,11 @@ export interface TabView {
   span?: Span | null;
   pointer?: Point | null;
   selected?: string | null;
+}
+
+export interface Term {
+  formula: string;
+  value: number | null;
 }
 
 export interface ToolCall {
@@ -414,22 +584,49 @@ export interface TurnFrame {
   number: number;
 }
 
+export interface Value {
+  text: string;
+  source: "yahoo" | "files" | "demo";
+  symbol: string;
+  interval: string;
+  formula: string;
+  time: number;
+  value: boolean | number | null;
+  terms: Term[];
+}
+
 export interface WatchRow {
   symbol: string;
   quote: Quote | null;
   problem: string | null;
 }
 
+export interface Watched {
+  text: string;
+  list: string;
+  unknown: string[];
+}
+
 export interface Watchlist {
   text: string;
   source: "yahoo" | "files" | "demo";
+  list: string;
   rows: WatchRow[];
 }
 
-export type ServerFrame = StateFrame | TurnFrame | ToolFrame | DeltaFrame | ReplyFrame | LiveFrame | AlertsFrame | HealthFrame | ErrorFrame;
+export interface Word {
+  name: string;
+  kind: "column" | "function" | "indicator" | "condition" | "candle" | "own";
+  insert: string;
+  usage: string;
+  about: string;
+  lines: string[];
+}
+
+export type ServerFrame = StateFrame | TurnFrame | ToolFrame | DeltaFrame | ProgressFrame | ReplyFrame | LiveFrame | AlertsFrame | HealthFrame | ErrorFrame;
 
 export type TabFrame = QueryFrame | RenderedFrame | StopFrame | FollowFrame;
 
-export const USUAL_SETTINGS: Record<Indicator["indicator"], Record<string, number>> = {"RSI": {"period": 14}, "MACD": {"fast": 12, "slow": 26, "signal": 9}, "SMA": {"period": 20}, "EMA": {"period": 20}, "BOLLINGER": {"period": 20, "width": 2}, "STOCHASTIC": {"period": 14, "smooth": 1, "signal": 3}, "ATR": {"period": 14}, "OBV": {}, "VWAP": {}, "ADX": {"period": 14}};
+export const USUAL_SETTINGS: Record<string, Record<string, any>> = {"SMA": {"period": 20}, "EMA": {"period": 20}, "WMA": {"period": 9}, "HMA": {"period": 9}, "VWMA": {"period": 20}, "RMA": {"period": 7}, "DEMA": {"period": 9}, "TEMA": {"period": 9}, "LINREG": {"period": 25}, "BOLLINGER": {"period": 20, "width": 2}, "KELTNER": {"period": 20, "width": 2, "atr": 10}, "DONCHIAN": {"period": 20}, "SUPERTREND": {"period": 10, "multiplier": 3}, "ICHIMOKU": {"conversion": 9, "base": 26, "span": 52, "offset": 26}, "SAR": {"step": 0.02, "maximum": 0.2}, "VWAP": {}, "VWAP_BANDS": {"width": 1}, "ANCHORED_VWAP": {"anchor": "1y"}, "PIVOTS": {"of": "auto"}, "OPENING_RANGE": {"minutes": 15}, "VOLUME_PROFILE": {"period": 200, "rows": 24, "value_area": 70}, "RSI": {"period": 14}, "MACD": {"fast": 12, "slow": 26, "signal": 9}, "STOCHASTIC": {"period": 14, "smooth": 1, "signal": 3}, "STOCH_RSI": {"period": 14, "window": 14, "smooth": 3, "signal": 3}, "CCI": {"period": 20}, "MFI": {"period": 14}, "WILLIAMS_R": {"period": 14}, "ROC": {"period": 9}, "MOMENTUM": {"period": 10}, "CMO": {"period": 9}, "AWESOME": {"fast": 5, "slow": 34}, "AROON": {"period": 14}, "ADX": {"period": 14}, "VORTEX": {"period": 14}, "CHOP": {"period": 14}, "ATR": {"period": 14}, "ADR": {"period": 14}, "STDEV": {"period": 20}, "PERCENT_B": {"period": 20, "width": 2}, "BANDWIDTH": {"period": 20, "width": 2}, "OBV": {}, "CMF": {"period": 20}, "ACCDIST": {}, "FORCE": {"period": 13}, "RVOL": {"period": 20}};
 
-export const OVERLAYS: Indicator["indicator"][] = ["BOLLINGER", "EMA", "SMA", "VWAP"];
+export const OVERLAYS: string[] = ["SMA", "EMA", "WMA", "HMA", "VWMA", "RMA", "DEMA", "TEMA", "LINREG", "BOLLINGER", "KELTNER", "DONCHIAN", "SUPERTREND", "ICHIMOKU", "SAR", "VWAP", "VWAP_BANDS", "ANCHORED_VWAP", "PIVOTS", "OPENING_RANGE", "VOLUME_PROFILE"];

@@ -4,61 +4,14 @@ import asyncio
 import json
 import random
 import time
-from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
 
-from chartspeak.alerts.checker import Checker
 from chartspeak.alerts.ledger import OUTBOX, Ledger
 from chartspeak.alerts.webhook import post_due
 from chartspeak.market.view import MarketView
-
-START = datetime(2024, 1, 1, tzinfo=UTC)
-DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
-
-
-class Desk:
-    """Bitcoin, which trades every day, with a checker that runs when it is told to."""
-
-    def __init__(self, folder):
-        self.folder = folder
-        self.rows = {}
-        self.app = None
-
-    def put(self, when, close, high=None, low=None, file="BTC-USD"):
-        rows = self.rows.setdefault(file, {})
-        stamp = when.isoformat() if "_" in file else when.date()
-        rows[when] = f"{stamp},{close},{high or close},{low or close},{close},10"
-        lines = ["Date,Open,High,Low,Close,Volume", *(rows[key] for key in sorted(rows))]
-        (self.folder / f"{file}.csv").write_text("\n".join(lines))
-
-    def add(self, close, **extremes):
-        self.put(max(self.rows["BTC-USD"]) + DAY, close, **extremes)
-
-    def checker(self):
-        services = self.app.services
-        return Checker(services.sessions, services.market.live, Ledger(services.store), to_webhook=True)
-
-    async def arm(self, **arguments):
-        return await self.app.call("create_alert", **arguments)
-
-    async def rows_after_check(self, now=None):
-        await self.checker().check(now)
-        return (await self.app.call("list_alerts"))["result"]["alerts"]
-
-    async def statuses(self, now=None):
-        return [row["status"] for row in await self.rows_after_check(now)]
-
-
-@pytest.fixture
-async def desk(open_app, tmp_path, monkeypatch):
-    monkeypatch.setattr(Checker, "run", lambda _: asyncio.sleep(0))
-    desk = Desk(tmp_path)
-    for day in range(40):
-        desk.put(START + day * DAY, 100 + day % 2, high=150 if day in (5, 39) else 102, low=99)
-    desk.app = await open_app(data=str(tmp_path))
-    return desk
+from tests.alerts.desk import DAY, MINUTE, START
 
 
 async def test_the_direction_comes_from_the_price_and_the_rule_is_read_back(desk):
@@ -334,6 +287,7 @@ async def test_moving_an_alert_changes_only_its_price(desk, said, rule):
     ],
 )
 async def test_what_a_change_leaves_out_stays(desk, change, rule):
+    desk.add(105)
     await desk.arm(indicator="RSI", period=7, price=20, trigger="close", interval="2d")
     await desk.app.call("change_alert", id="a1", **change)
     assert await rules(desk) == [rule]

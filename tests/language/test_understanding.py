@@ -5,10 +5,10 @@ from datetime import date
 import pytest
 
 from chartspeak.core.prices import Point
+from chartspeak.formulas.charted import configure
 from chartspeak.language import Declined, Plan, Response, Situation
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.workspace.drawings import Level
-from chartspeak.workspace.indicators import configure
 from chartspeak.workspace.state import TabView
 from tests.language.situations import chart_of
 

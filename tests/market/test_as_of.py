@@ -15,6 +15,7 @@ from tests.market.stage import NEW_YORK, at
 from tests.market.trading_days import daily, five_minutes
 
 SYMBOLS = ("AAPL", "MSFT")
+ELSEWHERE = 'on("1wk", close) / of("MSFT", previous("1mo", close))'
 ARGUMENTS = {
     "load_chart": [{"symbol": "MSFT"}, {"symbol": "AAPL"}],
     "set_chart_style": [{"style": "line"}],
@@ -40,12 +41,19 @@ ARGUMENTS = {
     "get_extremes": [{"period": period} for period in ("today", "yesterday", "last_week", "all_time")],
     "mark_extremes": [{"period": "ytd"}],
     "plan_trade": [{"entry": 100, "stop": 98, "risk_amount": 500}],
+    "plot_formula": [{"formula": ELSEWHERE}],
+    "define_formula": [{"name": "mine", "formula": "up"}],
+    "get_value": [{"formula": ELSEWHERE}, {"formula": "highest(high) > close", "date": "2024-07-01"}],
+    "find_bars": [{"formula": f"{ELSEWHERE} > 1"}],
     "watch_symbol": [{"symbols": list(SYMBOLS)}],
-    "screen_watchlist": [{"condition": "up"}, {"condition": "above_average", "period": 5}],
-    "create_alert": [{"price": 100}, {"indicator": "SMA", "period": 5}],
+    "change_list": [{"list": "watchlist", "action": "use"}],
+    "screen_watchlist": [{"condition": "above_average", "period": 5}, {"sort": f"rank({ELSEWHERE})"}],
+    "show_match": [{"symbol": "AAPL"}],
+    "order_matches": [{"symbols": ["AAPL"]}],
+    "create_alert": [{"price": 100}, {"indicator": "SMA", "period": 5}, {"formula": "up", "list": "all"}],
     "change_alert": [{"id": "a1", "price": 99}],
     "delete_alert": [{"id": "a1"}],
-    "delete_alerts": [{"status": "any"}],
+    "delete_alerts": [{"status": "any", "ids": ["a2"]}],
 }
 """A tool that is not here is called with no arguments."""
 NOT_OF_THE_PAST = {"get_news", "get_next_earnings"}

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import inf, nan
 
 import numpy as np
@@ -5,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chartspeak.market.precision import decimals_of, without_float32_noise
-from chartspeak.market.symbols import Listing
+from chartspeak.core.interval import DAILY
+from chartspeak.market.clean import clean
+from chartspeak.market.instruments import instrument_of
+from chartspeak.market.precision import decimals_in, without_float32_noise
 from tests.market.stage import bars_of, day, table_of
 
 CELL = st.floats(0.01, 1e6) | st.sampled_from([nan, inf, 0.0, -3.0])
@@ -65,22 +68,24 @@ def test_a_price_that_never_was_32_bits_keeps_every_digit():
 
 
 @pytest.mark.parametrize(
-    ("name", "kind", "closes", "decimals"),
+    ("symbol", "kind", "closes", "decimals"),
     [
-        ("Shiba Inu", "coin", [0.00001234], 8),
-        ("Dogecoin", "coin", [0.13456], 4),
-        ("XRP", "coin", [1.9123], 4),
-        ("Bitcoin", "coin", [66691.453], 2),
-        ("Euro", "currency", [1.17], 5),
-        ("Pound", "currency", [0.87], 5),
-        ("Yen", "currency", [157.1], 3),
-        ("A penny stock", "stock", [0.4321], 4),
-        ("Apple", "stock", [228.1349], 2),
-        ("Berkshire A", "stock", [735_123.5], 2),
-        ("Natural gas", "future", [3.125, 3.12], 3),
-        ("Gold", "future", [4629.9], 2),
-        ("X", "stock", [1.15949, 1.16], 5),
+        ("SHIB-USD", "coin", [0.00001234], 8),
+        ("DOGE-USD", "coin", [0.13456], 4),
+        ("XRP-USD", "coin", [1.9123], 4),
+        ("BTC-USD", "coin", [66691.453], 2),
+        ("EURUSD=X", "currency", [1.17], 5),
+        ("EURGBP=X", "currency", [0.87], 5),
+        ("JPY=X", "currency", [157.1], 3),
+        ("F", "stock", [0.4321], 4),
+        ("AAPL", "stock", [228.1349], 2),
+        ("BRK-A", "stock", [735_123.5], 2),
+        ("NG=F", "future", [3.125, 3.12], 3),
+        ("GC=F", "future", [4629.9], 2),
+        ("UNLISTED", "stock", [1.15949, 1.16], 5),
     ],
 )
-def test_each_kind_of_price_gets_the_decimals_that_traders_read(name, kind, closes, decimals):
-    assert decimals_of(Listing(symbol="X", name=name, kind=kind, rank=0), np.array(closes)) == decimals
+def test_each_kind_of_price_gets_the_decimals_that_traders_read(symbol, kind, closes, decimals):
+    instrument, prices = replace(instrument_of(symbol, "files"), kind=kind), np.array(closes)
+    bars = clean(instrument, DAILY, np.arange(len(closes)) * 86_400, *[prices] * 5)
+    assert decimals_in(bars) == decimals

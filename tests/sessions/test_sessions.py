@@ -8,12 +8,12 @@ import pytest
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import InstrumentId
+from chartspeak.formulas.charted import configure
 from chartspeak.sessions.session import Batch
 from chartspeak.store.base import Change
 from chartspeak.workspace import commands as c
 from chartspeak.workspace.apply import apply
 from chartspeak.workspace.drawings import Level
-from chartspeak.workspace.indicators import configure
 
 AAPL, NVDA = (InstrumentId(symbol, True) for symbol in ("AAPL", "NVDA"))
 
@@ -137,7 +137,11 @@ async def test_undo_and_redo_walk_a_plain_list_of_workspaces_in_every_process(pr
                 c.Load(chance.choice(["AAPL", "NVDA"])),
                 c.AddIndicator(configure("EMA", period=chance.randint(1, 4))),
                 c.Clear(here, chance.choice(["drawings", "indicators", "all"])),
-                c.Watch((chance.choice(["SPY", "QQQ"]),), chance.random() < 0.5),
+                c.Watch(
+                    (chance.choice(["SPY", "QQQ"]),),
+                    chance.random() < 0.5,
+                    chance.choice(["watchlist", "semis"]),
+                ),
             ]
             await commit(session, *chance.sample(choices, 3))
             if session.stored.workspace.edits_since(seen[at]):

@@ -212,3 +212,10 @@ async def test_going_from_minutes_back_to_days_shows_more_than_a_handful_of_bars
     assert (await chartspeak.call("set_chart_interval", interval="1d"))["chart_state"]["timeframe"] == "1Y"
     both = await chartspeak.call("set_chart_interval", interval="1d", timeframe="5D")
     assert both["chart_state"]["timeframe"] == "5D"
+
+
+async def test_dates_that_a_new_symbol_lacks_give_way_to_its_latest_bars(chartspeak):
+    await chartspeak.call("set_chart_range", start="2005-01-01", end="2005-12-31")
+    assert (await chartspeak.call("load_chart", symbol="MSFT"))["chart_state"]["span"]
+    young = await chartspeak.call("load_chart", symbol="META")
+    assert (young["chart_state"]["span"], "no bars on the dates" in young["text"]) == (None, True)

@@ -65,7 +65,7 @@ async def test_a_fired_alert_comes_first_until_it_is_read(watching):
     await watching.call("create_alert", symbol="CALM", price=120)
     firing = Firing(time=0, price=120, text="CALM rose to 120.")
     (alert,) = (await watching.services.sessions.open("main")).chart.alerts
-    await Ledger(watching.services.store).fire("main", alert, firing, to_webhook=False)
+    await Ledger(watching.services.store).fire("main", alert, "CALM", firing, to_webhook=False)
     assert await ranking(watching) == ["CALM", "LEAP", "SINK"]
     await watching.call("mark_alerts_read")
     assert await ranking(watching) == ["LEAP", "SINK", "CALM"]
@@ -74,8 +74,8 @@ async def test_a_fired_alert_comes_first_until_it_is_read(watching):
 async def test_a_symbol_that_fails_is_named_and_the_rest_answer(watching):
     await watching.http.delete("/api/imports/SINK")
     for tool, arguments in (
-        ("get_morning_brief", {}),
         ("screen_watchlist", {"condition": "up"}),
+        ("get_morning_brief", {}),
         ("get_watchlist", {}),
     ):
         text = (await watching.call(tool, **arguments))["text"]

@@ -5,7 +5,7 @@ import secrets
 from collections import Counter
 from pathlib import Path
 
-from chartspeak.workspace.indicators import USUAL_SETTINGS
+from chartspeak.formulas.charted import configure
 
 SETS = sorted(Path(__file__).parent.glob("*.jsonl"))
 FRESH_CHART = {"interval": "auto", "style": "candles", "scale": "linear", "compare": [], "drawings": []}
@@ -17,7 +17,7 @@ def cases_in(path):
 
 def _indicator(text):
     name, _, period = text.partition(":")
-    return name, int(period) if period else USUAL_SETTINGS[name].get("period")
+    return name, int(period) if period else configure(name).period
 
 
 def _drawing(kind, prices):

@@ -135,3 +135,13 @@ def test_two_servers_on_one_redis_act_as_one_and_outlast_its_absence(tmp_path):
             200,
         ]
         assert 'chartspeak_turns_total{outcome="ok",route="grammar"} 1.0' in other.http.get("/metrics").text
+
+
+def test_a_sentence_that_crosses_the_news_of_a_failed_load_counts_as_waiting_behind_it(tab):
+    codes = []
+    for number, (query, after) in enumerate(
+        [("show $QWZZK", None), ("rsi", "0"), ("macd", "1"), ("help", None)]
+    ):
+        send(tab, "query", query=query, request_id=str(number), after=after)
+        codes.append((next_frame(tab, "reply")["error"] or {}).get("code"))
+    assert codes == ["refused", "cancelled", "cancelled", None]

@@ -100,7 +100,11 @@ def failed(query: str, request_id: str, code: ErrorCode, message: str) -> Exchan
 
 
 def _exchange(turn: Turn, outcome: Outcome, commands: tuple[str, ...], calls: list[ToolCall]) -> Exchange:
-    stays = outcome.error and commands and "What was already done stays, and undo takes it back."
+    stays = (
+        outcome.error
+        and set(commands) - {"UNDO", "REDO"}
+        and "What was already done stays, and undo takes it back."
+    )
     return Exchange(
         **vars(outcome) | {"text": sentences(outcome.text, stays)},
         query=turn.query,

@@ -40,7 +40,11 @@ class Orchestrator:
     model_quota: Quota
 
     async def answer(
-        self, request: TurnRequest, request_id: str | None = None, sender: Sender | None = None
+        self,
+        request: TurnRequest,
+        request_id: str | None = None,
+        sender: Sender | None = None,
+        after: str | None = None,
     ) -> ReplyFrame:
         """`request_id` names the turn in its frames when the request itself has none."""
         started, adoption = time.perf_counter(), adoption_of(request.chart_context)
@@ -50,7 +54,7 @@ class Orchestrator:
         def opening(number: int) -> bytes:
             return TurnFrame(request_id=name, query=request.query, number=number).model_dump_json().encode()
 
-        async with Place(session, senders, sender or senders.new(), request.request_id) as place:
+        async with Place(session, senders, sender or senders.new(), request.request_id, after) as place:
             try:
                 await place.wait(opening, adoption)
             except Repeated as repeated:

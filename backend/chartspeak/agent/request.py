@@ -6,10 +6,11 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from chartspeak.core.times import Timeframe
 from chartspeak.core.validation import Frozen
+from chartspeak.formulas.charted import IndicatorName, configure, row_of
 from chartspeak.market.symbols.spelling import spell
 from chartspeak.sessions.turns import Adoption
 from chartspeak.workspace.apply import adopt
-from chartspeak.workspace.indicators import USUAL_SETTINGS, IndicatorName, Length, configure
+from chartspeak.workspace.indicators import Length
 from chartspeak.workspace.state import TabView
 
 Query = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
@@ -62,7 +63,7 @@ def adoption_of(said: ChartContext | None) -> Adoption:
         None
         if said.indicators is None
         else [
-            configure(name, period=period if "period" in USUAL_SETTINGS[name] else None)
+            configure(name, period=period if "period" in row_of(name).settings else None)
             for name, period in said.indicators
         ]
     )

@@ -8,10 +8,12 @@ from chartspeak.agent.progress import DeltaFrame, ToolFrame
 from chartspeak.agent.quota import OverQuota, Quota
 from chartspeak.agent.request import TurnRequest
 from chartspeak.core.validation import Frozen
+from chartspeak.core.words import sentences
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Call, ErrorCode, Exchange, Render, ToolCall
 from chartspeak.sessions.turns import STOPPED, Halted, Place
 from chartspeak.store.base import Notice, StoreAway
+from chartspeak.tools.answer import reply_text
 from chartspeak.tools.context import Context
 from chartspeak.tools.toolbox import Arguments, Toolbox
 
@@ -56,7 +58,7 @@ class Turn:
         """While a model thinks: the newest sentence when it began. A newer one stops it."""
         self._news = asyncio.Event()
         self._waited_for = 0
-        place.on_news = self._on_news
+        place.on_news, context.on_progress = self._on_news, self._allow_more_time
 
     @property
     def commands(self) -> list[str]:
@@ -90,9 +92,10 @@ class Turn:
             if len(self.commands) > committed:  # Undo and redo commit at once, along with what came before.
                 self.calls, self.staged_calls = self.calls + self.staged_calls, []
             if not call.ok:
+                done = self.commands and reply_text(self.calls)
                 self.calls.append(call)
-                nothing = " Nothing was changed." * (len(plan) > 1 and not self.commands)
-                raise TurnFailed("refused", f"{call.error}{nothing}")
+                nothing = len(plan) > 1 and not self.commands and "Nothing was changed."
+                raise TurnFailed("refused", sentences(done, call.error, nothing))
             (self.staged_calls if self.context.staged else self.calls).append(call)
 
     def drop_staged(self) -> None:
@@ -159,6 +162,10 @@ class Turn:
         self.place.check()
         if self._thinking_after is not None and self.place.newest > self._thinking_after:
             raise Halted(STOPPED)
+
+    def _allow_more_time(self) -> None:
+        if self._running and not self._deadline.expired() and self._deadline.when():
+            self._deadline.reschedule(asyncio.get_running_loop().time() + TURN_S)
 
     def _on_news(self) -> None:
         self._news.set()

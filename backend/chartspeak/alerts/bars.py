@@ -8,13 +8,14 @@ import numpy as np
 from chartspeak.core.errors import NoPrices
 from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S, Times
-from chartspeak.formulas import indicators
+from chartspeak.formulas import ta
+from chartspeak.formulas.evaluate import values_on
+from chartspeak.formulas.tree import Node, Number, walk
 from chartspeak.market.alignment import rows_holding
-from chartspeak.market.bars import Bars, Values
+from chartspeak.market.bars import Bars, Values, without_unit_error_bars
 from chartspeak.market.resample import bar_end
 from chartspeak.market.view import MarketView
 from chartspeak.workspace.alerts import Alert, Direction, PriceWhenSet
-from chartspeak.workspace.indicators import Indicator
 
 SETTLE_S = 30
 """A bar's last trades can reach the source this long after it ends."""
@@ -26,29 +27,36 @@ class AlertBars:
 
     def __init__(self, series: Iterable[Bars]) -> None:
         finest_first = sorted(series, key=lambda bars: bars.interval.seconds)
-        self.series = {bars.interval: _without_unit_errors(bars) for bars in finest_first}
+        self.series = {bars.interval: without_unit_error_bars(bars) for bars in finest_first}
         self.newest = _newest(list(self.series.values()))
-        self._lines: dict[tuple[str, str], Values] = {}
+        self._lines: dict[tuple[Node, Interval], Values] = {}
         self._rows: dict[tuple[str, str], Times] = {}
-        self._probes: dict[tuple[str, str, int, float], float] = {}
+        self._probes: dict[tuple[Node, Interval, int, float], float] = {}
 
     def serves(self, alert: Alert) -> bool:
         """Whether it has the bars that the alert needs. Any will do for the touch of a price."""
-        plain = alert.trigger == "touch" and not (alert.indicator or alert.drawing)
+        plain = alert.trigger == "touch" and alert.price is not None and not (alert.indicator or alert.repeat)
         return plain or alert.interval in self.series
 
     def price_when_set(self, interval: Interval, now: float) -> PriceWhenSet:
-        last, own = self.newest, self.series[interval]
-        return PriceWhenSet(
-            as_of=last.as_of,
-            interval=last.interval,
-            time=last.time[-1],
-            high=last.high[-1],
-            low=last.low[-1],
-            close=last.close[-1],
-            unclosed_from=own.time[-1] + (closed_rows(own, now + SETTLE_S) == len(own)),
-            clock=int(now),
-        )
+        return price_when_set(self.newest, self.series[interval], now)
+
+    def line(self, tree: Node, interval: Interval) -> Values:
+        if (tree, interval) not in self._lines:
+            self._lines[tree, interval] = values_on(self.series[interval], tree)
+        return self._lines[tree, interval]
+
+    def line_at(self, tree: Node, interval: Interval, row: int, price: float) -> float:
+        """What the indicator showed while that bar was forming and stood at `price`."""
+        key = tree, interval, row, price
+        if key not in self._probes:
+            warm_up = (
+                int(WARM_UP_PERIODS * sum(node.value for node in walk(tree) if isinstance(node, Number)))
+                or row
+            )
+            bars = self.series[interval][max(0, row - warm_up) : row + 1]
+            self._probes[key] = values_on(replace(bars, close=np.append(bars.close[:-1], price)), tree, 1)[0]
+        return self._probes[key]
 
     def reach(self, armed: PriceWhenSet, direction: Direction) -> Iterator[tuple[Bars, int, Values]]:
         """For each series: its first row with a price after the arming, and how far each went from there."""
@@ -61,23 +69,6 @@ class AlertBars:
             elif first_whole < len(bars):
                 yield bars, first_whole, extremes[first_whole:]
 
-    def line(self, indicator: Indicator, interval: Interval) -> Values:
-        key = indicator.title, interval
-        if key not in self._lines:
-            self._lines[key] = indicators.main_line(indicator, self.series[interval])
-        return self._lines[key]
-
-    def line_at(self, indicator: Indicator, interval: Interval, row: int, price: float) -> float:
-        """What the indicator showed while that bar was forming and stood at `price`."""
-        key = indicator.title, interval, row, price
-        if key not in self._probes:
-            warm_up = int(WARM_UP_PERIODS * sum(indicator.settings.values())) or row
-            bars = self.series[interval][max(0, row - warm_up) : row + 1]
-            self._probes[key] = indicators.main_line(
-                indicator, replace(bars, close=np.append(bars.close[:-1], price))
-            )[-1]
-        return self._probes[key]
-
     def rows_in(self, interval: Interval, finer: Bars) -> Times:
         """For each of the finer bars, the bar of that interval which holds it, or -1."""
         key = interval, finer.interval
@@ -86,9 +77,29 @@ class AlertBars:
         return self._rows[key]
 
 
+def price_when_set(newest: Bars, own: Bars, now: float) -> PriceWhenSet:
+    """`newest` holds the newest price, and `own` is the alert's interval."""
+    return PriceWhenSet(
+        as_of=newest.as_of,
+        interval=newest.interval,
+        time=newest.time[-1],
+        high=newest.high[-1],
+        low=newest.low[-1],
+        close=newest.close[-1],
+        unclosed_from=own.time[-1] + (closed_rows(own, now + SETTLE_S) == len(own)),
+        clock=int(now),
+    )
+
+
+def set_by_clock(interval: Interval, now: int) -> PriceWhenSet:
+    """With no prices to go by, the clock has to say which are new."""
+    unknown = {"high": 0, "low": 0, "close": 0}
+    return PriceWhenSet(as_of=now, interval=interval, time=now, unclosed_from=now, clock=now, **unknown)
+
+
 async def fetch_series(market: MarketView, symbol: str, intervals: Iterable[str]) -> list[Bars]:
     """The bars that alerts on these intervals need. Raises `NoPrices` if there are none."""
-    await indicators.ready()
+    await ta.ready()
     series, problem = [], None
     for interval in {await market.nearest_interval(symbol, wanted) for wanted in ("1m", "1d", *intervals)}:
         try:
@@ -103,10 +114,6 @@ async def fetch_series(market: MarketView, symbol: str, intervals: Iterable[str]
 def closed_rows(bars: Bars, now: float) -> int:
     """How many of the bars are final."""
     return len(bars) - (bars.stale or now < bar_end(bars, -1) + SETTLE_S)
-
-
-def _without_unit_errors(bars: Bars) -> Bars:
-    return bars[~np.isin(bars.time, bars.unit_errors)] if 0 < len(bars.unit_errors) < len(bars) else bars
 
 
 def _newest(finest_first: list[Bars]) -> Bars:

@@ -7,21 +7,27 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Hashable
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Hashable
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache, cached_property, partial
 
 from pydantic import ValidationError
 
-from chartspeak.alerts.bars import SETTLE_S, AlertBars, closed_rows, fetch_series
+from chartspeak.alerts.bars import SETTLE_S, AlertBars, fetch_series
 from chartspeak.alerts.ledger import Firing, Ledger
-from chartspeak.alerts.rule import Hit, Rule
+from chartspeak.alerts.rule import Rule
+from chartspeak.alerts.watch import Due, Watch, members_of
 from chartspeak.analysis.words import day
 from chartspeak.core.errors import Refused
-from chartspeak.core.words import figure, money
+from chartspeak.core.words import capitalized, figure, money
+from chartspeak.formulas.parse import other_symbols
 from chartspeak.market.bars import Bars
+from chartspeak.market.many import bars_of_each
+from chartspeak.market.precision import decimals_in
 from chartspeak.market.resample import bar_end
+from chartspeak.market.single_flight import SingleFlight
 from chartspeak.market.view import MarketView
 from chartspeak.sessions.records import WATCHED, ledger_record
 from chartspeak.sessions.sessions import Sessions
@@ -32,57 +38,64 @@ log = logging.getLogger("chartspeak")
 EVERY_S = 2
 PRICES_WAIT_S = 8
 SYMBOLS_AT_ONCE = 8
+RETRY_S = 60
+REST_A_SYMBOL_S = 1
+"""Between two checks of a list, for each symbol that has to be asked for over the network."""
 RECOUNT_S = 3_600
 """A temporary session expires without telling anyone, so all are read again this often."""
-REPROBE_S = 3_600
-"""A source may still correct or fill in bars this recent."""
 
 
 @dataclass(eq=False)
-class _Watch:
-    session_id: str
-    rule: Rule
-    fired: bool = False
-    checked: object = None
-    """The prices that it was last checked against."""
-    probe_from: int = 0
+class _Group:
+    """The alerts on one symbol, which share its bars, or one alert on a list."""
 
+    watches: list[Watch]
+    versions: Hashable = None
+    """Of the prices at the last check. While they stay, there is nothing to do until `due_at`."""
+    due_at: float = 0
+    rests_until: float = 0
 
-class _Seen(NamedTuple):
-    """A symbol needs no other look while its prices have this version, until this time."""
-
-    version: Hashable
-    until: float
+    @cached_property
+    def symbols(self) -> list[str]:
+        rules = [watch.rule for watch in self.watches]
+        named = (symbol for rule in rules if rule.alert.formula for symbol in other_symbols(rule.condition))
+        return list(dict.fromkeys([*rules[0].alert.armed, *named]))
 
 
 class Checker:
     def __init__(self, sessions: Sessions, market: MarketView, ledger: Ledger, *, to_webhook: bool) -> None:
         self._sessions, self._market, self._ledger, self._to_webhook = sessions, market, ledger, to_webhook
         self._tokens: dict[str, bytes] = {}
-        self._watches: dict[str, dict[str, _Watch]] = {}
-        self._by_symbol: dict[str, list[_Watch]] = {}
-        self._seen: dict[str, _Seen] = {}
+        self._watches: dict[str, dict[str, Watch]] = {}
+        self._groups: dict[Hashable, _Group] = {}
+        self._checks: SingleFlight[None] = SingleFlight()
+        self._places = asyncio.Semaphore(SYMBOLS_AT_ONCE)
 
     async def run(self) -> None:
         changed, recount_at = asyncio.Event(), 0.0
-        async with self._sessions.store.listening(WATCHED, lambda _: changed.set()):
-            while True:
-                if recount := time.monotonic() >= recount_at:
-                    self._tokens, recount_at = {}, time.monotonic() + RECOUNT_S
-                try:
-                    if changed.is_set() or recount:
-                        changed.clear()
-                        await self._read_rules()
-                    await self._check_prices(self._market.now)
-                except StoreAway:
-                    changed.set()  # Nothing is missed: the next check looks at everything since the arming.
-                except Exception:
-                    log.exception("Alerts could not be checked")
-                await asyncio.sleep(EVERY_S)
+        with closing(self):
+            async with self._sessions.store.listening(WATCHED, lambda _: changed.set()):
+                while True:
+                    if time.monotonic() >= recount_at:
+                        self._tokens, recount_at = {}, time.monotonic() + RECOUNT_S
+                        changed.set()
+                    try:
+                        if changed.is_set():
+                            changed.clear()
+                            await self._read_rules()
+                    except StoreAway:
+                        changed.set()  # Nothing is missed: a check looks at everything since the arming.
+                    except Exception:
+                        log.exception("Alerts could not be read")
+                    self._start_checks(self._market.now)
+                    await asyncio.sleep(EVERY_S)
 
     async def check(self, now: float | None = None) -> None:
         await self._read_rules()
-        await self._check_prices(now or self._market.now)
+        await asyncio.gather(*self._start_checks(now or self._market.now))
+
+    def close(self) -> None:
+        self._checks.cancel()
 
     async def _read_rules(self) -> None:
         (tokens,) = await self._sessions.store.read_records([WATCHED])
@@ -94,13 +107,13 @@ class Checker:
             except (Refused, ValidationError):
                 log.exception("The alerts of session %s could not be read", session_id)
             self._tokens[session_id] = tokens[session_id]
-        self._by_symbol = {}
-        for watches in self._watches.values():
-            for watch in watches.values():
-                self._by_symbol.setdefault(watch.rule.alert.symbol, []).append(watch)
-        self._seen = {symbol: seen for symbol, seen in self._seen.items() if symbol in self._by_symbol}
+        grouped: dict[Hashable, list[Watch]] = defaultdict(list)
+        for watch in (watch for watches in self._watches.values() for watch in watches.values()):
+            grouped[watch.rule.alert.symbol or (watch.session_id, watch.rule.alert.id)].append(watch)
+        kept = {key: group for key, group in self._groups.items() if group.watches == grouped.get(key)}
+        self._groups = {key: kept.get(key) or _Group(watches) for key, watches in grouped.items()}
 
-    async def _watches_of(self, session_id: str, token: bytes) -> dict[str, _Watch]:
+    async def _watches_of(self, session_id: str, token: bytes) -> dict[str, Watch]:
         stored, earlier = self._sessions.get(session_id).stored, self._watches.get(session_id, {})
         await stored.refresh()
         if not stored.exists:
@@ -109,81 +122,97 @@ class Checker:
                 await stored.store.write(*gone, expect=Expect(WATCHED, session_id, token))
         workspace, watches = stored.workspace, {}
         fired = await self._ledger.fired(session_id, workspace.alerts.values())
-        for alert in (alert for alert in workspace.alerts.values() if alert.id not in fired):
-            rule, watch = Rule.of(alert, workspace), earlier.get(alert.id)
-            if watch is None or watch.fired or watch.rule != rule:
-                watch = _Watch(session_id, rule)
-                self._seen.pop(alert.symbol, None)
-            watches[alert.id] = watch
+        for alert in workspace.alerts.values():
+            watch, old = (
+                Watch(session_id, Rule.of(alert, workspace), fired.get(alert.id, {})),
+                earlier.get(alert.id),
+            )
+            if not watch.is_over:
+                watches[alert.id] = (
+                    old if old and (old.rule, old.firings) == (watch.rule, watch.firings) else watch
+                )
         return watches
 
-    async def _check_prices(self, now: float) -> None:
-        places = asyncio.Semaphore(SYMBOLS_AT_ONCE)
+    def _start_checks(self, now: float) -> list[asyncio.Task[None]]:
+        """Each runs by itself, so that a slow feed or a long list holds up no other."""
+        version_of, started = cache(self._market.data_version), []
+        for key, group in self._groups.items():
+            if now >= group.rests_until:
+                versions = tuple(map(version_of, group.symbols))
+                if versions != group.versions or now >= group.due_at:
+                    started.append(self._checks.start(key, partial(self._check, group, versions, now)))
+        return started
 
-        async def check_one(symbol: str, version: Hashable) -> None:
-            async with places:
-                try:
-                    self._seen[symbol] = _Seen(version, await self._check_symbol(symbol, now))
-                except Refused:
-                    self._seen[symbol] = _Seen(version, now + 60)  # `list_alerts` shows these as blind.
-                except (TimeoutError, StoreAway):
-                    pass
-                except Exception:
-                    log.exception("The alerts on %s could not be checked", symbol)
+    async def _check(self, group: _Group, versions: Hashable, now: float) -> None:
+        alert = group.watches[0].rule.alert
+        try:
+            series = await (self._check_symbol if alert.symbol else self._check_list)(group, now)
+            finals = (bar_end(bars, -1) + SETTLE_S for bars in series)
+            group.due_at = min((final for final in finals if final > now), default=math.inf)
+        except (TimeoutError, StoreAway):
+            return
+        except Exception as error:  # `list_alerts` shows these as blind.
+            if not isinstance(error, Refused):
+                log.exception("The alerts on %s could not be checked", alert.symbol or alert.list_name)
+            group.due_at = now + RETRY_S
+        group.versions = versions
+        if all(watch.is_over for watch in group.watches):
+            group.rests_until = math.inf  # so that its feed is no longer polled
 
-        versions = (
-            (symbol, self._market.data_version(symbol), self._seen.get(symbol)) for symbol in self._by_symbol
-        )
-        await asyncio.gather(
-            *(
-                check_one(symbol, version)
-                for symbol, version, seen in versions
-                if seen is None or seen.version != version or now >= seen.until
-            )
-        )
-
-    async def _check_symbol(self, symbol: str, now: float) -> float:
-        """Gives the time at which a bar that is forming becomes final."""
+    async def _check_symbol(self, group: _Group, now: float) -> list[Bars]:
+        symbol = group.symbols[0]
         simulated = self._market.is_simulated(symbol)
         watches = [
-            each
-            for each in self._by_symbol[symbol]
-            if not each.fired and each.rule.alert.simulated == simulated
+            each for each in group.watches if not each.is_over and each.rule.alert.simulated == simulated
         ]
         if not watches:
-            if all(each.fired for each in self._by_symbol[symbol]):
-                del self._by_symbol[symbol]  # so that its feed is no longer polled
-            return math.inf
-        async with asyncio.timeout(PRICES_WAIT_S):
+            return []
+        async with self._places, asyncio.timeout(PRICES_WAIT_S):
             series = await fetch_series(
                 self._market, symbol, {watch.rule.alert.interval for watch in watches}
             )
         if any(bars.instrument.simulated != simulated for bars in series):
-            return now  # An import replaced the prices while they were being fetched.
-        state = frozenset((_fingerprint(bars), closed_rows(bars, now)) for bars in series)
-        if watches := [watch for watch in watches if watch.checked != state]:
-            prices = AlertBars(series)
-            for watch in (watch for watch in watches if prices.serves(watch.rule.alert)):
-                if hit := watch.rule.first_hit(prices, now, watch.probe_from):
-                    await self._fire(watch, hit)
-                watch.checked, watch.probe_from = state, int(prices.newest.time[-1]) - REPROBE_S
-            await asyncio.sleep(0)
-        finals = (bar_end(bars, -1) + SETTLE_S for bars in series)
-        return min((final for final in finals if final > now), default=math.inf)
+            return []  # An import replaced the prices while they were being fetched.
+        prices = AlertBars(series)
+        for watch in (watch for watch in watches if prices.serves(watch.rule.alert)):
+            with suppress(Refused):  # Its formula reads other bars, which are missing.
+                await self._catch_up(watch, partial(watch.due_on, self._market, prices, now))
+        return series
 
-    async def _fire(self, watch: _Watch, hit: Hit) -> None:
-        rule, alert = watch.rule, watch.rule.alert
-        decimals = (await self._market.quote(alert.symbol)).decimals
-        reached = figure(hit.reached) if rule.watches_indicator else money(hit.reached, decimals)
-        text = f"{rule.words(past=True)}, reaching {reached} on {day(hit.time, hit.bars)}."
-        firing = Firing(
-            time=hit.time, price=hit.reached, text=f"Simulated prices: {text}" if alert.simulated else text
+    async def _check_list(self, group: _Group, now: float) -> list[Bars]:
+        (watch,), market = group.watches, self._market.for_many()
+        alert = watch.rule.alert
+        found, _ = await bars_of_each(market, members_of(market, alert), alert.interval)
+        await self._catch_up(watch, partial(watch.due_across, market, found, now))
+        group.rests_until = now + REST_A_SYMBOL_S * sum(
+            bars.source not in ("files", "demo") for bars in found
         )
-        if await self._ledger.fire(watch.session_id, alert, firing, to_webhook=self._to_webhook):
+        return found
+
+    async def _catch_up(self, watch: Watch, find: Callable[[], Awaitable[list[Due]]]) -> None:
+        """A repeating alert may have several firings to make up for."""
+        while not watch.is_over and (all_due := await find()):
+            for due in all_due:
+                await self._fire(watch, due)
+
+    async def _fire(self, watch: Watch, due: Due) -> None:
+        rule, alert, hit = watch.rule, watch.rule.alert, due.hit
+        symbol, when = hit.bars.symbol, day(hit.time, hit.bars)
+        reached = figure(hit.reached) if rule.watches_indicator else money(hit.reached, decimals_in(hit.bars))
+        text = rule.words(symbol, past=True)
+        text = (
+            f"{capitalized(text)}: {when}, at {reached}."
+            if alert.formula
+            else f"{text}, reaching {reached} on {when}."
+        )
+        firing = Firing(
+            time=hit.time,
+            price=hit.reached,
+            text=f"Simulated prices: {text}" if hit.bars.instrument.simulated else text,
+            count=watch.firings[symbol].count + 1 if symbol in watch.firings else 1,
+            bar=due.bar,
+        )
+        theirs = await self._ledger.fire(watch.session_id, alert, symbol, firing, to_webhook=self._to_webhook)
+        if theirs is None:
             log.info("[ALERT] %s %s %s", watch.session_id, alert.id, firing.text)
-        watch.fired = True
-
-
-def _fingerprint(bars: Bars) -> tuple[object, ...]:
-    """Tells when bars have changed, without keeping them alive."""
-    return bars.interval, bars.as_of, bars.high.sum(), bars.low.sum(), bars.close.sum()
+        watch.firings[symbol] = theirs or firing

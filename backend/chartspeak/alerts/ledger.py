@@ -1,6 +1,9 @@
 """Which alerts have fired. Each fires in one atomic write, however many processes notice at once."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Literal
 
 from chartspeak.alerts.notice import AlertsFrame
@@ -21,6 +24,10 @@ class Firing(Frozen):
     """How far price, or the indicator, reached on that bar."""
     text: str
     unread: bool = True
+    count: int = 1
+    """How often a repeating alert has fired."""
+    bar: int | None = None
+    """The alert's own bar that holds `time`."""
 
 
 class Post(Frozen):
@@ -41,47 +48,82 @@ class Ledger:
         self._store = store
 
     async def firings(self, session_id: str) -> dict[str, Firing]:
-        """By `firing_key`. An alert that undo removes and redo restores stays fired."""
+        """The latest for each round of each alert, and on a list, for each symbol."""
         (record,) = await self._store.read_records([ledger_record(session_id)])
         return {key: Firing.model_validate_json(value) for key, value in record.items()}
 
-    async def fired(self, session_id: str, alerts: Iterable[Alert]) -> dict[str, Firing]:
-        """By id, those of the alerts that have fired as they now stand."""
-        firings = await self.firings(session_id)
-        return {alert.id: firings[key] for alert in alerts if (key := firing_key(alert)) in firings}
+    async def fired(self, session_id: str, alerts: Iterable[Alert]) -> dict[str, dict[str, Firing]]:
+        """By id and then by symbol, for those that have fired as they now stand.
 
-    async def fire(self, session_id: str, alert: Alert, firing: Firing, *, to_webhook: bool) -> bool:
-        """Whether this call was the one that fired it."""
-        record, key = ledger_record(session_id), firing_key(alert)
-        changes = [Change(record, {key: firing.model_dump_json().encode()})]
-        if to_webhook:
-            post = Post(
-                session_id=session_id,
-                alert_id=alert.id,
-                symbol=alert.symbol,
-                simulated=alert.simulated,
-                firing=firing,
-            )
-            earlier = sum(each.partition(" ")[0] == alert.id for each in await self.firings(session_id))
-            post_id = f"{session_id}:{alert.id}{f':{earlier + 1}' if earlier else ''}"
-            changes.append(Change(OUTBOX, {post_id: post.model_dump_json().encode()}))
-        try:
-            await self._store.write(*changes, expect=Expect(record, key, None), notices=[_notice(session_id)])
-        except Conflict:
-            return False
-        return True
+        An alert that undo removes and redo restores stays fired.
+        """
+        by_round: dict[str, dict[str, Firing]] = defaultdict(dict)
+        for key, firing in (await self.firings(session_id)).items():
+            round_key, _, symbol = key.partition("/")
+            by_round[round_key][symbol] = firing
+        return {
+            alert.id: {
+                symbol or str(alert.symbol): firing for symbol, firing in by_round[_round_key(alert)].items()
+            }
+            for alert in alerts
+            if _round_key(alert) in by_round
+        }
+
+    async def fire(
+        self, session_id: str, alert: Alert, symbol: str, firing: Firing, *, to_webhook: bool
+    ) -> Firing | None:
+        """None if this call fired it. Otherwise another has, and this is the latest firing."""
+        record, member = ledger_record(session_id), "" if alert.symbol else f"/{symbol}"
+        key = _round_key(alert) + member
+        while True:
+            (held,) = await self._store.read(record, key)
+            if held and (last := Firing.model_validate_json(held)).count >= firing.count:
+                return last
+            changes = [Change(record, {key: firing.model_dump_json().encode()})]
+            if to_webhook:
+                post = Post(
+                    session_id=session_id,
+                    alert_id=alert.id,
+                    symbol=symbol,
+                    simulated=alert.simulated if alert.symbol else alert.armed[symbol].simulated,
+                    firing=firing,
+                )
+                number = firing.count + await self._in_other_rounds(session_id, alert, member)
+                post_id = (
+                    f"{session_id}:{alert.id}{member.replace('/', ':')}{f':{number}' if number > 1 else ''}"
+                )
+                changes.append(Change(OUTBOX, {post_id: post.model_dump_json().encode()}))
+            with suppress(Conflict):  # It has been fired, or marked as read, meanwhile.
+                await self._store.write(
+                    *changes, expect=Expect(record, key, held), notices=[_notice(session_id)]
+                )
+                return None
+
+    async def _in_other_rounds(self, session_id: str, alert: Alert, member: str) -> int:
+        if member and not alert.round:
+            return 0  # A list's first round need not read the whole ledger for each symbol.
+        others = re.compile(rf"{alert.id}( \d+)?{re.escape(member)}")
+        firings = await self.firings(session_id)
+        return sum(
+            each.count
+            for key, each in firings.items()
+            if others.fullmatch(key) and key != _round_key(alert) + member
+        )
 
     async def mark_read(self, session_id: str) -> None:
-        read = {
-            alert_id: firing.but(unread=False).model_dump_json().encode()
-            for alert_id, firing in (await self.firings(session_id)).items()
-            if firing.unread
-        }
-        if read:
-            await self._store.write(Change(ledger_record(session_id), read), notices=[_notice(session_id)])
+        record = ledger_record(session_id)
+        (held,) = await self._store.read_records([record])
+        firings = {key: Firing.model_validate_json(saved) for key, saved in held.items()}
+        unread = {key: firing for key, firing in firings.items() if firing.unread}
+        for key, firing in unread.items():
+            read = Change(record, {key: firing.but(unread=False).model_dump_json().encode()})
+            with suppress(Conflict):  # It has fired again, and that is unread.
+                await self._store.write(read, expect=Expect(record, key, held[key]), durable=False)
+        if unread:
+            await self._store.publish(_notice(session_id))
 
 
-def firing_key(alert: Alert) -> str:
+def _round_key(alert: Alert) -> str:
     return f"{alert.id} {alert.round}" if alert.round else alert.id
 
 

@@ -11,6 +11,7 @@ from chartspeak.analysis.swings import Extreme, extremes, find_swings, find_turn
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
 from chartspeak.core.times import DAY_S, EPOCH, moment
+from chartspeak.core.words import calendar_day
 from chartspeak.market.bars import Bars
 from chartspeak.market.resample import session_days
 
@@ -177,3 +178,16 @@ def pinned(point: Point, kind: Extreme, found_on: Bars, chart: Bars) -> Point:
         return point
     that_day = chart[session_days(chart) == point.time // DAY_S]
     return Point(time=extreme(that_day, kind).time, price=point.price) if len(that_day) else point
+
+
+def rows_between(bars: Bars, start: date | None, end: date | None) -> slice:
+    """The bars dated from one day to another, both included. Refuses if there are none."""
+    if start and end and end < start:
+        raise Refused(f"That period would end on {calendar_day(end)}, before it starts.")
+    dates = trading_dates(bars) if start or end else np.empty(0)
+    first = int(dates.searchsorted(np.datetime64(start))) if start else 0
+    stop = int(dates.searchsorted(np.datetime64(end), "right")) if end else len(bars)
+    if first >= stop:
+        extent = " to ".join(calendar_day(trading_date(bars, row)) for row in (0, -1))
+        raise Refused(f"{bars.symbol} has no {bars.interval.bars_name} then. They run from {extent}.")
+    return slice(first, stop)

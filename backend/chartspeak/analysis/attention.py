@@ -28,7 +28,7 @@ class Reason(NamedTuple):
 def reasons(daily: Bars, quote: Quote, drawn: Mapping[str, float]) -> list[Reason]:
     """Weightiest first. `drawn` has the lines on the symbol's chart, by the words for them."""
     found = list(_stretch(daily))
-    if len(daily) > 1 and (atr := latest("ATR", daily[:-1])):
+    if len(daily) > 1 and (atr := latest("atr(14)", daily[:-1])):
         found += [*_moves(daily, atr), *_nearness(daily, quote, drawn, atr)]
     return sorted(found, reverse=True)
 

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from chartspeak.core.words import figure, listed, percent
-from chartspeak.formulas.indicators import lines, main_line
-from chartspeak.market.bars import Bars
-from chartspeak.workspace.indicators import IndicatorName, configure
+from chartspeak.formulas.evaluate import values_on
+from chartspeak.market.bars import Bars, without_unit_error_bars
 
 OVERSOLD, OVERBOUGHT = 30, 70
 
@@ -15,15 +14,14 @@ _VOLUME_BARS = 20
 _USUAL_BARS = 100
 
 
-def latest(name: IndicatorName, bars: Bars, period: int | None = None) -> float | None:
-    """An indicator's last value, or None with too few bars."""
-    value = float(main_line(configure(name, period=period), bars)[-1])
+def latest(formula: str, bars: Bars) -> float | None:
+    """The formula's last value, if it has one."""
+    value = float(values_on(bars, formula, 1)[0])
     return None if math.isnan(value) else value
 
 
-def rsi_now(bars: Bars, period: int | None = None) -> float | None:
-    """None also for a price that has never moved, whose RSI of 0 would read as oversold."""
-    return latest("RSI", bars, period) if np.ptp(bars.close) else None
+def rsi_now(bars: Bars) -> float | None:
+    return latest("rsi(14)", bars)
 
 
 def relative_volume(bars: Bars) -> float | None:
@@ -35,7 +33,7 @@ def relative_volume(bars: Bars) -> float | None:
 
 
 def trend(bars: Bars) -> str | None:
-    averages = {period: value for period in (20, 50, 200) if (value := latest("SMA", bars, period))}
+    averages = {period: value for period in (20, 50, 200) if (value := latest(f"sma({period})", bars))}
     pair = list(averages.items())[-2:]
     if len(pair) < 2:
         return None
@@ -65,7 +63,7 @@ def momentum(bars: Bars) -> str | None:
         if rsi <= OVERSOLD
         else "neither overbought nor oversold"
     )
-    histogram = lines(configure("MACD"), bars)["histogram"][-1]
+    histogram = values_on(bars, "macd().histogram", 1)[0]
     macd = (
         ""
         if math.isnan(histogram)
@@ -75,7 +73,8 @@ def momentum(bars: Bars) -> str | None:
 
 
 def volatility(bars: Bars) -> str | None:
-    ranges = main_line(configure("ATR"), bars)
+    bars = without_unit_error_bars(bars)
+    ranges = values_on(bars, "atr(14)")
     if not ranges[-1] > 0 or bars.close[-1] <= 0:
         return None
     shares = (ranges[-_USUAL_BARS:] / bars.close[-_USUAL_BARS:]) * 100

@@ -7,27 +7,28 @@ import numpy as np
 from pydantic import Field
 
 from chartspeak.analysis.compare import base_row, closes_beside
+from chartspeak.analysis.plots import Plot, Points, plotted, points_of
 from chartspeak.analysis.words import day
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import FeedName
-from chartspeak.core.interval import ChartInterval
-from chartspeak.core.prices import Point
+from chartspeak.core.interval import DAILY, ChartInterval, Interval
+from chartspeak.core.prices import Point, Scale
 from chartspeak.core.times import DAY_S, Span, Time, Timeframe
 from chartspeak.core.validation import Frozen
-from chartspeak.formulas import indicators
-from chartspeak.market.alignment import known_at
-from chartspeak.market.bars import COLUMNS, Bars, Values
+from chartspeak.formulas.charted import drawn_lines
+from chartspeak.market.bars import COLUMNS, Bars, Values, without_unit_error_bars
+from chartspeak.market.many import bars_of_each
 from chartspeak.market.quote import Quote
 from chartspeak.market.timeline import bar_s, shown_rows
 from chartspeak.market.view import MarketView
-from chartspeak.workspace.indicators import Indicator, configure
+from chartspeak.workspace.drawings import Drawing
+from chartspeak.workspace.indicators import Indicator
 
 PAGE_BARS = 1_000
 MARGIN_BARS = 300
 MOST_BARS = 30_000
 LIVE_BARS = 5
-
-Line = list[float | None]
+SPARKLINE_BARS = 60
 
 
 class SeriesRequest(Frozen):
@@ -37,6 +38,9 @@ class SeriesRequest(Frozen):
     span: Span | None = None
     indicators: Annotated[tuple[Indicator, ...], Field(max_length=20)] = ()
     compare: Annotated[tuple[str, ...], Field(max_length=8)] = ()
+    drawings: Annotated[tuple[Drawing, ...], Field(max_length=500)] = ()
+    """Those that a plotted formula reads, and the scale on which they are straight."""
+    scale: Scale = "linear"
     reach: Time | None = None
     """Include bars back to this time: the earliest anchor of a drawing, or of bars already held."""
     reach_ahead: Time | None = None
@@ -49,7 +53,7 @@ class SeriesRequest(Frozen):
 
 class Comparison(Frozen):
     symbol: str
-    close: Line
+    close: Points
     """Its latest close at each of the main symbol's bars."""
     base: float | None
     """Its close at the time of `Series.base`."""
@@ -83,8 +87,10 @@ class Series(Columns):
     """Whether there are bars after these."""
     bar_s: float
     """Beyond the first and last bars, one bar's width stands for this many seconds."""
-    lines: dict[str, dict[str, Line]]
+    lines: dict[str, dict[str, Points]]
     """By indicator id, then by line name, the main line first."""
+    plots: dict[str, Plot]
+    """By indicator id, how those lines are drawn."""
     base: Point
     """The close from which percent changes are counted."""
     compare: tuple[Comparison, ...]
@@ -99,8 +105,9 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
     compared = await asyncio.gather(*(_compared(market, other, bars) for other in request.compare))
     base = base_row(shown, [close for close, _ in compared])
     quote = await market.quote(symbol)
-    drawn = {item.id: await _lines(market, item, bars, rows) for item in request.indicators}
-    undrawn = [problem for _, problem in drawn.values() if problem]
+    anchors = drawn_lines(request.drawings, request.scale)
+    drawn = {item.id: await plotted(market, item, bars, rows, anchors) for item in request.indicators}
+    undrawn = [plot.problem for plot, _ in drawn.values() if plot.problem]
     return Series(
         **columns(bars[rows]) | {"warnings": (*bars.warnings, *_lag(bars, quote), *undrawn)},
         quote=quote,
@@ -110,10 +117,13 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
         older=rows.start > 0,
         newer=rows.stop < len(bars),
         bar_s=bar_s(bars),
-        lines={key: lines for key, (lines, _) in drawn.items()},
+        lines={key: lines for key, (_, lines) in drawn.items()},
+        plots={key: plot for key, (plot, _) in drawn.items()},
         base=Point.model_construct(time=int(bars.time[base]), price=float(bars.close[base])),
         compare=tuple(
-            Comparison(symbol=other, close=_line(close[rows]), base=_line(close[[base]])[0], problem=problem)
+            Comparison(
+                symbol=other, close=points_of(close[rows]), base=points_of(close[[base]])[0], problem=problem
+            )
             for other, (close, problem) in zip(request.compare, compared, strict=True)
         ),
     )
@@ -153,27 +163,6 @@ def _rows(bars: Bars, shown: slice, request: SeriesRequest) -> slice:
     return slice(max(0, start, shown.stop - MOST_BARS), min(len(bars), stop, shown.stop + MOST_BARS))
 
 
-async def _lines(
-    market: MarketView, given: Indicator, bars: Bars, rows: slice
-) -> tuple[dict[str, Line], str | None]:
-    """The indicator's lines on those rows. If it cannot be drawn they are empty, and the reason comes too."""
-    await indicators.ready()
-    indicator = configure(given.indicator, given.interval, None, **given.settings)
-    if indicator.interval in (None, bars.interval):
-        return {name: _line(values[rows]) for name, values in indicators.lines(indicator, bars).items()}, None
-    try:
-        own = await market.bars_beside(bars, bars.symbol, str(indicator.interval))
-    except Refused as refusal:
-        blank: Line = [None] * len(bars[rows])
-        return dict.fromkeys(
-            indicators.lines(indicator, bars[:1]), blank
-        ), f"{indicator.title} is not drawn. {refusal}"
-    return {
-        name: _line(known_at(values, own, bars[rows], newest=rows.stop == len(bars)))
-        for name, values in indicators.lines(indicator, own).items()
-    }, None
-
-
 async def _compared(market: MarketView, symbol: str, main: Bars) -> tuple[Values, str | None]:
     try:
         return await closes_beside(market, (await market.resolve(symbol)).symbol, main), None
@@ -181,6 +170,12 @@ async def _compared(market: MarketView, symbol: str, main: Bars) -> tuple[Values
         return np.full(len(main), np.nan), str(refusal)
 
 
-def _line(values: Values) -> Line:
-    line: Line = np.where(np.isfinite(values), values, np.array(None)).tolist()
-    return line
+class SparklinesRequest(Frozen):
+    symbols: Annotated[tuple[str, ...], Field(max_length=200)]
+    interval: Interval = DAILY
+
+
+async def sparklines(market: MarketView, request: SparklinesRequest) -> dict[str, list[float]]:
+    """The last closes of each symbol that has any."""
+    found, _ = await bars_of_each(market, request.symbols, request.interval)
+    return {bars.symbol: without_unit_error_bars(bars).close[-SPARKLINE_BARS:].tolist() for bars in found}

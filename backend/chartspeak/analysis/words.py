@@ -1,9 +1,14 @@
 """Bars and drawings as a reply names them."""
 
+from chartspeak.core.times import DAY_S
 from chartspeak.core.words import calendar_day, money
 from chartspeak.market.bars import Bars
+from chartspeak.market.symbols.built_in import BUILT_IN_LISTS
 from chartspeak.market.timeline import bar_moment
+from chartspeak.workspace.chart import FIRST_LIST
 from chartspeak.workspace.drawings import Drawing, Level, Plan
+
+_LONG_BARS = {"1wk": "in the week of", "1mo": "in the month from"}
 
 
 def day(time: float, bars: Bars) -> str:
@@ -27,3 +32,13 @@ def caveat(bars: Bars) -> str | None:
     if len(bars) and bars.time[-1] in bars.unit_errors:
         return "The last price looks like a slip of units."
     return f"These are saved prices, up to {day(bars.time[-1], bars)}." if bars.stale and len(bars) else None
+
+
+def list_title(name: str) -> str:
+    return "your watchlist" if name == FIRST_LIST else BUILT_IN_LISTS.get(name) or f"your list {name}"
+
+
+def bar_name(bars: Bars, row: int) -> str:
+    """A weekly or monthly bar is dated by its first day, and closes on its last."""
+    lead = "on" if bars.interval.seconds <= DAY_S else _LONG_BARS.get(bars.interval, "in the bar from")
+    return f"{lead} {day(bars.time[row], bars)}"

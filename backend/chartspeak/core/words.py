@@ -57,3 +57,11 @@ def times(count: int) -> str:
 def sentences(*parts: object) -> str:
     """Joins those that are text, so that `items and f"..."` leaves out what does not apply."""
     return " ".join(part for part in parts if part and isinstance(part, str))
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def first_few(items: Sequence[str], most: int = 10) -> str:
+    return listed(items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"])

@@ -1,84 +1,218 @@
-"""Indicator values, with the conventions that TradingView uses.
+"""Every indicator, a row each. Tools, formulas, words, docs and the page all take what they know from here.
 
-Callers pass the whole history and slice afterwards, so that a value never depends on the span shown.
+The defaults are TradingView's, but for SMA and EMA, which are 20. `x` is a series and `b` is the bars.
 """
 
-import asyncio
-import functools
-import importlib
-from types import ModuleType
-from typing import assert_never
+from chartspeak.formulas import kernels as k
+from chartspeak.formulas import ta
+from chartspeak.formulas.definition import Band, IndicatorRow, Line, Parameter, length, multiple
 
-import numpy as np
+_CHANNEL = {"middle": Line("thin"), "upper": Line("thin"), "lower": Line("thin")}
+_SHADED = (Band("upper", "lower"),)
+_K_AND_D = {"k": Line(words="%K"), "d": Line("thin", "orange", "%D")}
+_DIRECTIONS = {"adx": Line(), "plus_di": Line("thin", "up", "+DI"), "minus_di": Line("thin", "down", "-DI")}
+_PIVOTS = {"pivot": Line("steps")} | {
+    f"{side}{n}": Line("steps", color, f"{side.upper()}{n}")
+    for side, color in (("r", "down"), ("s", "up"))
+    for n in (1, 2, 3)
+}
+_PROFILE = {
+    "poc": Line("level", "orange", "point of control"),
+    "high": Line("level", words="value area high"),
+    "low": Line("level", words="value area low"),
+}
+_ICHIMOKU = {
+    "conversion": Line("thin", words="conversion line"),
+    "base": Line("thin", "red", "base line"),
+    "span_a": Line("thin", "up", "span A"),
+    "span_b": Line("thin", "down", "span B"),
+    "a_ahead": Line("thin", "up", offset=lambda *settings: settings[-1] - 1),
+    "b_ahead": Line("thin", "down", offset=lambda *settings: settings[-1] - 1),
+    "lagging": Line("thin", "green", offset=lambda *settings: 1 - settings[-1]),
+}
+_CLOUD = (Band("span_a", "span_b", cloud=True), Band("a_ahead", "b_ahead", cloud=True))
 
-from chartspeak.market.bars import Bars, Values
-from chartspeak.market.resample import session_days
-from chartspeak.workspace.indicators import Indicator
+# fmt: off
+_ROWS = (
+    IndicatorRow("sma", "The mean of the last closes.", lambda x, n: ta.SMA(x, n), {"source": "close"},
+        settings={"period": length(20)}, title="SMA",
+        words=("simple moving average", "sma", "simple ma", "simple average"), pane="price"),
+    IndicatorRow("ema", "An average that weighs recent closes more.", lambda x, n: ta.EMA(x, n),
+        {"source": "close"}, settings={"period": length(20)}, title="EMA",
+        words=("exponential moving average", "ema", "exponential ma", "exponential average"), pane="price"),
+    IndicatorRow("wma", "An average whose weights fall in a straight line with age.",
+        lambda x, n: k.rolling("WMA", x, n), {"source": "close"}, settings={"period": length(9)},
+        title="WMA", words=("weighted moving average", "wma", "weighted ma"), pane="price"),
+    IndicatorRow("hma", "A smooth average with little lag, made of three weighted ones.",
+        lambda x, n: ta.HMA(x, n), {"source": "close"}, settings={"period": length(9, 2)}, title="HMA",
+        words=("hull moving average", "hull", "hull ma", "hma"), pane="price", aliases=("hull",)),
+    IndicatorRow("vwma", "An average that weighs each close by its volume.",
+        lambda b, n: k.ratio(ta.SMA(b.close * b.volume, n), k.rolling("SUM", b.volume, n) / n),
+        settings={"period": length(20)}, title="VWMA",
+        words=("volume weighted moving average", "vwma", "volume weighted ma"), pane="price",
+        needs_volume=True),
+    IndicatorRow("rma", "Wilder's slow average, as RSI and ATR use it.", lambda x, n: k.rolling("RMA", x, n),
+        {"source": "close"}, settings={"period": length(7)}, title="RMA",
+        words=("smoothed moving average", "smma", "rma", "wilder moving average"), pane="price",
+        aliases=("smma",)),
+    IndicatorRow("dema", "An EMA corrected once for its lag.", lambda x, n: ta.DEMA(x, n),
+        {"source": "close"}, settings={"period": length(9, 2)}, title="DEMA",
+        words=("double exponential moving average", "dema", "double ema"), pane="price"),
+    IndicatorRow("tema", "An EMA corrected twice for its lag.", lambda x, n: ta.TEMA(x, n),
+        {"source": "close"}, settings={"period": length(9, 2)}, title="TEMA",
+        words=("triple exponential moving average", "tema", "triple ema"), pane="price"),
+    IndicatorRow("linreg", "Where a straight line fitted to the last closes ends.",
+        lambda x, n: ta.LINEARREG(x, n), {"source": "close"}, settings={"period": length(25, 2)},
+        title="LSMA", words=("least squares moving average", "lsma", "linear regression curve", "linreg"),
+        pane="price", aliases=("lsma",)),
+    IndicatorRow("bollinger", "An average with bands some standard deviations to each side.", k.bollinger,
+        {"source": "close"}, settings={"period": length(20, 2), "width": multiple(2)}, title="Bollinger",
+        words=("bollinger bands", "bollinger", "bollinger band", "bollingers", "bb", "bbands", "bollies"),
+        lines=_CHANNEL, bands=_SHADED, pane="price", color="blue", aliases=("bb", "bbands")),
+    IndicatorRow("keltner", "An EMA with bands some ATRs to each side.", k.keltner,
+        settings={"period": length(20), "width": multiple(2), "atr": length(10)}, title="Keltner",
+        words=("keltner channels", "keltner", "keltner channel", "keltners", "keltner bands"),
+        lines=_CHANNEL, bands=_SHADED, pane="price", color="teal", aliases=("kc",)),
+    IndicatorRow("donchian", "The highest high and the lowest low of the last bars.", k.donchian,
+        settings={"period": length(20)}, title="Donchian",
+        words=("donchian channels", "donchian", "donchian channel", "donchians", "price channel"),
+        lines=_CHANNEL, bands=_SHADED, pane="price", color="purple"),
+    IndicatorRow("supertrend",
+        "A stop that trails by some ATRs and flips when a close passes it. Its trend is 1 or -1.",
+        k.supertrend, settings={"period": length(10, 2), "multiplier": multiple(3, 100)}, title="Supertrend",
+        words=("supertrend", "super trend"), lines={"value": Line("trailing"), "trend": Line("hidden")},
+        pane="price"),
+    IndicatorRow("ichimoku", "Midpoints of three ranges, two of them drawn ahead as a cloud.", k.ichimoku,
+        settings={"conversion": length(9), "base": length(26), "span": length(52), "offset": length(26)},
+        title="Ichimoku", words=("ichimoku cloud", "ichimoku", "kumo"), lines=_ICHIMOKU, bands=_CLOUD,
+        pane="price", color="blue"),
+    IndicatorRow("sar", "A stop that trails ever faster as a trend goes on.",
+        lambda b, step, most: ta.SAR(b.high, b.low, step, most),
+        settings={"step": multiple(0.02, 1), "maximum": multiple(0.2, 1)}, title="SAR",
+        words=("parabolic sar", "sar", "psar", "parabolic"), lines={"value": Line("dots")}, pane="price",
+        aliases=("psar",)),
+    IndicatorRow("vwap", "The day's average price, weighted by volume.", k.vwap, title="VWAP",
+        words=("volume weighted average price", "vwap", "v wap"), pane="price"),
+    IndicatorRow("vwap_bands", "VWAP with bands some standard deviations to each side.", k.vwap_bands,
+        settings={"width": multiple(1)}, title="VWAP bands",
+        words=("vwap bands", "vwap deviation bands", "vwap standard deviation bands"), lines=_CHANNEL,
+        bands=_SHADED, pane="price", color="green"),
+    IndicatorRow("anchored_vwap", "VWAP from a date, or from the start of each period, such as 1y.",
+        k.anchored_vwap, settings={"anchor": Parameter("1y", "period")}, title="Anchored VWAP",
+        words=("anchored vwap", "avwap", "anchor vwap"), pane="price", aliases=("avwap",)),
+    IndicatorRow("pivots", "Levels from the high, low and close of the period before.", k.pivots,
+        settings={"of": Parameter("auto", "period")}, title="Pivots",
+        words=("pivot points", "pivots", "floor pivots", "pivot levels", "pivot"), lines=_PIVOTS,
+        pane="price", color="orange", aliases=("pivot",)),
+    IndicatorRow("opening_range", "The high and low of the day's first minutes. It needs intraday bars.",
+        k.opening_range, settings={"minutes": length(15)}, title="Opening range",
+        words=("opening range", "orb"), lines={"high": Line("steps", "up"), "low": Line("steps", "down")},
+        pane="price"),
+    IndicatorRow("volume_profile",
+        "The volume at each price over the last bars, with the busiest price and the value area.",
+        k.volume_profile, settings={"period": length(200), "rows": Parameter(24, "length", 2, 100),
+        "value_area": multiple(70, 100)}, title="Volume profile",
+        words=("volume profile", "volume by price", "point of control", "poc"), lines=_PROFILE,
+        window=lambda period, *_: period,
+        profile=lambda b, period, rows, _: k.volume_by_price(b[-period:], period, rows), pane="price",
+        color="blue", needs_volume=True),
+    IndicatorRow("rsi",
+        "Recent gains against losses, from 0 to 100. Over 70 is overbought, and under 30 oversold.",
+        lambda x, n: k.once_moving(ta.RSI(x, n), x), {"source": "close"}, settings={"period": length(14, 2)},
+        title="RSI", words=("relative strength index", "rsi"), unit="points", color="purple",
+        guides=(30, 70), bounds=(0, 100)),
+    IndicatorRow("macd", "A fast EMA less a slow one, with its own average as a signal.", k.macd,
+        {"source": "close"}, settings={"fast": length(12), "slow": length(26), "signal": length(9)},
+        title="MACD", words=("moving average convergence divergence", "macd"), lines={"macd": Line(),
+        "signal": Line("thin", "orange", "signal line"), "histogram": Line("histogram")}, guides=(0,)),
+    IndicatorRow("stochastic", "Where the close lies in the recent range, from 0 to 100.", k.stochastic,
+        settings={"period": length(14), "smooth": length(1), "signal": length(3)}, title="Stochastic",
+        words=("stochastic oscillator", "stochastic", "stochastics", "stoch", "stochs"), lines=_K_AND_D,
+        unit="points", guides=(20, 80), bounds=(0, 100), aliases=("stoch",)),
+    IndicatorRow("stoch_rsi", "Where RSI lies in its own recent range, from 0 to 100.", k.stoch_rsi,
+        {"source": "close"}, settings={"period": length(14, 2), "window": length(14, 2), "smooth": length(3),
+        "signal": length(3)}, title="Stoch RSI", words=("stochastic rsi", "stoch rsi", "stochrsi"),
+        lines=_K_AND_D, unit="points", guides=(20, 80), bounds=(0, 100),
+        aliases=("stochrsi", "stochastic_rsi")),
+    IndicatorRow("cci", "How far the price is from its average, in mean deviations.", k.cci,
+        {"source": "hlc3"}, settings={"period": length(20, 2)}, title="CCI",
+        words=("commodity channel index", "cci"), unit="points", guides=(-100, 100)),
+    IndicatorRow("mfi", "RSI's idea applied to price times volume, from 0 to 100.", k.mfi,
+        settings={"period": length(14, 2)}, title="MFI", words=("money flow index", "mfi"), unit="points",
+        color="purple", guides=(20, 80), bounds=(0, 100), needs_volume=True),
+    IndicatorRow("williams_r", "How far the close is below the recent high, from 0 to -100.",
+        lambda b, n: k.place_in_range(b.close, b.high, b.low, n) - 100, settings={"period": length(14)},
+        title="Williams %R",
+        words=("williams percent r", "williams % r", "williams r", "williams", "percent r", "willr"),
+        unit="points", color="purple", guides=(-80, -20), bounds=(-100, 0),
+        aliases=("wpr", "willr", "williams")),
+    IndicatorRow("roc", "The change over some bars, in per cent.", k.roc, {"source": "close"},
+        settings={"period": length(9)}, title="ROC", words=("rate of change", "roc"), unit="points",
+        guides=(0,), takes_holes=True, window=lambda period: period),
+    IndicatorRow("momentum", "The change over some bars, in price.", lambda x, n: x - k.shifted(x, n),
+        {"source": "close"}, settings={"period": length(10)}, title="Momentum",
+        words=("momentum indicator", "momentum oscillator"), guides=(0,), takes_holes=True, aliases=("mom",)),
+    IndicatorRow("cmo", "Recent gains less losses, as a share of both, from -100 to 100.",
+        lambda x, n: k.once_moving(ta.CMOU(x, n), x), {"source": "close"}, settings={"period": length(9, 2)},
+        title="CMO", words=("chande momentum oscillator", "cmo", "chande momentum"), unit="points",
+        guides=(-50, 50), bounds=(-100, 100)),
+    IndicatorRow("awesome", "A fast average of the bars' midpoints less a slow one.",
+        lambda b, fast, slow: ta.AO(b.high, b.low, fast, slow),
+        settings={"fast": length(5, 2), "slow": length(34, 2)}, title="Awesome",
+        words=("awesome oscillator",), lines={"value": Line("histogram")}, guides=(0,), aliases=("ao",)),
+    IndicatorRow("aroon", "How lately the highest high and the lowest low were made, from 0 to 100.",
+        k.aroon, settings={"period": length(14, 2)}, title="Aroon", words=("aroon", "aroon indicator"),
+        lines={"up": Line(color="orange"), "down": Line(color="blue")}, unit="points", bounds=(0, 100)),
+    IndicatorRow("adx", "How strong the trend is, whichever its direction. Over 25 is a trend.", k.adx,
+        settings={"period": length(14, 2)}, title="ADX",
+        words=("average directional index", "adx", "dmi", "directional movement index"), lines=_DIRECTIONS,
+        unit="points", color="yellow", guides=(25,), bounds=(0, 100), aliases=("dmi",)),
+    IndicatorRow("vortex", "Upward and downward movement, each against the true range.",
+        lambda b, n: ta.VORTEX(b.high, b.low, b.close, n), settings={"period": length(14, 2)},
+        title="Vortex", words=("vortex indicator", "vortex"),
+        lines={"plus": Line(color="up"), "minus": Line(color="down")}, unit="points", guides=(1,)),
+    IndicatorRow("chop", "How much of the movement went sideways, from 0 to 100.",
+        lambda b, n: ta.CHOP(b.high, b.low, b.close, n), settings={"period": length(14, 2)},
+        title="Choppiness", words=("choppiness index", "choppiness"), unit="points", guides=(38.2, 61.8),
+        bounds=(0, 100)),
+    IndicatorRow("atr", "How far the price usually moves in a bar, gaps included.",
+        lambda b, n: ta.ATR(b.high, b.low, b.close, n), settings={"period": length(14)}, title="ATR",
+        words=("average true range", "atr"), color="pink"),
+    IndicatorRow("adr", "The mean distance from high to low, in price.",
+        lambda b, n: ta.SMA(b.high - b.low, n), settings={"period": length(14)}, title="ADR",
+        words=("average daily range", "adr", "average day range"), color="pink"),
+    IndicatorRow("stdev", "How widely the last closes are spread about their mean.",
+        lambda x, n: ta.STDDEV(x, n), {"source": "close"}, settings={"period": length(20, 2)},
+        title="Std dev", words=("standard deviation", "stdev", "std dev"), aliases=("stddev",)),
+    IndicatorRow("percent_b", "Where the close lies in the Bollinger bands: 0 at the lower, 1 at the upper.",
+        k.percent_b, {"source": "close"}, settings={"period": length(20, 2), "width": multiple(2)},
+        title="Bollinger %B", words=("bollinger percent b", "percent b", "% b", "bollinger % b"),
+        unit="points", guides=(0, 1)),
+    IndicatorRow("bandwidth", "The width of the Bollinger bands, in per cent of their middle.", k.bandwidth,
+        {"source": "close"}, settings={"period": length(20, 2), "width": multiple(2)}, title="Bandwidth",
+        words=("bollinger bandwidth", "bandwidth", "band width", "bollinger band width", "bbw"),
+        unit="points", aliases=("bbw",)),
+    IndicatorRow("obv", "Volume added on up bars and taken away on down bars.",
+        lambda b: ta.OBV(b.close, b.volume) - b.volume[:1], title="OBV", words=("on balance volume", "obv"),
+        unit="volume", color="teal", needs_volume=True),
+    IndicatorRow("cmf", "Whether volume came with closes near the highs or the lows, from -1 to 1.",
+        lambda b, n: ta.CMF(b.high, b.low, b.close, b.volume, n), settings={"period": length(20, 2)},
+        title="CMF", words=("chaikin money flow", "cmf"), unit="points", color="green", guides=(0,),
+        bounds=(-1, 1), needs_volume=True),
+    IndicatorRow("accdist", "Volume summed by where each close lies in its bar.",
+        lambda b: ta.AD(b.high, b.low, b.close, b.volume), title="Accum/Dist",
+        words=("accumulation distribution", "accumulation distribution line", "accum dist"), unit="volume",
+        color="teal", needs_volume=True, aliases=("ad",)),
+    IndicatorRow("force", "An EMA of each bar's change times its volume.",
+        lambda b, n: ta.EMA((b.close - k.shifted(b.close, 1)) * b.volume, n),
+        settings={"period": length(13)}, title="Force index", words=("force index", "elder force index"),
+        unit="volume", guides=(0,), needs_volume=True, aliases=("efi",)),
+    IndicatorRow("rvol", "A bar's volume over the mean of those before it.",
+        lambda b, n: k.ratio(b.volume, k.shifted(k.rolling("SUM", b.volume, n), 1) / n),
+        settings={"period": length(20)}, title="Relative volume",
+        words=("relative volume", "rvol", "rel vol"), lines={"value": Line("histogram")}, unit="points",
+        guides=(1,), needs_volume=True, aliases=("relative_volume",)),
+)
+# fmt: on
 
-
-@functools.cache
-def _talib() -> ModuleType:
-    return importlib.import_module("talib")
-
-
-async def ready() -> None:
-    """Load TA-Lib, which takes a second, without stalling the event loop."""
-    if not _talib.cache_info().currsize:
-        await asyncio.to_thread(_talib)
-
-
-def lines(indicator: Indicator, bars: Bars) -> dict[str, Values]:
-    """Each of the indicator's lines, the main one first. A line is NaN until it has enough bars."""
-    ta, settings, period = _talib(), indicator.settings, indicator.period
-    high, low, close = bars.high, bars.low, bars.close
-    match indicator.indicator:
-        case "SMA":
-            return {"value": ta.SMA(close, period)}
-        case "EMA":
-            return {"value": ta.EMA(close, period)}
-        case "RSI":
-            return {"value": ta.RSI(close, period)}
-        case "ATR":
-            return {"value": ta.ATR(high, low, close, period)}
-        case "MACD":
-            # TA-Lib's own MACD seeds its fast average late, and so differs from the EMAs on the same chart.
-            macd = ta.EMA(close, settings["fast"]) - ta.EMA(close, settings["slow"])
-            signal = ta.EMA(macd, settings["signal"])
-            return {"macd": macd, "signal": signal, "histogram": macd - signal}
-        case "BOLLINGER":
-            upper, middle, lower = ta.BBANDS(close, period, settings["width"], settings["width"])
-            return {"middle": middle, "upper": upper, "lower": lower}
-        case "STOCHASTIC":
-            k, _ = ta.STOCH(high, low, close, period, settings["smooth"], 0, 1, 0)
-            return {"k": k, "d": ta.SMA(k, settings["signal"])}
-        case "ADX":
-            named = {"adx": ta.ADX, "plus_di": ta.PLUS_DI, "minus_di": ta.MINUS_DI}
-            return {name: line(high, low, close, period) for name, line in named.items()}
-        case "OBV":
-            return {"value": ta.OBV(close, bars.volume) - bars.volume[:1]}
-        case "VWAP":
-            return {"value": _vwap(bars)}
-        case _:
-            assert_never(indicator.indicator)
-
-
-def main_line(indicator: Indicator, bars: Bars) -> Values:
-    return next(iter(lines(indicator, bars).values()))
-
-
-def _vwap(bars: Bars) -> Values:
-    """Restarts each trading day. Until a day has volume, its bars count equally."""
-    typical = (bars.high + bars.low + bars.close) / 3
-    days = session_days(bars)
-    day_start = np.searchsorted(days, days)
-
-    def since_open(values: Values) -> Values:
-        total = np.cumsum(values, dtype=np.longdouble)
-        return (total - total[day_start] + values[day_start]).astype(np.float64)
-
-    has_volume = since_open((bars.volume > 0).astype(np.float64)) > 0
-    unweighted = since_open(typical) / (np.arange(len(bars)) - day_start + 1)
-    vwap: Values = np.divide(
-        since_open(typical * bars.volume), since_open(bars.volume), unweighted, where=has_volume
-    )
-    return vwap
+INDICATORS = {row.name: row for row in _ROWS}

@@ -1,9 +1,13 @@
 """Understands a whole sentence, or none of it."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from chartspeak.core.errors import Refused
+from chartspeak.formulas.parse import parse
+from chartspeak.formulas.tree import Apply, Name, walk
 from chartspeak.language.answers import chosen
 from chartspeak.language.examples import nearest_examples
 from chartspeak.language.matching.packs import phrases_of
@@ -34,12 +38,12 @@ from chartspeak.language.words.sentence import Sentence
 from chartspeak.language.words.symbols import SymbolReader
 from chartspeak.language.words.typos import Speller
 from chartspeak.market.symbols import Directory
-from chartspeak.sessions.conversation import Exchange
+from chartspeak.sessions.conversation import Call, Exchange
 from chartspeak.tools.definition import AnyTool
 
 MAX_WORDS = 100
 MAX_NUMBERS = 24
-
+_OPERATOR = re.compile(r".[<>=*/+\[]| - ")
 
 Outcome = Plan | Response | Declined
 
@@ -61,7 +65,12 @@ class Grammar:
         said, previous = Sentence(sentence), situation.previous
         if previous and previous.choices and (choice := chosen(said, previous.choices)):
             said = Sentence(choice.sentence)
+        typed = typed_formula(sentence, situation)
+        if typed and _OPERATOR.search(sentence):
+            return typed
         outcome = self._attempt(said, situation)
+        if isinstance(outcome, Declined) and typed:
+            return typed
         if not isinstance(outcome, Plan) and previous and _may_complete(said, previous):
             completed = self._attempt(Sentence(f"{previous.query.rstrip('.?!')} {sentence}"), situation)
             outcome = completed if isinstance(completed, Plan) else outcome
@@ -122,6 +131,19 @@ class Grammar:
             else 'For one that I do not list, say "ticker" first.'
         )
         return f"I don't know a symbol called {name}. {advice}"
+
+
+def typed_formula(sentence: str, situation: Situation) -> Plan | None:
+    """A formula on its own asks for its value."""
+    if not re.search(r"[(<>=*/+\[_]", sentence):
+        return None
+    try:
+        tree = parse(sentence.strip().rstrip("?"), situation.chart.workspace.own_formulas)
+    except Refused:
+        return None
+    if not any(isinstance(node, Name | Apply) for node in walk(tree)):
+        return None
+    return Plan((Call(name="get_value", arguments={"formula": sentence.strip().rstrip("?")}),))
 
 
 def _shortfall(sentence: Sentence, reading: Reading) -> float:

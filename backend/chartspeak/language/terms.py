@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from chartspeak.formulas.charted import IndicatorName
 from chartspeak.language.words.dates import Dated
 from chartspeak.language.words.numbers import Number
 from chartspeak.language.words.symbols import Mention
 from chartspeak.workspace.alerts import Direction, Trigger
-from chartspeak.workspace.indicators import IndicatorName
 
 Act = Literal[
     "show", "put", "add", "draw", "find", "remove", "drop", "toggle", "unwant", "change", "swap", "move",

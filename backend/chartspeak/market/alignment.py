@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from chartspeak.core.times import DAY_S, Times
 from chartspeak.market.bars import Bars, Values
-from chartspeak.market.resample import bar_end, bar_ends, session_days
+from chartspeak.market.resample import bar_end, bar_ends, newest_end, session_days
 
 LONGEST_HOLIDAY_S = 10 * DAY_S
 
@@ -20,6 +20,14 @@ def known_at(values: Values, source: Bars, main: Bars, *, newest: bool = True) -
     if newest and len(main):
         rows[-1] = len(source) - 1
     return _taken(values, rows, source, main)
+
+
+def of_period_before(values: Values, longer: Bars, main: Bars) -> Values:
+    """The value of the last longer bar that ended before the one in which each main bar ends."""
+    by_day = main.interval.intraday and not longer.interval.intraday
+    ends = main.instrument.hours.closes_on(session_days(main)) if by_day else bar_ends(main).copy()
+    ends[-1] = ends[-1] if main.interval.intraday else newest_end(main)
+    return _taken(values, bar_ends(longer).searchsorted(ends) - 1, longer, main)
 
 
 def side_by_side(values: Values, source: Bars, main: Bars) -> Values:

@@ -63,3 +63,9 @@ def joined(older: Bars, newer: Bars) -> Bars:
         name: np.concatenate([getattr(older, name)[:kept], getattr(newer, name)]) for name in COLUMNS
     }
     return replace(newer, **columns)
+
+
+def without_unit_error_bars(bars: Bars) -> Bars:
+    if 0 < len(bars.unit_errors) < len(bars):
+        return replace(bars[~np.isin(bars.time, bars.unit_errors)], unit_errors=())
+    return bars

@@ -23,12 +23,12 @@ class SymbolFinder:
         self._routing, self._imports, self._directory = routing, imports, directory()
         self._found: LRUCache[str, Listing] = LRUCache(1_024)
 
-    async def resolve(self, text: str) -> Listing:
+    async def resolve(self, text: str, *, suggest: bool = True) -> Listing:
         """A ticker in any spelling, or a name. One in the directory resolves while the source is down."""
         found = self._find(text)
         if len(found) > 1:
             raise UnknownSymbol(f"{text.strip()} could be {_either(found)}. Say which.")
-        return found[0] if found else await self._look_up(text)
+        return found[0] if found else await self._look_up(text, suggest)
 
     async def search(self, text: str) -> list[Listing]:
         """What can be loaded, best first."""
@@ -64,7 +64,7 @@ class SymbolFinder:
                 return [self.listing(symbol)]
         return self._loadable(self._directory.find(text))
 
-    async def _look_up(self, text: str) -> Listing:
+    async def _look_up(self, text: str, suggest: bool) -> Listing:
         if not text.strip():
             raise UnknownSymbol("The symbol is empty. Give one such as AAPL, BRK-B or BTC-USD.")
         # Another process may have imported it a moment ago.
@@ -75,7 +75,7 @@ class SymbolFinder:
         if listing := await self._routing.main.look_up(text.strip()):
             self._found[listing.symbol] = listing
             return listing
-        near = (await self.search(text))[:3]
+        near = (await self.search(text))[:3] if suggest else []
         hint = f" Did you mean {_either(near)}?" if near else ""
         raise UnknownSymbol(self._lack(text) + hint)
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from chartspeak.market.bars import Values
-from chartspeak.market.symbols import Listing
+from chartspeak.market.bars import Bars, Values
+from chartspeak.market.symbols.listings import directory
 
 
 def decimals_at(price: float, kind: str) -> int:
@@ -18,10 +18,11 @@ def decimals_at(price: float, kind: str) -> int:
     return 2 if power >= 0 else 3 - power
 
 
-def decimals_of(listing: Listing, closes: Values) -> int:
+def decimals_in(bars: Bars) -> int:
     """Contracts and unlisted things have ticks of their own (3.125 for gas), which recent closes show."""
-    usual = decimals_at(float(closes[-1]), listing.kind)
-    if listing.kind in ("future", "index") or listing.name == listing.symbol:
+    closes, kind = bars.close, bars.instrument.kind
+    usual = decimals_at(float(closes[-1]), kind)
+    if kind in ("future", "index") or directory().get(bars.symbol) is None:
         recent = without_float32_noise(closes[-20:])
         six_digits = 5 - math.floor(math.log10(abs(recent[-1])))
         return next(

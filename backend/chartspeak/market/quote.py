@@ -10,7 +10,7 @@ from chartspeak.core.instrument import FeedName
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import Frozen
 from chartspeak.market.bars import Bars
-from chartspeak.market.precision import decimals_of, without_float32_noise
+from chartspeak.market.precision import decimals_in, without_float32_noise
 from chartspeak.market.resample import session_days
 from chartspeak.market.symbols import Listing
 
@@ -55,7 +55,7 @@ def quote_of(listing: Listing, held: Sequence[Bars], status: Status, opens_at: i
         previous_close=previous_close,
         change_percent=previous_close and (price - previous_close) / abs(previous_close) * 100,
         currency=bars.instrument.currency,
-        decimals=decimals_of(listing, bars.close),
+        decimals=decimals_in(bars),
         as_of=bars.as_of,
         source=bars.source,
         status=status,

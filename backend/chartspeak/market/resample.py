@@ -1,5 +1,6 @@
 """Which period a bar covers, and longer bars from shorter ones."""
 
+import math
 from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
@@ -20,11 +21,7 @@ def resample(bars: Bars, interval: Interval) -> Bars:
     """
     if interval == bars.interval or len(bars) == 0:
         return replace(bars, interval=interval)
-    starts = (
-        _intraday_starts(bars, interval.seconds) if interval.intraday else _first_days(bars, interval) * DAY_S
-    )
-    # When clocks go back, a bar can seem to start before the one ahead of it.
-    starts = np.maximum.accumulate(starts)
+    starts = period_starts(bars, interval)
     first = np.flatnonzero(np.diff(starts, prepend=starts[0] - 1))
     return replace(
         bars,
@@ -37,6 +34,17 @@ def resample(bars: Bars, interval: Interval) -> Bars:
         volume=np.add.reduceat(bars.volume, first),
         unit_errors=tuple(np.unique(starts[np.isin(bars.time, bars.unit_errors)]).tolist()),
     )
+
+
+def period_starts(bars: Bars, interval: Interval) -> Times:
+    """For each bar, the time of the longer one that it falls in."""
+    if interval == bars.interval:
+        return bars.time
+    starts = (
+        _intraday_starts(bars, interval.seconds) if interval.intraday else _first_days(bars, interval) * DAY_S
+    )
+    # When clocks go back, a bar can seem to start before the one ahead of it.
+    return np.maximum.accumulate(starts)
 
 
 def bar_ends(bars: Bars) -> Times:
@@ -52,6 +60,27 @@ def bar_ends(bars: Bars) -> Times:
 
 def bar_end(bars: Bars, row: int) -> int:
     return _one_end(bars.instrument, bars.interval, int(bars.time[row]))
+
+
+def newest_end(bars: Bars) -> int:
+    """How far the bars have come: the last one's end, or for a week or month still forming, its last
+    day's.
+    """
+    hours, end = bars.instrument.hours, bar_end(bars, -1)
+    return end if bars.interval.seconds <= DAY_S else min(end, hours.closes_at(hours.day_at(bars.as_of)))
+
+
+def bars_in(duration: Interval, interval: Interval, hours: Hours) -> int:
+    """How many bars traders count to a duration: a year is 252 days, 52 weeks or 12 months."""
+    days = 365 if hours.calendar == "always" else 252
+    in_a_year = {"d": days, "wk": 52, "mo": 12}
+    if interval.unit in ("wk", "mo") and duration.unit != "d":
+        return round(duration.size / in_a_year[duration.unit] * in_a_year[interval.unit] / interval.size)
+    in_days = {"d": 1, "wk": 7 if days == 365 else 5, "mo": days / 12}
+    count = duration.size * in_days[duration.unit]
+    if interval.intraday:
+        return round(count * math.ceil((hours.close_s - hours.open_s) / interval.seconds))
+    return round(count / in_days[interval.unit] / interval.size)
 
 
 @lru_cache(maxsize=8_192)
@@ -104,9 +133,15 @@ def _first_days(bars: Bars, interval: Interval) -> Times:
         return days
     first_year, last_year = years_of(days)
     trading = bars.instrument.hours.trading_days(first_year - 1, last_year)
+    groups = _group_start(days, trading, size)
+    return days[groups.searchsorted(groups)]
+
+
+def _group_start(days: Times, trading: Times, size: int) -> Times:
+    """Where among the trading days each day's bar of that many days begins."""
     place = trading.searchsorted(days, "right") - 1
     new_year = trading.searchsorted(_first_day(_in_units(trading[place], "Y"), "Y"))
-    return trading[place - (place - new_year) % size]
+    return place - (place - new_year) % size
 
 
 def _last_days(days: Times, interval: Interval, hours: Hours) -> Times:
@@ -120,7 +155,7 @@ def _last_days(days: Times, interval: Interval, hours: Hours) -> Times:
     trading = hours.trading_days(years_of(days)[0] - 1, years_of(after)[1])
     last = trading.searchsorted(after) - 1
     if interval.unit == "d":
-        last = np.minimum(last, trading.searchsorted(days) + interval.size - 1)
+        last = np.minimum(last, _group_start(days, trading, interval.size) + interval.size - 1)
     return np.maximum(trading[last], days)
 
 

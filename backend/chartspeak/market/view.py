@@ -18,7 +18,7 @@ from chartspeak.market.headline import Headline
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.past import cut, finished_by
 from chartspeak.market.quote import Quote, Status, quote_of
-from chartspeak.market.resample import bar_end, resample
+from chartspeak.market.resample import newest_end, resample
 from chartspeak.market.routing import Routing
 from chartspeak.market.sources.base import Source
 from chartspeak.market.symbols.listings import Listing
@@ -31,8 +31,15 @@ class MarketView:
     """
 
     def __init__(
-        self, routing: Routing, finder: SymbolFinder, clock: Callable[[], float], as_of: int | None = None
+        self,
+        routing: Routing,
+        finder: SymbolFinder,
+        clock: Callable[[], float],
+        as_of: int | None = None,
+        *,
+        patient: bool = False,
     ) -> None:
+        self._patient = patient
         self.as_of = as_of
         self.source: FeedName = routing.main.feed.name
         self._routing, self._finder, self._clock = routing, finder, clock
@@ -40,7 +47,13 @@ class MarketView:
 
     def at(self, as_of: int) -> "MarketView":
         """The view of an earlier moment. It can never see further than this one."""
-        return MarketView(self._routing, self._finder, self._clock, min(as_of, self.now))
+        return MarketView(
+            self._routing, self._finder, self._clock, min(as_of, self.now), patient=self._patient
+        )
+
+    def for_many(self) -> "MarketView":
+        """For a scan: it keeps to the feed's pace, sits out a rate limit, and waits for fresh prices."""
+        return MarketView(self._routing, self._finder, self._clock, self.as_of, patient=True)
 
     @property
     def now(self) -> int:
@@ -51,8 +64,11 @@ class MarketView:
         """By UTC."""
         return moment(self.now).date()
 
-    async def resolve(self, text: str) -> Listing:
-        return await self._finder.resolve(text)
+    async def resolve(self, text: str, *, suggest: bool = True) -> Listing:
+        return await self._finder.resolve(text, suggest=suggest)
+
+    def name_of(self, symbol: str) -> str:
+        return self._finder.listing(symbol).name
 
     def own_symbols(self) -> frozenset[str]:
         return self._routing.own_symbols()
@@ -108,7 +124,7 @@ class MarketView:
         source, interval = self._routing.source_for(symbol), Interval(interval)
         material = await self.require_interval(symbol, interval)
         if self.as_of is None:
-            return await source.bars(symbol, material, interval)
+            return await source.bars(symbol, material, interval, patient=self._patient)
         return resample(await self._bars_then(source, symbol, material, self.as_of), interval)
 
     async def chart_bars(self, symbol: str, interval: str, timeframe: Timeframe = "1Y") -> Bars:
@@ -117,7 +133,7 @@ class MarketView:
 
     async def bars_beside(self, main: Bars, symbol: str, interval: str) -> Bars:
         """Another series, as far as it had come at the main bars' newest price."""
-        bars, end = await self.bars(symbol, interval), bar_end(main, -1)
+        bars, end = await self.bars(symbol, interval), newest_end(main)
         return bars if bars.as_of < end or end >= self.now else await self.at(end).bars(symbol, interval)
 
     async def quote(self, symbol: str) -> Quote:
@@ -148,7 +164,7 @@ class MarketView:
 
     async def _bars_then(self, source: Source, symbol: str, supplied: Interval, as_of: int) -> Bars:
         """The bar that was forming is rebuilt from finer ones, or else left out."""
-        bars, forming = await source.bars(symbol, supplied, supplied), None
+        bars, forming = await source.bars(symbol, supplied, supplied, patient=self._patient), None
         count = finished_by(bars, as_of)
         finer = _material([each for each in await source.intervals(symbol) if each != supplied], supplied)
         if finer and count < len(bars) and _has_begun(bars, count, as_of):

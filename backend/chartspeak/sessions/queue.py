@@ -40,8 +40,8 @@ class Queue(Frozen):
     def may_run(self, holder: Holder) -> bool:
         return bool(self.tickets) and self.tickets[0].holders[0] == holder and not self.tickets[0].halted
 
-    def with_ticket(self, holder: Holder) -> "Queue":
-        tickets = (*self.tickets, Ticket(number=self.issued + 1, holders=(holder,)))
+    def with_ticket(self, holder: Holder, halted: str | None) -> "Queue":
+        tickets = (*self.tickets, Ticket(number=self.issued + 1, holders=(holder,), halted=halted))
         return self.but(issued=self.issued + 1, tickets=tickets)
 
     def joined(self, number: int, holder: Holder) -> "Queue":

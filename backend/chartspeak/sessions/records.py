@@ -12,9 +12,22 @@ from chartspeak.sessions.queue import Queue
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.chart import Chart, Layout
 from chartspeak.workspace.drawings import Drawing
-from chartspeak.workspace.lists import SymbolList
+from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 from chartspeak.workspace.steps import Step
-from chartspeak.workspace.workspace import ALERTS, CHARTS, DRAWINGS, LAYOUT, LISTS, Edit, Item, Key, Marks
+from chartspeak.workspace.workspace import (
+    ALERTS,
+    CHARTS,
+    DRAWINGS,
+    FORMULAS,
+    HIGHLIGHT,
+    LAYOUT,
+    LISTS,
+    MATCHES,
+    Edit,
+    Item,
+    Key,
+    Marks,
+)
 
 KEPT_COMMANDS = 100
 KEPT_STEPS = 100
@@ -35,6 +48,9 @@ _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
     DRAWINGS: TypeAdapter(Drawing),
     ALERTS: TypeAdapter(Alert),
     LISTS: TypeAdapter(SymbolList),
+    FORMULAS: TypeAdapter(OwnFormula),
+    HIGHLIGHT: TypeAdapter(Highlight),
+    MATCHES: TypeAdapter(Matches),
 }
 
 

@@ -5,6 +5,8 @@ import secrets
 import time
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+
 from chartspeak.sessions.queue import Queue
 
 
@@ -12,6 +14,8 @@ class Sender:
     def __init__(self, name: str) -> None:
         self.name = name
         self.sentences = 0
+        self.halts: LRUCache[str, str] = LRUCache(64)
+        """By request id, why a sentence that was sent before that one's reply came must not run."""
         self.failure: str | None = None
         """Once one of its sentences has failed, none may run ahead of that one's retry."""
 

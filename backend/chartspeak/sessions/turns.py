@@ -76,7 +76,16 @@ def signal(session_id: str, message: Signal) -> Notice:
 class Place:
     """Use it in `async with`: `wait`, then run the turn, then `finish`."""
 
-    def __init__(self, session: Session, senders: Senders, sender: Sender, request_id: str | None) -> None:
+    def __init__(
+        self,
+        session: Session,
+        senders: Senders,
+        sender: Sender,
+        request_id: str | None,
+        after: str | None = None,
+    ) -> None:
+        """`after` is the sender's last sentence, if that had no reply yet when this one was sent."""
+        self._request_id, self._after = request_id, after
         self.number = 0
         self.report = Signal()
         """The latest that a tab has said it drew."""
@@ -174,6 +183,9 @@ class Place:
             bare = Revision(self._stored.head, self._stored.workspace), UNCHANGED
             revision, renumbering = self._session.revision_for(batch) if batch else bare
             exchange, revision.frame, halt = conclude(revision, renumbering)
+            own = self._ticket()
+            if self._request_id and (reason := halt or (own and own.halted != STOPPED and own.halted)):
+                self._sender.halts[self._request_id] = reason
             queue = revision.head.queue.without(self.number)
             woken = queue.tickets if halt else queue.tickets[:1]
             revision.signal = self._signal(*(ticket.number for ticket in woken))
@@ -219,7 +231,7 @@ class Place:
                 return self._revision(self._alive(queue.joined(claim.turn, self._holder)))
             if claim and claim.commands:
                 raise Repeated(None, claim.commands)
-            queue = self._alive(queue.with_ticket(self._holder))
+            queue = self._alive(queue.with_ticket(self._holder, self._sender.halts.get(self._after or "")))
             if len(queue.tickets) > MOST_WAITING:
                 raise QueueFull(
                     f"A session can have {MOST_WAITING} sentences waiting. Let some finish first."
@@ -347,6 +359,12 @@ async def stop(session: Session) -> None:
         return Revision(head, session.stored.workspace, signal=wake)
 
     await session.stored.revise(plan, refresh=True)
+    await session.store.publish(Notice(stop_channel(session.id), b"stop"))
+
+
+def stop_channel(session_id: str) -> str:
+    """For long work that the mouse began, which is no turn."""
+    return f"stop:{session_id}"
 
 
 async def history(session: Session, count: int = KEPT_TURNS, before: int | None = None) -> list[Exchange]:

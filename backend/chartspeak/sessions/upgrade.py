@@ -17,7 +17,7 @@ from chartspeak.sessions.records import STEP, TURN, Head, Steps, item_fields, sa
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.chart import FIRST_LIST, Chart
 from chartspeak.workspace.drawings import Drawing
-from chartspeak.workspace.lists import SymbolList
+from chartspeak.workspace.library import SymbolList
 from chartspeak.workspace.steps import Step
 from chartspeak.workspace.workspace import (
     ALERTS,
@@ -80,6 +80,7 @@ def _workspace(old: dict[str, Any]) -> Workspace:
             trendlines |= {drawing["id"]} if drawing["type"] == "trendline" else set()
     for alert in old["alerts"]:
         added = {
+            "armed": {alert["symbol"]: alert["armed"]},
             # Format 1 did not say who chose the direction. For the touch of a price it was seldom the user.
             "direction_given": alert["trigger"] == "close" or alert["indicator"] is not None,
             "scale": old["scale"] if alert["drawing"] in trendlines else "linear",

@@ -1,250 +1,155 @@
-"""Tools that set, list and delete alerts."""
+"""Tools that set and change alerts."""
 
 import asyncio
 import math
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from datetime import date
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from chartspeak.alerts.bars import AlertBars, fetch_series
-from chartspeak.alerts.ledger import Firing
-from chartspeak.alerts.rearming import afresh
+from chartspeak.alerts.rearming import afresh, armed_from
 from chartspeak.alerts.rule import Rule
-from chartspeak.analysis.words import described
+from chartspeak.alerts.touches import standing, way_to_go
+from chartspeak.analysis.anchors import todays_date
+from chartspeak.analysis.scan import scan
+from chartspeak.analysis.words import described, list_title
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import ChartInterval
-from chartspeak.core.times import DAY_S
-from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC, Frozen
-from chartspeak.core.words import counted, figure, money
+from chartspeak.core.interval import ChartInterval, Interval
+from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC
+from chartspeak.core.words import calendar_day, figure, first_few, money, sentences
+from chartspeak.formulas.charted import IndicatorName, configure, is_overlay, row_of
+from chartspeak.formulas.parse import tree_of
+from chartspeak.formulas.printing import text_of
+from chartspeak.formulas.terms import why_no_value, with_threshold
 from chartspeak.market.bars import Bars
-from chartspeak.market.view import MarketView
-from chartspeak.tools.answer import Answer, Priced
+from chartspeak.market.many import most_usual
+from chartspeak.market.precision import decimals_in
+from chartspeak.tools.alert_list import alert_with_id
+from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
+from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.tools.indicators import as_on_chart
+from chartspeak.tools.lists import ListName, list_called
+from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
+from chartspeak.tools.spans import Day
+from chartspeak.tools.survey import Failure, failures_text, source_of
 from chartspeak.workspace.alerts import Alert, Direction, Trigger
-from chartspeak.workspace.apply import MAX_ALERTS
-from chartspeak.workspace.commands import ArmAlert, DeleteAlerts
+from chartspeak.workspace.commands import ArmAlert
 from chartspeak.workspace.drawings import Level, Trendline
-from chartspeak.workspace.indicators import OVERLAYS, Indicator, IndicatorName, Length, configure
+from chartspeak.workspace.indicators import Indicator, Length
+from chartspeak.workspace.library import SymbolList
 
-SILENCE_S = 25 * 60
-"""Longer than the delay on any of Yahoo's exchanges."""
-LONG_WEEKEND_S = 4 * DAY_S
-PRICES_WAIT_S = 3
-RULES_READ_OUT = 5
-
-Threshold = Annotated[
-    float, Field(gt=-1e15, lt=1e15, description="A price, or the indicator's value"), NUMERIC
-]
-
-
-LineId = Annotated[str, Field(description="The id of a horizontal line or trendline")]
+Threshold = Annotated[float, Field(gt=-1e15, lt=1e15), NUMERIC]
+AnyCaseDirection = Annotated[Direction, ANY_CASE_LOWER]
 
 
 class Armed(Priced):
     id: str
-    symbol: str
-    direction: Direction
+    symbol: str | None
+    list: str | None
+    direction: Direction | None
     rule: str
+    formula: str
+    interval: Interval
+    repeat: bool
+    expires: date | None
 
 
-class AlertRow(Frozen):
-    id: str
-    symbol: str
-    status: Literal["armed", "fired", "blind"]
-    rule: str
-    unread: bool
-    fired: Firing | None
+class _Target(NamedTuple):
+    """What an alert waits for."""
+
+    price: float | None = None
+    indicator: Indicator | None = None
+    drawing: str | None = None
+    formula: str | None = None
 
 
-class AlertList(Answer):
-    alerts: tuple[AlertRow, ...]
-
-
-@tool
+@tool(timeout_s=LONG_TIMEOUT_S)
 async def create_alert(
     context: Context,
     symbol: Symbol | None = None,
-    direction: Annotated[Direction, ANY_CASE_LOWER] | None = None,
+    direction: AnyCaseDirection | None = None,
     price: Threshold | None = None,
     indicator: IndicatorName | None = None,
     period: Length | None = None,
-    drawing: LineId | None = None,
+    drawing: str | None = None,
     trigger: Trigger = "touch",
     interval: ChartInterval | None = None,
+    formula: str | None = None,
+    list: ListName | None = None,
+    repeat: bool = False,
+    expires: Day | None = None,
 ) -> Armed:
-    """Alert once when price reaches a `price`, a `drawing`, or an `indicator` such as SMA 200.
+    """Alert when a `formula` holds, on a symbol or a whole `list`.
 
-    With both `indicator` and `price`, it watches the indicator: RSI below 30. Leave out `direction` unless
-    the user gave one. `trigger` "close" waits for a closed bar.
+    Or when price reaches a `price`, a `drawing`'s
+    id, or an `indicator` such as SMA 200; with both `indicator` and `price`, it watches the indicator.
+
+    Leave out `direction` unless the user gave one. `trigger` "close" waits for a closed bar.
     """
-    watched = await context.symbol(symbol)
+    if symbol and list:
+        raise Refused("An alert watches a symbol or a list, not both.")
+    watched = list_called(context, list) if list else await context.symbol(symbol)
     line = as_on_chart(context, indicator, period) if indicator else None
-    _check_rule(context, watched, price, line, drawing)
-    bars = await context.bars(watched, interval or (line.interval if line else None))
-    rule = {"price": price, "indicator": line, "drawing": drawing, "trigger": trigger}
-    return await _arm(context, bars, direction, rule, "Alert set for when")
+    written = None if formula is None else text_of(await read_formula(context, formula, condition=True))
+    target = _Target(price, line, drawing, written)
+    _check(context, watched, target, direction)
+    options = {"trigger": trigger, "repeat": repeat, "expires": expires}
+    return await _arm(
+        context, watched, interval or (line.interval if line else None), target, direction, options
+    )
 
 
-@tool
+@tool(timeout_s=LONG_TIMEOUT_S)
 async def change_alert(
     context: Context,
     id: str,
     price: Threshold | None = None,
-    direction: Annotated[Direction, ANY_CASE_LOWER] | None = None,
+    direction: AnyCaseDirection | None = None,
     indicator: IndicatorName | None = None,
     period: Length | None = None,
-    drawing: LineId | None = None,
+    drawing: str | None = None,
     trigger: Trigger | None = None,
     interval: ChartInterval | None = None,
     symbol: Symbol | None = None,
+    formula: str | None = None,
+    list: ListName | None = None,
+    repeat: bool | None = None,
+    expires: Day | Literal["never"] | None = None,
 ) -> Armed:
     """Change an alert, with create_alert's arguments. What is left out stays, and it starts afresh."""
-    old = _alert(context, id)
-    watched, line = await context.symbol(symbol) if symbol else old.symbol, old.indicator
-    if indicator and not (line and line.indicator == indicator):
-        line = as_on_chart(context, indicator, period)
-    elif line and period:
-        line = configure(line.indicator, None, None, **line.settings | {"period": period})
-    elif period:
-        raise Refused("That alert has no indicator, so it has no period.")
-    if drawing or price is not None or indicator:
-        # A new target takes the old one's place, unless an indicator is being watched for a value.
-        if not drawing and Rule.of(old, context.workspace).watches_indicator:
-            price = old.price if price is None else price
-        elif not indicator:
-            line = None
-        _check_rule(context, watched, price, line, drawing)
+    old = alert_with_id(context, id)
+    if symbol and list:
+        raise Refused("An alert watches a symbol or a list, not both.")
+    ticker = None if list else await context.symbol(symbol) if symbol else old.symbol
+    watched = ticker or list_called(context, list or old.list_name)
+    was = _Target(old.price, old.indicator, old.drawing, old.formula)
+    if formula:
+        target = _Target(price, None, drawing, text_of(await read_formula(context, formula, condition=True)))
     else:
-        price, drawing = old.price, old.drawing
-        if drawing and watched != old.symbol:
-            raise Refused(f"That alert is on a line of {old.symbol}. Give a price for {watched}.")
-    bars = await context.bars(watched, interval or old.interval)
-    rule = {
+        target = _changed_target(context, was, price, indicator, period, drawing)
+    if target != was or list or direction:
+        _check(context, watched, target, direction, shown=target.drawing != old.drawing)
+    if old.lines and target == was and watched != old.symbol:
+        raise Refused(f"That alert is on a line of {old.symbol}. Give a price for {watched}.")
+    keeps_direction = not target.formula and (old.direction_given or (target, watched) == (was, old.symbol))
+    options = {
         "id": id,
-        "price": price,
-        "indicator": line,
-        "drawing": drawing,
         "trigger": trigger or old.trigger,
+        "repeat": old.repeat if repeat is None else repeat,
+        "expires": None if expires == "never" else expires or old.expires,
     }
-    kept = old.direction if old.direction_given or (price, line, drawing, watched) == _target(old) else None
-    return await _arm(context, bars, direction or kept, rule, "The alert is now for when")
-
-
-def _target(alert: Alert) -> tuple[object, ...]:
-    return alert.price, alert.indicator, alert.drawing, alert.symbol
-
-
-async def _arm(
-    context: Context, bars: Bars, direction: Direction | None, fields: dict[str, Any], done: str
-) -> Armed:
-    """With no direction, it is the way that the price has to go."""
-    prices = AlertBars(await fetch_series(context.market, bars.symbol, [bars.interval]))
-    line = fields["indicator"] and fields["indicator"].but(id="", color=None, interval=None)
-    alert = Alert(
-        **fields | {"indicator": line},
-        symbol=bars.symbol,
-        simulated=bars.instrument.simulated,
-        direction=direction or "above",
-        direction_given=direction is not None or fields["trigger"] == "close",
-        interval=bars.interval,
-        scale=context.chart.scale,
-        armed=prices.price_when_set(bars.interval, context.market.now),
+    return await _arm(
+        context,
+        watched,
+        interval or old.interval,
+        target,
+        direction or (old.direction if keeps_direction else None),
+        options,
     )
-    draft = Rule.of(alert, context.workspace)
-    value, target = draft.standing(prices)
-    if math.isnan(value - target):
-        raise Refused(f"{bars.symbol} has too few bars for {line and line.title} to have a value.")
-    way_to_go: Direction = "above" if target >= value else "below"
-    context.apply(ArmAlert(alert.but(direction=direction or way_to_go)))
-    rule = Rule.of(context.workspace.alerts[alert.id or str(context.chart.last_touched)], context.workspace)
-    decimals = (await context.market.quote(bars.symbol)).decimals
-    now = f"It is at {figure(value) if rule.watches_indicator else money(value, decimals)} now"
-    if alert.price is None and not isinstance(rule.line, Level):
-        now += f", and the line is at {money(target, decimals)}"
-    if direction not in (None, way_to_go):
-        now += f". That is already {direction}, so it may fire as soon as there is a new price"
-    return Armed(
-        text=f"{done} {rule.words()}. {now}.",
-        id=rule.alert.id,
-        symbol=bars.symbol,
-        direction=rule.alert.direction,
-        rule=rule.words(),
-        source=bars.source,
-    )
-
-
-@tool
-async def list_alerts(context: Context) -> AlertList:
-    """List the alerts: armed, fired, or blind (its prices have stopped while the market is open)."""
-    market, alerts = context.market, context.chart.alerts
-    fired = await context.alerts.fired(context.session_id, alerts)
-    symbols = list({alert.symbol for alert in alerts if alert.id not in fired})
-    heard = dict(zip(symbols, await asyncio.gather(*(_last_heard(market, s) for s in symbols)), strict=True))
-    rows = [
-        AlertRow(
-            id=alert.id,
-            symbol=alert.symbol,
-            status="fired"
-            if alert.id in fired
-            else "blind"
-            if _blind(market, alert, heard[alert.symbol])
-            else "armed",
-            rule=Rule.of(alert, context.workspace).words(),
-            unread=alert.id in fired and fired[alert.id].unread,
-            fired=fired.get(alert.id),
-        )
-        for alert in alerts
-    ]
-    read_out = [f" {row.status.title()}: when {row.rule}." for row in rows[-RULES_READ_OUT:]]
-    latest = f" The newest {RULES_READ_OUT} follow." if len(rows) > RULES_READ_OUT else ""
-    text = f"You have {counted(len(rows), 'alert') if rows else 'no alerts'}.{latest}{''.join(read_out)}"
-    return AlertList(text=text, alerts=tuple(rows))
-
-
-@tool
-async def delete_alert(context: Context, id: str) -> AlertList:
-    """Delete an alert by its id, which list_alerts gives."""
-    words = Rule.of(_alert(context, id), context.workspace).words()
-    context.apply(DeleteAlerts((id,)))
-    return AlertList(text=f"Deleted the alert for when {words}.", alerts=(await list_alerts(context)).alerts)
-
-
-@tool
-async def delete_alerts(
-    context: Context,
-    status: Literal["any", "fired", "armed"],
-    symbol: Symbol | None = None,
-    ids: Annotated[list[str], Field(max_length=MAX_ALERTS)] | None = None,
-) -> Answer:
-    """Delete all the alerts that have this status: on every symbol, on one, or among `ids`."""
-    alerts = context.chart.alerts if ids is None else [_alert(context, each) for each in dict.fromkeys(ids)]
-    symbol = symbol and await context.symbol(symbol)
-    fired = await context.alerts.fired(context.session_id, alerts)
-    going = [
-        alert
-        for alert in alerts
-        if symbol in (None, alert.symbol) and status in ("any", "fired" if alert.id in fired else "armed")
-    ]
-    noun, where = "alert" if status == "any" else f"{status} alert", f" on {symbol}" if symbol else ""
-    if not going:
-        return Answer(text=f"There are no {noun}s{where} to delete.")
-    what = (
-        counted(len(going), noun) + where
-        if going[1:]
-        else f"the {noun} for when {Rule.of(going[0], context.workspace).words()}"
-    )
-    context.apply(DeleteAlerts(tuple(alert.id for alert in going)))
-    return Answer(text=f"Deleted {what}.")
-
-
-@tool
-async def mark_alerts_read(context: Context) -> Answer:
-    """Mark every fired alert as seen."""
-    await context.alerts.mark_read(context.session_id)
-    return Answer(text="Marked the fired alerts as read.")
 
 
 async def start_afresh(context: Context, alerts: Sequence[Alert]) -> list[Rule]:
@@ -257,48 +162,173 @@ async def start_afresh(context: Context, alerts: Sequence[Alert]) -> list[Rule]:
     return [Rule.of(alert, context.workspace) for alert in renewed]
 
 
-def _alert(context: Context, alert_id: str) -> Alert:
-    if alert_id not in context.workspace.alerts:
-        raise Refused(f"There is no alert {alert_id[:20]!r}. Ask for the list of alerts to see their ids.")
-    return context.workspace.alerts[alert_id]
+def _changed_target(
+    context: Context,
+    old: _Target,
+    price: float | None,
+    name: str | None,
+    period: int | None,
+    drawing: str | None,
+) -> _Target:
+    """A new target takes the old one's place, unless an indicator is being watched for a value."""
+    line = old.indicator
+    if name and not (line and line.indicator == name):
+        line = as_on_chart(context, name, period)
+    elif line and period:
+        line = configure(line.indicator, **line.all_settings | {"period": period})
+    elif period:
+        raise Refused("That alert has no indicator, so it has no period.")
+    if not (drawing or name or price is not None):
+        return old._replace(indicator=line)
+    if old.formula and price is not None and not (drawing or name):
+        if moved := with_threshold(tree_of(old.formula), price):
+            return _Target(formula=text_of(moved))
+        raise Refused(
+            f"That alert is for {old.formula}, which has no one level to move. Give the new formula."
+        )
+    if not drawing and old.indicator and old.price is not None:
+        return _Target(old.price if price is None else price, line)
+    return _Target(price, line if name else None, drawing)
 
 
-def _check_rule(
-    context: Context, symbol: str, price: float | None, line: Indicator | None, drawing: str | None
+def _check(
+    context: Context,
+    watched: str | SymbolList,
+    target: _Target,
+    direction: Direction | None,
+    *,
+    shown: bool = True,
 ) -> None:
-    if drawing is not None:
-        drawn = context.chart.drawing(drawing)
-        if price is not None or line or symbol != context.chart.symbol:
-            raise Refused("An alert on a drawing takes no price, indicator or other symbol.")
-        if not isinstance(drawn, Level | Trendline):
+    """With `shown`, its drawing must be one on the chart."""
+    price, line, drawing, formula = target
+    if formula:
+        if price is not None or line or drawing or direction:
+            raise Refused(
+                "An alert on a formula takes no price, indicator, drawing or direction. Write them into it."
+            )
+    elif isinstance(watched, SymbolList):
+        raise Refused("An alert on a list needs a formula, such as rsi(14) < 30.")
+    elif drawing is not None:
+        if shown and not isinstance(drawn := context.chart.drawing(drawing), Level | Trendline):
             raise Refused(f"An alert needs a horizontal line or a trendline, not {described(drawn)}.")
+        if price is not None or line or (shown and watched != context.chart.symbol):
+            raise Refused("An alert on a drawing takes no price, indicator or other symbol.")
     elif price is None:
         if line is None:
-            raise Refused("An alert needs a price, an indicator or a drawing to watch.")
-        if line.indicator not in OVERLAYS:
+            raise Refused("An alert needs a price, an indicator, a drawing or a formula to watch.")
+        if not is_overlay(line):
             raise Refused(f"Say which value of {line.indicator} to watch for, as in RSI below 30.")
-    elif price <= 0 and not (line and line.indicator in ("MACD", "OBV")):
+    elif line and (bounds := row_of(line.indicator).bounds) and not bounds[0] < price < bounds[1]:
+        raise Refused(
+            f"{line.indicator} stays between {bounds[0]:g} and {bounds[1]:g}, so it cannot pass {price:g}."
+        )
+    elif price <= 0 and (line is None or is_overlay(line)):
         raise Refused(f"The price should be greater than 0, not {price:g}.")
-    elif price >= 100 and line and line.indicator in ("RSI", "STOCHASTIC", "ADX"):
-        raise Refused(f"{line.indicator} stays between 0 and 100, so it cannot pass {price:g}.")
 
 
-async def _last_heard(market: MarketView, symbol: str) -> int | None:
-    """The time of the symbol's newest price, or None if its source is failing."""
-    try:
-        async with asyncio.timeout(PRICES_WAIT_S):
-            quote = await market.quote(symbol)
-    except (Refused, TimeoutError):
-        return None
-    return None if quote.status == "stale" else quote.as_of
+async def _arm(
+    context: Context,
+    watched: str | SymbolList,
+    interval: str | None,
+    target: _Target,
+    direction: Direction | None,
+    options: dict[str, Any],
+) -> Armed:
+    line = target.indicator and target.indicator.but(id="", color=None, interval=None)
+    fields = {**target._replace(indicator=line)._asdict(), **options, "scale": context.chart.scale}
+    if isinstance(watched, SymbolList):
+        alert, now = await _on_list(context, watched, interval, fields)
+    else:
+        alert, now = await _on_symbol(context, await context.bars(watched, interval), direction, fields)
+    context.apply(ArmAlert(alert))
+    rule = Rule.of(context.workspace.alerts[alert.id or str(context.chart.last_touched)], context.workspace)
+    lead = "The alert is now for" if alert.id else "Alert set for"
+    until = f", until {calendar_day(alert.expires)}" if alert.expires else ""
+    return Armed(
+        text=sentences(f"{lead} {'each time' if alert.repeat else 'when'} {rule.words()}{until}.", now),
+        source=source_of(context, alert.armed),
+        id=rule.alert.id,
+        symbol=alert.symbol,
+        list=alert.list_name,
+        direction=alert.direction,
+        rule=rule.words(),
+        formula=text_of(rule.condition),
+        interval=alert.interval,
+        repeat=alert.repeat,
+        expires=alert.expires,
+    )
 
 
-def _blind(market: MarketView, alert: Alert, heard: int | None) -> bool:
-    now = market.now
-    if not market.is_open(alert.symbol, now):
-        return False
-    if heard is None:
-        return True
-    finest_s = alert.armed.interval.seconds
-    patience_s = finest_s + (SILENCE_S if finest_s < DAY_S else LONG_WEEKEND_S)
-    return now - max(heard, alert.armed.clock) > patience_s and market.is_open(alert.symbol, now - SILENCE_S)
+async def _on_symbol(
+    context: Context, bars: Bars, direction: Direction | None, fields: dict[str, Any]
+) -> tuple[Alert, str]:
+    """The alert, and how things stand. With no direction, a level's is the way that the price has to go."""
+    _refuse_past(fields["expires"], bars, context.market.now)
+    prices = AlertBars(await fetch_series(context.market, bars.symbol, [bars.interval]))
+    alert = Alert(
+        **fields,
+        symbol=bars.symbol,
+        simulated=bars.instrument.simulated,
+        interval=bars.interval,
+        armed={bars.symbol: prices.price_when_set(bars.interval, context.market.now)},
+    )
+    rule = Rule.of(alert, context.workspace)
+    if alert.formula:
+        ((holds,),) = await evaluation_of(context, bars).series(rule.condition, count=1)
+        if math.isnan(holds):
+            raise Refused(why_no_value(rule.condition, bars))
+        return (
+            alert,
+            "That is so already, so it may fire as soon as there is a new price."
+            if holds
+            else "That is not so now.",
+        )
+    value, target = standing(rule, prices)
+    if math.isnan(value - target):
+        raise Refused(why_no_value(rule.condition, bars))
+    decimals = decimals_in(prices.newest)
+    now = f"It is at {figure(value) if rule.watches_indicator else money(value, decimals)} now"
+    if alert.price is None and not isinstance(rule.line, Level):
+        now += f", and the line is at {money(target, decimals)}"
+    if direction not in (None, way_to_go(value, target)):
+        now += f". That is already {direction}, so it may fire as soon as there is a new price"
+    given = direction is not None or alert.trigger == "close"
+    return alert.but(direction=direction or way_to_go(value, target), direction_given=given), f"{now}."
+
+
+async def _on_list(
+    context: Context, watched: SymbolList, interval: str | None, fields: dict[str, Any]
+) -> tuple[Alert, str]:
+    market, chart = context.market, context.chart
+    if interval in (None, "auto"):
+        interval = await market.nearest_interval(chart.symbol, interval or chart.interval, chart.timeframe)
+    length = Interval(str(interval))
+    found, problems = await bars_with_progress(context, watched.symbols, length)
+    scanned = await scan(market, found, tree_of(fields["formula"]), None, ascending=False)
+    failed = [
+        Failure(symbol=symbol, problem=problem) for symbol, problem in (problems | scanned.problems).items()
+    ]
+    if not scanned.answered:
+        raise Refused(f"That has no value for any symbol of {list_title(watched.name)}. {failed[0].problem}")
+    _refuse_past(fields["expires"], most_usual(scanned.answered), market.now)
+    armed = armed_from(market, watched.symbols, found, length)
+    alert = Alert(
+        **fields,
+        symbol=None,
+        list_name=watched.name,
+        simulated=market.source == "demo",
+        interval=length,
+        armed=armed,
+    )
+    holding = first_few([row.bars.symbol for row in scanned.matches])
+    now = (
+        f"That is so already for {holding}, which may fire as soon as there is a new price."
+        if holding
+        else "That is so for none now."
+    )
+    return alert, sentences(now, failures_text(failed))
+
+
+def _refuse_past(expires: date | None, bars: Bars, now: int) -> None:
+    if expires and expires < todays_date(bars, now):
+        raise Refused(f"The alert would expire on {calendar_day(expires)}, which has passed.")

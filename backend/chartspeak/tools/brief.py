@@ -7,28 +7,20 @@ from typing import NamedTuple
 from chartspeak.analysis.attention import Reason, reasons
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.words import day
-from chartspeak.core.errors import Refused
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import Frozen
-from chartspeak.core.words import change, counted, money, sentences
+from chartspeak.core.words import change, counted, first_few, money, sentences
 from chartspeak.market.bars import Bars
 from chartspeak.market.quote import Quote
 from chartspeak.market.timeline import line_price
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.survey import (
-    EMPTY,
-    Failure,
-    ask_each,
-    daily_bars,
-    failures_text,
-    first_few,
-    source_of,
-    stale_text,
-)
-from chartspeak.workspace.commands import Rank
+from chartspeak.tools.lists import list_called
+from chartspeak.tools.survey import Failure, ask_each, daily_bars, failures_text, source_of, stale_text
+from chartspeak.workspace.commands import Keep, Rank
 from chartspeak.workspace.drawings import Level, Plan, Trendline
+from chartspeak.workspace.workspace import MATCHES, Key
 
 _SYMBOLS_SAID = 4
 _REASONS_SAID = 2
@@ -65,8 +57,7 @@ async def get_morning_brief(context: Context) -> Brief:
 
     It puts the watchlist in that order, so step_watchlist then follows the brief.
     """
-    if not context.chart.watchlist:
-        raise Refused(EMPTY)
+    symbols = list_called(context, None).symbols
     fired = await _unread_alerts(context)
 
     async def look_at(symbol: str) -> _Entry:
@@ -75,29 +66,33 @@ async def get_morning_brief(context: Context) -> Brief:
         alerts = [Reason(_FIRED_WEIGHT, f"{counted(fired[symbol], 'alert')} fired")] if fired[symbol] else []
         return _Entry(quote, daily, alerts + found)
 
-    entries, failed = await ask_each(context, look_at)
+    entries, failed = await ask_each(symbols, look_at)
     ranked = sorted(entries.values(), key=lambda entry: entry.urgency, reverse=True)
     order = (*(entry.quote.symbol for entry in ranked), *(failure.symbol for failure in failed))
+    if context.workspace.matches:
+        context.apply(Keep(Key(MATCHES, ""), None), undoable=False)
     if order != context.chart.watchlist:
         context.apply(Rank(order), undoable=False)
     elsewhere = first_few([symbol for symbol in fired if symbol not in entries])
     text = sentences(
         _ranking_text(ranked),
         elsewhere and f"You also have unread alerts on {elsewhere}.",
-        stale_text(entry.quote for entry in ranked),
+        stale_text(entry.quote.symbol for entry in ranked if entry.quote.status == "stale"),
         failures_text(failed),
     )
     rows = tuple(
         BriefRow(symbol=quote.symbol, quote=quote, reasons=tuple(reason.text for reason in found))
         for quote, _, found in ranked
     )
-    return Brief(text=text, source=source_of(context), rows=rows, failed=failed)
+    return Brief(text=text, source=source_of(context, symbols), rows=rows, failed=failed)
 
 
 async def _unread_alerts(context: Context) -> Counter[str]:
     alerts = context.chart.alerts
     fired = await context.alerts.fired(context.session_id, alerts)
-    return Counter(alert.symbol for alert in alerts if alert.id in fired and fired[alert.id].unread)
+    return Counter(
+        symbol for firings in fired.values() for symbol, firing in firings.items() if firing.unread
+    )
 
 
 def _drawn_lines(context: Context, daily: Bars, quote: Quote) -> dict[str, float]:

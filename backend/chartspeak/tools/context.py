@@ -1,14 +1,14 @@
 """What a tool can see and do."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from chartspeak.alerts.ledger import Ledger
-from chartspeak.formulas import indicators
+from chartspeak.formulas import ta
 from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import shown_rows
 from chartspeak.market.view import MarketView
@@ -35,6 +35,8 @@ class Context:
     chart: ChartState
     """The session's chart with the staged commands applied."""
     staged: Batch | None = None
+    on_progress: Callable[[], None] = field(default=lambda: None)
+    """Long work calls it while it is under way, so that its turn is given more time."""
 
     @property
     def session_id(self) -> str:
@@ -83,7 +85,7 @@ class Context:
     async def bars(self, symbol: str | None = None, interval: str | None = None) -> Bars:
         """All the history there is, by default of the chart's symbol in the bars that the chart shows."""
         symbol = await self.symbol(symbol)
-        await indicators.ready()
+        await ta.ready()
         if interval in (None, "auto"):
             return await self.market.chart_bars(symbol, interval or self.chart.interval, self.chart.timeframe)
         return await self.market.bars(symbol, str(interval))

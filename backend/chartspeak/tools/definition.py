@@ -28,11 +28,14 @@ _defined: "WeakValueDictionary[str, AnyTool]" = WeakValueDictionary()
 class Tool(Generic[P, R]):
     """Still callable as the function that it was made from."""
 
-    def __init__(self, function: Callable[P, R], timeout_s: float, phrases: Sequence[str]) -> None:
+    def __init__(
+        self, function: Callable[P, R], timeout_s: float, phrases: Sequence[str], for_models: bool
+    ) -> None:
         self.name = function.__name__
         self.description = inspect.getdoc(function) or ""
         self.timeout_s = timeout_s
         self.phrases = tuple(phrases)
+        self.for_models = for_models
         self._function = function
         if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", self.name) or len(self.name) > 64:
             raise ValueError(f"A tool's name must be snake_case, of at most 64 characters: {self.name!r}")
@@ -88,7 +91,7 @@ AnyTool = Tool[..., Any]
 def tool(function: Callable[P, R], /) -> Tool[P, R]: ...
 @overload
 def tool(
-    *, timeout_s: float = DEFAULT_TIMEOUT_S, phrases: Sequence[str] = ()
+    *, timeout_s: float = DEFAULT_TIMEOUT_S, phrases: Sequence[str] = (), for_models: bool = True
 ) -> Callable[[Callable[P, R]], Tool[P, R]]: ...
 def tool(
     function: Callable[P, R] | None = None,
@@ -96,15 +99,17 @@ def tool(
     *,
     timeout_s: float = DEFAULT_TIMEOUT_S,
     phrases: Sequence[str] = (),
+    for_models: bool = True,
 ) -> Tool[P, R] | Callable[[Callable[P, R]], Tool[P, R]]:
     """Make a typed function, sync or async, into a tool. Its docstring tells a model when to use it.
 
     A parameter annotated `Context` is given the session's context. `phrases` are wordings that the grammar
-    then understands with no model, such as "days until {day}".
+    then understands with no model, such as "days until {day}". A tool that only the page needs is not
+    `for_models`.
     """
     if function is None:
-        return lambda function: Tool(function, timeout_s, phrases)
-    return Tool(function, timeout_s, phrases)
+        return lambda function: Tool(function, timeout_s, phrases, for_models)
+    return Tool(function, timeout_s, phrases, for_models)
 
 
 def _read_signature(function: Callable[..., Any]) -> tuple[list[str], type[BaseModel]]:

@@ -126,7 +126,7 @@ async def remove_drawing(context: Context, id: str) -> Removed:
 
 
 def _alerts_on(context: Context, drawing_id: str) -> list[Alert]:
-    return [alert for alert in context.workspace.alerts.values() if alert.drawing == drawing_id]
+    return [alert for alert in context.workspace.alerts.values() if drawing_id in alert.lines]
 
 
 def _draw(context: Context, drawing: Drawing) -> Drawn:

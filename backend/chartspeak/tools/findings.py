@@ -28,7 +28,10 @@ def redraw(
 
     A line with an alert on it is kept, since erasing it would delete the alert.
     """
-    instrument, alerted = context.chart.instrument, {alert.drawing for alert in context.chart.alerts}
+    instrument, alerted = (
+        context.chart.instrument,
+        {line for alert in context.chart.alerts for line in alert.lines},
+    )
     earlier = [old for old in context.chart.drawings if old.author == "agent" and is_earlier(old)]
     context.apply(*(Erase(instrument, old.id) for old in earlier if old.id not in alerted))
     kept = {place_of(old): old.id for old in earlier if old.id in alerted}

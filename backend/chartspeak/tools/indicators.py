@@ -1,6 +1,7 @@
 """Tools that add, change, remove and read indicators."""
 
 import math
+from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import Field
@@ -8,28 +9,35 @@ from pydantic import Field
 from chartspeak.analysis.words import caveat
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import ChartInterval
-from chartspeak.core.words import figure, listed, money, sentences
-from chartspeak.formulas.indicators import lines
+from chartspeak.core.words import listed, sentences
+from chartspeak.formulas.charted import (
+    IndicatorName,
+    IndicatorOrFormula,
+    ListedIndicatorName,
+    configure,
+    lines_of,
+    main_line,
+    row_of,
+    title_of,
+)
+from chartspeak.formulas.describe import value_text
+from chartspeak.formulas.functions import formula_lines
+from chartspeak.formulas.printing import text_of
+from chartspeak.formulas.terms import why_no_value
+from chartspeak.market.precision import decimals_in
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
+from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.workspace.commands import AddIndicator, ChangeIndicator, RemoveIndicators
-from chartspeak.workspace.indicators import (
-    OVERLAYS,
-    USUAL_SETTINGS,
-    Color,
-    Indicator,
-    IndicatorName,
-    Length,
-    Width,
-    configure,
-)
+from chartspeak.workspace.drawings import Label
+from chartspeak.workspace.indicators import FORMULA, Color, Indicator, Length, Width
 
 OwnInterval = Annotated[
     ChartInterval, Field(description="Only to differ from the chart: 1d for '200 day' when intraday")
 ]
 
-LINE_NAMES = {"plus_di": "+DI", "minus_di": "-DI", "d": "%D"}
+Settings = Annotated[dict[str, float | str], Field(max_length=10)]
 
 
 class Reading(Priced):
@@ -44,7 +52,7 @@ class Reading(Priced):
 @tool
 async def add_chart_indicator(
     context: Context,
-    indicator: IndicatorName,
+    indicator: ListedIndicatorName,
     period: Length | None = None,
     interval: OwnInterval | None = None,
     color: Color | None = None,
@@ -53,22 +61,14 @@ async def add_chart_indicator(
     signal: Length | None = None,
     smooth: Length | None = None,
     width: Width | None = None,
+    settings: Settings | None = None,
 ) -> Answer:
     """Add an indicator, one call a line. Leave out settings that the user did not give.
 
-    MACD has fast, slow and signal; BOLLINGER has period and width; STOCHASTIC has period, smooth and signal.
+    Those that are not arguments go in `settings`, such as {"multiplier": 2} or {"anchor": "2024-03-01"}.
     """
-    new = configure(
-        indicator,
-        interval,
-        color,
-        period=period,
-        fast=fast,
-        slow=slow,
-        signal=signal,
-        smooth=smooth,
-        width=width,
-    )
+    given = {"period": period, "fast": fast, "slow": slow, "signal": signal, "smooth": smooth, "width": width}
+    new = configure(indicator, interval, color, **_all_given(given, settings))
     chart = context.chart
     if new.interval:
         await context.market.require_interval(chart.symbol, new.interval)
@@ -80,9 +80,9 @@ async def add_chart_indicator(
         context.apply(AddIndicator(new, period_given=period is not None))
     if twin:
         return Answer(
-            text=f"{new.title} is now {color}." if color else f"{new.title} is already on the chart."
+            text=f"{title_of(new)} is now {color}." if color else f"{title_of(new)} is already on the chart."
         )
-    return Answer(text=f"Added {new.title}.")
+    return Answer(text=f"Added {title_of(new)}.")
 
 
 @tool
@@ -98,27 +98,52 @@ async def change_chart_indicator(
     signal: Length | None = None,
     smooth: Length | None = None,
     width: Width | None = None,
+    settings: Settings | None = None,
+    formula: str | None = None,
+    label: Label | None = None,
 ) -> Answer:
-    """Change the settings, colour or kind of an indicator that is on the chart. What is left out stays."""
-    old = next((item for item in context.chart.indicators if item.id == id), None)
-    if old is None:
-        raise Refused(f"There is no indicator {id!r}. {_present(context)}")
+    """Change the settings, colour, kind or formula of an indicator that is on the chart.
+
+    What is left out stays.
+    """
+    old = _with_id(context, id)
     name = indicator or old.indicator
     given = {"period": period, "fast": fast, "slow": slow, "signal": signal, "smooth": smooth, "width": width}
-    kept = {setting: value for setting, value in old.settings.items() if setting in USUAL_SETTINGS[name]}
-    settings = kept | {setting: value for setting, value in given.items() if value is not None}
-    new = configure(name, interval or old.interval, color or old.color, **settings)
+    chosen, bars = _all_given(given, settings), interval or old.interval
+    if name == FORMULA or formula:
+        if chosen or indicator:
+            raise Refused("A formula has no settings. Give the new formula.")
+        written = text_of(await read_formula(context, formula)) if formula else old.formula
+        kept_label = old.label if label is None else label or None
+        new = Indicator(
+            indicator=FORMULA,
+            formula=written,
+            label=kept_label,
+            interval=None if bars == "auto" else bars,
+            color=color or old.color,
+        )
+    else:
+        kept = {
+            setting: value for setting, value in old.all_settings.items() if setting in row_of(name).settings
+        }
+        new = configure(name, bars, color or old.color, **kept | chosen)
     if new.interval and new.interval != old.interval:
         await context.market.require_interval(context.chart.symbol, new.interval)
     context.apply(ChangeIndicator(old, new))
-    return Answer(text=f"Updated {new.title}." if new.same_line(old) else f"{old.title} is now {new.title}.")
+    return Answer(
+        text=f"Updated {title_of(new)}." if new.same_line(old) else f"{title_of(old)} is now {title_of(new)}."
+    )
 
 
 @tool
 async def remove_chart_indicator(
-    context: Context, indicator: IndicatorName, period: Length | None = None, id: str | None = None
+    context: Context,
+    indicator: IndicatorOrFormula | None = None,
+    period: Length | None = None,
+    id: str | None = None,
 ) -> Answer:
-    """Remove an indicator. With no period or id, every one of that kind goes."""
+    """Remove an indicator, or a plotted FORMULA. With no period or id, every one of that kind goes."""
+    indicator = indicator or _with_id(context, id or "").indicator
     matches = [item for item in _on_chart(context, indicator, period) if id in (None, item.id)]
     if not matches:
         raise Refused(
@@ -126,7 +151,7 @@ async def remove_chart_indicator(
         )
     one_of_several = len(matches) < len(_on_chart(context, indicator, None))
     context.apply(RemoveIndicators(tuple(matches), period_given=period is not None or one_of_several))
-    return Answer(text=f"Removed {listed([item.title for item in matches])}.")
+    return Answer(text=f"Removed {listed([title_of(item) for item in matches])}.")
 
 
 @tool
@@ -140,29 +165,29 @@ async def get_indicator_value(
     """Read an indicator's latest value. It need not be on the chart; if it is, its settings are used."""
     wanted = as_on_chart(context, indicator, period)
     bars = await context.bars(symbol, interval or wanted.interval)
+    row = row_of(indicator)
+    trees = {name: tree for name, tree in lines_of(wanted).items() if name in formula_lines(row)}
+    values = await evaluation_of(context, bars).series(*trees.values(), count=1)
     latest = {
-        name: None if math.isnan(line[-1]) else float(line[-1]) for name, line in lines(wanted, bars).items()
+        name: None if math.isnan(value) else float(value)
+        for name, (value,) in zip(trees, values, strict=True)
     }
-    decimals = (await context.market.quote(bars.symbol)).decimals if indicator in OVERLAYS else None
-    main, *others = [
-        None if value is None else money(value, decimals) if decimals else figure(value)
-        for value in latest.values()
-    ]
-    subject = f"{bars.symbol}'s {wanted.but(interval=None).title} on {bars.interval.bars_name}"
-    details = [
-        f", {LINE_NAMES.get(name, name)} {said}"
-        for name, said in zip(list(latest)[1:], others, strict=True)
-        if said
-    ]
+    main, *others = (
+        value is not None and value_text(trees[name], value, decimals_in(bars))
+        for name, value in latest.items()
+    )
+    subject = f"{bars.symbol}'s {title_of(wanted.but(interval=None))} on {bars.interval.bars_name}"
+    names = [(row.lines[name].words or name).removesuffix(" line") for name in trees]
+    details = "".join(f", {name} {said}" for name, said in zip(names[1:], others, strict=True) if said)
     text = (
-        f"{subject} is {main}{''.join(details)}."
+        f"{subject} is {main}{details}."
         if main
-        else f"{subject} has no value: {len(bars)} bars are too few."
+        else f"{subject} has no value. {why_no_value(main_line(wanted), bars)}"
     )
     return Reading(
         text=sentences(text, caveat(bars)),
         symbol=bars.symbol,
-        indicator=wanted.title,
+        indicator=title_of(wanted),
         interval=bars.interval,
         value=next(iter(latest.values())),
         lines=latest,
@@ -174,9 +199,7 @@ async def get_indicator_value(
 async def _drawn_already(context: Context, new: Indicator) -> Indicator | None:
     """One that makes the same line: on daily bars, the 200-day average is also the 200-bar one."""
     chart = context.chart
-    alike = [
-        old for old in chart.indicators if (old.indicator, old.settings) == (new.indicator, new.settings)
-    ]
+    alike = [old for old in chart.indicators if new.same_line(old.but(interval=new.interval))]
     if not alike:
         return None
     shown = await context.market.nearest_interval(chart.symbol, chart.interval, chart.timeframe)
@@ -197,5 +220,20 @@ def _on_chart(context: Context, name: IndicatorName, period: int | None) -> list
 
 
 def _present(context: Context) -> str:
-    titles = [item.title for item in context.chart.indicators]
+    titles = [title_of(item) for item in context.chart.indicators]
     return f"The chart has {listed(titles) if titles else 'no indicators'}."
+
+
+def _with_id(context: Context, indicator_id: str) -> Indicator:
+    if found := next((item for item in context.chart.indicators if item.id == indicator_id), None):
+        return found
+    raise Refused(f"There is no indicator {indicator_id[:20]!r}. {_present(context)}")
+
+
+def _all_given(
+    arguments: Mapping[str, float | None], settings: Mapping[str, float | str] | None
+) -> dict[str, float | str]:
+    given = {name: value for name, value in arguments.items() if value is not None}
+    if clash := [name for name, value in (settings or {}).items() if given.get(name, value) != value]:
+        raise Refused(f"The {clash[0]} is given twice, with two values.")
+    return {**given, **(settings or {})}

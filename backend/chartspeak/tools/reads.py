@@ -9,9 +9,9 @@ from chartspeak.analysis import reading
 from chartspeak.analysis.compare import base_row, closes_beside
 from chartspeak.analysis.levels import find_zones
 from chartspeak.analysis.precision import rounded
-from chartspeak.analysis.words import caveat, day
+from chartspeak.analysis.words import bar_name, caveat, day
 from chartspeak.core.errors import Refused
-from chartspeak.core.times import DAY_S, Timeframe
+from chartspeak.core.times import Timeframe
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import calendar_day, change, listed, money, sentences
 from chartspeak.market.bars import Bars, Values
@@ -23,7 +23,6 @@ from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.findings import decimals_of, studied
 
-_LONG_BARS = {"1wk": "in the week of", "1mo": "in the month from"}
 _HEADLINES_SAID = 3
 _HEADLINES_GIVEN = 8
 _LONGEST_HEADLINE = 200
@@ -137,7 +136,7 @@ async def get_performance(
     leader, *rest = ranked
     behind = listed([f"{each.symbol} is {change(each.change_percent, 2)}" for each in rest])
     text = (
-        f"From the close {_of_bar(bars, base)} to that {_of_bar(bars, last)}, "
+        f"From the close {bar_name(bars, base)} to that {bar_name(bars, last)}, "
         f"{leader.symbol} {'leads,' if rest else 'is'} {change(leader.change_percent, 2)}."
     )
     return Performance(
@@ -146,12 +145,6 @@ async def get_performance(
         since=int(bars.time[base]),
         changes=tuple(ranked),
     )
-
-
-def _of_bar(bars: Bars, row: int) -> str:
-    """A weekly or monthly bar is dated by its first day, and closes on its last."""
-    lead = "on" if bars.interval.seconds <= DAY_S else _LONG_BARS.get(bars.interval, "in the bar from")
-    return f"{lead} {day(bars.time[row], bars)}"
 
 
 async def _aligned_closes(

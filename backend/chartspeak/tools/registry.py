@@ -25,9 +25,14 @@ TOPICS = (
     "anchors",
     "reads",
     "plans",
+    "formulas",
+    "values",
+    "lists",
+    "scans",
     "watchlist",
     "brief",
     "alerts",
+    "alert_list",
 )
 
 

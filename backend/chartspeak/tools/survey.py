@@ -1,4 +1,4 @@
-"""Puts one question to every symbol of the watchlist, so that those that fail or stall hold up no others."""
+"""Puts one question to every symbol of a list, so that those that fail or stall hold up no others."""
 
 import asyncio
 import logging
@@ -8,20 +8,17 @@ from typing import TypeVar
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import FeedName
 from chartspeak.core.validation import Frozen
-from chartspeak.core.words import listed
+from chartspeak.core.words import first_few
 from chartspeak.market.bars import Bars
-from chartspeak.market.quote import Quote
 from chartspeak.tools.context import Context
 
 log = logging.getLogger("chartspeak")
 
 T = TypeVar("T")
 
-EMPTY = 'Your watchlist is empty. Say "add NVDA to my watchlist" to start one.'
 AT_ONCE = 8
 DEADLINE_S = 20
 """Within a tool's own 30 s, so that there is time left to answer for the rest."""
-_MOST_SAID = 10
 
 
 class Failure(Frozen):
@@ -30,9 +27,9 @@ class Failure(Frozen):
 
 
 async def ask_each(
-    context: Context, question: Callable[[str], Awaitable[T]]
+    symbols: Sequence[str], question: Callable[[str], Awaitable[T]]
 ) -> tuple[dict[str, T], tuple[Failure, ...]]:
-    """The answers by symbol, and the failures, both in the watchlist's order."""
+    """The answers by symbol, and the failures, both in the order asked for."""
     places, deadline = asyncio.Semaphore(AT_ONCE), asyncio.get_running_loop().time() + DEADLINE_S
 
     async def ask(symbol: str) -> T | Failure:
@@ -44,10 +41,9 @@ async def ask_each(
         except TimeoutError:
             return Failure(symbol=symbol, problem=f"Its prices did not come within {DEADLINE_S} s.")
         except Exception:
-            log.exception("The watchlist's %s could not be read", symbol)
+            log.exception("The prices of %s could not be read", symbol)
             return Failure(symbol=symbol, problem="Its prices could not be read. The server's log says why.")
 
-    symbols = context.chart.watchlist
     results = dict(zip(symbols, await asyncio.gather(*map(ask, symbols)), strict=True))
     answers = {symbol: result for symbol, result in results.items() if not isinstance(result, Failure)}
     return answers, tuple(result for result in results.values() if isinstance(result, Failure))
@@ -60,14 +56,10 @@ async def daily_bars(context: Context, symbol: str) -> Bars:
     return bars
 
 
-def source_of(context: Context) -> FeedName:
-    """The demo if any of the watchlist is simulated, since that is what a reply must own up to."""
-    sources = {context.market.source_of(symbol) for symbol in context.chart.watchlist}
+def source_of(context: Context, symbols: Iterable[str]) -> FeedName:
+    """The demo if any of them is simulated, since that is what a reply must own up to."""
+    sources = set(map(context.market.source_of, symbols))
     return sources.pop() if len(sources) == 1 else context.market.source
-
-
-def first_few(items: Sequence[str], most: int = _MOST_SAID) -> str:
-    return listed(items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1} more"])
 
 
 def failures_text(failed: Sequence[Failure]) -> str:
@@ -77,6 +69,6 @@ def failures_text(failed: Sequence[Failure]) -> str:
     return f"{names} {failed[0].problem}" if len({failure.problem for failure in failed}) == 1 else names
 
 
-def stale_text(quotes: Iterable[Quote]) -> str:
-    stale = first_few([quote.symbol for quote in quotes if quote.status == "stale"])
-    return stale and f"The prices of {stale} are saved ones, since Yahoo cannot be reached."
+def stale_text(symbols: Iterable[str]) -> str:
+    stale = first_few(list(symbols))
+    return stale and f"The prices of {stale} are saved ones, since their feed cannot be reached."

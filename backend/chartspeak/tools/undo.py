@@ -7,18 +7,19 @@ from typing import cast
 
 from chartspeak.alerts.rearming import brought_back
 from chartspeak.alerts.rule import Rule
-from chartspeak.analysis.words import described
+from chartspeak.analysis.words import described, list_title
 from chartspeak.core.times import moment
 from chartspeak.core.words import calendar_day, counted, listed
+from chartspeak.formulas.charted import title_of
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.spans import TIMEFRAME_NAMES
 from chartspeak.tools.view import STYLE_NAMES
 from chartspeak.workspace.alerts import Alert
-from chartspeak.workspace.chart import FIRST_LIST, Chart
+from chartspeak.workspace.chart import FIRST_LIST, Chart, Layout
 from chartspeak.workspace.drawings import Drawing
-from chartspeak.workspace.lists import SymbolList
+from chartspeak.workspace.library import OwnFormula, SymbolList
 from chartspeak.workspace.steps import Way
 from chartspeak.workspace.workspace import DRAWINGS, Item, Key, Workspace, instrument_of_shelf
 
@@ -39,7 +40,9 @@ async def redo(context: Context) -> Answer:
 
 async def _step(context: Context, way: Way) -> str:
     await context.commit()
-    left, arrived = await context.session.undo_or_redo(way, partial(brought_back, context.market))
+    left, arrived = await context.session.undo_or_redo(
+        way, partial(brought_back, context.market, context.alerts, context.session_id)
+    )
     context.discard()
     effects = list(_effects(left, arrived))
     return f": {'; '.join(effects)}" if effects else ""
@@ -52,11 +55,16 @@ def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
         if isinstance(old, Chart) and isinstance(new, Chart):
             yield from _chart_effects(old, new)
         elif isinstance(item := new or old, SymbolList):
-            where = "your watchlist" if item.name == FIRST_LIST else f"the list {item.name}"
+            where = list_title(item.name)
+            if item.name != FIRST_LIST and not (old and new):
+                yield f"{'restored' if new else 'removed'} {where}"
+                continue
             before, after = (each.symbols if isinstance(each, SymbolList) else () for each in (old, new))
             yield from _came_and_went(
                 before, after, f"put {{}} on {_literal(where)}", f"took {{}} off {_literal(where)}", "symbol"
             )
+        elif isinstance(item, Layout):
+            yield f"using {list_title(arrived.watchlist.name)}"
         elif name := _name(key, item, arrived if new else left):
             names["changed" if old and new else "restored" if new else "removed", key.kind].append(name)
     for (verb, noun), items in names.items():
@@ -69,6 +77,8 @@ def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
 def _name(key: Key, item: Item | None, workspace: Workspace) -> str | None:
     if isinstance(item, Alert):
         return f"the alert for when {Rule.of(item, workspace).words()}"
+    if isinstance(item, OwnFormula):
+        return f'"{item.name}", {item.formula}'
     if key.kind == DRAWINGS:
         drawing, symbol = cast(Drawing, item), instrument_of_shelf(key.shelf).symbol
         label = f', labelled "{drawing.label}"' if drawing.label else ""
@@ -88,11 +98,11 @@ def _chart_effects(old: Chart, new: Chart) -> Iterator[str]:
         yield f"showing {STYLE_NAMES[new.style]}"
     if old.scale != new.scale:
         yield f"the scale is {new.scale}"
-    before, after = ([item.title for item in chart.indicators] for chart in (old, new))
+    before, after = ([title_of(item) for item in chart.indicators] for chart in (old, new))
     yield from _came_and_went(before, after, "restored {}", "removed {}", "indicator")
-    colors = {item.title: item.color for item in old.indicators}
-    for item in (item for item in new.indicators if colors.get(item.title, item.color) != item.color):
-        yield f"{item.title} is {item.color or 'its usual colour'}"
+    colors = {title_of(item): item.color for item in old.indicators}
+    for item in (item for item in new.indicators if colors.get(title_of(item), item.color) != item.color):
+        yield f"{title_of(item)} is {item.color or 'its usual colour'}"
     yield from _came_and_went(
         old.compare, new.compare, "comparing with {}", "no longer comparing with {}", "symbol"
     )

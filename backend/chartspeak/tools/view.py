@@ -5,13 +5,15 @@ import asyncio
 from chartspeak.alerts.rule import Rule
 from chartspeak.core.errors import NoPrices
 from chartspeak.core.prices import Scale
+from chartspeak.core.times import Span
+from chartspeak.market.bars import Bars
 from chartspeak.market.symbols import Listing
 from chartspeak.tools.alerts import start_afresh
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.workspace.chart import Style
-from chartspeak.workspace.commands import Load, SetScale, SetStyle
+from chartspeak.workspace.commands import Load, SetScale, SetStyle, SetTimeframe
 from chartspeak.workspace.drawings import Trendline
 
 PRICES_WAIT_S = 6
@@ -51,7 +53,9 @@ async def set_chart_scale(context: Context, scale: Scale) -> Answer:
     context.apply(SetScale(scale))
     # A trendline passes through other prices on the other axis.
     rules = (Rule.of(alert, context.workspace) for alert in context.chart.alerts if alert.scale != scale)
-    if shifted := [rule.alert for rule in rules if isinstance(rule.line, Trendline)]:
+    if shifted := [
+        rule.alert for rule in rules if any(isinstance(line, Trendline) for line in rule.drawings)
+    ]:
         fired = await context.alerts.fired(context.session_id, shifted)
         await start_afresh(context, [alert for alert in shifted if alert.id not in fired])
     return Answer(text=f"The price axis is {'logarithmic' if scale == 'log' else 'linear'}.")
@@ -66,6 +70,9 @@ async def once_fetched(context: Context, listing: Listing, done: str) -> Shown:
             bars = await market.chart_bars(symbol, chart.interval, chart.timeframe)
         if chart.interval not in ("auto", bars.interval):
             notes.append(f"It has no {chart.interval} bars, so these are {bars.interval}.")
+        if chart.span and symbol == chart.symbol and not _has_bars_in(bars, chart.span):
+            context.apply(SetTimeframe(chart.timeframe))
+            notes.append("It has no bars on the dates that were shown, so these are its latest.")
         notes += bars.warnings
     except NoPrices as problem:
         notes.append(f"Its prices are missing. {problem}")
@@ -74,3 +81,7 @@ async def once_fetched(context: Context, listing: Listing, done: str) -> Shown:
     return Shown(
         text=" ".join([done, *notes]), symbol=symbol, name=listing.name, source=market.source_of(symbol)
     )
+
+
+def _has_bars_in(bars: Bars, span: Span) -> bool:
+    return bool(bars.time.searchsorted(span.start) < bars.time.searchsorted(span.end, "right"))

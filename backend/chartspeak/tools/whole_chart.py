@@ -5,6 +5,7 @@ from typing import Any
 from chartspeak.analysis.words import described
 from chartspeak.core.errors import Refused
 from chartspeak.core.words import counted, listed
+from chartspeak.formulas.charted import title_of
 from chartspeak.tools.answer import Removed
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
@@ -27,14 +28,14 @@ async def get_current_chart_state(context: Context) -> dict[str, Any]:
     if unnamed := len(chart.drawings[DRAWINGS_NAMED:]):
         drawings.append(f"{unnamed} more")
     parts = {
-        "Indicators": [item.title for item in chart.indicators],
+        "Indicators": [title_of(item) for item in chart.indicators],
         "Compared with": list(chart.compare),
         "Drawings": drawings,
     }
     sentences += [f"{name}: {listed(items)}." for name, items in parts.items() if items] or [
         "Nothing else is on it."
     ]
-    shown = chart.shown().model_dump(mode="json", exclude={"alerts", "explained"})
+    shown = chart.shown().model_dump(mode="json", exclude={"alerts", "explained", "highlight"})
     return {
         "text": " ".join(sentences),
         **shown,
@@ -46,7 +47,7 @@ async def get_current_chart_state(context: Context) -> dict[str, Any]:
 
 @tool
 async def clear_chart(context: Context, what: Clearable, author: Author | None = None) -> Removed:
-    """Remove all the drawings on this symbol, the indicators, the comparisons, or all three.
+    """Remove all the drawings on this symbol, the indicators, the comparisons, an answer's marks, or all.
 
     With `author`, only their drawings go: "agent" means the lines that chartspeak chose.
     """
@@ -54,6 +55,8 @@ async def clear_chart(context: Context, what: Clearable, author: Author | None =
         raise Refused(f"Only drawings have an author. Clear the {what} without one.")
     before = _counts(context.chart)
     context.apply(Clear(context.chart.instrument, what, author))
+    if what == "marks":
+        return Removed(text="Cleared the marks.", alerts_removed=0)
     gone = [
         counted(before[noun] - left, noun)
         for noun, left in _counts(context.chart).items()

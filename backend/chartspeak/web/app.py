@@ -13,7 +13,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from chartspeak import metrics
 from chartspeak.services import open_services
 from chartspeak.settings import Settings
-from chartspeak.web import api_docs, market_routes, session_routes, tab, voice
+from chartspeak.web import api_docs, formula_routes, market_routes, session_routes, tab, voice
 from chartspeak.web.access import STATIC, Access
 from chartspeak.web.deps import Parts
 from chartspeak.web.errors import Failure, handle_errors
@@ -59,7 +59,7 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
         responses={422: {"model": Failure}, "default": {"model": Failure}},
     )
-    for routes in (session_routes, market_routes, voice, tab, api_docs):
+    for routes in (session_routes, market_routes, formula_routes, voice, tab, api_docs):
         app.include_router(routes.router)
     app.include_router(router)
     app.add_route("/mcp", McpRoute(), methods=["POST"])  # type: ignore[arg-type]

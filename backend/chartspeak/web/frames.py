@@ -9,6 +9,7 @@ from chartspeak.agent.request import Query, RequestId
 from chartspeak.alerts.notice import AlertsFrame
 from chartspeak.analysis.series import Series, SeriesRequest
 from chartspeak.core.validation import Frozen, omitted_when_none
+from chartspeak.tools.progress import ProgressFrame
 from chartspeak.workspace.state import ShownChart, TabView
 
 
@@ -51,6 +52,7 @@ ServerFrame = (
     | TurnFrame
     | ToolFrame
     | DeltaFrame
+    | ProgressFrame
     | ReplyFrame
     | LiveFrame
     | AlertsFrame
@@ -63,6 +65,8 @@ class QueryFrame(Frozen):
     type: Literal["query"]
     query: Query
     request_id: RequestId | None = None
+    after: RequestId | None = None
+    """The tab's last sentence, if it is still unanswered. This one then counts as waiting behind it."""
     view: TabView = TabView()
     spoken: bool = False
     """The words come from speech recognition, so mis-hearings may be repaired."""

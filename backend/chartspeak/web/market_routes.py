@@ -4,7 +4,15 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
 
-from chartspeak.analysis.series import Columns, Series, SeriesRequest, build_series, columns
+from chartspeak.analysis.series import (
+    Columns,
+    Series,
+    SeriesRequest,
+    SparklinesRequest,
+    build_series,
+    columns,
+    sparklines,
+)
 from chartspeak.core.interval import ChartInterval
 from chartspeak.core.times import Timeframe
 from chartspeak.market.feeds.imports import Imported
@@ -34,6 +42,12 @@ async def read_bars(
 async def read_series(request: SeriesRequest, services: Parts) -> Series:
     """Bars with their indicator lines and comparisons, as the page draws them."""
     return await build_series(services.market.live, request)
+
+
+@router.post("/sparklines")
+async def read_sparklines(request: SparklinesRequest, services: Parts) -> dict[str, list[float]]:
+    """The last 60 closes of each symbol, for a scan's table."""
+    return await sparklines(services.market.live, request)
 
 
 @router.get("/symbols")

@@ -203,7 +203,7 @@ class Tab:
         request = TurnRequest(**dict(frame), session_id=self._session.id)
         earlier, self._newest_turn = self._newest_turn, asyncio.current_task()
         try:
-            reply = await self._services.orchestrator.answer(request, request_id, sender)
+            reply = await self._services.orchestrator.answer(request, request_id, sender, frame.after)
         except StoreAway as outage:
             if sender is self._sender or request_id not in self._unanswered:  # else it has been sent again
                 # Later sentences are refused too, until the first is sent again or the tab has had time to

@@ -2,6 +2,8 @@
 apart.
 """
 
+import re
+from datetime import date
 from typing import Literal
 
 from chartspeak.core.instrument import InstrumentId
@@ -28,15 +30,23 @@ class PriceWhenSet(Frozen):
     """The alert's own bars from this time on had yet to close."""
     clock: int
     """When this was. It tells how long prices have been silent, and never which of them count."""
+    simulated: bool = False
+    """Of one symbol of a list, which may mix real prices with the demo's."""
 
 
 class Alert(Frozen):
-    """Price against `price`, an `indicator` or a `drawing`; or, given both, `indicator` against `price`."""
+    """A `formula` on a symbol or a list.
+
+    Or a level: price against a `price`, an `indicator` or a `drawing`, or,
+    given both, `indicator` against `price`.
+    """
 
     id: str = ""
-    symbol: str
+    symbol: str | None
+    list_name: str | None = None
     simulated: bool
-    direction: Direction
+    formula: str | None = None
+    direction: Direction | None = None
     direction_given: bool = False
     """Otherwise it waits for a touch from whichever side the price is on, also after it is moved."""
     price: float | None = None
@@ -44,13 +54,22 @@ class Alert(Frozen):
     drawing: str | None = None
     trigger: Trigger = "touch"
     interval: Interval
-    """The chart's bars at arming. Closes, indicators and a line's slope are read on these."""
+    """Closes, formulas and a line's slope are read on these bars."""
     scale: Scale = "linear"
     """The axis on which its trendline is straight."""
+    repeat: bool = False
+    expires: date | None = None
+    """The last day whose bars count."""
     round: int = 0
     """A firing belongs to one round. Changing the rule starts another, in which it can fire again."""
-    armed: PriceWhenSet
+    armed: dict[str, PriceWhenSet]
+    """For each symbol that it watches."""
 
     @property
     def instrument(self) -> InstrumentId:
-        return InstrumentId(self.symbol, self.simulated)
+        return InstrumentId(self.symbol or "", self.simulated)
+
+    @property
+    def lines(self) -> set[str]:
+        """The ids of the drawings that it reads."""
+        return {self.drawing} if self.drawing else set(re.findall(r'\bline\("(.*?)"\)', self.formula or ""))

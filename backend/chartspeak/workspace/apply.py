@@ -11,13 +11,26 @@ from chartspeak.workspace import commands as c
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
-from chartspeak.workspace.workspace import ALERTS, Key, Workspace, drawings_shelf, list_key
+from chartspeak.workspace.library import SymbolList
+from chartspeak.workspace.workspace import (
+    ALERTS,
+    FORMULAS,
+    HIGHLIGHT,
+    LISTS,
+    MATCHES,
+    Item,
+    Key,
+    Workspace,
+    drawings_shelf,
+    list_key,
+)
 
 MAX_INDICATORS = 20
 MAX_COMPARISONS = 8
 MAX_DRAWINGS = 500
 MAX_ALERTS = 500
 MAX_LIST = 1_000
+MAX_KEPT = {LISTS: (50, "lists"), FORMULAS: (200, "named formulas")}
 
 T = TypeVar("T")
 
@@ -64,16 +77,21 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
         case c.Explain(instrument, drawing_id):
             _find(workspace.drawings_on(instrument), drawing_id)
             return workspace.marked(explained=drawing_id, last_touched=drawing_id)
-        case c.ArmAlert(alert):
-            return _arm(workspace, alert)
+        case c.ArmAlert(alert, new_round):
+            return _arm(workspace, alert, new_round)
         case c.DeleteAlerts(ids):
             return workspace.with_items({Key(ALERTS, _find(workspace.alerts, each).id): None for each in ids})
-        case c.Watch(symbols, on):
-            return _with_watchlist(workspace, _toggled(workspace.watchlist.symbols, symbols, on))
+        case c.Watch(symbols, on, name):
+            held = workspace.list_named(name) or SymbolList(name=name)
+            return _keep(workspace, list_key(name), held.but(symbols=_toggled(held.symbols, symbols, on)))
+        case c.Keep(key, item):
+            return _keep(workspace, key, item)
         case c.Rank(symbols):
             place = {symbol: at for at, symbol in enumerate(symbols)}
             ranked = sorted(workspace.watchlist.symbols, key=lambda symbol: place.get(symbol, len(place)))
-            return _with_watchlist(workspace, tuple(ranked))
+            return _keep(
+                workspace, list_key(workspace.watchlist.name), workspace.watchlist.but(symbols=tuple(ranked))
+            )
         case _:
             assert_never(command)
 
@@ -103,12 +121,16 @@ def _with_chart(workspace: Workspace, **changes: Any) -> Workspace:
     return workspace.with_items({workspace.chart_key: workspace.chart.but(**changes)})
 
 
-def _with_watchlist(workspace: Workspace, symbols: tuple[str, ...]) -> Workspace:
-    _within(symbols, MAX_LIST, "A list", "symbols")
-    old = workspace.watchlist
-    if symbols == old.symbols:
-        return workspace
-    return workspace.with_items({list_key(old.name): old.but(symbols=symbols)})
+def _keep(workspace: Workspace, key: Key, item: Item | None) -> Workspace:
+    workspace = workspace.with_items({key: item})
+    if isinstance(item, SymbolList):
+        _within(item.symbols, MAX_LIST, "A list", "symbols")
+    if key.shelf in MAX_KEPT:
+        limit, what = MAX_KEPT[key.shelf]
+        _within(
+            workspace.lists if key.shelf == LISTS else workspace.shelf(key.shelf), limit, "A session", what
+        )
+    return workspace
 
 
 def _count(workspace: Workspace, kind: str) -> tuple[Workspace, int]:
@@ -145,7 +167,9 @@ def _indicators(workspace: Workspace) -> dict[str, Indicator]:
 
 def _add_indicator(workspace: Workspace, new: Indicator) -> Workspace:
     if twin := next(filter(new.same_line, workspace.chart.indicators), None):
-        return _change_indicator(workspace, twin.but(color=new.color or twin.color))
+        return _change_indicator(
+            workspace, twin.but(color=new.color or twin.color, label=new.label or twin.label)
+        )
     workspace, new_id = _issue(workspace, "indicators")
     indicators = (*workspace.chart.indicators, new.but(id=new_id))
     _within(indicators, MAX_INDICATORS, "A chart", "indicators")
@@ -178,7 +202,7 @@ def _put_drawing(workspace: Workspace, instrument: InstrumentId, drawing: Drawin
 def _erase(workspace: Workspace, instrument: InstrumentId, ids: Collection[str]) -> Workspace:
     """A drawing that goes takes its alerts with it."""
     going = [Key(drawings_shelf(instrument), each) for each in ids]
-    going += [Key(ALERTS, alert.id) for alert in workspace.alerts.values() if alert.drawing in ids]
+    going += [Key(ALERTS, alert.id) for alert in workspace.alerts.values() if alert.lines & set(ids)]
     return workspace.with_items(dict.fromkeys(going))
 
 
@@ -192,19 +216,22 @@ def _clear(workspace: Workspace, clear: c.Clear) -> Workspace:
         workspace = _with_chart(workspace, indicators=())
     if clear.what in ("comparisons", "all"):
         workspace = _with_chart(workspace, compare=())
+    if clear.what in ("marks", "all"):
+        workspace = workspace.with_items({Key(HIGHLIGHT, ""): None, Key(MATCHES, ""): None})
     return workspace
 
 
-def _arm(workspace: Workspace, alert: Alert) -> Workspace:
-    if alert.drawing:
-        _find(workspace.drawings_on(alert.instrument), alert.drawing)
+def _arm(workspace: Workspace, alert: Alert, new_round: bool) -> Workspace:
+    for line in alert.lines:
+        _find(workspace.drawings_on(alert.instrument), line)
     if alert.id:
         _find(workspace.alerts, alert.id)
+    if alert.id and new_round:
         workspace, count = _count(workspace, "rounds")
         alert = alert.but(round=count)
-        if not alert.drawing:  # With a line, "it" is the line that was moved.
+        if not alert.lines:  # With a line, "it" is the line that was moved.
             workspace = workspace.marked(last_touched=alert.id)
-    else:
+    elif not alert.id:
         workspace, new_id = _issue(workspace, "alerts")
         alert = alert.but(id=new_id)
     workspace = workspace.with_items({Key(ALERTS, alert.id): alert})

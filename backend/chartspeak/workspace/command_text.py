@@ -44,9 +44,9 @@ def command_text(command: c.Command) -> list[str]:
             return [f"CLEAR:{what.upper()}"]
         case c.Explain(_, drawing_id):
             return [f"EXPLAIN:{drawing_id}"]
-        case c.ArmAlert(alert):
-            return [] if alert.id and alert.drawing else [_alert(alert)]
-        case c.DeleteAlerts():
+        case c.ArmAlert(alert, new_round):
+            return [] if (alert.id and alert.drawing) or not new_round else [_alert(alert)]
+        case c.DeleteAlerts() | c.Keep():
             return []
         case c.Watch(symbols, on):
             return [f"WATCH:{symbol}:{_switch(on)}" for symbol in symbols]
@@ -87,8 +87,13 @@ def _drawing(drawing: Drawing) -> list[str]:
 
 
 def _alert(alert: Alert) -> str:
-    """ALERT:NVDA:ABOVE: and then 215.00, 70.00:RSI:14, SMA:200 or a drawing's id."""
-    parts = ["ALERT", alert.symbol, alert.direction.upper(), alert.drawing]
+    """ALERT:NVDA:ABOVE: and then 215.00, 70.00:RSI:14, SMA:200 or a drawing's id.
+
+    Users' text is never in it.
+    """
+    if alert.formula:
+        return f"ALERT:{alert.symbol or 'LIST'}:FORMULA"
+    parts = ["ALERT", alert.symbol, str(alert.direction).upper(), alert.drawing]
     if alert.price is not None:
         parts.append(price_text(alert.price))
     if alert.indicator:

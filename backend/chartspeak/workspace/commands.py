@@ -12,8 +12,9 @@ from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.chart import Style
 from chartspeak.workspace.drawings import Author, Drawing
 from chartspeak.workspace.indicators import Indicator
+from chartspeak.workspace.workspace import Item, Key
 
-Clearable = Annotated[Literal["drawings", "indicators", "comparisons", "all"], ANY_CASE_LOWER]
+Clearable = Annotated[Literal["drawings", "indicators", "comparisons", "marks", "all"], ANY_CASE_LOWER]
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,8 @@ class Explain:
 @dataclass(frozen=True)
 class ArmAlert:
     alert: Alert
-    """With an id, takes the place of that alert and starts a new round."""
+    """With an id, takes the place of that alert."""
+    new_round: bool = True
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,15 @@ class DeleteAlerts:
 class Watch:
     symbols: tuple[str, ...]
     on: bool
+    list_name: str
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Puts an item in the library, or with None takes it out."""
+
+    key: Key
+    item: Item | None
 
 
 @dataclass(frozen=True)
@@ -157,5 +168,6 @@ Command = (
     | ArmAlert
     | DeleteAlerts
     | Watch
+    | Keep
     | Rank
 )

@@ -27,7 +27,7 @@ class Renumbering:
                 return c.Move(instrument, drawing.but(id=self.id(drawing.id)))
             case c.ArmAlert(alert):
                 ids = {"id": self.id(alert.id), "drawing": alert.drawing and self.id(alert.drawing)}
-                return c.ArmAlert(alert.but(**ids))
+                return replace(command, alert=alert.but(**ids))
             case c.DeleteAlerts(alert_ids):
                 return c.DeleteAlerts(tuple(map(self.id, alert_ids)))
             case _:

@@ -19,6 +19,7 @@ from chartspeak.workspace.chart import Chart, Style
 from chartspeak.workspace.commands import Command
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
+from chartspeak.workspace.library import Highlight
 from chartspeak.workspace.workspace import Workspace
 
 
@@ -26,7 +27,8 @@ class ShownAlert(TypedDict):
     """One on another symbol has only its id and symbol. `list_alerts` has the rest."""
 
     id: str
-    symbol: str
+    symbol: str | None
+    formula: NotRequired[str]
     direction: NotRequired[Direction]
     price: NotRequired[float]
     indicator: NotRequired[Indicator]
@@ -38,6 +40,9 @@ class ShownChart(Chart):
 
     alerts: tuple[ShownAlert, ...]
     watchlist: tuple[str, ...]
+    list_in_use: str
+    lists: tuple[str, ...]
+    highlight: Highlight | None
     explained: str | None
     simulated: bool
     drawings: tuple[Drawing, ...]
@@ -76,7 +81,11 @@ class ChartState:
     def alerts(self) -> tuple[Alert, ...]:
         """On every symbol, oldest first, but for those that were set on other prices than it has now."""
         alerts = self.workspace.alerts.values()
-        return tuple(alert for alert in alerts if alert.simulated == self.is_simulated(alert.symbol))
+        return tuple(
+            alert
+            for alert in alerts
+            if not alert.symbol or alert.simulated == self.is_simulated(alert.symbol)
+        )
 
     @property
     def watchlist(self) -> tuple[str, ...]:
@@ -100,11 +109,15 @@ class ChartState:
 
     def shown(self) -> ShownChart:
         workspace, instrument = self.workspace, self.instrument
+        highlight = workspace.highlight
         drawings, explained = workspace.drawings_on(instrument), workspace.marks.explained
         return ShownChart.model_construct(
             **vars(workspace.chart),
             alerts=_listed(workspace.alerts, instrument)[1],
             watchlist=self.watchlist,
+            list_in_use=workspace.watchlist.name,
+            lists=tuple(each.name for each in workspace.lists),
+            highlight=highlight if highlight and highlight.symbol == self.symbol else None,
             explained=explained if explained in drawings else None,
             simulated=instrument.simulated,
             drawings=tuple(drawings.values()),
@@ -117,7 +130,7 @@ def _listed(alerts: Mapping[str, Alert], instrument: InstrumentId) -> tuple[obje
     return alerts, tuple(
         _in_full(alert) if alert.symbol == instrument.symbol else {"id": alert.id, "symbol": alert.symbol}
         for alert in alerts.values()
-        if alert.simulated == instrument.simulated
+        if not alert.symbol or alert.simulated == instrument.simulated
     )
 
 

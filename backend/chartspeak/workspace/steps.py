@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from chartspeak.workspace.chart import Chart, Layout
-from chartspeak.workspace.workspace import Edit, Item, Key, Workspace
+from chartspeak.workspace.chart import Chart
+from chartspeak.workspace.workspace import HIGHLIGHT, MATCHES, Edit, Item, Key, Workspace
 
 Way = Literal["undo", "redo"]
 
@@ -18,7 +18,12 @@ class Step:
 
     @classmethod
     def between(cls, before: Workspace, after: Workspace) -> "Step":
-        return cls(after.edits_since(before), before.marks.last_touched, after.marks.last_touched)
+        edits = {
+            key: edit
+            for key, edit in after.edits_since(before).items()
+            if key.shelf not in (HIGHLIGHT, MATCHES)
+        }
+        return cls(edits, before.marks.last_touched, after.marks.last_touched)
 
     def then(self, later: "Step") -> "Step":
         """The two as one."""
@@ -38,7 +43,7 @@ class Step:
 
 def _moved(now: Item | None, source: Item | None, target: Item | None) -> Item | None:
     """Looking can move a chart without a step, and what the step did not change then stays as it is."""
-    if isinstance(now, Chart | Layout) and source and target:
+    if isinstance(now, Chart) and source and target:
         changed = {name: value for name, value in vars(target).items() if value != getattr(source, name)}
         return now.but(**changed)
     return target

@@ -12,14 +12,15 @@ from typing import Any, NamedTuple, cast
 from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.validation import Frozen
 from chartspeak.workspace.alerts import Alert
-from chartspeak.workspace.chart import Chart, Layout
+from chartspeak.workspace.chart import FIRST_LIST, Chart, Layout
 from chartspeak.workspace.drawings import Drawing
-from chartspeak.workspace.lists import SymbolList
+from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 
-Item = Chart | Layout | Drawing | Alert | SymbolList
+Item = Chart | Layout | Drawing | Alert | SymbolList | OwnFormula | Highlight | Matches
 Shelf = Mapping[str, Any]
 
 CHARTS, LAYOUT, ALERTS, LISTS, DRAWINGS = "chart", "layout", "alert", "list", "drawing"
+FORMULAS, HIGHLIGHT, MATCHES = "formula", "highlight", "matches"
 _EMPTY: Shelf = {}
 _USUAL_LAYOUT = Layout()
 
@@ -91,7 +92,29 @@ class Workspace:
     def watchlist(self) -> SymbolList:
         """The list in use."""
         name = self.layout.list_in_use
-        return cast(SymbolList | None, self.get(list_key(name))) or SymbolList(name=name)
+        return self.list_named(name) or SymbolList(name=name)
+
+    @property
+    def lists(self) -> list[SymbolList]:
+        """The first, which always exists, and then the rest by name."""
+        held = {FIRST_LIST: SymbolList(name=FIRST_LIST), **dict(sorted(self.shelf(LISTS).items()))}
+        return list(held.values())
+
+    @property
+    def own_formulas(self) -> dict[str, str]:
+        return {each.name: each.formula for each in self.shelf(FORMULAS).values()}
+
+    @property
+    def highlight(self) -> Highlight | None:
+        return self.shelf(HIGHLIGHT).get("")
+
+    @property
+    def matches(self) -> Matches | None:
+        return self.shelf(MATCHES).get("")
+
+    def list_named(self, name: str) -> SymbolList | None:
+        blank = SymbolList(name=FIRST_LIST) if name.casefold() == FIRST_LIST else None
+        return cast(SymbolList | None, self.get(list_key(name))) or blank
 
     def drawings_on(self, instrument: InstrumentId) -> Mapping[str, Drawing]:
         return self.shelf(drawings_shelf(instrument))
@@ -171,3 +194,7 @@ def drawings_shelf(instrument: InstrumentId) -> str:
 def instrument_of_shelf(shelf: str) -> InstrumentId:
     _, prices, symbol = shelf.split("/")
     return InstrumentId(symbol, prices == "demo")
+
+
+def formula_key(name: str) -> Key:
+    return Key(FORMULAS, "_".join(name.lower().split()))

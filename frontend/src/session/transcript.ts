@@ -100,7 +100,8 @@ export class Transcript {
   }
 
   private post(entry: Unanswered): void {
-    this.send(entry.sentence);
+    const ids = [...this.unanswered.keys()];
+    this.send({ ...entry.sentence, after: ids[ids.indexOf(entry.sentence.request_id) - 1] });
     this.put(running(entry.sentence.request_id, entry.sentence.query));
   }
 

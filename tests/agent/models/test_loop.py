@@ -208,3 +208,23 @@ async def test_a_tool_that_raises_hangs_or_rambles_still_gives_a_result(open_app
     assert ("disk is full" in raised["content"], "timed out" in hung["content"]) == (True, True)
     assert len(rambled["content"]) == RESULT_CHARACTERS
     assert rambled["content"].endswith("[cut at 8,000 characters]")
+
+
+async def test_a_model_mends_a_bad_formula_from_its_error_and_gets_a_summary_of_the_scan(app, model):
+    scans = [
+        Call("screen_watchlist", {"condition": text, "list": "sectors"})
+        for text in ("close > smaa(1)", "close >= sma(1)")
+    ]
+    model.script(*scans, Call("find_bars", {"formula": "up"}), "All 11 match.")
+    reply = await app.say("which sectors hold up?")
+    assert "Did you mean sma? (At character 9: smaa.)" in model.requests[1].results[-1]
+    assert len(json.loads(model.requests[2].results[-1])["matches"]) == 11
+    assert (
+        len(json.loads(model.requests[3].results[-1])["times"])
+        < 100
+        < len(reply["tool_calls"][2]["result"]["times"])
+    )
+    assert (reply["error"], reply["unverified"]) == (None, [])
+    sent = model.requests[0].body
+    assert "barssince(c)" in json.dumps(sent)
+    assert len(json.dumps(sent["tools"])) < 30_000

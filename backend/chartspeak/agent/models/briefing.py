@@ -8,13 +8,14 @@ from chartspeak.agent.models.endpoint import Json, compact
 from chartspeak.agent.request import Message
 from chartspeak.analysis.compare import base_row
 from chartspeak.core.errors import Refused
+from chartspeak.formulas.reference import briefing
 from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import bar_moment, shown_rows
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.tools.context import Context
 
 # Providers cache this with the tools. Anything that varies belongs in `situation`.
-SYSTEM_PROMPT = """\
+SYSTEM_PROMPT = f"""\
 You are chartspeak, the voice of a trading chart. You change and read the chart with tools, and explain it.
 
 Acting
@@ -29,7 +30,12 @@ says so. If the browser could not draw it, say that, and do not repeat the call.
 Figures
 - Take every number from a tool's result, the <chart> block or the user. Do no arithmetic and recall no \
 prices: other numbers are shown to the user as unverified. For levels, trendlines or sizes, call a tool.
+- For any other sum or comparison, write a formula: get_value gives its value, find_bars says when, and \
+screen_watchlist says which symbols.
 - Write numbers in digits. Say so when prices are simulated or stale.
+
+{briefing()}
+- If a formula is refused, mend it as the error says.
 
 Limits
 - You place no orders, promise no returns and do not tell anyone to buy or sell.
@@ -45,6 +51,7 @@ PRICES_WAIT_S = 0.3
 RECENT_BARS = 5
 LISTED_DRAWINGS = 30
 LISTED_SYMBOLS = 50
+LISTED_FORMULAS = 20
 HISTORY_CHARACTERS = 12_000
 MESSAGE_CHARACTERS = 2_000
 PAST_CALLS = 8
@@ -52,7 +59,7 @@ PAST_RESULT_CHARACTERS = 300
 
 
 async def situation(context: Context) -> Json:
-    chart, drawings = context.chart, context.chart.drawings
+    chart, drawings, workspace = context.chart, context.chart.drawings, context.workspace
     shown = context.workspace.chart.model_dump(mode="json", exclude_none=True)
     shown["drawings"] = [
         drawing.model_dump(mode="json", exclude={"evidence"}, exclude_none=True)
@@ -62,6 +69,9 @@ async def situation(context: Context) -> Json:
         "older_drawings_not_listed": max(len(drawings) - LISTED_DRAWINGS, 0),
         "last_touched": chart.last_touched,
         "watchlist": chart.watchlist[:LISTED_SYMBOLS],
+        "list_in_use": workspace.watchlist.name if workspace.lists[1:] else None,
+        "lists": {each.name: len(each.symbols) for each in workspace.lists} if workspace.lists[1:] else None,
+        "own_formulas": dict(list(workspace.own_formulas.items())[-LISTED_FORMULAS:]),
         "view": context.view.model_dump(mode="json", exclude_none=True),
     }
     return {

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from chartspeak.agent.models.briefing import MESSAGE_CHARACTERS
 from chartspeak.agent.models.figures import Figure, Sign, figures_in
+from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.language.words.numbers import read_number
 from chartspeak.sessions.conversation import Exchange, ToolCall
-from chartspeak.workspace.indicators import USUAL_SETTINGS
 
-_SETTINGS = frozenset(name for settings in USUAL_SETTINGS.values() for name in settings)
+_SETTINGS = frozenset(name for row in INDICATORS.values() for name in row.settings)
 _TIME_KEY = re.compile(r"(.*_)?(time|as_of|timestamp)|touches|start|end")
 _EARLIEST_TIME = 1e8
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")

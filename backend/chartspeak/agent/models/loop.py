@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import aclosing
 from dataclasses import dataclass
 
+from pydantic import JsonValue
+
 from chartspeak.agent.models.briefing import SYSTEM_PROMPT, opening_lines, situation
 from chartspeak.agent.models.chat import ChatDialogue
 from chartspeak.agent.models.dialogue import Dialogue, Line, Round, Wanted
@@ -21,6 +23,7 @@ from chartspeak.tools.definition import AnyTool
 
 MAX_ROUNDS = 10
 RESULT_CHARACTERS = 8_000
+_ITEMS_GIVEN = 64
 ROUND_CHARACTERS = 50_000
 """Several times what the token limit allows, for servers that ignore it."""
 
@@ -53,7 +56,9 @@ class ModelAgent:
         self.name = choice.name
         self._choice = choice
         self._dialogue = _DIALOGUES[choice.format]
-        self._fixed = self._dialogue.fixed_part(choice, SYSTEM_PROMPT, tuple(tools))
+        self._fixed = self._dialogue.fixed_part(
+            choice, SYSTEM_PROMPT, tuple(each for each in tools if each.for_models)
+        )
         self._connecting: asyncio.Task[Endpoint] | None = None
 
     def warm_up(self) -> asyncio.Task[Endpoint]:
@@ -164,7 +169,19 @@ async def _run_call(turn: Turn, call: Wanted) -> tuple[bool, str]:
         turn.calls.append(done := ToolCall(name=call.name, ok=False, error=_CUT_CALL))
     if not done.ok:
         return False, f"Error: {done.error}"
-    return True, compact(done.result)
+    most = _ITEMS_GIVEN
+    while len(text := compact(_shortened(done.result, most))) > RESULT_CHARACTERS and most > 4:
+        most //= 2
+    return True, text
+
+
+def _shortened(value: JsonValue, most: int) -> JsonValue:
+    """Each long list keeps its two ends."""
+    if isinstance(value, dict):
+        return {name: _shortened(part, most) for name, part in value.items()}
+    if isinstance(value, list) and len(value) > most:
+        return [*value[: most // 2], f"({len(value) - most // 2 * 2:,} more)", *value[-(most // 2) :]]
+    return value
 
 
 async def _browser_report(turn: Turn) -> str:

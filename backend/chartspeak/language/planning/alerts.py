@@ -1,6 +1,7 @@
 """PriceWhenSet and deleting alerts."""
 
 from chartspeak.core.words import price_text
+from chartspeak.formulas.charted import title_of
 from chartspeak.language.outcomes import ask, decline, refuse
 from chartspeak.language.planning import drawings, studies
 from chartspeak.language.planning.draft import Draft, pick, which_one
@@ -88,5 +89,5 @@ def _one_of(found: list[Alert], verb: str) -> Alert:
 
 
 def _against(alert: Alert) -> str:
-    parts = [alert.indicator and alert.indicator.title, alert.price and price_text(alert.price)]
+    parts = [alert.indicator and title_of(alert.indicator), alert.price and price_text(alert.price)]
     return " ".join(part for part in parts if isinstance(part, str)) or "its line"

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from chartspeak.formulas.charted import IndicatorName, configure, is_overlay, row_of, title_of
 from chartspeak.language.outcomes import ask, decline, refuse
 from chartspeak.language.planning.draft import Draft, pick, which_one
 from chartspeak.language.sense.amend import AVERAGES, is_average
 from chartspeak.language.terms import Study
 from chartspeak.workspace.commands import AddIndicator, RemoveIndicators
-from chartspeak.workspace.indicators import OVERLAYS, Indicator, IndicatorName, configure
+from chartspeak.workspace.indicators import Indicator
 
 _OWN_BARS = {"day": "1d", "week": "1wk", "month": "1mo", "hour": "1h"}
 _IN_ORDER: dict[IndicatorName, tuple[str, ...]] = {
@@ -59,7 +60,12 @@ def add(study: Study, draft: Draft) -> None:
         name = last.indicator if last else name
     for settings in _settings(study, name):
         draft.call("add_chart_indicator", indicator=name, **settings)
-        draft.simulate(lambda chosen: AddIndicator(configure(name, **chosen)), settings)
+        draft.simulate(
+            lambda chosen: AddIndicator(
+                configure(name, chosen.pop("interval", None), chosen.pop("color", None), **chosen)
+            ),
+            dict(settings),
+        )
 
 
 def read(study: Study, draft: Draft, symbol: str | None = None, interval: str | None = None) -> None:
@@ -86,7 +92,7 @@ def remove(study: Study, draft: Draft, spared: list[Indicator]) -> None:
     missing = set(study.periods) - {item.period for item in found} if study.name not in _IN_ORDER else set()
     if not found or missing:
         named = " ".join([*(f"{period:g}" for period in sorted(missing)), study.name or "moving average"])
-        titles = ", ".join(item.title for item in draft.indicators) or "no indicators"
+        titles = ", ".join(title_of(item) for item in draft.indicators) or "no indicators"
         raise refuse(f"There is no {named} to remove. The chart has {titles}.")
     remove_all([item for item in found if item not in spared], draft, by_period=bool(study.periods))
 
@@ -160,8 +166,8 @@ def set_up(study: Study, draft: Draft) -> None:
 
 def substitute(study: Study, draft: Draft) -> None:
     """ "MACD instead": in place of what was just spoken of, or else of the one that is most like it."""
-    overlay = is_average(study) or study.name in OVERLAYS
-    family = [item for item in draft.indicators if study.partial or (item.indicator in OVERLAYS) == overlay]
+    overlay = is_average(study) or bool(study.name and row_of(study.name).pane == "price")
+    family = [item for item in draft.indicators if study.partial or is_overlay(item) == overlay]
     likest = matching(Study(study.name, study.average), draft) if not study.partial else []
     likest = likest or (matching(Study(average=True), draft) if is_average(study) else [])
     last = recent(draft)
@@ -176,7 +182,7 @@ def substitute(study: Study, draft: Draft) -> None:
 
 def retune(item: Indicator, new: Study, draft: Draft) -> None:
     if new == Study():
-        raise ask(f"What should {item.title} become?")
+        raise ask(f"What should {title_of(item)} become?")
     stays = new.name == item.indicator or (
         new.name is None and (not new.average or item.indicator in AVERAGES)
     )
@@ -198,7 +204,9 @@ def _one_of(found: list[Indicator], new: Study, draft: Draft) -> Indicator:
     if (last := recent(draft)) in found and last and len(draft.latest(*_TOUCHING)) == 1:
         return last
     becomes = " ".join(filter(None, [*(f"{period:g}" for period in new.periods), new.name, new.color]))
-    raise which_one("Which one", {item.title: f"change the {_named(item)} to {becomes}" for item in found})
+    raise which_one(
+        "Which one", {title_of(item): f"change the {_named(item)} to {becomes}" for item in found}
+    )
 
 
 def _named(item: Indicator) -> str:

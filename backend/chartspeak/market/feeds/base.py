@@ -81,6 +81,9 @@ class LocalFeed(Feed):
 class RemoteFeed(Feed):
     """One that is asked over the network. Its methods fail only with `Trouble`."""
 
+    requests_a_minute: int
+    """The pace of a scan."""
+
     @abstractmethod
     async def history(self, symbol: str, interval: Interval, start: int | None) -> History:
         """Never empty. No start means all of it."""

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -87,6 +88,7 @@ def split_time(cell: str) -> tuple[str, str]:
     return cell, ""
 
 
+@lru_cache(maxsize=32_768)  # A folder's files have the same dates.
 def read_date(text: str) -> Readings:
     """`NO_DAY` under each order in which this is not a date."""
     words = text.lower() if text.isascii() else name_key(text)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from typing import Literal
@@ -57,6 +58,9 @@ def decimal_mark(cells: Iterable[str]) -> Mark | None:
 
 def numbers(cells: list[str], mark: Mark) -> Values:
     """NaN where a cell is blank, and infinity where it is anything else that is not a number."""
+    if mark == "." and "".join(cells).replace(".", "").isdecimal():
+        with suppress(ValueError):  # A blank, or two points in one cell.
+            return np.fromiter(map(float, cells), np.float64, len(cells))
     return np.fromiter((_number(cell, mark) for cell in cells), np.float64, len(cells))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from chartspeak.core.errors import Refused
-from chartspeak.core.times import DAY_S, Times
+from chartspeak.core.times import Times
 from chartspeak.market.bars import Bars, Values
 from chartspeak.market.clean import clean
 from chartspeak.market.instruments import instrument_of
@@ -20,6 +20,7 @@ from chartspeak.market.pricefile.prices import (
 from chartspeak.market.pricefile.report import Lines, quoted, rows_at
 from chartspeak.market.pricefile.rows import Rows, read_rows
 from chartspeak.market.pricefile.spacing import place_in_time
+from chartspeak.market.resample import bar_end
 
 MAX_BYTES = 50 * 1024 * 1024
 
@@ -108,8 +109,9 @@ def _checked_prices(prices: Values, lines: Lines, layout: Layout, warnings: list
 
 
 def _dated(bars: Bars) -> Bars:
-    """Date a daily file's last price at that day's close: midnight UTC is the day before in New York."""
-    if bars.interval == "1d":
-        close = bars.instrument.hours.closes_at(bars.as_of // DAY_S) - 1
-        return replace(bars, as_of=close) if close < time.time() else bars
-    return bars
+    """Date the last price of daily or longer bars at their close: midnight UTC is the day before in New
+    York.
+    """
+    if bars.interval.intraday or (end := bar_end(bars, -1)) > time.time():
+        return bars
+    return replace(bars, as_of=end - 1)

@@ -19,7 +19,9 @@ class Source(ABC):
     feed: Feed
 
     @abstractmethod
-    async def bars(self, symbol: str, supplied: Interval, interval: Interval) -> Bars:
+    async def bars(
+        self, symbol: str, supplied: Interval, interval: Interval, *, patient: bool = False
+    ) -> Bars:
         """Built from those of one of its `intervals`, and never empty."""
 
     @abstractmethod

@@ -1,16 +1,21 @@
 """The one cache of bars in memory, for every feed. The least lately used go first."""
 
 import asyncio
+from dataclasses import replace
 from typing import Any
+from weakref import WeakValueDictionary
 
+import numpy as np
 from cachetools import LRUCache
 
 from chartspeak.core.interval import Interval
+from chartspeak.core.times import Times
 from chartspeak.market.bars import Bars
 from chartspeak.market.feeds.base import Feed
 from chartspeak.market.resample import resample
 
-ROWS_HELD = 6_000_000
+ROWS_HELD = 13_000_000
+"""Ten years of days for the 5,000 symbols of the largest scan."""
 _INTERVALS_KEPT = 8
 _QUICK_ROWS = 20_000
 
@@ -19,7 +24,7 @@ class Cached:
     """Bars as a feed gave them, and the longer ones that have been built from them."""
 
     def __init__(self, bars: Bars) -> None:
-        self.bars = bars
+        self.bars = bars if bars.interval.intraday else replace(bars, time=_shared(bars.time))
         self._built: dict[Interval, Bars] = {}
 
     def __len__(self) -> int:
@@ -40,6 +45,15 @@ class Cached:
 
     def _replace(self, bars: Bars) -> None:
         self.bars, self._built = bars, {}
+
+
+_times: "WeakValueDictionary[int, Times]" = WeakValueDictionary()
+
+
+def _shared(times: Times) -> Times:
+    """Most stocks have bars on the very same days, which need be held only once."""
+    known = _times.setdefault(hash(times.tobytes()), times)
+    return known if np.array_equal(known, times) else times
 
 
 class BarCache(LRUCache[tuple[Feed, str, Interval | None], Any]):

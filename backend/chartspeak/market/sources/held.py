@@ -20,10 +20,13 @@ LONGEST_GAP_S = 2 * CLOSED_POLL_S
 class Held(Cached):
     def __init__(self, fetched: Fetched) -> None:
         super().__init__(fetched.bars)
-        self.fetched = fetched
+        self.fetched = fetched._replace(bars=self.bars)
         hours, at = self.bars.instrument.hours, fetched.at
         moving = hours.is_open(at) or hours.is_open(at - SETTLING_S)
         self.due_at = at + POLL_S if moving else min(at + CLOSED_POLL_S, hours.next_open(at))
+
+    def is_fresh(self, now: float) -> bool:
+        return now < self.due_at and not self.bars.stale
 
     def hear(self, tick: Tick, previous: Tick | None) -> None:
         if tick.time - self.fetched.at < LONGEST_GAP_S:

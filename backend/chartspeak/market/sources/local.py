@@ -28,8 +28,14 @@ class LocalSource(Source):
         self.feed, self._cache = feed, cache
         self._reads: SingleFlight[_Read] = SingleFlight()
 
-    async def bars(self, symbol: str, supplied: Interval, interval: Interval) -> Bars:
-        files = await self._files(symbol, supplied if self.feed.look_back_days else None)
+    async def bars(
+        self, symbol: str, supplied: Interval, interval: Interval, *, patient: bool = False
+    ) -> Bars:
+        # `supplied` came from `intervals`, which has just looked at the files.
+        held = None if self.feed.look_back_days else self._cache.get((self.feed, symbol, None))
+        files = (
+            held.files if held else await self._files(symbol, supplied if self.feed.look_back_days else None)
+        )
         file = files.get(supplied, f"The files of {symbol} have just changed. Try again.")
         if isinstance(file, str):
             raise NoPrices(file)

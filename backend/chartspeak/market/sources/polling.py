@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from cachetools import LRUCache
@@ -13,7 +13,7 @@ from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S
 from chartspeak.market.bars import COLUMNS, Bars, joined
 from chartspeak.market.clean import clean
-from chartspeak.market.feeds.base import Missing, RemoteFeed, Tick, Trouble
+from chartspeak.market.feeds.base import Missing, RemoteFeed, Throttled, Tick, Trouble
 from chartspeak.market.single_flight import SingleFlight
 from chartspeak.market.sources.cache import BarCache
 from chartspeak.market.sources.held import POLL_S, Held
@@ -25,6 +25,7 @@ PATIENCE_S = 2.0
 FIRST_RETRY_S, LONGEST_RETRY_S = 5, 60
 CLOCK_SKEW_S = 300
 OVERLAP = 3
+THROTTLED_TRIES = 4
 
 _Key = tuple[str, Interval]
 
@@ -64,6 +65,23 @@ class Poller:
             return held
         return await asyncio.shield(refresh)
 
+    async def fresh(self, symbol: str, interval: Interval) -> Held:
+        """At the feed's pace. If the feed limits requests, it waits and asks again."""
+        key = symbol, interval
+        for tries_left in reversed(range(THROTTLED_TRIES)):
+            if (held := await self._newest_known(key)) and held.is_fresh(self._clock()):
+                return held
+            await self._limiter.wait_for_a_slot()
+            self._failures.pop(key, None)
+            try:
+                held = await self._refreshes.join(key, lambda: self._refresh(key))
+            except NoPrices:
+                if not (tries_left and self._is_throttled(key)):
+                    raise
+            if not self._is_throttled(key):
+                break
+        return cast(Held, held)
+
     def hear(self, tick: Tick) -> None:
         previous = self._ticks.get(tick.symbol)
         if tick.time > self._clock() + CLOCK_SKEW_S or (previous and tick.time < previous.time):
@@ -100,13 +118,22 @@ class Poller:
     def _all_held(self, symbol: str) -> list[Held]:
         return [held for interval in self._feed.look_back_days if (held := self._held((symbol, interval)))]
 
-    async def _refresh(self, key: _Key) -> Held:
+    def _is_throttled(self, key: _Key) -> bool:
+        return key in self._failures and isinstance(self._failures[key].trouble, Throttled)
+
+    async def _newest_known(self, key: _Key) -> Held | None:
+        """What is in memory, unless its time is up and another process has saved something newer."""
         held = self._held(key)
-        if saved := await self._saved.bars(*key, newer_than=held.fetched.at if held else 0):
-            held = self._hold(key, saved)
-            if self._clock() < held.due_at:
-                self._failures.pop(key, None)
-                return held
+        if held and held.is_fresh(self._clock()):
+            return held
+        saved = await self._saved.bars(*key, newer_than=held.fetched.at if held else 0)
+        return self._hold(key, saved) if saved else held
+
+    async def _refresh(self, key: _Key) -> Held:
+        held = await self._newest_known(key)
+        if held and held.is_fresh(self._clock()):
+            self._failures.pop(key, None)
+            return held
         failure = self._failures.get(key)
         if failure is None or self._clock() >= failure.retry_at:
             try:
@@ -133,11 +160,13 @@ class Poller:
         return held
 
     async def _fetch(self, symbol: str, interval: Interval, before: Fetched | None, now: float) -> Fetched:
-        """The newest bars alone where that will do, and all of them once a day."""
+        """The newest bars alone where that will do, and intraday ones afresh once a day, which drops the
+        oldest.
+        """
         days = self._feed.look_back_days[interval]
         earliest = days and int(now) - days * DAY_S + 3_600
         history = None
-        if before and len(before.bars) > OVERLAP and before.at // DAY_S == now // DAY_S:
+        if before and len(before.bars) > OVERLAP and (not days or before.at // DAY_S == now // DAY_S):
             start = max(int(before.bars.time[-OVERLAP]) - DAY_S, earliest or 0)
             history = await self._feed.history(symbol, interval, start)
             bars = _extended(before.bars, history.bars)
@@ -167,7 +196,7 @@ def _extended(old: Bars, new: Bars) -> Bars | None:
     if (
         not new
         or new.time[0] != old.time[-OVERLAP]
-        or not np.isclose(new.close[0], old.close[-OVERLAP], 0.01, 0)
+        or not np.isclose(new.close[0], old.close[-OVERLAP], 0.002, 0)
     ):
         return None
     both = joined(old, new)

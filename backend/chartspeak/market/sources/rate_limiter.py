@@ -2,23 +2,28 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from chartspeak.market.feeds.base import REQUESTS_AT_ONCE, Down, Throttled
+from chartspeak.market.feeds.base import REQUESTS_AT_ONCE, Down, RemoteFeed, Throttled
 from chartspeak.market.sources.saved import Saved
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 DEADLINE_S = 20
+BURST = 30
+LOOK_EVERY_S = 1
 FIRST_PAUSE_S, LONGEST_PAUSE_S = 30, 900
 
 
 class RateLimiter:
-    def __init__(self, feed_title: str, saved: Saved, clock: Callable[[], float]) -> None:
-        self._title, self._saved, self._clock = feed_title, saved, clock
+    def __init__(self, feed: RemoteFeed, saved: Saved, clock: Callable[[], float]) -> None:
+        self._title, self._saved, self._clock = feed.title, saved, clock
         self._places = asyncio.Semaphore(REQUESTS_AT_ONCE)
+        self._gap_s, self._next_slot = 60 / feed.requests_a_minute, -math.inf
         self._paused_until = 0.0
         self._next_pause_s = FIRST_PAUSE_S
 
@@ -28,6 +33,14 @@ class RateLimiter:
                 return await self._send(request)
         except TimeoutError:
             raise Down(self._title) from None
+
+    async def wait_for_a_slot(self) -> None:
+        """Bulk work calls this before each request, and so leaves room for what a user is waiting for."""
+        now = time.monotonic()
+        self._next_slot = max(self._next_slot, now - BURST * self._gap_s) + self._gap_s
+        await asyncio.sleep(self._next_slot - now)
+        while self._clock() < max(self._paused_until, await self._saved.paused_until()):  # noqa: ASYNC110
+            await asyncio.sleep(LOOK_EVERY_S)
 
     async def _send(self, request: Callable[[], Awaitable[T]]) -> T:
         # Feeds limit an address or a key, so one process's 429 holds for all.

@@ -38,13 +38,17 @@ class RemoteSource(Source):
 
     def __init__(self, feed: RemoteFeed, cache: BarCache, store: Store, clock: Callable[[], float]) -> None:
         self.feed, self._clock, self._saved = feed, clock, Saved(store, feed.name)
-        self._limiter = RateLimiter(feed.title, self._saved, clock)
+        self._limiter = RateLimiter(feed, self._saved, clock)
         self._poller = Poller(feed, cache, self._limiter, self._saved, clock)
         self._asked_at: dict[str, float] = {}
         self._answers: TTLCache[Hashable, Any, float] = TTLCache(512, ANSWERS_KEPT_S, clock)
         self._questions: SingleFlight[Any] = SingleFlight()
 
-    async def bars(self, symbol: str, supplied: Interval, interval: Interval) -> Bars:
+    async def bars(
+        self, symbol: str, supplied: Interval, interval: Interval, *, patient: bool = False
+    ) -> Bars:
+        if patient:
+            return await (await self._poller.fresh(symbol, supplied)).at(interval)
         held = await self._poller.current(symbol, supplied)
         self._asked_at[symbol] = self._clock()
         return await held.at(interval)

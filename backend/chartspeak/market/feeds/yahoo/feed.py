@@ -20,6 +20,7 @@ T = TypeVar("T")
 class Yahoo(RemoteFeed):
     name = "yahoo"
     title = client.TITLE
+    requests_a_minute = 300
     look_back_days: ClassVar = {Interval("1m"): 7, Interval("5m"): 60, Interval("1h"): 730, DAILY: None}
 
     def __init__(self, home: Path) -> None:

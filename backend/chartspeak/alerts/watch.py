@@ -1,0 +1,119 @@
+"""One alert being watched: what it has fired for, and what it should fire for next."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from chartspeak.alerts.bars import AlertBars
+from chartspeak.alerts.hits import Hit, first_new_row, has_moved, is_past_expiry, row_holding
+from chartspeak.alerts.ledger import Firing
+from chartspeak.alerts.rule import Rule
+from chartspeak.alerts.touches import touches
+from chartspeak.core.times import moment
+from chartspeak.formulas.evaluate import Evaluation
+from chartspeak.formulas.functions import ELSEWHERE
+from chartspeak.formulas.tree import Apply, walk
+from chartspeak.market.alignment import rows_holding
+from chartspeak.market.bars import Bars
+from chartspeak.market.resample import bar_end
+from chartspeak.market.view import MarketView
+from chartspeak.workspace.alerts import Alert
+
+REPROBE_S = 3_600
+"""A source may still correct or fill in bars this recent."""
+
+
+class Due(NamedTuple):
+    hit: Hit
+    bar: int
+    """The time of the alert's own bar that holds the hit."""
+
+
+@dataclass(eq=False)
+class Watch:
+    session_id: str
+    rule: Rule
+    firings: dict[str, Firing]
+    """The latest for each symbol."""
+    expired: bool = False
+    _probe_from: int = 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.expired or has_fired_for_all(self.rule.alert, self.firings)
+
+    async def due_on(self, market: MarketView, prices: AlertBars, now: float) -> list[Due]:
+        """For an alert on one symbol."""
+        rule, alert = self.rule, self.rule.alert
+        (symbol, armed), own = (
+            next(iter(alert.armed.items())),
+            prices.series.get(alert.interval, prices.newest),
+        )
+        hits: list[Hit] = []
+        by_touch = alert.trigger == "touch" and not alert.formula and symbol not in self.firings
+        if by_touch:
+            hits += touches(rule, prices, armed, self._probe_from)
+            self._probe_from = int(prices.newest.time[-1]) - REPROBE_S
+        if (not by_touch or rule.watches_indicator) and (first := self._first_row(own, prices.newest)) < len(
+            own
+        ):
+            if rule.drawings or any(
+                isinstance(node, Apply) and node.name in ELSEWHERE for node in walk(rule.condition)
+            ):
+                (held,) = await Evaluation(market, [own], rule.drawn_lines).series(
+                    rule.condition, count=len(own) - first
+                )
+            else:
+                held = prices.line(rule.condition, alert.interval)
+            if (row := row_holding(alert, own, held, first, now, again=symbol in self.firings)) is not None:
+                hits.append(Hit(own, row, float(prices.line(rule.watched, alert.interval)[row])))
+        # By when they end, so that the minute in which it happened is named rather than the day.
+        hit = min(hits, key=lambda hit: bar_end(hit.bars, hit.row), default=None)
+        if hit is None or is_past_expiry(alert, hit.bars, hit.row):
+            self.expired = has_expired(alert, market.today) or is_past_expiry(alert, prices.newest, -1)
+            return []
+        holding = rows_holding(own, hit.bars[hit.row : hit.row + 1])[0]
+        return [Due(hit, int(own.time[holding]) if holding >= 0 else hit.time)]
+
+    async def due_across(self, market: MarketView, members: Sequence[Bars], now: float) -> list[Due]:
+        """For an alert on a list."""
+        alert, evaluation = self.rule.alert, Evaluation(market, members, in_a_list=True)
+        firsts = [self._first_row(bars, bars) for bars in evaluation.bars]
+        due = []
+        if count := max(
+            (len(bars) - first for bars, first in zip(evaluation.bars, firsts, strict=True)), default=0
+        ):
+            (grid,) = await evaluation.grids([self.rule.condition], count)
+            for bars, first, held in zip(evaluation.bars, firsts, grid, strict=True):
+                row = row_holding(alert, bars, held, first, now, again=bars.symbol in self.firings)
+                if row is not None and not is_past_expiry(alert, bars, row):
+                    due.append(Due(Hit(bars, row, float(bars.close[row])), int(bars.time[row])))
+        self.expired = not due and len(members) == len(alert.armed) and has_expired(alert, market.today)
+        return due
+
+    def _first_row(self, own: Bars, newest: Bars) -> int:
+        """The first row that counts. Past the last if none does."""
+        alert = self.rule.alert
+        if last := self.firings.get(own.symbol):
+            return int(own.time.searchsorted(last.bar or last.time)) if alert.repeat else len(own)
+        armed = alert.armed[own.symbol]
+        return first_new_row(own, armed) if alert.trigger == "close" or has_moved(newest, armed) else len(own)
+
+
+def has_expired(alert: Alert, today: date) -> bool:
+    """By the calendar, a day on, when every exchange has closed. One set on old prices waits for its bars."""
+    if alert.expires is None or today <= alert.expires + timedelta(days=1):
+        return False
+    return all(moment(armed.clock).date() <= alert.expires for armed in alert.armed.values())
+
+
+def has_fired_for_all(alert: Alert, firings: Mapping[str, Firing]) -> bool:
+    return not alert.repeat and bool(alert.armed) and firings.keys() >= alert.armed.keys()
+
+
+def members_of(market: MarketView, alert: Alert) -> list[str]:
+    """Those of a list that still have the kind of prices, real or simulated, that they had when it was
+    set.
+    """
+    return [symbol for symbol, armed in alert.armed.items() if market.is_simulated(symbol) == armed.simulated]

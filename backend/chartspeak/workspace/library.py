@@ -1,0 +1,53 @@
+"""The small named things that a session keeps, and what its last look left."""
+
+from typing import Literal
+
+from chartspeak.core.interval import Interval
+from chartspeak.core.validation import Frozen
+
+MOST_MARKED = 1_000
+
+
+class SymbolList(Frozen):
+    name: str
+    symbols: tuple[str, ...] = ()
+
+
+class OwnFormula(Frozen):
+    name: str
+    formula: str
+    """Written out in full, so that it does not change with any other name."""
+
+
+class MarkedBars(Frozen):
+    times: tuple[int, ...]
+    label: str | None = None
+    place: Literal["above", "below"] = "below"
+    tone: Literal["accent", "up", "down"] = "accent"
+
+
+class Shading(Frozen):
+    start: int
+    end: int
+    tone: Literal["accent", "up", "down"] = "accent"
+
+
+class Highlight(Frozen):
+    """The evidence for an answer, shown on its symbol until the next. It is no drawing, and no undo step."""
+
+    symbol: str
+    interval: Interval
+    title: str
+    marks: tuple[MarkedBars, ...] = ()
+    shadings: tuple[Shading, ...] = ()
+
+
+class Matches(Frozen):
+    """The last scan, which "next" steps through."""
+
+    symbols: tuple[str, ...]
+    interval: Interval
+    formula: str | None
+    among: str
+    """The list that was scanned."""
+    begun: bool = False
