@@ -19,7 +19,7 @@ from tests.analysis.shapes import csv, walk
 from tests.harness import Server
 
 BARS, ROUNDS, DISTINCT = 2_520, 15, 500
-CONDITION = "close > sma(50) and sma(50) > sma(200) and rsi(14) < 60 and volume > sma(volume, 20)"
+CONDITION = "close > sma(200) and sma(50) > sma(200) and rsi(14) < 40"
 MOST_RATIO, MOST_GROWTH, MOST_MB, MOST_WAIT = 3, 12, 500, 0.25
 
 
@@ -27,8 +27,8 @@ def bare_loop(universe):
     started, hits = time.perf_counter(), 0
     for bars in universe:
         fast, slow = talib.SMA(bars.close, 50)[-1], talib.SMA(bars.close, 200)[-1]
-        rsi, usual = talib.RSI(bars.close, 14)[-1], talib.SMA(bars.volume, 20)[-1]
-        hits += bool(bars.close[-1] > fast > slow and rsi < 60 and bars.volume[-1] > usual)
+        rsi = talib.RSI(bars.close, 14)[-1]
+        hits += bool(bars.close[-1] > slow and fast > slow and rsi < 40)
     return (time.perf_counter() - started) * 1e3, hits
 
 

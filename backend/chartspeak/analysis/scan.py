@@ -21,7 +21,7 @@ _PRICE, _CHANGE = Name("close"), tree_of("roc(1)")
 class Row(NamedTuple):
     bars: Bars
     value: float | None
-    """Of the sort."""
+    """Of the sort, or with none, the change."""
     price: float
     change_percent: float | None
     terms: list[float | None]
@@ -55,7 +55,7 @@ async def scan(
     terms = [*([sort] if sort else []), *(terms_of(condition, in_a_list=True) if condition else [])]
     terms = [term for term in dict.fromkeys(terms) if term not in (_PRICE, _CHANGE)][:MOST_COLUMNS]
     asked = condition or sort or _PRICE
-    grids = await evaluation.grids([asked, sort or _CHANGE, _PRICE, _CHANGE, *terms], 1)
+    grids = await evaluation.grids([asked, sort or asked, *terms], 1)
     table = np.hstack(grids)
     known = ~np.isnan(table[:, 0])
     for row in np.flatnonzero(~known).tolist():
@@ -66,8 +66,9 @@ async def scan(
     if sort:
         rows = rows[np.argsort(table[rows, 1] * (1 if ascending else -1), kind="stable")]
     cells = np.where(np.isnan(table[rows]), None, table[rows]).tolist()  # type: ignore[call-overload]
-    matches = [
-        Row(evaluation.bars[row], value, price, change, figures)
-        for row, (_, value, price, change, *figures) in zip(rows.tolist(), cells, strict=True)
-    ]
+    matches = []
+    for row, (_, value, *figures) in zip(rows.tolist(), cells, strict=True):
+        *before, price = (bars := evaluation.bars[row]).close[-2:].tolist()
+        change = 100 * (price / before[0] - 1) if before and before[0] > 0 else None
+        matches.append(Row(bars, value if sort else change, price, change, figures))
     return Scanned(matches, terms, list(itertools.compress(evaluation.bars, known)), problems)

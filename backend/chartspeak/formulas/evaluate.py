@@ -8,8 +8,7 @@ only over the newest bars that are asked for.
 import asyncio
 import functools
 import itertools
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -190,7 +189,7 @@ class _Batch:
     def __init__(self, whole: Evaluation, rows: range) -> None:
         self._whole, self._rows = whole, rows
         self._bars = whole.bars[rows.start : rows.stop]
-        self._calls: dict[tuple[str, tuple[Node, ...]], list[kernels.Lines]] = {}
+        self._calls: dict[tuple[str, tuple[Node, ...]], NDArray[np.float64]] = {}
 
     def forget(self) -> None:
         self._calls = {}
@@ -217,8 +216,8 @@ class _Batch:
                 )
             case Apply("rank", (of,)):
                 return self._whole.ranks(of, count)[self._rows.start : self._rows.stop]
-            case Apply(name) if FUNCTIONS[name].window:
-                return _stacked(self._lines(node, count), count)
+            case Apply(name) if FUNCTIONS[name].compute:
+                return self._line(node, count)
         return _stacked(self._series(node), count)
 
     def _chain(self, node: Chain, count: int) -> Grid:
@@ -244,51 +243,54 @@ class _Batch:
                 return list(map(self._whole.lines[drawing], self._bars))
             case Apply(name) if name in ELSEWHERE:
                 return [self._whole.from_elsewhere(node, row) for row in self._rows]
-            case Apply(name) if FUNCTIONS[name].compute:
-                return self._lines(node)
         grid = self.grid(node, max(map(len, self._bars)))
         return [np.ascontiguousarray(row[-len(bars) :]) for row, bars in zip(grid, self._bars, strict=True)]
 
-    def _lines(self, call: Apply, count: int | None = None) -> list[Values]:
-        """With a `count`, of a function with a window: only so many of the newest values are right."""
-        function = FUNCTIONS[call.name]
-        key = call.name, (*call.arguments, Number(count or 0))
-        if key not in self._calls:
-            self._calls[key] = self._computed(function, call.arguments, count)
-        line = list(function.lines).index(call.line) if call.line else 0
-        return [lines[line] for lines in self._calls[key]]
+    def _line(self, call: Apply, count: int) -> Grid:
+        """Only the newest values are kept, so that a scan works in the same small piece of memory
+        throughout.
+        """
+        function, key = FUNCTIONS[call.name], (call.name, call.arguments)
+        if key not in self._calls or self._calls[key].shape[2] < count:
+            kept = count + 1  # A cross or a change is often asked for next.
+            grids = self._calls[key] = np.full((len(function.lines), len(self._bars), kept), np.nan)
+            for row, lines in enumerate(self._computed(function, call.arguments, kept)):
+                for place, line in enumerate(lines):
+                    grids[place, row, -len(line) :] = line[-kept:]
+        return self._calls[key][list(function.lines).index(call.line) if call.line else 0, :, -count:]
 
     def _computed(
-        self, function: Function, arguments: tuple[Node, ...], count: int | None
-    ) -> list[kernels.Lines]:
+        self, function: Function, arguments: tuple[Node, ...], count: int
+    ) -> Iterator[kernels.Lines]:
+        """For each symbol. Of a function with a window, only `count` of the newest values are right."""
         compute, inputs = cast(Callable[..., Any], function.compute), arguments[: len(function.inputs)]
         given = [cast(Number | Text, each).value for each in arguments[len(inputs) :]]
         whole = function.takes_holes or given[-1:] == [0] or all(each in _WITHOUT_HOLES for each in inputs)
         needs_volume = isinstance(function, IndicatorRow) and function.needs_volume
-        results, settings_for = [], cache(partial(_settings, function, tuple(given)))
+        kind, settings, first = None, list[Setting](), 0
         for bars, *series in zip(self._bars, *map(self._series, inputs), strict=True):
-            settings = settings_for(bars.interval, bars.instrument.hours)
-            first = -count - function.window(*settings) if count and function.window else 0
+            if kind != (kind := (bars.interval, bars.instrument.hours)):
+                settings = _settings(function, given, *kind)
+                first = -count - function.window(*settings) if function.window else 0
             series = [each[first:] for each in series] if first else series
             if not series:
                 read = bars[first:] if first else bars
                 lines = kernels.as_lines(compute(read, *settings))
-                lines = tuple(where_traded(read, line) for line in lines) if needs_volume else lines
-            elif whole:
-                lines = kernels.as_lines(compute(*series, *settings))
+                yield tuple(where_traded(read, line) for line in lines) if needs_volume else lines
+            elif whole or (inputs == _VOLUME and bars.volume[0]):
+                yield kernels.as_lines(compute(*series, *settings))
             else:
-                lines = kernels.between_holes(
+                yield kernels.between_holes(
                     lambda *x, s=settings: compute(*x, *s), series, len(function.lines)
                 )
-            results.append(lines)
-        return results
 
 
 _WITHOUT_HOLES = tuple(Name(name) for name in COLUMNS if name != "volume")
+_VOLUME = (Name("volume"),)
 
 
 def _settings(
-    function: Function, given: tuple[Setting, ...], interval: Interval, hours: Hours
+    function: Function, given: Sequence[Setting], interval: Interval, hours: Hours
 ) -> list[Setting]:
     settings: list[Setting] = []
     for parameter, value in zip(function.settings.values(), given, strict=True):

@@ -54,7 +54,7 @@ def between_holes(compute: Callable[..., Any], inputs: Sequence[Values], count: 
 
 
 def as_lines(computed: Any) -> Lines:
-    return tuple(computed) if isinstance(computed, tuple | list) else (computed,)
+    return computed if isinstance(computed, tuple) else (computed,)
 
 
 def macd(x: Values, fast: int, slow: int, signal: int) -> Lines:

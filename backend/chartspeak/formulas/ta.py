@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import inspect
 from functools import cache
 from typing import Any
 
@@ -26,5 +27,5 @@ def lookback(name: str) -> int:
 def __getattr__(name: str) -> Any:
     if not name.isupper():
         raise AttributeError(name)
-    function = globals()[name] = getattr(_library(), name)
+    function = globals()[name] = inspect.unwrap(getattr(_library(), name))  # without its checks for pandas
     return function
