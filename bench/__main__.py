@@ -12,6 +12,7 @@ SPEED = (
     "grammar",
     "analysis",
     "scan",
+    "history",
     "alerts",
     "price_files",
     "page",

@@ -14,10 +14,15 @@ from chartspeak.market.symbols import Listing
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.tools.alert_list import AlertList
 from chartspeak.tools.alerts import Armed
+from chartspeak.tools.backtests import Backtest
 from chartspeak.tools.brief import Brief
+from chartspeak.tools.extremes import Extremes
 from chartspeak.tools.lists import Watched
+from chartspeak.tools.performance import Performance
 from chartspeak.tools.reads import News
+from chartspeak.tools.returns import Returns
 from chartspeak.tools.scans import Screen
+from chartspeak.tools.studies import Study
 from chartspeak.tools.values import FoundBars, Value
 from chartspeak.tools.watchlist import Watchlist
 from chartspeak.voice import SpeechStatus
@@ -51,6 +56,11 @@ RECEIVED = [
     Value,
     FoundBars,
     Armed,
+    Performance,
+    Returns,
+    Study,
+    Backtest,
+    Extremes,
 ]
 SENT = [*get_args(get_args(TabFrame)[0]), SeriesRequest, SparklinesRequest]
 SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}

@@ -16,7 +16,17 @@ from tests.harness import ROOT, Server, clean_environment
 
 DOCS = ROOT / "docs"
 PRICES = "Date,Open,High,Low,Close\n2024-01-02,10,11,9,10\n2024-01-03,10,12,9,11\n"
-RUN_AS_WRITTEN = ("api", "formulas", "settings", "security", "deployment", "mcp", "tools", "price-files")
+RUN_AS_WRITTEN = (
+    "api",
+    "formulas",
+    "history",
+    "settings",
+    "security",
+    "deployment",
+    "mcp",
+    "tools",
+    "price-files",
+)
 
 
 def blocks(page, language):
@@ -51,7 +61,7 @@ def test_a_pages_examples_run(server, page):
 
 
 async def test_each_formula_in_the_manual_has_a_value(chartspeak):
-    formulas = blocks("formulas", "formula")[0].splitlines()
+    formulas = blocks("formulas", "history", "formula")[0].splitlines()
     replies = [await chartspeak.say(formula) for formula in formulas]
     assert [reply["tool_calls"][0]["result"]["formula"] for reply in replies] == formulas
 

@@ -46,6 +46,33 @@ export interface Armed {
   expires: string | null;
 }
 
+export interface Backtest {
+  text: string;
+  source: "yahoo" | "files" | "demo";
+  entry: string;
+  exit: string | null;
+  stop_percent: number | null;
+  target_percent: number | null;
+  max_bars: number | null;
+  side: "long" | "short";
+  cost_percent: number;
+  symbol: string;
+  interval: string;
+  start: string | null;
+  end: string | null;
+  count: number;
+  change_percent: number;
+  hold_percent: number;
+  drawdown_percent: number;
+  hold_drawdown_percent: number;
+  win_percent: number | null;
+  exposure_percent: number;
+  without_costs_percent: number;
+  halves: [Half, Half];
+  curves: Curves;
+  trades: PastTrade[];
+}
+
 export interface Brief {
   text: string;
   source: "yahoo" | "files" | "demo";
@@ -96,10 +123,23 @@ export interface Comparison {
   problem: string | null;
 }
 
+export interface Curves {
+  time: number[];
+  rule: number[];
+  hold: number[];
+}
+
 export interface DeltaFrame {
   type: "delta";
   request_id: string;
   text: string;
+}
+
+export interface Drawdown {
+  percent: number;
+  peak: number;
+  trough: number;
+  recovered: number | null;
 }
 
 export interface ErrorFrame {
@@ -107,6 +147,12 @@ export interface ErrorFrame {
   status: number;
   message: string;
   request_id: string | null;
+}
+
+export interface Event {
+  symbol: string;
+  time: number;
+  change_percent: number;
 }
 
 export interface Evidence {
@@ -131,6 +177,16 @@ export interface Exchange {
   error: Problem | null;
   choices: Choice[];
   suggestions: string[];
+}
+
+export interface Extremes {
+  text: string;
+  source: "yahoo" | "files" | "demo";
+  symbol: string;
+  high?: Point | null;
+  low?: Point | null;
+  open?: Point | null;
+  close?: Point | null;
 }
 
 export interface Failure {
@@ -171,6 +227,14 @@ export interface FoundBars {
   times: number[];
 }
 
+export interface Half {
+  start: number;
+  end: number;
+  trades: number;
+  change_percent: number;
+  hold_percent: number | null;
+}
+
 export interface Headline {
   title: string;
   publisher: string | null;
@@ -190,6 +254,8 @@ export interface Highlight {
   title: string;
   marks: MarkedBars[];
   shadings: Shading[];
+  came_from: View | null;
+  went_to: View | null;
 }
 
 export interface Imported {
@@ -214,8 +280,6 @@ export interface Indicator {
   interval?: string | null;
   color?: string | null;
 }
-
-export type JsonValue = unknown;
 
 export interface Level {
   id: string;
@@ -262,6 +326,35 @@ export interface News {
   headlines: Headline[];
 }
 
+export interface PastTrade {
+  entry_time: number;
+  entry_price: number;
+  exit_time: number;
+  exit_price: number;
+  reason: "exit" | "stop" | "target" | "max_bars" | "open";
+  change_percent: number;
+  bars: number;
+}
+
+export interface Path {
+  bars: number[];
+  low: number[];
+  median: number[];
+  high: number[];
+}
+
+export interface Performance {
+  text: string;
+  source: "yahoo" | "files" | "demo";
+  since: number;
+  until: number;
+  interval: string;
+  amount: number | null;
+  dividends: boolean;
+  changes: Record[];
+  failed: Failure[];
+}
+
 export interface Plan {
   id: string;
   label: string | null;
@@ -303,6 +396,14 @@ export interface PlotLine {
 export interface Point {
   time: number;
   price: number;
+}
+
+export interface Pooled {
+  count: number;
+  mean_percent: number | null;
+  median_percent: number | null;
+  up_percent: number | null;
+  period: number;
 }
 
 export interface Problem {
@@ -348,6 +449,17 @@ export interface Quote {
   source: "yahoo" | "files" | "demo";
   status: "live" | "closed" | "stale" | "simulated" | "file";
   opens_at: number | null;
+}
+
+export interface Record {
+  symbol: string;
+  change_percent: number;
+  start: number;
+  end: number;
+  annual_percent: number | null;
+  volatility_percent: number | null;
+  worth: number | null;
+  drawdown: Drawdown;
 }
 
 export interface RenderedFrame {
@@ -397,6 +509,23 @@ export interface ReplyFrame {
   source: "yahoo" | "files" | "demo";
   transcript?: string | null;
   type: "reply";
+}
+
+export interface Return {
+  period: string;
+  change_percent: number;
+  partial: true;
+}
+
+export interface Returns {
+  text: string;
+  source: "yahoo" | "files" | "demo";
+  symbol: string;
+  by: "day" | "week" | "month" | "quarter" | "year" | "month_of_year" | "weekday";
+  best: Return | Pooled;
+  worst: Return | Pooled;
+  rows: Return[] | Pooled[];
+  months: Return[];
 }
 
 export interface Screen {
@@ -529,6 +658,35 @@ export interface StopFrame {
   type: "stop";
 }
 
+export interface Study {
+  count: number;
+  mean_percent: number | null;
+  median_percent: number | null;
+  up_percent: number | null;
+  text: string;
+  source: "yahoo" | "files" | "demo";
+  symbol: string | null;
+  list: string | null;
+  interval: string;
+  formula: string;
+  horizon: number;
+  verdict: "better" | "worse" | "no_difference" | "too_few";
+  base: Summary;
+  occasions: number;
+  unfinished: number;
+  path: Path | null;
+  base_path: Path | null;
+  failed: Failure[];
+  events: Event[];
+}
+
+export interface Summary {
+  count: number;
+  mean_percent: number | null;
+  median_percent: number | null;
+  up_percent: number | null;
+}
+
 export interface TabView {
   span?: Span | null;
   pointer?: Point | null;
@@ -544,7 +702,7 @@ export interface ToolCall {
   name: string;
   arguments: Record<string, unknown>;
   ok: boolean;
-  result?: JsonValue;
+  result?: unknown;
   error?: string | null;
 }
 
@@ -558,7 +716,7 @@ export interface ToolOutcome {
   epoch: string;
   seq: number;
   chart_state: ShownChart;
-  result: JsonValue;
+  result: unknown;
   text: string;
   chart_commands: string[];
 }
@@ -593,6 +751,14 @@ export interface Value {
   time: number;
   value: boolean | number | null;
   terms: Term[];
+}
+
+export interface View {
+  symbol: string;
+  timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
+  interval: string;
+  span: Span | null;
+  compare: string[];
 }
 
 export interface WatchRow {

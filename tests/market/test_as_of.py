@@ -1,11 +1,13 @@
 """A view that is held in the past: change every later price, and no answer changes."""
 
+import asyncio
 import random
 
 import pandas as pd
 import pytest
 
 from chartspeak.agent.models.briefing import situation
+from chartspeak.alerts.checker import Checker
 from chartspeak.alerts.ledger import Ledger
 from chartspeak.analysis.series import SeriesRequest, build_series
 from chartspeak.core.errors import NoPrices
@@ -40,6 +42,11 @@ ARGUMENTS = {
     "connect_swings": [{"start_kind": "low", "end_kind": "high"}],
     "get_extremes": [{"period": period} for period in ("today", "yesterday", "last_week", "all_time")],
     "mark_extremes": [{"period": "ytd"}],
+    "get_performance": [{}, {"start": "2024-02-01", "symbols": list(SYMBOLS), "focus": "drawdown"}],
+    "get_returns": [{"by": "week"}, {"by": "weekday"}],
+    "study_event": [{"formula": "up", "horizon": 3}, {"formula": "rank(roc(2)) > 50", "list": "all"}],
+    "backtest": [{"entry": "up", "exit": "down", "stop_percent": 1}],
+    "show_evidence": [{"symbol": "MSFT", "interval": "1d", "start": 1_707_000_000, "end": 1_720_000_000}],
     "plan_trade": [{"entry": 100, "stop": 98, "risk_amount": 500}],
     "plot_formula": [{"formula": ELSEWHERE}],
     "define_formula": [{"name": "mine", "formula": "up"}],
@@ -79,6 +86,7 @@ async def answers(app, as_of, interval):
 @pytest.mark.parametrize("seed", range(6))
 async def test_no_tool_series_or_briefing_depends_on_a_later_price(open_app, tmp_path, monkeypatch, seed):
     monkeypatch.setattr("chartspeak.agent.models.briefing.PRICES_WAIT_S", 60)
+    monkeypatch.setattr(Checker, "run", lambda _: asyncio.sleep(0))  # Alerts go on with live prices.
     chance = random.Random(seed)
     as_of = at(
         f"2024-05-{chance.randint(1, 31):02} {chance.choice(['08:00', '11:17', '13:30', '16:00', '21:00'])}"

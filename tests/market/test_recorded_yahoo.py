@@ -55,6 +55,13 @@ async def test_every_chart_gives_its_own_closes_or_a_plain_refusal(shared, yahoo
         assert (bars.timezone, bars.instrument.currency) == (meta["exchangeTimezoneName"], meta["currency"])
         assert max(len(str(close)) for close in bars.close.tolist()) <= 10
         assert not bars.unit_errors, name
+        if interval == "1d":
+            paid = sorted(
+                result.get("events", {}).get("dividends", {}).values(), key=lambda each: each["date"]
+            )
+            assert [each.amount for each in bars.dividends] == pytest.approx(
+                [each["amount"] for each in paid]
+            ), name
 
 
 def test_every_search_gives_its_listings(shared, yahoo):

@@ -47,8 +47,8 @@ async def test_this_year_counts_from_last_years_close_whatever_the_chart_shows(c
     await chartspeak.call("set_chart_timeframe", timeframe="1D")
     answer = await result(chartspeak, "get_performance", timeframe="YTD", symbol="TEST")
     (base,) = bars.close[bars.time == stamp("2023-12-29")]
-    assert answer["changes"] == [
-        {"symbol": "TEST", "change_percent": pytest.approx((bars.close[-1] / base - 1) * 100)}
+    assert [each["change_percent"] for each in answer["changes"]] == [
+        pytest.approx((bars.close[-1] / base - 1) * 100)
     ]
 
 

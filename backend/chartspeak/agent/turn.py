@@ -45,7 +45,7 @@ class Turn:
     ) -> None:
         self.query = request.query
         self.client_history = request.conversation_history or ()
-        self.context = context
+        self.context, context.in_a_turn = context, True
         self.calls: list[ToolCall] = []
         self.staged_calls: list[ToolCall] = []
         self._symbol = context.chart.symbol

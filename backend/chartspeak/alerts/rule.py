@@ -83,10 +83,9 @@ class Rule:
         if not alert.formula:
             return self._level_words(str(symbol), past)
         words = described_formula(self.condition, alert.interval)
+        anyone = f"any symbol of {list_title(str(alert.list_name))}"
         said = (
-            about(symbol, words)
-            if symbol
-            else f"for any symbol of {list_title(str(alert.list_name))}, {words}"
+            about(symbol or anyone, words) if symbol or words.startswith("it ") else f"{words}, for {anyone}"
         )
         return f"{said}, {'at a close of' if alert.trigger == 'close' else 'on'} {alert.interval.bars_name}"
 

@@ -30,7 +30,12 @@ def verdict_text(condition: Node, value_of: Mapping[Node, float], interval: Inte
 def _fact(comparison: Node, value_of: Mapping[Node, float], interval: Interval, decimals: int) -> str:
     if not sides(comparison):
         words = described_formula(comparison, interval)
-        return words if value_of[comparison] else f"it is not so that {words}"
+        denied = (
+            words.replace("it shows the", "it shows no")
+            if words.startswith("it shows")
+            else f"it is not so that {words}"
+        )
+        return words if value_of[comparison] else denied
     a, b = sorted(sides(comparison), key=lambda side: isinstance(side, Number))
     x, y = (side.value if isinstance(side, Number) else value_of[side] for side in (a, b))
     first, second = (described_formula(side, interval) for side in (a, b))

@@ -1,7 +1,9 @@
 """Bars and drawings as a reply names them."""
 
+from collections.abc import Sequence
+
 from chartspeak.core.times import DAY_S
-from chartspeak.core.words import calendar_day, money
+from chartspeak.core.words import calendar_day, first_few, money
 from chartspeak.market.bars import Bars
 from chartspeak.market.symbols.built_in import BUILT_IN_LISTS
 from chartspeak.market.timeline import bar_moment
@@ -42,3 +44,18 @@ def bar_name(bars: Bars, row: int) -> str:
     """A weekly or monthly bar is dated by its first day, and closes on its last."""
     lead = "on" if bars.interval.seconds <= DAY_S else _LONG_BARS.get(bars.interval, "in the bar from")
     return f"{lead} {day(bars.time[row], bars)}"
+
+
+def dividends_text(all_bars: Sequence[Bars], *, asked: bool = False) -> str | None:
+    """Whether a change over these bars counts dividends. Nothing, for a few days or for what pays none."""
+    paying = [bars for bars in all_bars if bars.instrument.kind in ("stock", "etf", "index")]
+    if not asked:
+        return (
+            "No dividends are added."
+            if any(bars.time[-1] - bars.time[0] > 10 * DAY_S for bars in paying)
+            else None
+        )
+    lacking = [bars.symbol for bars in paying if bars.dividends is None or bars.instrument.kind == "index"]
+    if lacking:
+        return f"No dividends are added for {first_few(lacking)}: the prices come with no record of them."
+    return "Dividends are reinvested." if paying else "It pays no dividends."

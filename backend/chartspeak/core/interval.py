@@ -92,11 +92,12 @@ def _text_schema(*, allow_auto: bool) -> core_schema.CoreSchema:
 
 
 DAILY = Interval("1d")
+INTERVAL_HELP = "Such as 3m, 2h, 1d, 1wk, 1mo, or auto"
 
 ChartInterval = Annotated[
     Interval | Literal["auto"],
     GetPydanticSchema(lambda *_: _text_schema(allow_auto=True)),
-    WithJsonSchema({"type": "string", "description": "Such as 3m, 2h, 1d, 1wk, 1mo, or auto"}),
+    WithJsonSchema({"type": "string", "description": INTERVAL_HELP}),
 ]
 
 

@@ -65,3 +65,8 @@ def capitalized(text: str) -> str:
 
 def first_few(items: Sequence[str], most: int = 10) -> str:
     return listed(items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"])
+
+
+def signed(value: float, decimals: int = 2) -> str:
+    """A change in per cent: +2.10%, -0.40%."""
+    return f"{round(value, decimals) + 0.0:+,.{decimals}f}%"

@@ -146,6 +146,8 @@ class _Words:
         match percent_change(node), node:
             case (Name("close"), Apply("previous", (Text(period), Name("close")))), _:
                 return f"the change {_this(Interval(period))}"
+            case (Name("close"), b), _:
+                return f"the distance from {self.of(b)}"
             case (a, b), _:
                 return f"the distance of {self.of(a)} from {self.of(b)}"
             case _, Chain((Number(factor), of), ("*",)) if (

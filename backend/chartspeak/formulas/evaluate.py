@@ -50,7 +50,8 @@ DrawnLines = Mapping[str, Callable[[Bars], Values]]
 
 TIE = 1e-11
 """Two numbers this close, for their size, are equal: running sums leave that much noise."""
-_BATCH_BARS = 250_000
+_BATCH_BARS, _BATCH_CELLS = 250_000, 15_000
+"""A grid this small stays in the processor's cache, and needs no fresh pages from the system."""
 _QUICK_WORK = 150_000
 _RANK_LEAD = 10
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
@@ -75,10 +76,6 @@ class Evaluation:
         self._market = market
         self._elsewhere: dict[Node, _Elsewhere] = {}
         self._ranks: dict[Node, Grid] = {}
-        size = max(1, _BATCH_BARS // max(map(len, self.bars), default=1))
-        self._batches = [
-            _Batch(self, range(first, min(first + size, len(bars)))) for first in range(0, len(bars), size)
-        ]
 
     async def grids(self, trees: Sequence[Node], count: int | None = None) -> list[Grid]:
         """Each formula on the last `count` bars, or on all."""
@@ -115,18 +112,21 @@ class Evaluation:
     def computed(self, trees: Sequence[Node], count: int | None = None) -> list[Grid]:
         """For formulas that have been prepared."""
         count = count or max(map(len, self.bars), default=1)
-        pieces = []
         with np.errstate(all="ignore"):
-            for batch in self._batches:
-                pieces.append([batch.grid(tree, count) for tree in trees])
-                if len(self._batches) > 1:
-                    batch.forget()
+            pieces = [[batch.grid(tree, count) for tree in trees] for batch in self._batches(count)]
         if len(pieces) == 1:
             return pieces[0]
         return [
             np.concatenate([piece[n] for piece in pieces] or [np.empty((0, count))])
             for n in range(len(trees))
         ]
+
+    def each(self, tree: Node) -> Iterator[tuple[Bars, Values]]:
+        """A prepared formula on all the bars of each symbol, without ever holding all of them."""
+        for batch in self._batches(max(map(len, self.bars), default=1)):
+            with np.errstate(all="ignore"):
+                values = batch.series(tree)
+            yield from zip(batch.bars, values, strict=True)
 
     def from_elsewhere(self, call: Apply, row: int) -> Values:
         elsewhere, main = self._elsewhere[call], self.bars[row]
@@ -144,6 +144,13 @@ class Evaluation:
             everyone._elsewhere, everyone._ranks = self._elsewhere, self._ranks
             self._ranks[of] = ranked(everyone.computed([of], count + _RANK_LEAD)[0], self.bars)
         return self._ranks[of][:, -count:]
+
+    def _batches(self, count: int) -> Iterator["_Batch"]:
+        size = max(1, min(_BATCH_BARS // max(map(len, self.bars), default=1), _BATCH_CELLS // count))
+        return (
+            _Batch(self, range(first, min(first + size, len(self.bars))))
+            for first in range(0, len(self.bars), size)
+        )
 
     async def _fetch(self, function: str, where: str, inner: Node) -> "_Elsewhere":
         assert self._market is not None
@@ -188,17 +195,14 @@ class _Batch:
 
     def __init__(self, whole: Evaluation, rows: range) -> None:
         self._whole, self._rows = whole, rows
-        self._bars = whole.bars[rows.start : rows.stop]
+        self.bars = whole.bars[rows.start : rows.stop]
         self._calls: dict[tuple[str, tuple[Node, ...]], NDArray[np.float64]] = {}
-
-    def forget(self) -> None:
-        self._calls = {}
 
     def grid(self, node: Node, count: int) -> Grid:
         node = opened(node, in_a_list=self._whole.in_a_list)
         match node:
             case Number(value):
-                return np.full((len(self._bars), count), value)
+                return np.broadcast_to(value, (len(self.bars), count))
             case Ago(of, bars):
                 return self.grid(of, count + bars)[:, :count]
             case Unary(operator, of):
@@ -208,23 +212,21 @@ class _Batch:
             case Apply(name, arguments) if name in _ELEMENTWISE:
                 return cast(Grid, _ELEMENTWISE[name](*(self.grid(each, count) for each in arguments)))
             case Apply("crossover" | "crossunder" | "cross" as name, (a, b)):
-                side = _side(self.grid(a, count + 1), self.grid(b, count + 1))
-                now, before = side[:, 1:], side[:, :-1]
-                over, under = _both(_is(now, ">"), _is(before, "<=")), _both(_is(now, "<"), _is(before, ">="))
-                return (
-                    over if name == "crossover" else under if name == "crossunder" else _either(over, under)
-                )
+                x, y = self.grid(a, count + 1), self.grid(b, count + 1)
+                ways = {"crossover": ">", "crossunder": "<", "cross": "><"}[name]
+                beyond = (_compared(x, way, y) for way in ways)
+                return functools.reduce(_either, (_both(each[:, 1:], 1 - each[:, :-1]) for each in beyond))
             case Apply("rank", (of,)):
                 return self._whole.ranks(of, count)[self._rows.start : self._rows.stop]
             case Apply(name) if FUNCTIONS[name].compute:
                 return self._line(node, count)
-        return _stacked(self._series(node), count)
+        return _stacked(self.series(node), count)
 
     def _chain(self, node: Chain, count: int) -> Grid:
         grids = (self.grid(operand, count) for operand in node.operands)
         if node.level == COMPARISON:
             pairs = zip(itertools.pairwise(grids), node.operators, strict=True)
-            return functools.reduce(_both, (_is(_side(a, b), operator) for (a, b), operator in pairs))
+            return functools.reduce(_both, (_compared(a, operator, b) for (a, b), operator in pairs))
         if node.level in (AND, OR):
             return functools.reduce(_both if node.level == AND else _either, grids)
         total = next(grids)
@@ -232,19 +234,19 @@ class _Batch:
             total = _ARITHMETIC[operator](total, grid)
         return np.where(np.isinf(total), np.nan, total)
 
-    def _series(self, node: Node) -> list[Values]:
+    def series(self, node: Node) -> list[Values]:
         """Each symbol's whole history."""
         match node:
             case Name(name) if name in COLUMNS:
-                return list(map(COLUMNS[name], self._bars))
+                return list(map(COLUMNS[name], self.bars))
             case Name(name) if name in CANDLES:
-                return [kernels.candle(*CANDLES[name], bars) for bars in self._bars]
+                return [kernels.candle(*CANDLES[name], bars) for bars in self.bars]
             case Apply("line", (Text(drawing),)):
-                return list(map(self._whole.lines[drawing], self._bars))
+                return list(map(self._whole.lines[drawing], self.bars))
             case Apply(name) if name in ELSEWHERE:
                 return [self._whole.from_elsewhere(node, row) for row in self._rows]
-        grid = self.grid(node, max(map(len, self._bars)))
-        return [np.ascontiguousarray(row[-len(bars) :]) for row, bars in zip(grid, self._bars, strict=True)]
+        grid = self.grid(node, max(map(len, self.bars)))
+        return [np.ascontiguousarray(row[-len(bars) :]) for row, bars in zip(grid, self.bars, strict=True)]
 
     def _line(self, call: Apply, count: int) -> Grid:
         """Only the newest values are kept, so that a scan works in the same small piece of memory
@@ -253,7 +255,7 @@ class _Batch:
         function, key = FUNCTIONS[call.name], (call.name, call.arguments)
         if key not in self._calls or self._calls[key].shape[2] < count:
             kept = count + 1  # A cross or a change is often asked for next.
-            grids = self._calls[key] = np.full((len(function.lines), len(self._bars), kept), np.nan)
+            grids = self._calls[key] = np.full((len(function.lines), len(self.bars), kept), np.nan)
             for row, lines in enumerate(self._computed(function, call.arguments, kept)):
                 for place, line in enumerate(lines):
                     grids[place, row, -len(line) :] = line[-kept:]
@@ -268,7 +270,7 @@ class _Batch:
         whole = function.takes_holes or given[-1:] == [0] or all(each in _WITHOUT_HOLES for each in inputs)
         needs_volume = isinstance(function, IndicatorRow) and function.needs_volume
         kind, settings, first = None, list[Setting](), 0
-        for bars, *series in zip(self._bars, *map(self._series, inputs), strict=True):
+        for bars, *series in zip(self.bars, *map(self.series, inputs), strict=True):
             if kind != (kind := (bars.interval, bars.instrument.hours)):
                 settings = _settings(function, given, *kind)
                 first = -count - function.window(*settings) if function.window else 0
@@ -315,24 +317,19 @@ def _stacked(rows: Sequence[Values], count: int) -> Grid:
     return grid
 
 
-def _side(a: Grid, b: Grid) -> Grid:
-    """1 where a is above b, -1 where it is below, and 0 where they are equal."""
-    gap = a - b
-    return cast(Grid, np.sign(gap) * (np.abs(gap) > TIE * np.abs(b)))
-
-
-def _is(side: Grid, operator: str) -> Grid:
-    """Plain arithmetic, so that NaN stays NaN."""
-    strict = (
-        np.abs(side)
-        if operator in ("==", "!=")
-        else np.maximum(side if operator in (">", "<=") else -side, 0)
-    )
-    return 1 - strict if operator in ("==", "<=", ">=") else strict
+def _compared(a: Grid, operator: str, b: Grid) -> Grid:
+    """Where either has no value, nor has the answer."""
+    gap, tie = a - b if operator in (">", "<=") else b - a, TIE * np.abs(b if b.strides[1] else b[:1, :1])
+    held = (np.abs(gap) if operator in ("==", "!=") else gap) > tie
+    gap *= 0
+    gap += ~held if operator in ("==", "<=", ">=") else held
+    return gap
 
 
 def _both(a: Grid, b: Grid) -> Grid:
-    return np.where(np.fmin(a, b) == 0, 0.0, a * b)
+    both = a * b
+    both[(a == 0) | (b == 0)] = 0
+    return both
 
 
 def _either(a: Grid, b: Grid) -> Grid:

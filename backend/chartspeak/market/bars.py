@@ -1,7 +1,7 @@
 """Price bars, as every source hands them over."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,12 @@ from chartspeak.core.times import Times
 
 Values = NDArray[np.float64]
 COLUMNS = ("time", "open", "high", "low", "close", "volume")
+
+
+class Dividend(NamedTuple):
+    time: int
+    """The daily bar on which the price first went without it."""
+    amount: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +42,8 @@ class Bars:
     """Times of bars that look like a slip of units, such as pounds among pence."""
     warnings: tuple[str, ...] = ()
     """Whole sentences, for the page and for replies."""
+    dividends: tuple[Dividend, ...] | None = None
+    """Oldest first. None where the feed does not tell of them."""
 
     @property
     def symbol(self) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from chartspeak.core.errors import NoPrices
 from chartspeak.core.interval import Interval
-from chartspeak.market.bars import COLUMNS, Bars
+from chartspeak.market.bars import COLUMNS, Bars, Dividend
 from chartspeak.market.instruments import instrument_of
 
 VERSION = 1
@@ -24,6 +24,7 @@ def pack(bars: Bars) -> bytes:
         "currency": bars.instrument.currency,
         "slips": bars.unit_errors,
         "warnings": bars.warnings,
+        "dividends": bars.dividends,
     }
     # Steps between times repeat, and so compress to almost nothing.
     columns = [np.diff(bars.time, prepend=0), *(getattr(bars, name) for name in COLUMNS[1:])]
@@ -44,4 +45,7 @@ def unpack(data: bytes) -> Bars:
         as_of=about["as_of"],
         unit_errors=tuple(about["slips"]),
         warnings=tuple(about["warnings"]),
+        dividends=None
+        if about.get("dividends") is None
+        else tuple(Dividend(*each) for each in about["dividends"]),
     )

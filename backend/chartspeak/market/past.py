@@ -21,4 +21,7 @@ def cut(bars: Bars, count: int, forming: Bars | None) -> Bars:
     """The first bars and then the forming one, with no trace of those after: not even in a warning."""
     kept = joined(bars[:count], forming) if forming else bars[:count]
     as_of = forming.as_of if forming else bar_end(kept, -1) - 1
-    return with_unit_errors_found(replace(kept, instrument=bars.instrument, as_of=as_of, stale=False))
+    paid = bars.dividends and tuple(each for each in bars.dividends if each.time <= kept.time[-1])
+    return with_unit_errors_found(
+        replace(kept, instrument=bars.instrument, as_of=as_of, stale=False, dividends=paid)
+    )

@@ -2,9 +2,11 @@
 
 from typing import Any, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field
 
 from chartspeak.core.validation import Frozen, omitted_when_none
+
+ITEMS_KEPT = 10_000
 
 Render = Literal["rendered", "failed", "unconfirmed", "no_viewer"]
 ErrorCode = Literal["not_understood", "refused", "model_unavailable", "limit", "cancelled", "not_heard"]
@@ -21,7 +23,7 @@ class ToolCall(Call):
     """A tool that has run."""
 
     ok: bool
-    result: JsonValue = omitted_when_none()
+    result: Any = omitted_when_none()
     error: str | None = omitted_when_none()
 
 
@@ -54,3 +56,18 @@ class Exchange(Frozen):
     choices: tuple[Choice, ...] = ()
     suggestions: tuple[str, ...] = ()
     """Sentences that would have been understood."""
+
+
+def to_keep(exchange: Exchange) -> Exchange:
+    """A very long list in a result, such as a study's events, is stored without its oldest items."""
+
+    def shortened(call: ToolCall) -> ToolCall:
+        parts = call.result.items() if isinstance(call.result, dict) else ()
+        cut = {
+            name: part[-ITEMS_KEPT:]
+            for name, part in parts
+            if isinstance(part, list) and len(part) > ITEMS_KEPT
+        }
+        return call.but(result=call.result | cut) if cut else call
+
+    return exchange.but(tool_calls=tuple(map(shortened, exchange.tool_calls)))

@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
-from chartspeak.sessions.conversation import Exchange
+from chartspeak.sessions.conversation import Exchange, to_keep
 from chartspeak.sessions.queue import Holder, Queue, Ticket
 from chartspeak.sessions.records import KEPT_TURNS, Claim, PastTurn, turn_field
 from chartspeak.sessions.senders import Sender, Senders
@@ -190,7 +190,7 @@ class Place:
             woken = queue.tickets if halt else queue.tickets[:1]
             revision.signal = self._signal(*(ticket.number for ticket in woken))
             revision.head = revision.head.but(queue=queue.halted(halt) if halt else queue)
-            turn = PastTurn(number=self.number, exchange=exchange)
+            turn = PastTurn(number=self.number, exchange=to_keep(exchange))
             self._saved = revision.fields[turn_field(self.number)] = turn.model_dump_json().encode()
             revision.others += self._reply_record(self._saved)
             if not (exchange.error and exchange.error.code == "cancelled"):
@@ -202,7 +202,7 @@ class Place:
     async def announce(self, exchange: Exchange, frame: bytes) -> None:
         """Amend a finished turn, once it is known whether it was drawn, and tell the tabs."""
         record, name = self._stored.record, turn_field(self.number)
-        saved = PastTurn(number=self.number, exchange=exchange).model_dump_json().encode()
+        saved = PastTurn(number=self.number, exchange=to_keep(exchange)).model_dump_json().encode()
         with suppress(Conflict, StoreAway):  # The turn is safe already.
             await self._stored.store.write(
                 Change(record, {name: saved}),

@@ -18,9 +18,8 @@ from chartspeak.workspace.renumber import UNCHANGED, Renumbering
 from chartspeak.workspace.state import ChartState, TabView
 from chartspeak.workspace.workspace import Workspace
 
-Symbol = Annotated[
-    str, Field(max_length=100, description="A ticker or a name, such as TSLA, BTC-USD or gold")
-]
+SYMBOL_HELP = "A ticker or a name, such as TSLA, BTC-USD or gold"
+Symbol = Annotated[str, Field(max_length=100, description=SYMBOL_HELP)]
 
 
 @dataclass
@@ -35,6 +34,7 @@ class Context:
     chart: ChartState
     """The session's chart with the staged commands applied."""
     staged: Batch | None = None
+    in_a_turn: bool = False
     on_progress: Callable[[], None] = field(default=lambda: None)
     """Long work calls it while it is under way, so that its turn is given more time."""
 

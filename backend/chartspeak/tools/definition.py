@@ -14,8 +14,9 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from chartspeak.core.errors import Refused, explain_errors
-from chartspeak.tools.context import Context
-from chartspeak.tools.schema import Schema, parameters
+from chartspeak.core.interval import INTERVAL_HELP
+from chartspeak.tools.context import SYMBOL_HELP, Context
+from chartspeak.tools.schema import Schema, lean, parameters
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -50,8 +51,14 @@ class Tool(Generic[P, R]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self._function(*args, **kwargs)
 
-    def schema(self, format: SchemaFormat = "openai") -> Schema:
-        head, arguments = {"name": self.name, "description": self.description}, copy.deepcopy(self.parameters)
+    def schema(self, format: SchemaFormat = "openai", *, brief: bool = False) -> Schema:
+        """A `brief` one is for the server's own model, whose briefing says what a symbol and an interval
+        are.
+        """
+        head, arguments = (
+            {"name": self.name, "description": self.description},
+            lean(self.parameters, (SYMBOL_HELP, INTERVAL_HELP)) if brief else copy.deepcopy(self.parameters),
+        )
         match format:
             case "openai":
                 return {"type": "function", "function": {**head, "parameters": arguments}}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from chartspeak.core.words import counted
 from chartspeak.market.bars import Bars
+from chartspeak.market.resample import bar_end
 from chartspeak.tools.context import Context
 from chartspeak.workspace.commands import Draw, Erase
 from chartspeak.workspace.drawings import Drawing, place_of
@@ -43,3 +44,8 @@ def redraw(
             context.apply(Draw(instrument, drawing))
             ids.append(context.chart.drawings[-1].id)
     return ids, f"I kept {counted(len(kept), 'earlier line')} with an alert set." if kept else ""
+
+
+def is_forming(context: Context, bars: Bars) -> bool:
+    """Whether the last bar may still change."""
+    return context.market.now < bar_end(bars, -1)

@@ -1,23 +1,16 @@
-"""Questions about a symbol that change nothing: how it stands, how it has done, and its news."""
+"""Questions about a symbol that change nothing: how it stands, and its news."""
 
 import asyncio
-import math
 import textwrap
 from datetime import date
 
 from chartspeak.analysis import reading
-from chartspeak.analysis.compare import base_row, closes_beside
 from chartspeak.analysis.levels import find_zones
 from chartspeak.analysis.precision import rounded
-from chartspeak.analysis.words import bar_name, caveat, day
-from chartspeak.core.errors import Refused
-from chartspeak.core.times import Timeframe
-from chartspeak.core.validation import Frozen
-from chartspeak.core.words import calendar_day, change, listed, money, sentences
-from chartspeak.market.bars import Bars, Values
+from chartspeak.analysis.words import caveat, day
+from chartspeak.core.words import calendar_day, money, sentences
 from chartspeak.market.headline import Headline
 from chartspeak.market.resample import bar_end
-from chartspeak.market.timeline import shown_rows
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
@@ -33,18 +26,6 @@ class Analysis(Priced):
     price: float
     support: float | None
     resistance: float | None
-
-
-class PriceChange(Frozen):
-    symbol: str
-    change_percent: float
-
-
-class Performance(Priced):
-    since: int
-    """The bar from whose close the changes are counted."""
-    changes: tuple[PriceChange, ...]
-    """The leader first."""
 
 
 class News(Priced):
@@ -97,68 +78,6 @@ async def analyze_chart(context: Context) -> Analysis:
         support=nearest.get("support"),
         resistance=nearest.get("resistance"),
     )
-
-
-@tool
-async def get_performance(
-    context: Context, timeframe: Timeframe | None = None, symbol: Symbol | None = None
-) -> Performance:
-    """Give the change in price over a timeframe, by default the chart's, and say which comparison leads.
-
-    The figures are the legend's, and leave out dividends. The chart does not change.
-    """
-    chart, asked = context.chart, await context.symbol(symbol)
-    main, *others = (chart.symbol, *chart.compare) if asked in (chart.symbol, *chart.compare) else (asked,)
-    as_shown = timeframe is None or (timeframe == chart.timeframe and not chart.span)
-    timeframe = timeframe or chart.timeframe
-    bars = await context.market.chart_bars(main, chart.interval if as_shown else "auto", timeframe)
-    closes, problems = await _aligned_closes(context, others, bars)
-    rows = shown_rows(bars, timeframe, chart.span if as_shown else None)
-    base, last = base_row(rows, list(closes.values())), rows.stop - 1
-    changes = {
-        name: float(close[last] / close[base] - 1) * 100 if close[base] > 0 else math.nan
-        for name, close in ({main: bars.close} | closes).items()
-        if symbol is None or name == asked
-    }
-    problems += [
-        f"{name} has no prices for both ends of that time." for name in changes if math.isnan(changes[name])
-    ]
-    ranked = sorted(
-        (
-            PriceChange(symbol=name, change_percent=value)
-            for name, value in changes.items()
-            if not math.isnan(value)
-        ),
-        key=lambda each: -each.change_percent,
-    )
-    if not ranked or base == last:
-        raise Refused(sentences(*problems) or f"{main} has only one bar in that time, so it has no change.")
-    leader, *rest = ranked
-    behind = listed([f"{each.symbol} is {change(each.change_percent, 2)}" for each in rest])
-    text = (
-        f"From the close {bar_name(bars, base)} to that {bar_name(bars, last)}, "
-        f"{leader.symbol} {'leads,' if rest else 'is'} {change(leader.change_percent, 2)}."
-    )
-    return Performance(
-        text=sentences(text, f"{behind}." if rest else None, *problems, caveat(bars)),
-        source=bars.source,
-        since=int(bars.time[base]),
-        changes=tuple(ranked),
-    )
-
-
-async def _aligned_closes(
-    context: Context, symbols: list[str], main: Bars
-) -> tuple[dict[str, Values], list[str]]:
-    async def fetch(symbol: str) -> Values | str:
-        try:
-            return await closes_beside(context.market, symbol, main)
-        except Refused as refusal:
-            return str(refusal)
-
-    results = dict(zip(symbols, await asyncio.gather(*map(fetch, symbols)), strict=True))
-    closes = {symbol: result for symbol, result in results.items() if not isinstance(result, str)}
-    return closes, [result for result in results.values() if isinstance(result, str)]
 
 
 @tool

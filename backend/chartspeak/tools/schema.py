@@ -1,10 +1,13 @@
 """A tool's arguments as the plain JSON Schema that every provider takes."""
 
+from collections.abc import Collection
 from typing import Any
 
 from pydantic import BaseModel
 
 Schema = dict[str, Any]
+
+_LIMITS = ("exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "maxItems", "const")
 
 
 def parameters(arguments: type[BaseModel]) -> Schema:
@@ -35,3 +38,26 @@ def _plain(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, ..
         elif key in ("items", "additionalProperties", "propertyNames") and isinstance(value, dict):
             schema[key] = _plain(value, definitions, inside)
     return schema
+
+
+def lean(schema: Any, told: Collection[str]) -> Any:
+    """Without the limits that no request comes near, and the descriptions that a model is `told` once.
+
+    A refusal names any limit that is passed. Gemini also rejects `exclusiveMinimum` and `const`.
+    """
+    if isinstance(schema, list):
+        return [lean(part, told) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    dropped = {*_LIMITS, *(("minimum", "maximum") if schema.get("maximum", 0) >= 1_000 else ())}
+    kept: Schema = {"enum": [schema["const"]]} if "const" in schema else {}
+    for key, value in schema.items():
+        if key == "properties":
+            kept[key] = {name: lean(part, told) for name, part in value.items()}
+        elif not (
+            key in dropped
+            or (key, value) == ("additionalProperties", False)
+            or (key == "description" and value in told)
+        ):
+            kept[key] = value if key in ("default", "enum") else lean(value, told)
+    return kept

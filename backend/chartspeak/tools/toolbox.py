@@ -19,6 +19,7 @@ from chartspeak.sessions.conversation import ToolCall
 from chartspeak.sessions.session import Session
 from chartspeak.sessions.turns import Halted
 from chartspeak.store.base import StoreAway
+from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import AnyTool
 from chartspeak.workspace.renumber import Renumbering
@@ -55,10 +56,11 @@ class Toolbox:
         given: dict[str, Any] = {}
         try:
             given = _parsed(arguments)
-            result = to_jsonable_python(
-                await self._run(context, name, given), inf_nan_mode="null", fallback=str
+            answer = await self._run(context, name, given)
+            result = to_jsonable_python(answer, inf_nan_mode="null", fallback=str)
+            call = ToolCall(name=name, arguments=given, ok=True).but(
+                result=result if isinstance(answer, Answer) else _shallow(result)
             )
-            call = ToolCall(name=name, arguments=given, ok=True, result=_shallow(result))
             if commit:
                 (call,) = with_ids([call], await context.commit())
         except (StoreAway, Halted):

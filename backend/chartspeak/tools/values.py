@@ -15,19 +15,17 @@ from chartspeak.formulas.describe import about, described_formula, value_text
 from chartspeak.formulas.parse import is_condition
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import comparisons, terms_of, why_no_value
-from chartspeak.formulas.tree import Node
 from chartspeak.market.bars import Bars
 from chartspeak.market.precision import decimals_in
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
+from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day
-from chartspeak.workspace.commands import Keep
-from chartspeak.workspace.library import MOST_MARKED, Highlight, MarkedBars
-from chartspeak.workspace.workspace import HIGHLIGHT, Key
 
 _DATES_SAID = 3
+_USUAL_BARS = 250
 
 
 class Term(Frozen):
@@ -117,7 +115,13 @@ async def find_bars(
     rows = rows_between(bars, start, end)
     held = (await evaluation.series(tree, count=len(bars) - rows.start))[0][: rows.stop - rows.start]
     found, known = rows.start + np.flatnonzero(held == 1), rows.start + np.flatnonzero(~np.isnan(held))
-    mark_bars(context, bars, tree, bars.time[found])
+    await show(
+        context,
+        bars,
+        text_of(tree),
+        [marked(bars.time[found])],
+        rows=_worth_showing(context, bars, found, rows if start or end else None),
+    )
     if len(known):
         searched = (
             f"{bars.symbol}'s {bars.interval.bars_name} from {day(bars.time[known[0]], bars)} to "
@@ -137,14 +141,6 @@ async def find_bars(
     )
 
 
-def mark_bars(context: Context, bars: Bars, condition: Node, times: Times) -> None:
-    marks = MarkedBars(times=times[-MOST_MARKED:].tolist())
-    highlight = Highlight(
-        symbol=bars.symbol, interval=bars.interval, title=text_of(condition), marks=(marks,)
-    )
-    context.apply(Keep(Key(HIGHLIGHT, ""), highlight if len(times) else None), undoable=False)
-
-
 def _found_text(bars: Bars, found: Times, searched: str, words: str) -> str:
     if not len(found):
         return f"Never: on none of {searched} is it so that {words}."
@@ -156,3 +152,13 @@ def _found_text(bars: Bars, found: Times, searched: str, words: str) -> str:
         f"On {len(found):,} of {searched}{in_spells}, {words}.",
         len(found) > _DATES_SAID and f"The first was {bar_name(bars, found[0])}.",
     )
+
+
+def _worth_showing(context: Context, bars: Bars, found: Times, asked: slice | None) -> slice | None:
+    """The dates asked for, or else enough to see the latest that was found."""
+    in_view = context.rows_in_view(bars)
+    if not len(found) or (
+        bars.symbol == context.chart.symbol and not asked and in_view.start <= found[-1] < in_view.stop
+    ):
+        return None
+    return asked or slice(min(int(found[-1]), max(len(bars) - _USUAL_BARS, 0)), len(bars))

@@ -10,6 +10,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import capitalized, change, first_few, money, sentences
 from chartspeak.formulas.parse import needs_a_list, tree_of
+from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.tree import Node
 from chartspeak.market.bars import Bars
 from chartspeak.market.quote import Quote
@@ -19,8 +20,8 @@ from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of
 from chartspeak.tools.lists import MOST_SCANNED, ListName, empty_text, list_called, own_list
+from chartspeak.tools.showing import marked, show
 from chartspeak.tools.survey import ask_each, failures_text, source_of, stale_text
-from chartspeak.tools.values import mark_bars
 from chartspeak.workspace.chart import FIRST_LIST
 from chartspeak.workspace.commands import Keep, Load
 from chartspeak.workspace.library import Matches
@@ -122,12 +123,11 @@ async def _show(context: Context, symbols: Sequence[str], row: int, matches: Mat
 
 
 async def _mark(context: Context, condition: Node, bars: Bars) -> None:
-    if needs_a_list(condition):  # Its rank is known only for the bar that was scanned.
-        mark_bars(context, bars, condition, bars.time[-1:])
-        return
-    evaluation = evaluation_of(context, bars)
-    (held,) = await evaluation.series(condition)
-    mark_bars(context, bars, condition, evaluation.bars[0].time[held == 1])
+    times = bars.time[-1:]  # A rank is known only for the bar that was scanned.
+    if not needs_a_list(condition):
+        evaluation = evaluation_of(context, bars)
+        times = evaluation.bars[0].time[(await evaluation.series(condition))[0] == 1]
+    await show(context, bars, text_of(condition), [marked(times)])
 
 
 def _price_and_change(quote: Quote) -> str:

@@ -3,7 +3,6 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
-from pydantic import JsonValue
 
 from chartspeak.agent.reply import Reply
 from chartspeak.agent.request import SessionId, TurnRequest
@@ -31,7 +30,7 @@ class SessionState(Frozen):
 
 
 class ToolOutcome(SessionState):
-    result: JsonValue
+    result: Any
     text: str
     chart_commands: list[str]
 
@@ -81,13 +80,13 @@ async def read_conversation(session_id: SessionId, services: Parts) -> list[Exch
     return await turns.history(await services.sessions.open(session_id))
 
 
-@router.post("/sessions/{session_id}/tools/{name}", openapi_extra=ANY_OBJECT)
-async def call_tool(session_id: SessionId, name: str, request: Request, services: Parts) -> ToolOutcome:
+@router.post("/sessions/{session_id}/tools/{name}", openapi_extra=ANY_OBJECT, response_model=ToolOutcome)
+async def call_tool(session_id: SessionId, name: str, request: Request, services: Parts) -> Response:
     """Call one tool, with its arguments as the body. A refused call changes nothing."""
     session, call = await services.call_tool(session_id, name, await request.body())
     if not call.ok:
         raise Refused(call.error) if name in services.toolbox else HTTPException(404, call.error)
-    return ToolOutcome(
+    outcome = ToolOutcome(
         epoch=session.head.epoch,
         seq=session.head.seq,
         chart_state=session.chart.shown(),
@@ -95,6 +94,7 @@ async def call_tool(session_id: SessionId, name: str, request: Request, services
         text=reply_text([call]),
         chart_commands=session.committed,
     )
+    return Response(outcome.model_dump_json(), media_type="application/json")
 
 
 @router.get("/tools")

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from chartspeak.core.interval import Interval
+from chartspeak.core.interval import ChartInterval, Interval
+from chartspeak.core.times import Span, Timeframe
 from chartspeak.core.validation import Frozen
 
 MOST_MARKED = 1_000
@@ -32,6 +33,16 @@ class Shading(Frozen):
     tone: Literal["accent", "up", "down"] = "accent"
 
 
+class View(Frozen):
+    """The part of a chart that an answer may change, to show its evidence."""
+
+    symbol: str
+    timeframe: Timeframe
+    interval: ChartInterval
+    span: Span | None
+    compare: tuple[str, ...]
+
+
 class Highlight(Frozen):
     """The evidence for an answer, shown on its symbol until the next. It is no drawing, and no undo step."""
 
@@ -40,6 +51,9 @@ class Highlight(Frozen):
     title: str
     marks: tuple[MarkedBars, ...] = ()
     shadings: tuple[Shading, ...] = ()
+    came_from: View | None = None
+    """Where the chart was before answers moved it."""
+    went_to: View | None = None
 
 
 class Matches(Frozen):

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from chartspeak.agent.models.loop import RESULT_CHARACTERS
+from tests.analysis.shapes import stamp
 from tests.fake_model import Call, Die, End, Event, Gate, Think, chat_chunk
 
 TESLA = Call("load_chart", {"symbol": "TSLA"})
@@ -228,3 +229,22 @@ async def test_a_model_mends_a_bad_formula_from_its_error_and_gets_a_summary_of_
     sent = model.requests[0].body
     assert "barssince(c)" in json.dumps(sent)
     assert len(json.dumps(sent["tools"])) < 30_000
+
+
+async def test_only_a_sentence_moves_the_view_and_going_back_restores_it(app, model):
+    model.script(
+        [
+            Call("get_performance", {"symbol": "TSLA", "start": f"{year}-01-01", "end": f"{year}-12-31"})
+            for year in (2020, 2021)
+        ],
+        "So.",
+    )
+    await app.call("compare_symbol", symbol="MSFT")
+    await app.call("add_chart_indicator", indicator="RSI")
+    before = await app.chart()
+    assert (await app.call("get_performance", symbol="TSLA", start="2020-01-01"))["chart_state"] == before
+    chart = (await app.say("how did it do?"))["chart_state"]
+    assert chart["symbol"] == chart["highlight"]["symbol"] == "TSLA"
+    assert stamp("2020-11-01") < chart["span"]["start"] < stamp("2021-01-01")
+    assert (await app.call("go_back"))["chart_state"] == before
+    assert (await app.call("undo"))["text"] == "Undone: removed RSI 14."

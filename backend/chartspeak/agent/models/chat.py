@@ -43,7 +43,7 @@ class ChatDialogue(Dialogue):
             "model": choice.model,
             "stream": True,
             "max_tokens": MAX_OUTPUT_TOKENS,
-            "tools": [tool.schema("openai") for tool in tools],
+            "tools": [tool.schema("openai", brief=True) for tool in tools],
             "messages": [{"role": "system", "content": system}],
         }
 

@@ -31,7 +31,7 @@ class MessagesDialogue(Dialogue):
             "model": choice.model,
             "stream": True,
             "max_tokens": MAX_OUTPUT_TOKENS,
-            "tools": [tool.schema("anthropic") for tool in tools],
+            "tools": [tool.schema("anthropic", brief=True) for tool in tools],
             # Tools come before the system prompt in the cached prefix, so this one mark covers both.
             "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
         }

@@ -17,7 +17,7 @@ class ResponsesDialogue(Dialogue):
             "model": choice.model,
             "stream": True,
             "max_output_tokens": MAX_OUTPUT_TOKENS,
-            "tools": [tool.schema("responses") for tool in tools],
+            "tools": [tool.schema("responses", brief=True) for tool in tools],
             "instructions": system,
         }
         if choice.provider == "openai":

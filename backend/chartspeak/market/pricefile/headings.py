@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from chartspeak.core.errors import Refused
 from chartspeak.market.symbols import name_key, spell
 
-Role = Literal["time", "year", "month", "day", "symbol", "open", "high", "low", "close", "volume"]
+Role = Literal["time", "year", "month", "day", "symbol", "open", "high", "low", "close", "volume", "adjusted"]
 
 PRICES: tuple[Role, ...] = ("open", "high", "low", "close")
 

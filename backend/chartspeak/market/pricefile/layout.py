@@ -46,7 +46,9 @@ class Layout:
     """How many cells a whole row has."""
     time: TimeColumns
     columns: Columns
-    """The close, and whichever of the other prices, the volume and the symbol the file has."""
+    """The close, and whichever of the other prices, the volume, the adjusted close and the symbol the file
+    has.
+    """
     ticker: str | None = None
     """Whose prices the headings say that these are."""
 
@@ -219,7 +221,7 @@ def _by_headings(headings: Headings, symbol: str) -> Columns:
     ]
     fallback: Columns = {"volume": min(volumes)} if volumes and len(whole) <= 1 else {}
     if "close" in plain and (set(PRICES) <= set(plain) or not whole):
-        return fallback | plain
+        return fallback | plain | ({"adjusted": adjusted["close"]} if "close" in adjusted else {})
     if preferred := own or [name for name in ("mid", "bid") if name in whole] or whole[: len(whole) == 1]:
         return fallback | plain | families[preferred[0]]
     if whole:

@@ -9,6 +9,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.times import Times
 from chartspeak.market.bars import Bars, Values
 from chartspeak.market.clean import clean
+from chartspeak.market.dividends import dividends_in
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.pricefile.dates import zone_named
 from chartspeak.market.pricefile.headings import PRICES
@@ -58,6 +59,8 @@ def read_price_file(
     opens, highs, lows, closes = prices
     instrument = instrument_of(symbol, "files", shown_in)
     bars = clean(instrument, interval, times[kept], opens, highs, lows, closes, rows.volumes[kept])
+    if not bars.interval.intraday:
+        bars = replace(bars, dividends=dividends_in(times[kept], closes, rows.adjusted[kept]))
     return PriceFile(_dated(bars), (*warnings, *bars.warnings))
 
 

@@ -8,7 +8,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.market.bars import Values
 from chartspeak.market.pricefile.headings import PRICES, names_symbol
 from chartspeak.market.pricefile.layout import Layout, find_layout
-from chartspeak.market.pricefile.numbers import is_number
+from chartspeak.market.pricefile.numbers import is_number, numbers
 from chartspeak.market.pricefile.prices import (
     choose_mark,
     outside_range,
@@ -28,9 +28,13 @@ class Rows:
     stamps: Stamps
     prices: Values
     volumes: Values
+    adjusted: Values
+    """The adjusted close, or NaN."""
 
     def __getitem__(self, kept: Mask) -> "Rows":
-        return Rows(self.lines[kept], self.stamps[kept], self.prices[:, kept], self.volumes[kept])
+        return Rows(
+            self.lines[kept], self.stamps[kept], self.prices[:, kept], self.volumes[kept], self.adjusted[kept]
+        )
 
 
 def read_rows(data: bytes, symbol: str, day_first: bool | None, warnings: list[str]) -> tuple[Layout, Rows]:
@@ -45,7 +49,9 @@ def read_rows(data: bytes, symbol: str, day_first: bool | None, warnings: list[s
     mark, mark_warning = choose_mark(table, layout.columns, head, separator)
     warnings += filter(None, (order_warning, mark_warning))
     prices = read_prices(table, layout.columns, mark)
-    rows = Rows(table.lines, stamps, prices, read_volumes(table, layout.columns, mark))
+    column = layout.columns.get("adjusted")
+    adjusted = np.full(len(dates), np.nan) if column is None else numbers(table.cells(column), mark)
+    rows = Rows(table.lines, stamps, prices, read_volumes(table, layout.columns, mark), adjusted)
     return layout, rows[_usable(rows, table, layout, warnings)]
 
 

@@ -195,6 +195,7 @@ def _extended(old: Bars, new: Bars) -> Bars | None:
     new = new[new.time >= old.time[-OVERLAP]]
     if (
         not new
+        or (old.dividends is None) != (new.dividends is None)
         or new.time[0] != old.time[-OVERLAP]
         or not np.isclose(new.close[0], old.close[-OVERLAP], 0.002, 0)
     ):
@@ -202,4 +203,9 @@ def _extended(old: Bars, new: Bars) -> Bars | None:
     both = joined(old, new)
     columns = (getattr(both, name) for name in COLUMNS)
     bars = clean(new.instrument, old.interval, *columns)
-    return replace(bars, as_of=new.as_of)
+    paid = (
+        None
+        if new.dividends is None
+        else tuple(sorted({each.time: each for each in (*(old.dividends or ()), *new.dividends)}.values()))
+    )
+    return replace(bars, as_of=new.as_of, dividends=paid)

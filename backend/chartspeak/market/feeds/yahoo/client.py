@@ -16,7 +16,7 @@ from yfinance.exceptions import YFPricesMissingError, YFRateLimitError, YFTzMiss
 from chartspeak.core.instrument import Kind
 from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S
-from chartspeak.market.bars import Bars
+from chartspeak.market.bars import Bars, Dividend
 from chartspeak.market.clean import clean
 from chartspeak.market.feeds.base import Down, History, Missing, Throttled, Trouble
 from chartspeak.market.headline import Headline
@@ -69,6 +69,11 @@ def history(symbol: str, interval: Interval, start: int | None) -> History:
         bars = clean(instrument, interval, times, opening, high, low, close, table["Volume"])
         if len(bars) == 0:
             raise Missing(TITLE)
+        if not interval.intraday:
+            paid = zip(times.tolist(), table["Dividends"].tolist(), strict=True)
+            bars = replace(
+                bars, dividends=tuple(Dividend(time, amount) for time, amount in paid if amount > 0)
+            )
         regular = meta.get("currentTradingPeriod", {}).get("regular")
         session = regular and (int(regular["start"].timestamp()), int(regular["end"].timestamp()))
         return History(replace(bars, as_of=_as_of(bars, meta.get("regularMarketTime"))), session)

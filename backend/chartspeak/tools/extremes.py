@@ -1,0 +1,186 @@
+"""The high, low, open and close of a period."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from typing import Literal, get_args
+
+import numpy as np
+
+from chartspeak.analysis.anchors import (
+    NamedPeriod,
+    extreme,
+    first_date,
+    period_bars,
+    rows_between,
+    todays_date,
+    trading_date,
+    trading_dates,
+)
+from chartspeak.analysis.precision import rounded_point
+from chartspeak.analysis.swings import without_unit_errors
+from chartspeak.analysis.words import caveat, day
+from chartspeak.core.errors import Refused
+from chartspeak.core.prices import Point
+from chartspeak.core.validation import omitted_when_none
+from chartspeak.core.words import calendar_day, listed, money, sentences
+from chartspeak.market.bars import Bars
+from chartspeak.market.precision import decimals_in
+from chartspeak.tools.answer import Priced
+from chartspeak.tools.context import Context, Symbol
+from chartspeak.tools.definition import tool
+from chartspeak.tools.findings import redraw
+from chartspeak.tools.showing import marked, show
+from chartspeak.tools.spans import Day
+from chartspeak.workspace.drawings import Level
+
+Part = Literal["high", "low", "open", "close"]
+
+_PERIOD_NAMES: dict[NamedPeriod, str] = {
+    "today": "today's",
+    "yesterday": "yesterday's",
+    "last_week": "last week's",
+    "last_month": "last month's",
+    "52_weeks": "the 52-week",
+    "ytd": "the year-to-date",
+    "all_time": "the all-time",
+}
+
+
+class Extremes(Priced):
+    symbol: str
+    high: Point | None = omitted_when_none()
+    low: Point | None = omitted_when_none()
+    open: Point | None = omitted_when_none()
+    close: Point | None = omitted_when_none()
+
+
+@dataclass(frozen=True)
+class Days:
+    """Bars from which to read whole days, up to the day that counts as today."""
+
+    bars: Bars
+    today: date
+
+
+async def whole_days(context: Context, symbol: str) -> Days:
+    """Daily bars, whatever the chart's interval, unless a file of intraday bars runs on past them."""
+    daily = await context.market.chart_bars(symbol, "1d")
+    shown = await context.bars() if symbol == context.chart.symbol else daily
+    if not shown.interval.intraday:
+        return Days(daily, todays_date(daily, context.market.now))
+    today = todays_date(shown, context.market.now)
+    daily = daily[trading_dates(daily) <= np.datetime64(today)]
+    return Days(daily if len(daily) and trading_date(daily, -1) >= trading_date(shown, -1) else shown, today)
+
+
+@tool
+async def get_extremes(
+    context: Context,
+    period: NamedPeriod | None = None,
+    which: Part | Literal["both"] = "both",
+    symbol: Symbol | None = None,
+    start: Day | None = None,
+    end: Day | None = None,
+    on_closes: bool = False,
+) -> Extremes:
+    """Give the high, low, open or close of a `period`, or between two dates. `both` is high and low.
+
+    Yesterday is the last day that traded before today. Last week and last month are those of the calendar.
+    """
+    days = await whole_days(context, await context.symbol(symbol))
+    bars = _bars_of(days, period, start, end)
+    period = None if start or end else period or "all_time"
+    judged = replace(bars, high=bars.close, low=bars.close) if on_closes else bars
+    parts: tuple[Part, ...] = ("high", "low") if which == "both" else (which,)
+    points = {part: rounded_point(_part(judged, part), decimals_in(days.bars)) for part in parts}
+    first, last = trading_date(bars, 0), trading_date(bars, -1)
+    one_day = period in ("today", "yesterday") or (period is None and first == last)
+    verb = "was" if period in ("yesterday", "last_week", "last_month", None) else "is"
+    names = {part: f"{part}est close" if on_closes and part in ("high", "low") else part for part in parts}
+    said = [
+        f"{names[part]} {verb} {money(point.price)}{'' if one_day else f' on {day(point.time, bars)}'}"
+        for part, point in points.items()
+    ]
+    note = None
+    if one_day:
+        head = f"For {bars.symbol} on {first:%A}, {calendar_day(first)}, the "
+        note = "It has not traded today." if period == "today" and first != days.today else None
+    else:
+        head = (
+            f"For {bars.symbol}, {_PERIOD_NAMES[period]} "
+            if period
+            else f"For {bars.symbol} from {calendar_day(first)} to {calendar_day(last)}, the "
+        )
+        if trading_date(days.bars, 0) - timedelta(days=7) > (
+            first_date(period, days.today) if period else start or date.min
+        ):
+            note = f"The prices that I have start on {calendar_day(first)}."
+    marks = [
+        marked(
+            [point.time],
+            f"{names[part].capitalize()} {money(point.price)}",
+            place="below" if part == "low" else "above",
+        )
+        for part, point in points.items()
+    ]
+    rows = slice(*days.bars.time.searchsorted([bars.time[0], bars.time[-1] + 1]).tolist())
+    await show(
+        context,
+        days.bars,
+        f"{bars.symbol}'s {listed(list(names.values()))}",
+        marks,
+        rows=None if period else rows,
+    )
+    text = sentences(
+        f"{head}{' and the '.join(said)}.", note, last == trading_date(days.bars, -1) and caveat(bars)
+    )
+    return Extremes.model_validate({"text": text, "source": bars.source, "symbol": bars.symbol, **points})
+
+
+@tool
+async def mark_extremes(
+    context: Context,
+    period: NamedPeriod | None = None,
+    which: Part | Literal["both"] = "both",
+    start: Day | None = None,
+    end: Day | None = None,
+) -> Extremes:
+    """Draw a level at the high, low, open or close of a `period`, or between two dates."""
+    found = await get_extremes(replace(context, in_a_turn=False), period, which, None, start, end)
+    days = await whole_days(context, found.symbol)
+    if start or end:
+        bars = _bars_of(days, period, start, end)
+        name = " to ".join(dict.fromkeys(calendar_day(trading_date(bars, row)) for row in (0, -1)))
+    else:
+        name = _PERIOD_NAMES[period or "all_time"].removeprefix("the ").capitalize()
+    notes = [
+        _mark(context, f"{name} {part}", point, days.bars)
+        for part in get_args(Part)
+        if (point := getattr(found, part))
+    ]
+    return found.but(
+        text=sentences(found.text, "Marked both." if which == "both" else "Marked it.", *dict.fromkeys(notes))
+    )
+
+
+def _bars_of(days: Days, period: NamedPeriod | None, start: date | None, end: date | None) -> Bars:
+    if not (start or end):
+        return period_bars(days.bars, period or "all_time", days.today)
+    if period:
+        raise Refused("Give a period or dates, not both.")
+    bars = without_unit_errors(days.bars)
+    return bars[rows_between(bars, start, end)]
+
+
+def _part(bars: Bars, part: Part) -> Point:
+    if part == "open":
+        return Point(time=int(bars.time[0]), price=bars.open[0])
+    if part == "close":
+        return Point(time=int(bars.time[-1]), price=bars.close[-1])
+    return extreme(bars, part)
+
+
+def _mark(context: Context, name: str, point: Point, bars: Bars) -> str:
+    # The label is dated because the line outlives the day on which it was "yesterday's".
+    level = Level(type="level", price=point.price, label=f"{name} ({day(point.time, bars)})", author="agent")
+    return redraw(context, [level], lambda old: (old.label or "").startswith(name))[1]

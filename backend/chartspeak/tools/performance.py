@@ -1,0 +1,309 @@
+"""How symbols did over a period."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from datetime import date
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from chartspeak.analysis.anchors import rows_between, trading_date
+from chartspeak.analysis.compare import base_row
+from chartspeak.analysis.performance import Record, record_of
+from chartspeak.analysis.words import bar_name, caveat, day, dividends_text
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import DAILY, Interval
+from chartspeak.core.times import DAY_S, Timeframe
+from chartspeak.core.words import change, counted, first_few, money, percent, sentences
+from chartspeak.market.alignment import LONGEST_HOLIDAY_S, side_by_side
+from chartspeak.market.bars import Bars, without_unit_error_bars
+from chartspeak.market.past import finished_by
+from chartspeak.market.resample import bar_end
+from chartspeak.market.timeline import shown_rows
+from chartspeak.tools.answer import Priced
+from chartspeak.tools.context import Context, Symbol
+from chartspeak.tools.definition import tool
+from chartspeak.tools.plans import Amount
+from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
+from chartspeak.tools.showing import marked, show
+from chartspeak.tools.spans import Day
+from chartspeak.tools.survey import Failure, failures_text, source_of
+from chartspeak.workspace.apply import MAX_COMPARISONS, MAX_LIST
+from chartspeak.workspace.library import Shading
+
+Focus = Literal["change", "annual", "volatility", "drawdown"]
+_SAID = 6
+_ORDER: dict[Focus, Callable[[Record], float]] = {
+    "change": lambda each: -each.change_percent,
+    "annual": lambda each: -(each.annual_percent or 0),
+    "volatility": lambda each: -(each.volatility_percent or 0),
+    "drawdown": lambda each: each.drawdown.percent,
+}
+
+
+class Performance(Priced):
+    since: int
+    """The bar from whose close the changes are counted."""
+    until: int
+    interval: Interval
+    amount: float | None
+    dividends: bool
+    """Whether they are counted for every symbol."""
+    changes: tuple[Record, ...]
+    """The leader first."""
+    failed: tuple[Failure, ...]
+
+
+class _Stretch(NamedTuple):
+    history: Bars
+    rows: slice
+    """The first is the bar from whose close it is counted."""
+
+    @property
+    def bars(self) -> Bars:
+        return self.history[self.rows]
+
+
+@tool(timeout_s=LONG_TIMEOUT_S)
+async def get_performance(
+    context: Context,
+    timeframe: Timeframe | None = None,
+    symbol: Symbol | None = None,
+    start: Day | None = None,
+    end: Day | None = None,
+    symbols: Annotated[list[Symbol], Field(max_length=MAX_LIST)] | None = None,
+    amount: Amount | None = None,
+    dividends: bool = False,
+    focus: Focus = "change",
+) -> Performance:
+    """Give the change, annual return, volatility and worst drawdown between two dates, or over a timeframe.
+
+    By default, of the chart's symbols and span. `amount` is a sum invested. `focus` is what the user asked
+    about.
+    """
+    if timeframe and (start or end):
+        raise Refused("Give a timeframe or dates, not both.")
+    chart = context.chart
+    named = [await context.symbol(each) for each in [*([symbol] if symbol else []), *(symbols or ())]]
+    asked = list(dict.fromkeys(named)) or [chart.symbol, *chart.compare]
+    if start or end:
+        stretches, problems = await _between(context, asked, start, end)
+    else:
+        stretches, problems = await _over(context, asked, timeframe)
+    for name, stretch in list(stretches.items()):
+        if problem := _obstacle(stretch):
+            problems[name] = problem
+            del stretches[name]
+    if not stretches:
+        raise Refused(sentences(*list(problems.values())[:_SAID]))
+    records = [record_of(each.bars, amount, dividends=dividends) for each in stretches.values()]
+    first, main = records[0], next(iter(stretches.values()))
+    if start or end or focus == "drawdown":
+        await _show(context, main, first, focus, list(stretches)[1:])
+    failed = tuple(Failure(symbol=name, problem=problem) for name, problem in problems.items())
+    return Performance(
+        text=sentences(
+            _lead(sorted(records, key=_ORDER[focus]), main, focus, amount),
+            _other_dates(records, stretches, start, end),
+            dividends_text([each.bars for each in stretches.values()], asked=dividends),
+            failures_text(failed),
+            caveat(main.bars) if main.rows.stop == len(main.history) else None,
+        ),
+        source=source_of(context, stretches),
+        since=first.start,
+        until=first.end,
+        interval=main.history.interval,
+        amount=amount,
+        dividends=dividends and all(each.history.dividends is not None for each in stretches.values()),
+        changes=tuple(sorted(records, key=_ORDER["change"])),
+        failed=failed,
+    )
+
+
+async def _between(
+    context: Context, symbols: Sequence[str], start: date | None, end: date | None
+) -> tuple[dict[str, _Stretch], dict[str, str]]:
+    """Each from its last close before the period, or its first close if it has none."""
+    found, problems = await bars_with_progress(context, symbols, DAILY)
+    if len(symbols) == 1 and problems:  # Its file may have only longer bars.
+        found, problems = [await context.market.chart_bars(symbols[0], DAILY)], {}
+    stretches = {}
+    for bars in map(without_unit_error_bars, found):
+        try:
+            rows = rows_between(bars, start, end)
+            stretches[bars.symbol] = _Stretch(bars, slice(max(rows.start - 1, 0), rows.stop))
+        except Refused as refusal:
+            problems[bars.symbol] = str(refusal)
+    return stretches, problems
+
+
+async def _over(
+    context: Context, asked: Sequence[str], timeframe: Timeframe | None
+) -> tuple[dict[str, _Stretch], dict[str, str]]:
+    """All from one close, as the legend counts them."""
+    chart, market = context.chart, context.market
+    on_chart = (chart.symbol, *chart.compare)
+    main, *others = (
+        on_chart if set(asked) <= set(on_chart) and (timeframe is None or len(asked) > 1) else asked
+    )
+    interval = chart.interval if timeframe is None else "auto" if timeframe in ("1D", "5D") else DAILY
+    bars = without_unit_error_bars(await market.chart_bars(main, interval, timeframe or chart.timeframe))
+    shown = shown_rows(bars, timeframe) if timeframe else context.rows_in_view(bars)
+    found, problems = await bars_with_progress(context, others, bars.interval)
+    series = {each.symbol: without_unit_error_bars(each) for each in (bars, *found)}
+    places = {
+        name: side_by_side(np.arange(len(each), dtype=np.float64), each, bars)
+        for name, each in series.items()
+    }
+    base = base_row(shown, list(places.values()))
+    stretches = {}
+    for name in (name for name in asked if name in series):
+        first, last = places[name][[base, shown.stop - 1]]
+        if math.isnan(first + last):
+            problems[name] = f"{name} has no prices for both ends of that time."
+        else:
+            stretches[name] = await _by_the_day(
+                context, _Stretch(series[name], slice(int(first), int(last) + 1))
+            )
+    return stretches, {name: problem for name, problem in problems.items() if name in asked}
+
+
+async def _by_the_day(context: Context, stretch: _Stretch) -> _Stretch:
+    """A weekly chart's closes would hide part of a drawdown."""
+    history, rows = stretch
+    if history.interval.seconds > DAY_S:
+        with suppress(Refused):
+            daily = without_unit_error_bars(await context.market.bars(history.symbol, DAILY))
+            first, last = (
+                finished_by(daily, bar_end(history, row)) - 1 for row in (rows.start, rows.stop - 1)
+            )
+            if first >= 0 and np.array_equal(
+                daily.close[[first, last]], history.close[[rows.start, rows.stop - 1]]
+            ):
+                return _Stretch(daily, slice(first, last + 1))
+    return stretch
+
+
+def _obstacle(stretch: _Stretch) -> str | None:
+    bars = stretch.bars
+    if len(bars) < 2:
+        return f"{bars.symbol} has only one bar in that time, so it has no change."
+    if bars.close[0] <= 0:
+        return (
+            f"{bars.symbol} closed at {money(bars.close[0])} {bar_name(bars, 0)}, "
+            "and no per cent can be counted from that."
+        )
+    return None
+
+
+def _lead(records: Sequence[Record], main: _Stretch, focus: Focus, amount: float | None) -> str:
+    leader, *rest = records
+    bars = main.bars
+    period = f"the close {bar_name(bars, 0)} to that {bar_name(bars, -1)}"
+    if rest:
+        others = [_figure(each, focus) for each in rest]
+        lead = (
+            _figure(leader, focus).replace(" is ", " leads, ", 1)
+            if focus in ("change", "annual")
+            else _figure(leader, focus)
+        )
+        return f"From {period}, {lead}. {first_few(others, _SAID)}."
+    if focus == "drawdown":
+        return _drawdown_text(leader, main, period)
+    if focus == "volatility":
+        return f"{_figure(leader, focus)}, from {period}."
+    yearly = leader.annual_percent is not None and (
+        focus == "annual" or leader.end - leader.start > 400 * DAY_S
+    )
+    rate = f"{percent(leader.annual_percent or 0, 2)} a year" if yearly else ""
+    if amount:
+        return (
+            f"{money(amount, 0 if amount.is_integer() else 2)} in {leader.symbol} would have become "
+            f"{money(leader.worth or 0, 2)} from {period}: "
+            f"{change(leader.change_percent, 2)}{rate and f', or {rate}'}."
+        )
+    if focus == "annual" and yearly:
+        return f"{_figure(leader, focus)} from {period}: {change(leader.change_percent, 2)} in all."
+    return f"From {period}, {_figure(leader, 'change')}{rate and f', or {rate}'}."
+
+
+def _figure(record: Record, focus: Focus) -> str:
+    if focus == "drawdown":
+        return f"{record.symbol}'s worst fall was {percent(record.drawdown.percent, 2)}"
+    if focus == "volatility":
+        swing = record.volatility_percent
+        return (
+            f"{record.symbol} has too few daily closes for a volatility"
+            if swing is None
+            else f"{record.symbol}'s volatility was {percent(swing, 2)} a year"
+        )
+    if focus == "annual" and record.annual_percent is not None:
+        return f"{record.symbol} is {change(record.annual_percent, 2)} a year"
+    return (
+        f"{record.symbol} is "
+        f"{change(record.change_percent, 2)}{f' (worth {money(record.worth, 2)})' if record.worth else ''}"
+    )
+
+
+def _drawdown_text(record: Record, stretch: _Stretch, period: str) -> str:
+    fall, history = record.drawdown, stretch.history
+    if not fall.percent:
+        return f"{record.symbol} never closed below an earlier close, from {period}."
+    peak = history.close[history.time.searchsorted(fall.peak)]
+    later = history.time[stretch.rows.stop :][history.close[stretch.rows.stop :] >= peak]
+    if fall.recovered is not None:
+        back = (
+            f"It was back at that peak on {day(fall.recovered, history)}, "
+            f"{counted((fall.recovered - fall.trough) // DAY_S, 'day')} after the low."
+        )
+    elif len(later) and peak > history.close[stretch.rows.stop - 1]:
+        back = f"It was not back at that peak until after the period, on {day(later[0], history)}."
+    else:
+        back = "It has not been back to that peak."
+    return (
+        f"{_figure(record, 'drawdown')}, from {day(fall.peak, history)} to {day(fall.trough, history)}. "
+        f"{back} That is on closes, from {period}."
+    )
+
+
+def _other_dates(
+    records: Sequence[Record], stretches: Mapping[str, _Stretch], start: date | None, end: date | None
+) -> str:
+    """Where a symbol's prices do not cover the period that the reply names, or the one asked for."""
+    notes, main = [], records[0]
+    for record in records:
+        history, rows = stretches[record.symbol]
+        began = rows.start == 0 and start and trading_date(history, 0) >= start
+        if began or abs(record.start - main.start) > LONGEST_HOLIDAY_S:
+            notes.append(
+                f"{record.symbol}'s prices start on {day(history.time[0], history)}, "
+                "so it is counted from then."
+                if rows.start == 0
+                else f"{record.symbol} is counted from {day(record.start, history)}."
+            )
+        cut_short = rows.stop == len(history) and end and (end - trading_date(history, -1)).days > 4
+        if cut_short or abs(record.end - main.end) > 4 * DAY_S:
+            notes.append(
+                f"{record.symbol}'s prices end on {day(record.end, history)}."
+                if rows.stop == len(history)
+                else f"{record.symbol} is counted to {day(record.end, history)}."
+            )
+    return sentences(*notes[:_SAID], notes[_SAID:] and "Others differ too: see the table.")
+
+
+async def _show(
+    context: Context, stretch: _Stretch, record: Record, focus: Focus, others: Sequence[str]
+) -> None:
+    fall, (history, rows) = record.drawdown, stretch
+    shadings = [Shading(start=fall.peak, end=fall.trough, tone="down")] if fall.percent else []
+    marks = [
+        marked([fall.peak], "Peak", place="above"),
+        marked([fall.trough], f"Trough, {fall.percent:.1f}%", tone="down"),
+        marked([] if fall.recovered is None else [fall.recovered], "Recovered", place="above", tone="up"),
+    ]
+    title = f"{record.symbol} {change(record.change_percent)}, worst fall {percent(fall.percent)}"
+    alike = [each for each in others if context.market.is_simulated(each) == history.instrument.simulated]
+    within = slice(rows.start + 1, rows.stop) if len(others) <= MAX_COMPARISONS else None
+    await show(context, history, title, marks if shadings else (), shadings, within, compare=alike)
