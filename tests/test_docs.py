@@ -61,7 +61,7 @@ def test_a_pages_examples_run(server, page):
 
 
 async def test_each_formula_in_the_manual_has_a_value(chartspeak):
-    formulas = blocks("formulas", "history", "formula")[0].splitlines()
+    formulas = blocks("formulas", "formula")[0].splitlines()
     replies = [await chartspeak.say(formula) for formula in formulas]
     assert [reply["tool_calls"][0]["result"]["formula"] for reply in replies] == formulas
 
