@@ -8,10 +8,9 @@ from typing import Literal
 import pytest
 
 from chartspeak.language import Declined, Grammar, Situation
-from chartspeak.language.matching.phrasebook import Phrasebook
-from chartspeak.language.matching.reading import KINDS
-from chartspeak.language.matching.slots import READERS
-from chartspeak.language.matching.templates import Choice, Part, Setting, Slot, elements
+from chartspeak.language.parsing.readers import READERS
+from chartspeak.language.parsing.templates import Choice, Part, Setting, Slot, elements
+from chartspeak.market.feeds.yahoo.client import KINDS
 from chartspeak.market.symbols import directory
 from chartspeak.tools.definition import tool
 from chartspeak.tools.registry import BUILT_IN

@@ -46,6 +46,8 @@ async def end(turn: Turn, outcome: Outcome) -> ReplyFrame:
 
     def conclude(revision: Revision, ids: Renumbering) -> Conclusion:
         commands = (*turn.commands, *revision.commands)
+        if outcome.error and outcome.error.code == "not_understood":
+            revision.head = revision.head.but(key_advised=True)
         exchange = _exchange(turn, outcome, commands, [*turn.calls, *with_ids(turn.staged_calls, ids)])
         reply = reply_frame(turn.context, exchange, revision.workspace)
         endings.append((exchange, revision.workspace, reply))

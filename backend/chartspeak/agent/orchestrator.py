@@ -15,8 +15,11 @@ from chartspeak.agent.quota import Quota
 from chartspeak.agent.reply import Reply
 from chartspeak.agent.request import TurnRequest, adoption_of
 from chartspeak.agent.turn import Turn, TurnFailed
+from chartspeak.analysis.anchors import todays_date
 from chartspeak.core.errors import Refused
-from chartspeak.language import EXAMPLES, Declined, Grammar, Plan, Response, Situation
+from chartspeak.core.interval import DAILY
+from chartspeak.core.words import sentences
+from chartspeak.language import EXAMPLES, Declined, Grammar, Latest, Plan, Response, Situation
 from chartspeak.market.view import MarketView
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.senders import Sender
@@ -112,11 +115,12 @@ class Orchestrator:
                 await turn.start_thinking()
                 said = await self.model.run(turn)
                 outcome.text, outcome.unverified = said.text, tuple(said.unverified)
-            case Declined(suggestions, reason):
-                outcome.suggestions = suggestions or EXAMPLES[:3]
+            case Declined(suggestions, choices, reason):
+                outcome.choices, outcome.suggestions = choices, () if choices else suggestions or EXAMPLES[:3]
                 examples = " or ".join(f"“{sentence}”" for sentence in outcome.suggestions[:2])
+                advice = (examples and f"Try {examples}.", not context.session.head.key_advised and ADD_A_KEY)
                 why = reason or "I did not understand that."
-                outcome.fail("not_understood", f"{why} Nothing was changed. Try {examples}. {ADD_A_KEY}")
+                outcome.fail("not_understood", sentences(why, "Nothing was changed.", *advice))
 
     async def _understand(self, turn: Turn, spoken: bool, situation: Situation) -> Plan | Response | Declined:
         if self.grammar is None:
@@ -127,14 +131,19 @@ class Orchestrator:
                 return heard
             turn.query = heard
         meaning = self.grammar.understand(turn.query, situation)
-        if isinstance(meaning, Plan) and meaning.wants_price:
-            with suppress(Refused, TimeoutError):
-                async with asyncio.timeout(PRICE_WAIT_S):
-                    quote = await self.market.quote(meaning.wants_price)
-                return self.grammar.understand(
-                    turn.query, replace(situation, prices={quote.symbol: quote.price})
-                )
+        while isinstance(meaning, Plan) and (symbol := meaning.wants_latest):
+            situation = replace(situation, latest={**situation.latest, symbol: await self._latest(symbol)})
+            meaning = self.grammar.understand(turn.query, situation)
         return meaning
+
+    async def _latest(self, symbol: str) -> Latest | None:
+        with suppress(Refused, TimeoutError):
+            async with asyncio.timeout(PRICE_WAIT_S):
+                quote, bars = await self.market.quote(symbol), await self.market.chart_bars(symbol, DAILY)
+            return Latest(
+                quote.price, quote.currency, quote.decimals, todays_date(bars, self.market.now), bars.timezone
+            )
+        return None
 
 
 def _measure(exchange: Exchange, seconds: float) -> None:

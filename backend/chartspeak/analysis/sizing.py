@@ -28,7 +28,7 @@ def exact(number: float) -> Decimal:
 
 @dataclass(frozen=True)
 class Trade:
-    """Its stop and target are on opposite sides of its entry."""
+    """Its stop and target are on opposite sides of its entry, or its stop is at breakeven."""
 
     entry: Decimal
     stop: Decimal
@@ -36,7 +36,7 @@ class Trade:
 
     @property
     def side(self) -> TradeSide:
-        return "long" if self.stop < self.entry else "short"
+        return "long" if self.stop < self.entry or self.stop == self.entry < self.target else "short"
 
     @property
     def unit_risk(self) -> Decimal:

@@ -201,6 +201,8 @@ class _Words:
                 return f"the {'lower' if name == 'min' else 'higher'} of {inner(a)} and {inner(b)}"
             case "abs" | "rank" as name, (of,):
                 return f"the {'size' if name == 'abs' else 'rank'} of {inner(of)}"
+            case "swing_low" | "swing_high" as name, _:
+                return f"the last {name.replace('_', ' ')}"
             case "line", (Text(drawing),):
                 return f"the line {drawing}"
             case "of", (Text(symbol), of):

@@ -93,6 +93,15 @@ _FUNCTIONS = (
         takes_condition=True,
         takes_holes=True,
     ),
+    *(
+        Function(
+            f"swing_{end}",
+            f"The last {end} that n bars on each side did not pass. It is known n bars later.",
+            partial(k.swing, end),
+            settings={"n": Parameter(3)},
+        )
+        for end in ("low", "high")
+    ),
     Function("rank", "From 1 to 99 among the symbols of a list.", None, {"x": None}),
     Function(
         "of", "x on another symbol, as it was known at this bar's end.", None, {"symbol": None, "x": "close"}

@@ -290,3 +290,11 @@ def candle(function: str, sign: int, bars: Bars) -> Values:
     held = (found * sign > 0 if sign else found != 0).astype(np.float64)
     held[: ta.lookback(function)] = np.nan
     return cast(Values, held)
+
+
+def swing(end: str, bars: Bars, n: int) -> Values:
+    line = getattr(bars, end)
+    middle = shifted(line, n)
+    turned = middle == rolling("MIN" if end == "low" else "MAX", line, 2 * n + 1)
+    last = np.maximum.accumulate(np.where(turned, np.arange(len(line)), -1))
+    return np.where(last < 0, np.nan, middle[last])

@@ -101,7 +101,8 @@ Formulas follow Pine. Example: crossover(ema(10), ema(21)) and volume > 1.5 * sm
 - {" ".join(COLUMNS)}; + - * / < <= > >= == != and or not; x[n] is n bars ago. Monday is weekday 1.
 - sma ema wma rsi roc change stdev highest lowest sum take (x, n), or (n) for close (high, low for highest, \
 lowest). roc is in per cent. highest(high) is the record. A week is 5 daily bars, a month 21, a year 252.
-- abs min max correlation(a,b,n) crossover crossunder cross count(c,n) streak(c) barssince(c)
+- abs min max correlation(a,b,n) crossover crossunder cross count(c,n) streak(c) barssince(c) \
+swing_low(3) swing_high(3)
 - of("SPY", x): another symbol. on("1wk", x): other bars. previous("1mo", x): the period before. \
 line("d1"): a drawing. rank(x): 1 to 99 in a scan.
 - Indicators, with their defaults and lines: {" ".join(map(entry, INDICATORS.values()))}

@@ -61,7 +61,7 @@ def fraction_change(node: Node) -> tuple[Node, Node] | None:
 
 def _of_call(call: Apply) -> Measure:
     function = FUNCTIONS[call.name]
-    if call.name == "line":
+    if call.name in ("line", "swing_low", "swing_high"):
         return "price"
     if call.name in ("roc", "bandwidth"):
         return "percent"

@@ -1,12 +1,13 @@
 """Everyday sentences, understood with no model.
 
-A sentence passes through four steps, a folder each: `words` reads numbers, dates and symbols; `matching`
-covers it with the phrases in `phrases/`, giving terms; `sense` groups the terms into requests; `planning`
-turns those into tool calls. If any word is left over or any step is in doubt, nothing runs.
+`words` reads numbers, dates and symbols. `parsing` applies the rules in `rules/`, each of which makes a typed
+value
+from typed parts, until every word belongs to a clause. `clauses` ties the clauses of a sentence together, and
+`planning` turns each into tool calls. If a word is left over or a step is in doubt, nothing runs.
 """
 
 from chartspeak.language.examples import EXAMPLES
 from chartspeak.language.grammar import Grammar
-from chartspeak.language.outcomes import Declined, Plan, Response, Situation
+from chartspeak.language.outcomes import Declined, Latest, Plan, Response, Situation
 
-__all__ = ["EXAMPLES", "Declined", "Grammar", "Plan", "Response", "Situation"]
+__all__ = ["EXAMPLES", "Declined", "Grammar", "Latest", "Plan", "Response", "Situation"]

@@ -1,42 +1,27 @@
-"""Sentences to offer: as completions, and in reply to one that was not understood."""
+"""The example sentences."""
 
 from rapidfuzz import fuzz, process, utils
 
-EXAMPLES = (
-    "Show me Tesla and add RSI",
-    "NVDA 5m VWAP",
-    "Add the 50 and 200 day moving averages",
-    "Compare Apple and Microsoft year to date",
-    "Mark the key levels",
-    "Analyze this",
-    "Bitcoin weekly, log scale",
-    "Add the 9 and 21 EMA",
-    "Add Bollinger bands and MACD",
-    "What's the RSI?",
-    "Remove all indicators",
-    "Show the past six months",
-    "Switch to hourly candles",
-    "Heikin Ashi",
-    "Go to March 2024",
-    "Zoom in",
-    "Overlay the S&P 500",
-    "How has it done this year?",
-    "What's the price of gold?",
-    "Draw support at 190 and 180",
-    "Where's resistance?",
-    "Draw the trendlines",
-    "Fib the last swing",
-    "Mark yesterday's high and low",
-    "Clear your lines",
-    "Long at 252, stop 246.50, target 2R, risk $500",
-    "Alert me when RSI drops under 30",
-    "List my alerts",
-    "Add Nvidia and AMD to my watchlist",
-    "Morning brief",
-    "Which of mine are oversold?",
-    "What is on the chart?",
-    "Undo",
+from chartspeak.language.words.lists import lines
+
+
+def _by_topic() -> dict[str, list[str]]:
+    topics: dict[str, list[str]] = {}
+    for line in lines("examples.txt"):
+        if line[0].isspace():
+            topics[next(reversed(topics))].append(line.strip())
+        else:
+            topics[line] = []
+    return topics
+
+
+TOPICS = _by_topic()
+EXAMPLES = tuple(
+    dict.fromkeys(
+        [*(each[0] for each in TOPICS.values()), *(one for each in TOPICS.values() for one in each)]
+    )
 )
+"""One of each topic comes first."""
 
 
 def nearest_examples(sentence: str) -> tuple[str, ...]:

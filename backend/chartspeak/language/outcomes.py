@@ -3,9 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
 from chartspeak.sessions.conversation import Call, Choice, Exchange
 from chartspeak.workspace.state import ChartState, TabView
+
+
+class Latest(NamedTuple):
+    """Where a symbol's prices stand."""
+
+    price: float
+    currency: str | None
+    decimals: int
+    today: date
+    timezone: str
 
 
 @dataclass(frozen=True)
@@ -16,8 +27,8 @@ class Situation:
     previous: Exchange | None = None
     own_symbols: frozenset[str] = frozenset()
     """Imported symbols, which are real even if the directory lacks them."""
-    prices: Mapping[str, float] = field(default_factory=dict)
-    """Last prices by symbol, where known. See `Plan.wants_price`."""
+    latest: Mapping[str, Latest | None] = field(default_factory=dict)
+    """For the symbols that `Plan.wants_latest` asked about. None for one with no prices."""
 
 
 @dataclass(frozen=True)
@@ -25,8 +36,8 @@ class Plan:
     """Run these, in order, all or nothing."""
 
     calls: tuple[Call, ...]
-    wants_price: str | None = None
-    """The calls hold a guess, such as 975 for "nine seventy five", that this symbol's price would settle."""
+    wants_latest: str | None = None
+    """The calls hold a guess that this symbol's prices would settle: 975 or 9.75, or when last month was."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,8 @@ class Declined:
     """Not understood. A model may do better."""
 
     suggestions: tuple[str, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    """What may have been meant. "Yes" takes it, if there is one."""
     reason: str | None = None
     names_symbol: bool = False
     """It may have been meant to load one."""

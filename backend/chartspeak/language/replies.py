@@ -1,18 +1,22 @@
 """Answers that run no tool."""
 
-from chartspeak.language.outcomes import Halt, Response
+from chartspeak.core.words import capitalized, listed
+from chartspeak.formulas.charted import row_of
+from chartspeak.formulas.indicators import INDICATORS
+from chartspeak.formulas.named import NAMED
+from chartspeak.language.examples import TOPICS
+from chartspeak.language.outcomes import Halt, Response, decline
+from chartspeak.language.values import Formula, Indicators
+from chartspeak.sessions.conversation import Choice
 
 _PLAN = '"long at 252, stop 246.50, target 2R, risk $500"'
 
 _ANSWERS = {
-    "help": (
-        'Name a symbol, a timeframe or an indicator, or all three: "Tesla, six months, RSI". I also draw '
-        '("support at 180", "mark the key levels"), compare ("Apple versus Microsoft"), plan trades, '
-        'set alerts ("alert me above 250") and keep a watchlist. "Undo" takes back a sentence.'
+    "help": " ".join(
+        [*(f"{topic}: “{first}”." for topic, (first, *_) in TOPICS.items()), "“Undo” takes back a sentence."]
     ),
     "indicators": (
-        "I have RSI, MACD, SMA, EMA, Bollinger bands, stochastic, ATR, OBV, VWAP and ADX by name, "
-        "and more under Indicators."
+        f"I have {listed([row.title for row in INDICATORS.values()])}, and any formula of your own."
     ),
     "greeting": 'Hello. Name a symbol, or say "help".',
     "thanks": "You're welcome.",
@@ -23,11 +27,29 @@ _REFUSALS = {
     "order": f"I never send orders. To draw a trade and size it, say {_PLAN}.",
     "plan": f"No order is ever sent. A plan needs an entry, a stop, and a target or a risk, as in {_PLAN}.",
     "not_a_price": "A price must be a finite number above zero.",
-    "unknown_indicator": f"I cannot add that one by name. {_ANSWERS['indicators']}",
+    "side": f"Long or short? Say which, as in {_PLAN}.",
 }
-COURTESIES = ("greeting", "thanks")
-"""Answered when they stand alone, and passed over beside a request."""
 
 
 def reply(topic: str) -> Halt:
-    return Halt(Response(_ANSWERS[topic]) if topic in _ANSWERS else Response(_REFUSALS[topic], refused=True))
+    choices = tuple(Choice(label=first, sentence=first) for first, *_ in TOPICS.values() if topic == "help")
+    return Halt(
+        Response(_ANSWERS[topic], choices) if topic in _ANSWERS else Response(_REFUSALS[topic], refused=True)
+    )
+
+
+def definition(about: Indicators | Formula) -> Halt:
+    """One line on what an indicator or a named condition is."""
+    if isinstance(about, Formula):
+        named, title = NAMED.get(about.text), about.text.replace("_", " ").capitalize()
+        return Halt(
+            Response(
+                f"{title} here means {named.formula}."
+                if named
+                else f"{title} is the candle pattern as TA-Lib defines it."
+            )
+        )
+    if about.partial or about.periods or about.unit or about.source:
+        return decline()
+    row = row_of(about.name or "SMA")
+    return Halt(Response(f"{capitalized(row.words[0])} ({row.title}): {row.about}"))

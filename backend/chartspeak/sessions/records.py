@@ -75,6 +75,8 @@ class Head(Frozen):
     queue: Queue = Field(default_factory=Queue)
     last_turn: int = 0
     """The turn that "that" and "yes" refer to."""
+    key_advised: bool = False
+    """Whether a sentence has been declined, and so the reply has said what a model's key would add."""
     edited: dict[str, int] = Field(default_factory=dict)
     """The fields of the items changed most lately, each with its `seq`.
 

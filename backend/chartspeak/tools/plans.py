@@ -1,5 +1,6 @@
 """Trade plans: an entry, a stop and a target, and the size that a risk allows. No order is ever sent."""
 
+import math
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated
@@ -8,19 +9,28 @@ from pydantic import Field
 
 from chartspeak.analysis.reading import distance
 from chartspeak.analysis.sizing import Trade, TradeSide, Units, checked_trade, exact, target_at, units_of
+from chartspeak.analysis.words import described
 from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.prices import Point, Price
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC
 from chartspeak.core.words import money, sentences
+from chartspeak.formulas.parse import is_condition
+from chartspeak.formulas.printing import text_of
+from chartspeak.formulas.terms import why_no_value
+from chartspeak.formulas.tree import Apply, Name, walk
+from chartspeak.market.precision import decimals_in
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.workspace.commands import Draw, Erase
+from chartspeak.tools.formulas import evaluation_of, read_formula
+from chartspeak.workspace.commands import Draw, Erase, Move
 from chartspeak.workspace.drawings import Plan
 
 Amount = Annotated[float, Field(gt=0, lt=1e15), NUMERIC]
 Ratio = Annotated[float, Field(ge=0.01, le=1_000), NUMERIC]
 Percent = Annotated[float, Field(gt=0, le=100), NUMERIC]
+
+Line = Annotated[Price | Annotated[str, Field(pattern=r"[a-z(]")], Field(union_mode="left_to_right")]
 
 _USUAL_RATIO = 2
 _FAR_FROM_MARKET = 0.25
@@ -43,9 +53,9 @@ class Planned(Answer):
 @tool
 async def plan_trade(
     context: Context,
-    entry: Price,
-    stop: Price,
-    target: Price | None = None,
+    entry: Line,
+    stop: Line,
+    target: Line | None = None,
     reward_ratio: Ratio | None = None,
     risk_amount: Amount | None = None,
     risk_percent: Percent | None = None,
@@ -56,7 +66,10 @@ async def plan_trade(
 
     Give a target or a reward_ratio (2 for "2R"), a risk, or both. The risk is risk_amount, or risk_percent
     (1 for 1%) of account_size, in the symbol's own currency. It replaces an earlier plan on the same side.
+    A price may be a formula, such as "close - 2 * atr(14)".
     """
+    entry, stop = await _price(context, entry), await _price(context, stop)
+    target = None if target is None else await _price(context, target)
     budget = _budget(risk_amount, risk_percent, account_size)
     aimless = target is None and reward_ratio is None
     if aimless and budget is None:
@@ -79,13 +92,65 @@ async def plan_trade(
         doubt,
         f"It replaces the earlier {trade.side} plan." if replaced else None,
     )
+    return _planned(text, plan.but(id=context.chart.drawings[-1].id), units)
+
+
+@tool
+async def change_plan(
+    context: Context,
+    id: str,
+    entry: Line | None = None,
+    stop: Line | None = None,
+    target: Line | None = None,
+    reward_ratio: Ratio | None = None,
+    risk_amount: Amount | None = None,
+    risk_percent: Percent | None = None,
+    account_size: Amount | None = None,
+) -> Planned:
+    """Change a plan as it is drawn now, with plan_trade's arguments. What is left out stays."""
+    old = context.chart.drawing(id)
+    if not isinstance(old, Plan):
+        raise Refused(f"That is {described(old)}, not a plan.")
+    if account_size is not None and risk_percent is None:
+        raise Refused('What share of the account? Say, for example, "risk 1% of 50,000".')
+    prices = [
+        point.price if new is None else await _price(context, new)
+        for point, new in zip(old.points, (entry, stop, target), strict=True)
+    ]
+    if reward_ratio is not None:
+        prices[2] = float(_target(prices[0], prices[1], None if target is None else prices[2], reward_ratio))
+    first, second, third = (point.but(price=price) for point, price in zip(old.points, prices, strict=True))
+    budget = _budget(risk_amount, risk_percent, account_size)
+    plan, text = await replan(
+        context, old.but(risk_budget=float(budget)) if budget else old, (first, second, third)
+    )
+    context.apply(Move(context.chart.instrument, plan))
+    return _planned(text, plan, await _units(context))
+
+
+@tool
+async def get_plan(context: Context) -> Planned:
+    """Give the lines, size and risk of the plan as it is drawn now, after any change by hand."""
+    plans = [each for each in context.chart.drawings if isinstance(each, Plan)]
+    if not plans:
+        raise Refused(
+            f'{context.chart.symbol} has no plan. Say, for example, "long at 252, stop 246.50, risk $500".'
+        )
+    units = await _units(context)
+    return _planned(
+        sentences(*(_plan_text(_trade(each.points), each, units) for each in plans)), plans[-1], units
+    )
+
+
+def _planned(text: str, plan: Plan, units: Units) -> Planned:
+    entry, stop, target = (point.price for point in plan.points)
     return Planned(
         text=text,
-        id=context.chart.drawings[-1].id,
-        side=trade.side,
+        id=plan.id,
+        side=_trade(plan.points).side,
         entry=entry,
         stop=stop,
-        target=float(trade.target),
+        target=target,
         reward_ratio=plan.reward_ratio,
         shares=plan.shares,
         risk_amount=plan.risk_amount,
@@ -93,10 +158,27 @@ async def plan_trade(
     )
 
 
+async def _price(context: Context, given: float | str) -> float:
+    if not isinstance(given, str):
+        return given
+    tree, bars = await read_formula(context, given), await context.bars()
+    ((value,),) = await evaluation_of(context, bars).series(tree, count=1)
+    if is_condition(tree) or not value > 0:
+        raise Refused(why_no_value(tree, bars) if math.isnan(value) else f"{text_of(tree)} is not a price.")
+    reads_bars = any(isinstance(node, Name | Apply) for node in walk(tree))
+    return round(float(value), decimals_in(bars)) if reads_bars else float(f"{value:.12g}")
+
+
 async def replan(context: Context, plan: Plan, points: tuple[Point, Point, Point]) -> tuple[Plan, str]:
     """The plan with its lines moved to these points and its size worked out again, and the words for it."""
     moved, units = _trade(points), await _units(context)
-    trade = checked_trade(moved.entry, moved.stop, moved.target, _trade(plan.points).side)
+    side = _trade(plan.points).side
+    if (
+        moved.stop == moved.entry and moved.side == side and moved.target != moved.entry
+    ):  # Breakeven keeps the size.
+        new = plan.but(points=points, risk_amount=None if plan.shares is None else 0)
+        return new, _plan_text(moved, new, units)
+    trade = checked_trade(moved.entry, moved.stop, moved.target, side)
     budget = None if plan.risk_budget is None else exact(plan.risk_budget)
     new = _plan(trade, [point.time for point in points], budget, units)
     return new.but(id=plan.id, label=plan.label), _plan_text(trade, new, units)
@@ -179,6 +261,8 @@ def _plan_text(trade: Trade, plan: Plan, units: Units) -> str:
     lines = (
         f"{trade.side.title()} at {entry}, stop {stop}, target {target} ({round(plan.reward_ratio, 2):g}R)"
     )
+    if not trade.unit_risk:
+        lines = f"{trade.side.title()} at {entry}, stop at breakeven, target {target}"
     if plan.shares is None:
         return f'{lines}. Add a risk, such as "risk 500", and I will size it.'
     size = exact(plan.shares)

@@ -32,3 +32,21 @@ async def get_stock_price(context: Context, symbol: Symbol | None = None) -> Quo
         "stale": f"{name} was at {price} on {calendar_day(when)} at {when:%H:%M} UTC{moved}. None is newer.",
     }.get(quote.status, f"{name} is at {price}{moved}.")
     return Quoted(text=text, **dict(quote))
+
+
+@tool
+async def get_data_status(context: Context, symbol: Symbol | None = None) -> Quoted:
+    """Say where a symbol's prices come from, whether they are live, and how old the newest is."""
+    quote = await context.market.quote(await context.symbol(symbol))
+    when, name = moment(quote.as_of), quote.symbol
+    newest = f"The newest is from {calendar_day(when)} at {when:%H:%M} UTC."
+    text = {
+        "simulated": f"These prices of {name} are not real: they are the demo's, and made up.",
+        "file": (
+            f"These prices of {name} are not live. They come from a file, which ends on {calendar_day(when)}."
+        ),
+        "closed": f"The market for {name} is closed. Its prices come from Yahoo. {newest}",
+        "stale": f"The prices of {name} have stopped coming from Yahoo. {newest}",
+        "live": f"The market for {name} is open. Its prices come from Yahoo, which may delay them. {newest}",
+    }[quote.status]
+    return Quoted(text=text, **dict(quote))

@@ -27,6 +27,8 @@ from chartspeak.workspace.commands import Keep, Load
 from chartspeak.workspace.library import Matches
 from chartspeak.workspace.workspace import MATCHES, Key
 
+_MOST_NAMED = 500
+
 
 class WatchRow(Frozen):
     symbol: str
@@ -76,6 +78,16 @@ async def step_watchlist(
     if among == "list":
         context.apply(Keep(Key(MATCHES, ""), None))
     return await _show(context, symbols, row, matches)
+
+
+@tool
+async def get_matches(context: Context) -> Answer:
+    """Name all of the last scan's matches, in order. A scan's reply names only the first few."""
+    if not (matches := context.workspace.matches):
+        raise Refused("There are no matches to name. Run a scan first.")
+    return Answer(
+        text=f"All {len(matches.symbols):,} of the last scan: {first_few(matches.symbols, _MOST_NAMED)}."
+    )
 
 
 @tool(for_models=False)

@@ -61,7 +61,11 @@ def _prices_in(sentence: str, grammar: Grammar, situation: Situation) -> dict[fl
         if call.name == "load_chart":
             shown = symbol
         if not call.arguments.get("indicator"):  # An alert on RSI has a level, not a price.
-            prices |= {call.arguments[name]: symbol for name in _PRICE_ARGUMENTS if call.arguments.get(name)}
+            prices |= {
+                call.arguments[name]: symbol
+                for name in _PRICE_ARGUMENTS
+                if isinstance(call.arguments.get(name), int | float)
+            }
     return prices
 
 

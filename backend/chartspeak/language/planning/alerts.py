@@ -1,93 +1,117 @@
-"""PriceWhenSet and deleting alerts."""
+"""Setting, moving and deleting alerts."""
 
-from chartspeak.core.words import price_text
-from chartspeak.formulas.charted import title_of
+from typing import Any
+
+from chartspeak.formulas.charted import row_of
+from chartspeak.formulas.definition import MOST_PERIOD
+from chartspeak.formulas.printing import text_of
+from chartspeak.formulas.tree import Apply, Chain, Name, Node, Number, Text
 from chartspeak.language.outcomes import ask, decline, refuse
-from chartspeak.language.planning import drawings, studies
-from chartspeak.language.planning.draft import Draft, pick, which_one
-from chartspeak.language.sense.requests import Request
-from chartspeak.language.terms import Lines, Rule, Study
+from chartspeak.language.parsing.formulas import is_indicator
+from chartspeak.language.planning import drawings, referents
+from chartspeak.language.planning.draft import Draft
+from chartspeak.language.values import Alerts, Amount, Change, Formula
+from chartspeak.language.words.symbols import Mention
 from chartspeak.workspace.alerts import Alert
+from chartspeak.workspace.drawings import Level
 
-_OWN_BARS = {"day": "1d", "week": "1wk"}
+_WAYS = {
+    ">": "above",
+    ">=": "above",
+    "crossover": "above",
+    "<": "below",
+    "<=": "below",
+    "crossunder": "below",
+    "cross": None,
+}
 
 
-def arm(rule: Rule, draft: Draft) -> None:
-    symbol = draft.symbol(rule.mention) if rule.mention else None
-    price = (
-        draft.price(rule.price, symbol)
-        if rule.price
-        else drawings.pointer_price(draft)
-        if rule.here
+def target(tree: Node, said: Formula, symbol: str | None, draft: Draft) -> dict[str, Any]:
+    """What create_alert waits for.
+
+    A level fires on a touch between two looks at the price, so it is used where it can be.
+    """
+    match tree:
+        case Chain((Name("low"), level, Name("high")), ("<=", "<=")):
+            subject, way = Name("close"), None
+        case Chain((subject, level), (how,)) | Apply(how, (subject, level)) if how in _WAYS:
+            way = None if said.reaching else _WAYS[how]
+        case _:
+            return {"formula": text_of(tree)}
+    match subject, level:
+        case Name("close"), Apply("line", (Text(drawing),)):
+            return {"drawing": drawing, "direction": way}
+        case Name("close"), Number(price):
+            # To cross above a price that it is over already, it must first go under.
+            now = draft.latest(symbol).price if said.crossing and way else 0
+            if not now or (now > price) != (way == "above"):
+                return {"price": price, "direction": way}
+        case Apply(name, (*_, Number(period))), Number(price) if (
+            is_indicator(subject) and not (said.crossing and way) and _is_usual(subject, period)
+        ):
+            return {"indicator": name.upper(), "period": int(period), "price": price, "direction": way}
+    return {"formula": text_of(tree)}
+
+
+def show(said: Alerts, draft: Draft) -> None:
+    if said.prices or said.indicator or said.kind or said.which or said.status == "expired":
+        raise decline()
+    if not said.plural and not said.id:
+        raise ask("At what price?")
+    symbol = (
+        draft.symbol(said.symbol)
+        if isinstance(said.symbol, Mention)
+        else draft.chart.symbol
+        if said.symbol
         else None
     )
-    against: dict[str, object] = {"price": price}
-    if rule.name or rule.average:
-        if len(rule.periods) > 1:
-            raise decline()
-        shown = studies.matching(Study(rule.name, rule.average, rule.periods), draft)
-        name = rule.name or (shown[0].indicator if shown else "SMA")
-        period = rule.periods[0] if rule.periods else None
-        against |= {"indicator": name, "period": period, "interval": _OWN_BARS.get(rule.unit or "")}
-    elif price is None and (rule.kind or rule.which):
-        if symbol not in (None, draft.chart.symbol):
-            raise decline()
-        lines = Lines(rule.kind or "line", which=rule.which)
-        how = f"{'closes' if rule.trigger == 'close' else 'goes'} {rule.direction or 'through'}"
-        against = {"drawing": drawings.one_of(lines, draft, f"alert me when it {how} {{}}").id}
-    elif price is None:
-        raise ask("At what price?")
-    draft.call("create_alert", symbol=symbol, direction=rule.direction, **against, trigger=rule.trigger)
+    draft.call("list_alerts", status=said.status, symbol=symbol)
 
 
-def delete(rule: Rule, draft: Draft) -> None:
-    found = matching(rule, draft)
-    if rule.plural and len(found) > 1:
-        draft.call("delete_alerts", status="any", ids=[alert.id for alert in found])
+def delete(said: Alerts, draft: Draft, spared: list[Alert]) -> None:
+    found = [alert for alert in _found(said, draft) if alert not in spared]
+    if said.status or (found[1:] and _are_several(said)):
+        draft.call("delete_alerts", status=said.status or "any", ids=[alert.id for alert in found])
     else:
-        draft.call("delete_alert", id=_one_of(found, "delete").id)
+        draft.call("delete_alert", id=referents.the_one(found, draft, "delete {}", "alert").id)
 
 
-def move(alert: Alert, request: Request, draft: Draft) -> None:
-    if alert.price is None:
+def change(old: Alerts, said: Change, draft: Draft) -> None:
+    found = _found(old, draft)
+    if old.status or (found[1:] and _are_several(old) and not said.way):
         raise decline()
-    draft.call("change_alert", id=alert.id, price=drawings.new_price(alert.price, request, draft))
+    for alert in (
+        found
+        if _are_several(old)
+        else [referents.the_one(found, draft, f"move {{}} {drawings.where_to(said)}", "alert")]
+    ):
+        move(alert, said, draft)
 
 
-def change(old: Rule, request: Request, draft: Draft) -> None:
-    found = matching(old, draft)
-    touched = [alert for alert in found if alert == draft.touched]
-    if len(found) > 1 and not touched:
-        raise decline()
-    move((touched or found)[0], request, draft)
-
-
-def matching(rule: Rule, draft: Draft) -> list[Alert]:
-    prices = (rule.price.value, *rule.price.others) if rule.price else None
-    found = [
-        alert
-        for alert in draft.chart.alerts
-        if (rule.mention is None or alert.symbol in rule.mention.symbols)
-        and (prices is None or alert.price in prices)
-        and (rule.name is None or (alert.indicator and alert.indicator.indicator == rule.name))
-        and (not rule.periods or (alert.indicator and alert.indicator.period in rule.periods))
-        and (rule.kind is None or prices is not None or alert.drawing)
-        and rule.direction in (None, alert.direction)
+def move(alert: Alert, said: Change, draft: Draft) -> None:
+    lines = [
+        item.price
+        for item in draft.chart.drawings_on(alert.symbol or "")
+        if isinstance(item, Level) and item.id == alert.drawing
     ]
-    if rule.which == "this":
-        found = [alert for alert in found if alert == draft.touched] or found
-    if found := pick(found, rule.which, [alert.price or 0 for alert in found]):
-        return found
-    raise refuse("There is no such alert." if draft.chart.alerts else "There are no alerts.")
+    price = next(iter(lines), alert.price)
+    if price is None and (said.way or not isinstance(said.thing, Amount)):
+        raise decline()
+    draft.call("change_alert", id=alert.id, price=drawings.new_price(price or 0, said, draft, alert.symbol))
 
 
-def _one_of(found: list[Alert], verb: str) -> Alert:
-    if len(found) == 1:
-        return found[0]
-    labels = {f"{alert.symbol} {alert.direction} {_against(alert)}": alert for alert in found}
-    raise which_one("Which alert", {label: f"{verb} alert {alert.id}" for label, alert in labels.items()})
+def _found(said: Alerts, draft: Draft) -> list[Alert]:
+    if not (found := referents.alerts(said, draft)) or len(found) < len(said.prices):
+        raise refuse("There is no such alert." if draft.chart.alerts else "There are no alerts.")
+    if said.count and len(found) != said.count:
+        raise refuse(f"There are {len(found)} such alerts, not {said.count}. Name them, or say all.")
+    return found
 
 
-def _against(alert: Alert) -> str:
-    parts = [alert.indicator and title_of(alert.indicator), alert.price and price_text(alert.price)]
-    return " ".join(part for part in parts if isinstance(part, str)) or "its line"
+def _are_several(said: Alerts) -> bool:
+    return bool(said.plural or said.count or said.prices[1:])
+
+
+def _is_usual(line: Apply, period: float) -> bool:
+    """Whether its name and its period say all."""
+    return list(row_of(line.name).settings) == ["period"] and period <= MOST_PERIOD and not line.line

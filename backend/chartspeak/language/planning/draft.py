@@ -1,26 +1,26 @@
 """A plan in the making, and the chart as its calls so far will leave it."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 from pydantic import ValidationError
 
 from chartspeak.core.errors import Refused
-from chartspeak.language.outcomes import Halt, Situation, ask, decline
-from chartspeak.language.terms import Which
-from chartspeak.language.words.numbers import Number
+from chartspeak.language.outcomes import Latest, Situation, ask, decline, refuse
+from chartspeak.language.words.numbers import THIRTY_SECONDS, Number
 from chartspeak.language.words.symbols import Mention
 from chartspeak.market.symbols import Directory
-from chartspeak.sessions.conversation import Call, Choice
+from chartspeak.sessions.conversation import Call, Choice, ToolCall
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.commands import Command
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
 from chartspeak.workspace.state import ChartState
 
-Item = TypeVar("Item")
+Item = Indicator | Drawing | Alert | str
+"""What "it" may be. A string is a compared symbol."""
 
 _KINDS = {"etf": "ETF", "future": "futures"}
 _NOT_SIMULATED = frozenset(
@@ -31,14 +31,14 @@ _NOT_SIMULATED = frozenset(
 
 
 class Draft:
-    def __init__(self, text: str, situation: Situation, directory: Directory) -> None:
-        self.situation = situation
-        self._chart = situation.chart
-        self._pending: list[Callable[[], Command]] = []
+    def __init__(
+        self, text: str, situation: Situation, directory: Directory, parameters: Mapping[str, frozenset[str]]
+    ) -> None:
+        self.situation, self.parameters = situation, parameters
         self.calls: list[Call] = []
-        self.wants_price: str | None = None
-        self._text = text
-        self._directory = directory
+        self.wants_latest: str | None = None
+        self._text, self._directory, self._chart = text, directory, situation.chart
+        self._pending: list[Callable[[], Command]] = []
 
     def call(self, name: str, /, **arguments: object) -> None:
         call = Call(
@@ -71,18 +71,18 @@ class Draft:
         return self.chart.drawings
 
     @property
-    def earlier(self) -> list[Call]:
+    def earlier(self) -> list[ToolCall]:
         """What the previous turn did."""
         previous = self.situation.previous
         return [call for call in previous.tool_calls if call.ok] if previous else []
 
-    def latest(self, *names: str) -> list[Call]:
+    def just_did(self, *names: str) -> list[Call]:
         """This sentence's calls of these tools, or if it has made no call at all, the last turn's."""
         return [call for call in self.calls or self.earlier if call.name in names]
 
     @property
-    def touched(self) -> Indicator | Drawing | Alert | str | None:
-        """What was last added or changed, if it is still there. A string is a compared symbol."""
+    def touched(self) -> Item | None:
+        """What was last added or changed, by word or by hand, if it is still there."""
         items: tuple[Indicator | Drawing | Alert, ...] = (
             *self.indicators,
             *self.drawings,
@@ -108,34 +108,34 @@ class Draft:
         ]
         raise ask(f"Do you mean {' or '.join(choice.label for choice in choices)}?", *choices)
 
-    def price(self, number: Number, symbol: str | None = None, near: float | None = None) -> float:
-        """A spoken price, as it best fits the market."""
+    def again_with_line(self) -> str:
+        """The sentence, with {} where it names a line."""
+        return re.sub(
+            r"(?i)\b((the|my|this|that) )?(support|resistance|trend ?line|line|level)( line| level)?\b",
+            "{}",
+            self._text,
+            count=1,
+        )
+
+    def latest(self, symbol: str | None = None) -> Latest:
+        """A guess at first. The sentence is then read again, with the prices at hand."""
         symbol = symbol or self.chart.symbol
-        if not number.others:
-            return number.value
-        if known := near or self.situation.prices.get(symbol):
-            return number.nearest(known)
-        self.wants_price = symbol
-        return number.value
+        if symbol not in self.situation.latest:
+            self.wants_latest = self.wants_latest or symbol
+        return self.situation.latest.get(symbol) or Latest(0, None, 2, self.situation.today, "UTC")
+
+    def price(self, number: Number, symbol: str | None = None, near: float | None = None) -> float:
+        """A spoken price, as it best fits the market, and in the unit that the symbol is priced in."""
+        symbol = symbol or self.chart.symbol
+        if number.unit not in (None, THIRTY_SECONDS) and (number.unit != "USD" or "." in symbol):
+            currency = self.latest(symbol).currency or number.unit
+            if (number.unit, currency) == ("GBP", "GBp"):
+                return round(number.value * 100, 8)
+            if number.unit != currency:
+                raise refuse(f"{symbol} is not priced in {number.unit}. Give the price as the chart has it.")
+        known = number.others and (near or self.latest(symbol).price)
+        return number.nearest(known) if known else number.value
 
     def _titled(self, symbol: str) -> str:
         listing = self._directory.get(symbol)
         return f"{listing.name} ({symbol}, {_KINDS.get(listing.kind, listing.kind)})" if listing else symbol
-
-
-def pick(items: Sequence[Item], which: Which | None, sizes: Sequence[float]) -> list[Item]:
-    """The first, the last, the highest ... or all of them, if nothing says which."""
-    match which:
-        case "first" | "second":
-            return list(items[:1] if which == "first" else items[1:2])
-        case "last":
-            return list(items[-1:])
-        case "highest" | "lowest" if items:
-            return [items[sizes.index(max(sizes) if which == "highest" else min(sizes))]]
-    return list(items)
-
-
-def which_one(question: str, options: dict[str, str]) -> Halt:
-    """Ask, with each label beside the sentence that it stands for."""
-    choices = [Choice(label=label, sentence=sentence) for label, sentence in list(options.items())[:8]]
-    return ask(f"{question}: {' or '.join(choice.label for choice in choices)}?", *choices)

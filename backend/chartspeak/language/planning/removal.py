@@ -1,124 +1,174 @@
 """Taking things off the chart, short of those that the sentence says to keep."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+from chartspeak.formulas.printing import text_of
 from chartspeak.language.outcomes import decline
-from chartspeak.language.planning import alerts, drawings, pronouns, studies, symbols
-from chartspeak.language.planning.draft import Draft
-from chartspeak.language.sense.requests import Request
-from chartspeak.language.terms import (
+from chartspeak.language.planning import alerts, drawings, indicators, referents, symbols
+from chartspeak.language.planning.draft import Draft, Item
+from chartspeak.language.planning.formulas import settled
+from chartspeak.language.values import (
+    Alerts,
     Amount,
-    Command,
+    Change,
+    Formula,
     Group,
+    Indicators,
     It,
     Lines,
-    Rule,
     Scale,
-    Study,
     Style,
-    Symbol,
     Thing,
 )
+from chartspeak.language.words.symbols import Mention
+from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.commands import Clear
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
 
 
-class Removal:
-    def __init__(self, kept: list[Thing], draft: Draft) -> None:
-        self._kept = kept
-        self._draft = draft
+def remove(said: Change, kept: list[Thing], draft: Draft) -> bool:
+    """False if the words turn out to ask for the thing: "toggle RSI" when there is none."""
+    thing = referents.by_number(said.thing, draft) if isinstance(said.thing, Amount) else said.thing
+    if said.act == "only":
+        _clear(Group("indicators" if isinstance(thing, Indicators) else "drawings"), kept, draft)
+        return _is_there(thing, draft)
+    if said.act != "remove" and not _is_there(thing, draft):
+        if said.act == "unwant":
+            return True
+        if said.act == "toggle" or (isinstance(thing, Lines) and thing.prices):
+            return False
+    match thing:
+        case Indicators() if thing != Indicators():
+            indicators.remove(thing, draft, _spared(kept, draft)[0])
+        case Lines("line", (), plural=True, which=None, label=None):
+            _clear(Group("drawings", thing.author), kept, draft)
+        case Lines():
+            drawings.remove(thing, draft, _spared(kept, draft)[1])
+        case Group():
+            _clear(thing, kept, draft)
+        case It():
+            _remove_it(thing, kept, draft)
+        case Alerts():
+            alerts.delete(
+                thing, draft, [alert for each in kept for alert in referents.alerts(_as_alerts(each), draft)]
+            )
+        case Formula():
+            written = text_of(settled({"": thing}, draft, None, None, None).trees[""])
+            _take_off(
+                [
+                    referents.the_one(
+                        [item for item in draft.indicators if item.formula == written], draft, "", "plot"
+                    )
+                ],
+                draft,
+            )
+        case Scale("log"):
+            draft.call("set_chart_scale", scale="linear")
+        case Style(style) if style != "candles":
+            draft.call("set_chart_style", style="candles")
+        case _:
+            raise decline()
+    return True
 
-    def plan(self, request: Request) -> bool:
-        """False if the words turn out to ask for the thing: "toggle RSI" when there is none."""
-        thing, draft = request.thing, self._draft
-        if isinstance(thing, Amount):
-            thing = pronouns.by_number(thing, draft)
-        if request.act == "only":
-            self._clear(Group("indicators" if isinstance(thing, Study) else "drawings"))
-            return self._is_there(thing)
-        if request.act != "remove" and not self._is_there(thing):
-            if request.act == "unwant":
-                return True
-            if request.act == "toggle" or (isinstance(thing, Lines) and thing.prices):
-                return False
-        match thing:
-            case Study() if thing != Study():
-                studies.remove(thing, draft, self._spared_indicators())
-            case Lines("line", (), plural=True, which=None):
-                self._clear(Group("drawings"))
-            case Lines():
-                drawings.remove(thing, draft, self._spared_drawings())
-            case Group():
-                self._clear(thing)
-            case It():
-                pronouns.remove(thing, draft)
-            case Rule():
-                alerts.delete(thing, draft)
-            case Command("get_watchlist"):  # "Clear my watchlist."
-                symbols.clear_watchlist(draft)
-            case Scale("log"):
-                draft.call("set_chart_scale", scale="linear")
-            case Style(style) if style != "candles":
-                draft.call("set_chart_style", style="candles")
-            case _:
-                raise decline()
-        return True
 
-    def _is_there(self, thing: Thing) -> bool:
-        chart = self._draft.chart
-        match thing:
-            case Study():
-                return bool(studies.matching(thing, self._draft))
-            case Lines():
-                return bool(drawings.matching(thing, self._draft))
-            case Scale() | Style():
-                return thing in (Scale(chart.scale), Style(chart.style))
-            case Group("indicators"):
-                return bool(chart.indicators)
-        return True
+def _is_there(thing: Thing | None, draft: Draft) -> bool:
+    match thing:
+        case Indicators():
+            return bool(referents.indicators(thing, draft))
+        case Lines():
+            return bool(referents.drawings(thing, draft))
+        case Scale() | Style():
+            return thing in (Scale(draft.chart.scale), Style(draft.chart.style))
+    return thing != Group("indicators") or bool(draft.chart.indicators)
 
-    def _clear(self, group: Group) -> None:
-        draft = self._draft
-        whole = [thing.what for thing in self._kept if isinstance(thing, Group)]
-        indicators, lines = self._spared_indicators(), self._spared_drawings()
-        compared = [
-            symbol for thing in self._kept if isinstance(thing, Symbol) for symbol in thing.mention.symbols
-        ]
-        spared = {
-            "indicators": indicators,
-            "drawings": lines,
-            "comparisons": set(compared) & set(draft.chart.compare),
-        }
-        parts = [what for what in spared if group.what in (what, "all") and what not in whole]
-        if group.what == "all" and len(parts) == len(spared) and not any(spared.values()):
-            parts = ["all"]
-        for what in parts:
-            if not spared.get(what):
-                draft.call("clear_chart", what=what, author=group.author)
-                draft.simulate(Clear, draft.chart.instrument, what, group.author)
-            elif what == "indicators":
-                studies.remove_all([item for item in draft.indicators if item not in indicators], draft)
-            elif what == "drawings":
-                going = [
+
+def _remove_it(it: It, kept: list[Thing], draft: Draft) -> None:
+    if not it.which and not draft.selected and not draft.just_did(*referents.ADDING, *referents.FINDING):
+        if draft.just_did("set_chart_scale") and draft.chart.scale == "log":
+            return draft.call("set_chart_scale", scale="linear")
+        if draft.just_did("set_chart_style") and draft.chart.style != "candles":
+            return draft.call("set_chart_style", style="candles")
+        if draft.just_did("find_bars", "study_event", "backtest"):
+            return draft.call("clear_chart", what="marks")
+    _take_off(
+        [
+            item
+            for item in referents.pointed_at(it, draft)
+            if not any(item in each for each in _spared(kept, draft))
+        ],
+        draft,
+    )
+
+
+def _take_off(items: Sequence[Item], draft: Draft) -> None:
+    indicators.remove_all([item for item in items if isinstance(item, Indicator)], draft)
+    for item in items:
+        if isinstance(item, str):
+            symbols.compare(item, draft, on=False)
+        elif isinstance(item, Alert):
+            draft.call("delete_alert", id=item.id)
+        elif not isinstance(item, Indicator):
+            drawings.erase([item], draft)
+
+
+def _clear(group: Group, kept: list[Thing], draft: Draft) -> None:
+    if group.what == "marks":
+        return draft.call("clear_chart", what="marks")
+    spared = dict(zip(("indicators", "drawings", "comparisons"), _spared(kept, draft), strict=True))
+    parts = [what for what in spared if group.what in (what, "all") and Group(what) not in kept]  # type: ignore[arg-type]
+    for what in ["all"] if len(parts) == len(spared) and not any(spared.values()) else parts:
+        if not spared.get(what):
+            draft.call("clear_chart", what=what, author=group.author)
+            draft.simulate(Clear, draft.chart.instrument, what, group.author)
+        else:
+            held: Sequence[Item] = (
+                draft.indicators
+                if what == "indicators"
+                else draft.drawings
+                if what == "drawings"
+                else draft.chart.compare
+            )
+            _take_off(
+                [
                     item
-                    for item in draft.drawings
-                    if item not in lines and group.author in (None, item.author)
-                ]
-                drawings.erase(going, draft)
-            else:
-                for symbol in draft.chart.compare:
-                    if symbol not in compared:
-                        symbols.compare(symbol, draft, on=False)
+                    for item in held
+                    if item not in spared[what] and group.author in (None, getattr(item, "author", None))
+                ],
+                draft,
+            )
 
-    def _named(self) -> list[Thing]:
-        return [
-            pronouns.by_number(thing, self._draft) if isinstance(thing, Amount) else thing
-            for thing in self._kept
-        ]
 
-    def _spared_indicators(self) -> list[Indicator]:
-        kept = [thing for thing in self._named() if isinstance(thing, Study)]
-        return [item for study in kept for item in studies.matching(study, self._draft)]
+def _spared(kept: list[Thing], draft: Draft) -> tuple[list[Indicator], list[Drawing], list[str]]:
+    named = [referents.by_number(thing, draft) if isinstance(thing, Amount) else thing for thing in kept]
+    return (
+        [
+            item
+            for thing in named
+            if isinstance(thing, Indicators)
+            for item in referents.indicators(thing, draft)
+        ],
+        [item for thing in named if isinstance(thing, Lines) for item in referents.drawings(thing, draft)],
+        [
+            symbol
+            for thing in named
+            if isinstance(thing, Mention)
+            for symbol in thing.symbols
+            if symbol in draft.chart.compare
+        ],
+    )
 
-    def _spared_drawings(self) -> list[Drawing]:
-        kept = [thing for thing in self._named() if isinstance(thing, Lines)]
-        return [item for lines in kept for item in drawings.matching(lines, self._draft)]
+
+def _as_alerts(kept: Thing) -> Alerts:
+    """ "Delete all alerts but the 410 one", "except Nvidia"."""
+    match kept:
+        case Alerts(status=None):
+            return replace(kept, plural=True)
+        case Amount(numbers):
+            return Alerts(prices=numbers, plural=True)
+        case Mention():
+            return Alerts(symbol=kept, plural=True)
+        case Indicators():
+            return Alerts(indicator=kept, plural=True)
+    raise decline()

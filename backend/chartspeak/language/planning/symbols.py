@@ -1,32 +1,30 @@
-"""Loading, comparing and watching symbols."""
+"""Loading, comparing and listing symbols."""
 
-from chartspeak.language.outcomes import decline, refuse
-from chartspeak.language.planning.draft import Draft, which_one
-from chartspeak.language.sense.requests import Request
-from chartspeak.language.terms import It, Symbol
+from collections.abc import Mapping
+from typing import Any
+
+from chartspeak.language.outcomes import ask, decline, refuse
+from chartspeak.language.planning.draft import Draft
+from chartspeak.language.values import TAKING_AWAY, Change, It
+from chartspeak.language.words.symbols import Mention
+from chartspeak.sessions.conversation import Choice
 from chartspeak.workspace.commands import Compare, Load
 
 
-def plan(request: Request, thing: Symbol, draft: Draft, alone: bool) -> None:
+def plan(said: Change, mention: Mention, draft: Draft, alone: bool) -> None:
     """`alone` says that the sentence asks for nothing but symbols."""
-    known = [
-        symbol for symbol in thing.mention.symbols if symbol in (*draft.chart.compare, *draft.chart.watchlist)
-    ]
-    leaving = request.act in ("remove", "drop", "unwant", "unwatch")
-    symbol = known[0] if leaving and known else draft.symbol(thing.mention)
-    replaced = request.old.mention.symbols if isinstance(request.old, Symbol) else ()
-    if request.act in ("watch", "unwatch"):
-        draft.call("watch_symbol", symbol=symbol, on=None if request.act == "watch" else False)
-    elif leaving:
-        _remove(symbol, draft)
-    elif gone := [each for each in replaced if each in draft.chart.compare]:
+    chart = draft.chart
+    if said.act in TAKING_AWAY:
+        return _remove(_among(mention, (*chart.compare, *chart.watchlist), draft), draft)
+    symbol = draft.symbol(mention)
+    if gone := [each for each in getattr(said.old, "symbols", ()) if each in chart.compare]:
         compare(gone[0], draft, on=False)
         compare(symbol, draft)
-    elif request.act == "compare":
-        if "instead" in request.marks and draft.chart.compare:
+    elif said.act == "compare":
+        if "instead" in said.marks and chart.compare:
             compare(_last_compared(draft), draft, on=False)
         compare(symbol, draft)
-    elif not (alone and _follow_on(request, symbol, draft)):
+    elif not (alone and _goes_on(said, symbol, draft)):
         load(symbol, draft)
 
 
@@ -36,58 +34,89 @@ def compare(symbol: str, draft: Draft, on: bool = True) -> None:
 
 
 def load(symbol: str, draft: Draft) -> None:
-    if draft.calls and draft.calls[-1].name == "load_chart" and symbol != draft.chart.symbol:
-        first = draft.chart.symbol
+    if draft.calls and draft.calls[-1].name == "load_chart" and symbol != (first := draft.chart.symbol):
         options = {
             "Compare them": f"compare ${first} and ${symbol}",
             first: f"show ${first}",
             symbol: f"show ${symbol}",
         }
-        raise which_one("A chart has one main symbol. Which would you like", options)
+        raise ask(
+            f"A chart has one main symbol. Which would you like: {' or '.join(options)}?",
+            *(Choice(label=label, sentence=each) for label, each in options.items()),
+        )
     draft.call("load_chart", symbol=symbol)
     draft.simulate(Load, symbol)
 
 
+def keep_only(symbols: list[str], draft: Draft) -> None:
+    """Of those on the chart. If the main one goes, the first takes its place."""
+    if draft.chart.symbol not in symbols:
+        load(symbols[0], draft)
+    for symbol in dict.fromkeys([*draft.chart.compare, *symbols]):
+        if symbol != draft.chart.symbol and (symbol in symbols) != (symbol in draft.chart.compare):
+            compare(symbol, draft, on=symbol in symbols)
+
+
+def watch(said: Mapping[str, Any], draft: Draft) -> None:
+    workspace, on = draft.chart.workspace, said.get("on")
+    held = getattr(
+        workspace.list_named(said["list"]) if "list" in said else workspace.watchlist, "symbols", ()
+    )
+    symbols = [_among(each, held if on is False else (), draft) for each in said.get("symbols", ())]
+    if "matches" in said:
+        is_scan = workspace.matches and (not draft.chart.compare or draft.just_did("screen_watchlist"))
+        symbols = (
+            list(workspace.matches.symbols)
+            if workspace.matches and is_scan
+            else [draft.chart.symbol, *draft.chart.compare]
+        )
+        if not is_scan and not symbols[1:]:
+            raise ask("Which symbols?")
+    if "all" in said:
+        spared = {symbol for mention in said.get("spared", ()) for symbol in mention.symbols}
+        if not (symbols := [symbol for symbol in held if symbol not in spared]):
+            raise refuse("That list has nothing to remove.")
+    named = (
+        {"symbol": symbols[0]}
+        if len(symbols) == 1
+        else {"symbols": symbols}
+        if symbols or "empty" in said
+        else {}
+    )
+    draft.call("watch_symbol", **named, on=on, list=said.get("list"))
+
+
+def _among(mention: Mention, known: tuple[str, ...], draft: Draft) -> str:
+    return next((symbol for symbol in mention.symbols if symbol in known), None) or draft.symbol(mention)
+
+
 def _remove(symbol: str, draft: Draft) -> None:
-    if symbol in draft.chart.compare:
-        compare(symbol, draft, on=False)
-    elif symbol in draft.chart.watchlist and symbol != draft.chart.symbol:
+    chart = draft.chart
+    if symbol in (chart.symbol, *chart.compare):
+        if not chart.compare:
+            raise decline()
+        keep_only([each for each in (chart.symbol, *chart.compare) if each != symbol], draft)
+    elif symbol in chart.watchlist:
         draft.call("watch_symbol", symbol=symbol, on=False)
-    elif symbol == draft.chart.symbol:
-        raise decline()
     else:
         raise refuse(f"{symbol} is neither compared nor on the watchlist.")
 
 
-def _follow_on(request: Request, symbol: str, draft: Draft) -> bool:
+def _goes_on(said: Change, symbol: str, draft: Draft) -> bool:
     """ "And Google", "no, Google": do with this symbol what the last turn did with another."""
     last = next(reversed(draft.calls or draft.earlier), None)
-    correcting = "instead" in request.marks or isinstance(request.old, Symbol)
-    adding = "too" in request.marks or (request.verbless and "and" in request.marks)
+    correcting = "instead" in said.marks or isinstance(said.old, Mention)
+    adding = "too" in said.marks or (said.verbless and "and" in said.marks)
     if last is None or last.arguments.get("on") is False:
         return False
-    if last.name == "compare_symbol" and (
-        adding or (correcting and (request.verbless or request.old == It()))
-    ):
+    if last.name == "compare_symbol" and (adding or (correcting and (said.verbless or said.old == It()))):
         if correcting:
             compare(_last_compared(draft), draft, on=False)
         compare(symbol, draft)
-    elif last.name == "watch_symbol" and (adding or correcting):
+    elif last.name == "watch_symbol" and (adding or (correcting and "symbols" not in last.arguments)):
         if correcting:
             draft.call("watch_symbol", **last.arguments, on=False)
-        draft.call("watch_symbol", symbol=symbol)
-    elif last.name in (
-        "get_stock_price",
-        "get_indicator_value",
-        "get_performance",
-        "get_news",
-        "get_next_earnings",
-    ):
-        if "symbol" not in last.arguments or not (
-            request.verbless and (adding or correcting or "likewise" in request.marks)
-        ):
-            return False
-        draft.call(last.name, **last.arguments | {"symbol": symbol})
+        draft.call("watch_symbol", symbol=symbol, list=last.arguments.get("list"))
     else:
         return False
     return True
@@ -95,9 +124,3 @@ def _follow_on(request: Request, symbol: str, draft: Draft) -> bool:
 
 def _last_compared(draft: Draft) -> str:
     return draft.touched if isinstance(draft.touched, str) else draft.chart.compare[-1]
-
-
-def clear_watchlist(draft: Draft) -> None:
-    if not draft.chart.watchlist:
-        raise refuse("Your watchlist is already empty.")
-    draft.call("watch_symbol", symbols=list(draft.chart.watchlist), on=False)

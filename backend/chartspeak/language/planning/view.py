@@ -1,13 +1,12 @@
 """Timeframes, intervals and dates."""
 
-from datetime import date, timedelta
-
 from chartspeak.core.interval import Interval
 from chartspeak.language.outcomes import decline, refuse
+from chartspeak.language.parsing.formulas import UNITS
+from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
-from chartspeak.language.terms import Dates, Duration
+from chartspeak.language.values import Dates, Duration
 
-_UNITS = {"minute": "m", "hour": "h", "day": "d", "week": "wk", "month": "mo", "year": "y"}
 _MOST_UNITS = 800
 _TIMEFRAMES: dict[tuple[float, str], str] = {
     (24, "hour"): "1D", (1, "day"): "1D", (5, "day"): "5D", (7, "day"): "5D", (1, "week"): "5D",
@@ -18,8 +17,6 @@ _TIMEFRAMES: dict[tuple[float, str], str] = {
     (24, "month"): "2Y", (2, "year"): "2Y", (36, "month"): "3Y", (3, "year"): "3Y",
     (60, "month"): "5Y", (5, "year"): "5Y", (1, "ytd"): "YTD", (1, "max"): "MAX",
 }  # fmt: skip
-_DAYS = {"day": 1, "week": 7, "month": 30.44, "year": 365.25}
-_LONGEST_DAYS = 36_525
 
 
 def role_of(duration: Duration) -> str:
@@ -31,7 +28,7 @@ def role_of(duration: Duration) -> str:
 def interval_of(duration: Duration) -> str:
     if duration.unit == "auto":
         return "auto"
-    count, unit = duration.count, _UNITS.get(duration.unit)
+    count, unit = duration.count, UNITS.get(duration.unit)
     if unit == "h" and count != int(count):
         count, unit = count * 60, "m"
     if unit and 1 <= count <= _MOST_UNITS and count == int(count):
@@ -46,14 +43,12 @@ def timeframe_of(duration: Duration) -> str | None:
 
 
 def duration_of(name: str) -> Duration:
-    """The length that an interval or a timeframe stands for: of a timeframe, the last that the table
-    lists.
-    """
+    """The length that an interval or a timeframe stands for."""
     if lengths := [length for length, timeframe in _TIMEFRAMES.items() if timeframe == name]:
-        return Duration(*lengths[-1], "span")  # type: ignore[arg-type]
+        return Duration(*lengths[-1], "span")
     if name == "auto":
         return Duration(1, "auto", "bar")
-    return Duration(Interval(name).size, Interval(name).unit_name, "bar")  # type: ignore[arg-type]
+    return Duration(Interval(name).size, Interval(name).unit_name, "bar")
 
 
 class View:
@@ -87,30 +82,13 @@ class View:
         if self._span and not self._timeframe:
             if self._span.unit == "day" and not self._span.role and self._span.count > 7:
                 raise decline()  # A bare "50 days" is as likely a moving average's.
-            draft.call("set_chart_range", start=str(_days_back(self._span, draft.situation.today)))
+            show_dates(Dates(length=self._span, counted="past"), draft)
         if self._interval:
             draft.call("set_chart_interval", interval=self._interval, timeframe=self._timeframe)
         elif self._timeframe:
             draft.call("set_chart_timeframe", timeframe=self._timeframe)
 
 
-def _days_back(span: Duration, today: date) -> date:
-    days = span.count * _DAYS.get(span.unit, 0)
-    if not 1 <= days <= _LONGEST_DAYS:
-        raise refuse("The chart can show from one day up to a hundred years, or all of its history.")
-    return today - timedelta(round(days))
-
-
 def show_dates(dates: Dates, draft: Draft) -> None:
-    """A date with no year is the latest such date, or takes its year from the other end."""
-    today, start, end = draft.situation.today, dates.start, dates.end or dates.start
-    try:
-        if start.year and not end.year:
-            year = start.year + (end.last(start.year) < start.first(start.year))
-        else:
-            year = end.year or today.year - ((end if dates.end else start).first(today.year) > today)
-        last = end.last(year)
-        first = start.first(year - (start.first(year) > last))
-    except ValueError:
-        raise refuse("The calendar has no such day.") from None
-    draft.call("set_chart_range", start=str(first), end=None if dates.since else str(last))
+    start, end = between(dates, draft)
+    draft.call("set_chart_range", start=str(start), end=end and str(end))

@@ -1,10 +1,10 @@
-"""The word lists in `phrases/`."""
+"""The word lists in `rules/`."""
 
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
-DATA = files("chartspeak.language") / "phrases"
+DATA = files("chartspeak.language") / "rules"
 
 
 def lines(filename: str) -> Iterator[str]:

@@ -18,15 +18,40 @@ _TEENS = dict(zip(_TEEN_WORDS.split(), range(10, 20), strict=True))
 _TENS_WORDS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _TENS = dict(zip(_TENS_WORDS.split(), range(20, 100, 10), strict=True))
 _OH = frozenset({"oh", "o", "zero"})
-_SCALES = {"k": 1_000, "thousand": 1_000, "grand": 1_000, "million": 1_000_000, "mil": 1_000_000}
+_SCALES = {
+    "k": 1_000,
+    "thousand": 1_000,
+    "grand": 1_000,
+    "million": 1_000_000,
+    "mil": 1_000_000,
+    "billion": 10**9,
+    "bn": 10**9,
+    "lakh": 100_000,
+}
 _FRACTIONS = {("a", "half"): "0.5", ("a", "quarter"): "0.25", ("three", "quarters"): "0.75"}
-_SIGNS = frozenset({"$", "\u20ac", "\u00a3", "\u00a5", "\u20b9"})
-_MONEY = frozenset({"dollar", "dollars", "buck", "bucks", "usd", "euros", "pounds", "quid", "yen", "rupees"})
+_SIGNS = {"$": "USD", "\u20ac": "EUR", "\u00a3": "GBP", "\u00a5": "JPY", "\u20b9": "INR"}
+_MONEY = {
+    word: code
+    for code, words in {
+        "USD": "dollar dollars buck bucks",
+        "EUR": "euro euros",
+        "GBP": "pound pounds quid sterling",
+        "GBp": "p pence",
+        "JPY": "yen",
+        "INR": "rupee rupees",
+        "CHF": "francs",
+        "CAD": "",
+        "AUD": "",
+    }.items()
+    for word in (*words.split(), *[code.lower()] * code.isupper())
+}
+THIRTY_SECONDS = "32nds"
+_IN_THIRTY_SECONDS = re.compile(r"([0-9]+)['^]([0-9]{2})([0257]?)")
 _CENTS = frozenset({"cent", "cents", "\u00a2"})
 _AFTER_A_PRICE = frozenset({"", ",", "and", "to", "as", "please", "thanks", "thank", "cheers", "mate"})
 
 NUMBER_WORDS = frozenset({*_DIGITS, *_TEENS, *_TENS, *_SCALES, "hundred", "point"})
-_FIRST_WORDS = NUMBER_WORDS | _SIGNS | {"minus", "negative"}
+_FIRST_WORDS = NUMBER_WORDS | _SIGNS.keys() | {"minus", "negative"}
 
 _PLAIN = re.compile(r"-?([0-9]{1,20}(\.[0-9]{1,20})?|\.[0-9]{1,20})(e[-+]?[0-9]{1,2})?")
 _GROUPED = re.compile(r"-?[1-9][0-9]{0,2}(,[0-9]{3}){1,4}(\.[0-9]{1,20})?")
@@ -41,6 +66,8 @@ class Number(NamedTuple):
     value: float
     others: tuple[float, ...] = ()
     """What else it may mean, since people leave the point unsaid: "two fifty" is 250, or else 2.50."""
+    unit: str | None = None
+    """The currency that was named, or `THIRTY_SECONDS`."""
 
     @property
     def plain(self) -> float:
@@ -68,7 +95,15 @@ def read_number(words: Words, start: int) -> Number | None:
         return None
     negative = _at(words, start) in ("minus", "negative")
     at = start + negative
-    at += _at(words, at) in _SIGNS
+    if bond := _IN_THIRTY_SECONDS.fullmatch(_at(words, at)):
+        return Number(
+            at + 1,
+            int(bond[1]) + (int(bond[2]) + {"2": 0.25, "5": 0.5, "7": 0.75}.get(bond[3], 0)) / 32,
+            (),
+            THIRTY_SECONDS,
+        )
+    unit = _SIGNS.get(_at(words, at))
+    at += unit is not None
     found = _written(words, at) or _spoken(words, at)
     if found is None:
         return None
@@ -81,12 +116,13 @@ def read_number(words: Words, start: int) -> Number | None:
     if _at(words, end) in _CENTS:
         end, scale, readings = end + 1, scale / 100, readings[:1]
     elif _at(words, end) in _MONEY or (_at(words, end) in _SIGNS and not _written(words, end + 1)):
+        unit = _MONEY.get(words[end]) or _SIGNS[words[end]]
         end, cents = _cents(words, end + 1)
         readings = [readings[0] + cents] if cents else readings
     elif _at(words, end) == "and" and _at(words, (found_cents := _cents(words, end))[0] - 1) in _CENTS:
         end, readings = found_cents[0], [readings[0] + found_cents[1]]
     value, *others = (float(reading * scale) for reading in readings)
-    return Number(end, value, tuple(others))
+    return Number(end, value, tuple(others), unit)
 
 
 def read_count(words: Words, start: int) -> Number | None:

@@ -8,16 +8,23 @@ from chartspeak.language.words.lists import spellings
 PAUSE = ","
 """Stands for any run of punctuation. Speech recognition scatters commas and full stops alike."""
 
+PASTED = "pasted tickers"
+"""Stands for a long list of them."""
+
+_LISTED = r"\$?\^?[A-Z0-9][A-Z0-9.=:/-]*(?<![.:])"
+_PASTED_LIST = re.compile(rf"(?<![\w$^])(?=[$^]*[A-Z]){_LISTED}(?:[,;\s]+{_LISTED}(?![a-z])){{9,}}+")
+_PASTED_WITH_COMMAS = re.compile(rf"(?<![\w$^])(?=[$^]*[A-Z]){_LISTED}(?: *[,;\n]\s*{_LISTED}){{9,}}+")
+_SUMS = re.compile(r"[*/<>]| - |\b(?:minus|divided|times|or)\b")
 _LOOKALIKES = str.maketrans("\u2018\u2019`\u00b4\u201c\u201d\u2212\u2013", "''''\"\"--")
 _CLIPPED = {"s": "'s", "ll": "will", "d": "would"}
 _TOKEN = re.compile(
     r"""
-      (?P<number> (?:(?<![\w%)])-(?=[.\d]))?
+      (?P<number> [0-9]{2,3}['^][0-3][0-9]{1,2}\b | (?:(?<![\w%)\]])-(?=[.\d]))?
                   (?:[0-9]+(?:[.,][0-9]+)* | (?<![\w.])\.[0-9]+) (?:[eE][-+]?[0-9]+)? )
-    | (?P<word>   [wW]/[oO]\b | \b[wW]/ | [^\W\d_]+(?:'[^\W\d_]+)? | [-=]>
+    | (?P<word>   [<>!=]= | \[(?=-?[0-9]) | [wW]/[oO]\b | \b[wW]/ | [^\W\d_]+(?:'[^\W\d_]+)? | [-=]>
                 | (?<=[0-9])-(?=\$?[0-9])      # 200-300
                 | (?<!\S)-(?=[$a-zA-Z]) )      # -rsi
-    | (?P<silent> (?<=\w)[-._](?=\w) | [^\S\n]+ | ["'(){}\[\]*_\#~]
+    | (?P<silent> (?<=\w)[-._](?=\w) | [^\S\n]+ | ["'{}\[\]_\#~]
                 | [\ufe0f\u200d\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff] )      # emoji
     | (?P<pause>  [-,.;:!?|\n\u2014\u2026] )
     | (?P<sign>   . )
@@ -31,10 +38,19 @@ class Sentence:
         self.text = text.translate(_LOOKALIKES)
         self.words: list[str] = []
         self.spans: list[tuple[int, int]] = []
+        pasted = (_PASTED_LIST if not self.text.isupper() else _PASTED_WITH_COMMAS).search(self.text)
+        groups, has_sums = list[bool](), bool(_SUMS.search(self.text))
         for token in _TOKEN.finditer(self.text):
-            if token.lastgroup == "silent":
+            if token[0] == "(":  # Only one that groups a sum is a word. A call's and an aside's are not.
+                groups.append(has_sums and not self.text[token.start() - 1 : token.start()].isalnum())
+            if pasted and pasted.start() <= token.start() < pasted.end():
+                self.words += [PASTED] * (token.start() == pasted.start())
+                self.spans += [pasted.span()] * (token.start() == pasted.start())
+            elif token.lastgroup == "silent" or (
+                token[0] in "()" and not (groups and (groups[-1] if token[0] == "(" else groups.pop()))
+            ):
                 continue
-            if token.lastgroup != "pause":
+            elif token.lastgroup != "pause":
                 self._append(token)
             elif self.words and self.words[-1] != PAUSE:
                 self.words.append(PAUSE)

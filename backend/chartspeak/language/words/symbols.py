@@ -123,7 +123,7 @@ class SymbolReader:
 
     def _spelling(self, text: str) -> Iterator[tuple[str, ...]]:
         """$AMD, BRK.B, NASDAQ:TSLA, EUR/USD. The source may know one that the directory does not."""
-        if not any(map(str.isalpha, text)) or re.match(r"\$[0-9.]+[kK]?$", text):
+        if not any(map(str.isalpha, text)) or text[1:].isdigit() or re.match(r"\$[0-9.]+[kK]?$", text):
             return
         plainly = _PLAINLY_A_TICKER.fullmatch(text)
         with suppress(Refused):
@@ -138,14 +138,25 @@ class SymbolReader:
         """Whether a bare word is surely this ticker, or None if it is not to be read as one at all."""
         written, word = sentence.written(at, at + 1), listing.symbol.lower()
         before, after = sentence.word(at - 1), sentence.word(at + 1)
-        if sentence.touches_digit(at) or _stands_for_a_verb(sentence, at, listing):
+        start, end = sentence.spans[at]
+        is_part = (
+            not {"&", "^"}.isdisjoint(sentence.text[max(start - 1, 0) : end + 1]) and len(word) < 3
+        )  # M&M, P&L
+        if is_part or sentence.touches_digit(at) or _stands_for_a_verb(sentence, at, listing):
             return None
         capitals = written.isupper() and not sentence.shouted
         cued = before in word_list("symbol_cues") or after in _LISTED
         if capitals and before in ("ticker", "symbol"):
             return True
         if word in word_list("traded"):
-            return True if capitals or after in _LISTED or before not in _INDEFINITE - {"more"} else None
+            return (
+                True
+                if capitals
+                or after in _LISTED
+                or before
+                not in _INDEFINITE - {"more"} | ({"the"} if word in english() and word != "spy" else set())
+                else None
+            )
         if len(word) == 1 and word not in "aiu":
             return (capitals and listing.rank < WELL_KNOWN) or (False if cued else None)
         if word in self.vocabulary:

@@ -1,0 +1,49 @@
+"""Ties a sentence's pieces together, so that each thing in it has its verb."""
+
+from collections.abc import Sequence
+
+from chartspeak.language.clauses.corrections import corrected
+from chartspeak.language.clauses.remarks import without_remarks
+from chartspeak.language.clauses.ties import tied
+from chartspeak.language.clauses.verbs import governed
+from chartspeak.language.outcomes import Situation, decline
+from chartspeak.language.replies import reply
+from chartspeak.language.values import Change, Indicators, Link, Piece, Request
+from chartspeak.language.words.lists import word_list
+from chartspeak.language.words.sentence import Sentence
+from chartspeak.language.words.symbols import Mention
+
+_ASKING_ON = frozenset({"now", "and", "please", "too", "also", "next", "instead", "chart", "about", "meant"})
+_COURTESIES = (Link("greeting"), Link("thanks"))
+
+
+def changes_in(pieces: Sequence[Piece], sentence: Sentence, situation: Situation) -> list[Change]:
+    _stop_at_talk(pieces, sentence, situation)
+    meant = without_remarks([piece for piece in pieces if piece not in _COURTESIES], situation.chart)
+    return tied(governed(corrected(meant, situation), situation.chart), situation.chart)
+
+
+def _stop_at_talk(pieces: Sequence[Piece], sentence: Sentence, situation: Situation) -> None:
+    """At a sentence that asks for nothing, or is too slight to act on."""
+    changes = [piece for piece in pieces if isinstance(piece, Change)]
+    roles = [piece.role for piece in pieces if isinstance(piece, Link)]
+    if "veto" in roles:
+        raise decline()
+    if (
+        (courtesies := [role for role in roles if Link(role) in _COURTESIES])
+        and len(roles) == len(pieces)
+        and "retraction" not in roles
+    ):
+        raise reply(courtesies[-1])
+    if any(change.thing == Request("reply", {"topic": "order"}) for change in changes):
+        raise reply("order")
+    if any(change.act or isinstance(change.thing, Request) for change in changes):
+        return
+    words, previous = set(sentence.words), situation.previous
+    match [change.thing for change in changes]:
+        case [Mention(sure=False)]:
+            raise decline()
+        case [Mention() | Indicators()] if words & word_list("exclamations") and not words & _ASKING_ON:
+            raise decline()
+    if previous and previous.model not in ("grammar", "none") and previous.text.endswith("?"):
+        raise decline()  # This answers a model's question, and only the model knows what it is for.

@@ -1,0 +1,157 @@
+"""Statements made beside a request. They do nothing, but "it" may point into one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from chartspeak.language.outcomes import decline
+from chartspeak.language.values import (
+    Amount,
+    Change,
+    Duration,
+    Group,
+    Here,
+    Indicators,
+    It,
+    Label,
+    Lines,
+    Link,
+    Piece,
+    Remark,
+    Request,
+    Scale,
+    Style,
+    Thing,
+)
+from chartspeak.language.words.symbols import Mention
+from chartspeak.workspace.state import ChartState
+
+
+def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
+    remarks = [piece for piece in pieces if isinstance(piece, Remark)]
+    if not remarks:
+        return pieces
+    changes = [piece for piece in pieces if isinstance(piece, Change)]
+    said = [change.thing for change in changes if change.thing]
+    asking = Link("correction") in pieces or any(
+        each.act or isinstance(each.thing, Request) for each in changes
+    )
+    if any(remark.idle and remark.about for remark in remarks) or not (
+        asking or _is_plainly_a_request(said, remarks)
+    ):
+        raise decline()
+    last = max(
+        (at for at, piece in enumerate(pieces) if isinstance(piece, Change) and piece.thing),
+        default=len(pieces),
+    )
+    later = [piece for piece in pieces[last:] if isinstance(piece, Remark)]
+    if any(change.act == "ask" for change in changes) and (
+        later or not remarks[0].leading or remarks[0].about
+    ):
+        raise decline()  # What stands beside a question is likely a part of it.
+    if any(
+        isinstance(thing, Duration | Style | Scale) and type(thing) not in map(type, said)
+        for each in later
+        if not each.reason
+        for thing in each.about
+    ):
+        raise decline()
+    about = _spoken_of(remarks)
+    pieces = [Link("pause") if isinstance(piece, Remark) else piece for piece in pieces] + [Change(It())] * (
+        not said
+    )
+    for at, piece in enumerate(pieces):
+        if isinstance(piece, Change) and (meant := _referents(piece, about, said, _has_company(pieces, at))):
+            pieces[at : at + 1] = meant
+            about = [
+                thing for thing in about if not any(thing in (each.thing, each.old) for each in meant)
+            ] * (not isinstance(piece.thing, Lines | Label))
+            break
+    # "I own Nvidia, so add the RSI" may or may not ask for Nvidia's chart.
+    if any(_may_be_wanted(thing, said, chart) for thing in about):
+        raise decline()
+    return pieces
+
+
+def _spoken_of(remarks: list[Remark]) -> list[Thing]:
+    """Each thing once. "It keeps bouncing off 180, that is my support" speaks of one line, and "three times"
+    of no price.
+    """
+    things = {
+        getattr(thing, "symbols", thing): thing for remark in remarks for thing in remark.about
+    }.values()
+    about = [
+        each
+        for each in things
+        if not (isinstance(each, Amount) and (each.percent or each.numbers[0].value in range(13)))
+    ]
+    match (
+        [each for each in about if isinstance(each, Lines) and not each.prices],
+        [each for each in about if isinstance(each, Amount)],
+    ):
+        case [lines], [amount]:
+            return [
+                *(each for each in about if each not in (lines, amount)),
+                replace(lines, prices=amount.numbers),
+            ]
+    return about
+
+
+def _referents(change: Change, about: list[Thing], said: list[Thing], located: bool) -> list[Change]:
+    """`located` says that the clause has another thing, so that "it" may be the chart: "put it on log"."""
+    numbers = [
+        each for each in about if isinstance(each, Amount) or (isinstance(each, Lines) and each.prices)
+    ]
+    named = [each for each in about if isinstance(each, Mention | Indicators | Lines | Group)]
+    meant: Sequence[Thing] = []
+    match change.old or change.thing, numbers:
+        case Lines(here=True) as lines, [Amount(prices)]:
+            meant = [replace(lines, prices=prices, here=False)]
+        case Lines(here=True), [Lines()]:
+            meant = numbers
+        case Label("support" | "resistance" as kind), [Amount(prices)]:
+            return [Change(Lines(kind, prices), "draw")]
+        case It(plural=True), _ if len(set(map(type, named))) == 1:
+            meant = named
+        case It(), _ if len(named) == 1 and (isinstance(named[0], Mention) or not located):
+            meant = named
+        case It(), _ if not named and (
+            (len(numbers) == 1 and len(said) <= 2) or len(about) == len(said) == 1
+        ):
+            meant = numbers or about
+        case It(), _ if len(named) > 1 and len(said) == 1:
+            raise decline()
+    if change.old and meant and isinstance(meant[0], Mention):
+        return [Change(meant[0], "show"), change]
+    return [replace(change, old=each) if change.old else replace(change, thing=each) for each in meant]
+
+
+def _may_be_wanted(thing: Thing, said: list[Thing], chart: ChartState) -> bool:
+    if type(thing) in map(type, said):
+        return False
+    match thing:
+        case Mention(symbols):
+            return {chart.symbol, *chart.compare}.isdisjoint(symbols)
+        case Indicators(name) if name:
+            return all(item.indicator != name for item in chart.indicators)
+    return isinstance(thing, Lines) and bool(thing.prices)
+
+
+def _is_plainly_a_request(said: list[Thing], remarks: list[Remark]) -> bool:
+    """With no verb, "RSI" or "six months" beside a statement may be only its last words."""
+    match things := [thing for thing in said if not isinstance(thing, It | Here)]:
+        case [Style() | Scale() | Duration(role="bar")]:
+            return True
+        case [Indicators() | Duration()]:
+            return remarks[0].leading
+    return len(set(map(type, things))) > 1 or any(
+        isinstance(thing, Lines) and thing.prices for thing in things
+    )
+
+
+def _has_company(pieces: list[Piece], at: int) -> bool:
+    def within(piece: Piece) -> bool:
+        return piece not in (Link("pause"), Link("and")) and not (isinstance(piece, Change) and piece.act)
+
+    clause = [*takewhile(within, pieces[at + 1 :]), *takewhile(within, reversed(pieces[:at]))]
+    return any(isinstance(piece, Change) and not isinstance(piece.thing, Amount | Here) for piece in clause)

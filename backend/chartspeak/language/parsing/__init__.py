@@ -1,0 +1,1 @@
+"""Applies the rules in `rules/` to a sentence's words."""

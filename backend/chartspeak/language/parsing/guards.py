@@ -1,0 +1,151 @@
+"""Slots that read nothing, and only hold or fail at a place in the sentence."""
+
+from collections.abc import Callable
+
+from chartspeak.language.words.lists import word_list
+from chartspeak.language.words.numbers import begins_number
+from chartspeak.language.words.sentence import PAUSE, Sentence
+
+_ENDING = frozenset({"", PAUSE, "and", "then", "please", "thanks", "again", "now"})
+_OPENING = frozenset(
+    {PAUSE, "okay", "please", "now", "just", "uh", "um", "alright", "and", "so", "hey", "yo"}
+)
+_CLOSING = frozenset({PAUSE, "please", "thanks", "thank", "you", "cheers", "now", "right", "then", "too"})
+_TRAILING = frozenset({PAUSE, "please", "thanks", "one", "symbol", "ticker", "stock", "chart"})
+_SPAN_NOUNS = frozenset({"chart", "view", "graph", "timeframe", "range", "history"})
+_POLITE = frozenset({"can", "could", "would", "will", "may", "might", "shall", "possible"})
+_NOT_PAST = frozenset(
+    {
+        "hundred",
+        "red",
+        "need",
+        "exceed",
+        "extended",
+        "stretched",
+        "overextended",
+        "weighted",
+        "anchored",
+        "stacked",
+    }
+)
+_STATES = frozenset(
+    {"using", "looking", "trying", "reading", "checking", "doing", "getting", "dumping", "closing", "calling"}
+)
+
+
+def ended(sentence: Sentence, at: int) -> bool:
+    """A clause ends: "go back" is an undo, and "go back a year" is not."""
+    return sentence.word(at) in _ENDING
+
+
+def begun(sentence: Sentence, at: int) -> bool:
+    """Nothing of weight comes before: "clear" clears everything, and "indicators, clear" does not."""
+    return _OPENING.issuperset(sentence.words[:at])
+
+
+def more(sentence: Sentence, at: int) -> bool:
+    """The sentence goes on: "next, add RSI" steps to no other symbol."""
+    return not _TRAILING.issuperset(sentence.words[at:])
+
+
+def upper(sentence: Sentence, at: int) -> bool:
+    """The next word is in capitals: 1M is a month, and 1m a minute."""
+    return at < len(sentence.words) and sentence.written(at, at + 1).isupper()
+
+
+def unspanned(sentence: Sentence, at: int) -> bool:
+    """The length before this is not the chart's: "RSI 1 week" and "RSI on the 5 day chart" set no period."""
+    count = sentence.word(at - 2)
+    if count in ("1", "one"):
+        return sentence.word(at - 3).endswith("ty")  # "Twenty one day."
+    return count not in ("5", "five") or sentence.word(at) not in _SPAN_NOUNS
+
+
+def passive(sentence: Sentence, at: int) -> bool:
+    """No object comes next: "I want RSI added" asks, and "added RSI" tells."""
+    return sentence.word(at) in _ENDING | {
+        "as",
+        "in",
+        "at",
+        "with",
+        "on",
+        "to",
+        "too",
+        "for",
+        "over",
+        "instead",
+    }
+
+
+def numeric(sentence: Sentence, at: int) -> bool:
+    """A number comes next: "the price of 215", not "the price of gold"."""
+    return begins_number(sentence.words, at)
+
+
+def indefinite(sentence: Sentence, at: int) -> bool:
+    """No "the" is here: "give me one minute" asks for patience, and "give me the one minute" for bars."""
+    return "the" not in (sentence.word(at - 1), sentence.word(at))
+
+
+def acting(sentence: Sentence, at: int) -> bool:
+    """A deed comes next: "I'm adding" asks for one, and "I'm using" does not."""
+    word = sentence.word(at)
+    if word in ("going", "heading") and sentence.word(at - 1) == "am":  # "I'm going to Target."
+        return False
+    return word in word_list("verbs") or (word.endswith("ing") and word not in _STATES)
+
+
+def finished(sentence: Sentence, at: int) -> bool:
+    """Nothing of weight comes after."""
+    return _CLOSING.issuperset(sentence.words[at:])
+
+
+def queried(sentence: Sentence, at: int) -> bool:
+    """The sentence has a question mark, and not out of politeness."""
+    return "?" in sentence.text and _POLITE.isdisjoint(sentence.words)
+
+
+def asked_for(sentence: Sentence, at: int) -> bool:
+    """Words such as "tell me" or "I wonder" have led up to this."""
+    return not word_list("asking").isdisjoint(sentence.words[:at])
+
+
+def past(sentence: Sentence, at: int) -> bool:
+    """What follows is in the past tense: "tell me when it crossed" asks for dates, and "when it crosses" for
+    an alert.
+    """
+    return any(
+        (word.endswith("ed") and word not in _NOT_PAST) or word in word_list("past_tense")
+        for word in sentence.words[at:]
+    )
+
+
+def present(sentence: Sentence, at: int) -> bool:
+    return not past(sentence, at)
+
+
+def qualified(sentence: Sentence, at: int) -> bool:
+    """What comes next is no bare "high" or "low"."""
+    return sentence.word(at) not in ("high", "highs", "low", "lows")
+
+
+GUARDS: dict[str, Callable[[Sentence, int], bool]] = {
+    guard.__name__: guard
+    for guard in (
+        ended,
+        begun,
+        more,
+        upper,
+        passive,
+        unspanned,
+        numeric,
+        indefinite,
+        acting,
+        finished,
+        queried,
+        asked_for,
+        past,
+        present,
+        qualified,
+    )
+}

@@ -1,0 +1,257 @@
+"""Reads a sentence as clauses and links, in the cheapest way that leaves no word out."""
+
+import itertools
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from chartspeak.language.parsing.guards import GUARDS, queried
+from chartspeak.language.parsing.makers import Fields, Makers
+from chartspeak.language.parsing.readers import Found, Readers
+from chartspeak.language.parsing.rulebook import Branch, Rulebook
+from chartspeak.language.values import (
+    Amount,
+    Change,
+    Dates,
+    Duration,
+    Group,
+    Indicators,
+    Lines,
+    Link,
+    Piece,
+    Remark,
+    Request,
+    Scale,
+    Style,
+    Thing,
+)
+from chartspeak.language.words.lists import word_list
+from chartspeak.language.words.numbers import NUMBER_WORDS
+from chartspeak.language.words.sentence import PAUSE, Sentence
+from chartspeak.language.words.symbols import Mention
+
+# Dearer than starting a clause, so that "RSI, 50 day" is two things, while "RSI, 14" is still one.
+_PAUSE_COST = 1.6
+_SECOND_CLAUSE_COST = 3
+_SOFT_COST = 0.02
+_MOST_SKIPPED = 4
+_TIE = 1e-9
+_BREAKS = (PAUSE, "and", "but")
+_PLAIN_LINKS = frozenset(
+    map(Link, ("pause", "and", "then", "too", "with", "on", "to", "for", "pad", "thanks", "greeting"))
+)
+_PARTING = frozenset(map(Link, ("pause", "and", "then", "too", "except")))
+_BESIDE_A_VERB = _PLAIN_LINKS | frozenset(
+    map(Link, ("hesitation", "no", "correction", "instead", "instead_of", "glue", "at", "except"))
+)
+_SMALL = frozenset({"one", "two", "three"})
+_GOING_ON = NUMBER_WORDS - {"one", "two", "three", "four", "five", "six", "fifteen"} | {"oh"}
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@dataclass
+class Budget:
+    """Steps of matching that one sentence may take, however many times it is read."""
+
+    steps: int = 14_000
+
+
+class _Way(NamedTuple):
+    cost: float
+    pieces: tuple[Piece, ...]
+
+
+class Parser:
+    def __init__(
+        self, sentence: Sentence, rulebook: Rulebook, readers: Readers, makers: Makers, budget: Budget
+    ) -> None:
+        self._words = words = [*sentence.words, ""]
+        self._roots, self._readers, self._makers, self._budget = rulebook.roots, readers, makers, budget
+        self._known: dict[tuple[str, int], list[Found]] = {}
+        self._forms = [_forms(word, following) for word, following in itertools.pairwise([*words, ""])]
+        self._worth = [
+            rulebook.kinds_that_begin(forms, readers.worth_trying(at)) for at, forms in enumerate(self._forms)
+        ]
+        self._skips = list(map(self._skips_from, range(len(words))))
+        self._queried = queried(sentence, 0)
+        self.furthest = 0
+        """How many words any rule got through."""
+
+    def readings(self, *, going_on: bool) -> list[tuple[Piece, ...]]:
+        """The cheapest, and of a question any other as cheap. `going_on` says that there is one to follow up.
+
+        Plain settings are taken as that. Words are passed over as a remark only if there is no other way.
+        """
+        kinds: tuple[str, ...] = ("filler", "link", "change", "reason")
+        plain = [pieces for pieces in self._cheapest(kinds[:3], set())[:1] if self._is_plain(pieces)]
+        if plain and not going_on:
+            return plain
+        kinds += ("question", *["going_on"] * going_on)
+        breaks = {0} | {at + 1 for at, word in enumerate(self._words) if word in _BREAKS}
+        found = self._cheapest(kinds, set()) or self._cheapest(kinds, breaks)
+        asked = [
+            piece.thing
+            for pieces in found[:1]
+            for piece in pieces
+            if isinstance(piece, Change) and isinstance(piece.thing, Request) and piece.act == "ask"
+        ]
+        if plain and not any(each.arguments.keys() & {"again", "narrow", "it"} for each in asked):
+            return plain
+        return found if asked else found[:1]
+
+    def _is_plain(self, pieces: tuple[Piece, ...]) -> bool:
+        things = [piece.thing for piece in pieces if isinstance(piece, Change)]
+        has_verb = any(isinstance(piece, Change) and piece.act for piece in pieces)
+        if "/" in self._words and sum(isinstance(thing, Mention) for thing in things) > 1:  # "NVDA/SPY"
+            return False
+        if not has_verb and (self._queried or any(isinstance(thing, Dates) for thing in things)):
+            return False
+        return all(
+            isinstance(piece, Change) or piece in (_BESIDE_A_VERB if has_verb else _PLAIN_LINKS)
+            for piece in pieces
+        )
+
+    def read(self, kind: str, start: int) -> list[Found]:
+        found = self._known.get((kind, start))
+        if found is None:
+            root = self._roots.get(kind)
+            found = self._known[kind, start] = (
+                self._walk(root, start) if root else self._readers.read(kind, start)
+            )
+        return found
+
+    def _cheapest(self, kinds: tuple[str, ...], breaks: set[int]) -> list[tuple[Piece, ...]]:
+        """A remark may start only at a break: mid-clause, unknown words are likely part of the request."""
+        best: dict[int, list[_Way]] = {0: [_Way(0, ())]}
+        for start in range(len(self._words) - 1):
+            if start not in best:
+                continue
+            for kind in [kind for kind in kinds if kind in self._worth[start]] + ["remark"] * (
+                start in breaks
+            ):
+                for end, piece, cost in self.read(kind, start):
+                    if start in breaks and (piece is None or piece in (Link("hesitation"), Link("no"))):
+                        breaks.add(end)
+                    piece = (
+                        replace(piece, about=self._named_between(start, end))
+                        if isinstance(piece, Remark)
+                        else piece
+                    )
+                    for before in best[start]:
+                        if (extra := _joining_cost(before.pieces, piece)) is None:
+                            continue
+                        way, rivals = (
+                            _Way(
+                                before.cost + cost + extra,
+                                (*before.pieces, piece) if piece else before.pieces,
+                            ),
+                            best.get(end),
+                        )
+                        if not rivals or way.cost < rivals[0].cost - _TIE:
+                            best[end] = [way]
+                        elif (
+                            way.cost < rivals[0].cost + _TIE
+                            and not rivals[1:]
+                            and way.pieces != rivals[0].pieces
+                        ):
+                            rivals.append(way)
+        return [way.pieces for way in best.get(len(self._words) - 1, ())]
+
+    def _walk(self, root: Branch, start: int) -> list[Found]:
+        """For each place where a value of this kind can end: the cheapest, and one that is as cheap."""
+        best: dict[int, list[Found]] = {}
+        forms, worth, budget = self._forms, self._worth, self._budget
+        stack: list[tuple[Branch, int, float, Fields]] = [(root, start, 0, ())]
+        while stack:
+            branch, at, cost, fields = stack.pop()
+            budget.steps -= 1
+            if budget.steps < 0:
+                raise OutOfTime
+            next_words, slots, endings = branch.steps
+            for maker, settings, price in endings if at > start else ():
+                rivals, total = best.get(at), cost + price
+                if rivals and total > rivals[0].cost + _TIE:
+                    break
+                if (made := self._makers.make(maker, (*settings, *fields))) is not False:
+                    if not rivals or total < rivals[0].cost - _TIE:
+                        best[at] = [Found(at, made, total)]
+                    elif not rivals[1:] and made != rivals[0].value:
+                        rivals.append(Found(at, made, total))
+            for place, extra in self._skips[at] if at > start else ((at, 0),):
+                for form in forms[place]:
+                    if form in next_words:
+                        stack.append((next_words[form], place + 1, cost + extra, fields))
+                for (field, kind), onward in slots:
+                    if kind in worth[place] and (place == at or kind not in GUARDS or kind == "ended"):
+                        for end, value, more in self.read(kind, place):
+                            stack.append(
+                                (
+                                    onward,
+                                    end,
+                                    cost + extra + more,
+                                    fields if value is None or field == "_" else (*fields, (field, value)),
+                                )
+                            )
+        self.furthest = max(self.furthest, *best) if best else self.furthest
+        return [found for rivals in best.values() for found in rivals]
+
+    def _skips_from(self, at: int) -> list[tuple[int, float]]:
+        """Where a wording may go on, past articles, hesitation and stray commas."""
+        words, soft, skips, cost = self._words, word_list("soft"), [(at, 0.0)], 0.0
+        while len(skips) <= _MOST_SKIPPED and (words[at] == PAUSE or words[at] in soft):
+            lone_pause = words[at] == PAUSE and {words[at - 1], words[at + 1]}.isdisjoint(
+                word_list("hesitant")
+            )
+            at, cost = at + 1, cost + (_PAUSE_COST if lone_pause else _SOFT_COST)
+            skips.append((at, cost))
+        return skips
+
+    def _named_between(self, start: int, end: int) -> tuple[Thing, ...]:
+        """The symbols, indicators, lines and numbers that a remark speaks of."""
+        things: list[Thing] = []
+        while start < end:
+            # "The 200 day" must not be cut short at "the 200".
+            starts = (start, start + 1) if self._words[start] == "the" else (start,)
+            kinds = (
+                (kind, at) for at in starts for kind in ("thing", "filler", "link") if kind in self._worth[at]
+            )
+            inside = [found for kind, at in kinds for found in self.read(kind, at) if found.end <= end]
+            start, thing, _ = min(
+                inside, key=lambda found: (-found.end, found.cost), default=Found(start + 1, None)
+            )
+            match thing:
+                case Indicators() | Lines() | Amount() | Style() | Scale() | Duration(role="bar" | "span"):
+                    things.append(thing)
+                case Group("indicators" | "drawings" | "comparisons") | Mention(sure=True):
+                    things.append(thing)
+        return tuple(things)
+
+
+def _joining_cost(pieces: tuple[Piece, ...], piece: Piece | None) -> float | None:
+    """A question is a clause by itself, so None if nothing parts it from its neighbour.
+
+    Even then, one clause is likelier.
+    """
+    if not isinstance(piece, Change) or not any(isinstance(each, Change) for each in pieces):
+        return 0
+    last = max(at for at, each in enumerate(pieces) if isinstance(each, Change))
+    asked = [isinstance(each, Change) and each.act == "ask" for each in (*pieces, piece)]
+    if not (asked[-1] or asked[last]):
+        return 0
+    if pieces[last] in (Change(act="show"), Change(act="find")):
+        return 0.5 * any(isinstance(each, Change) and bool(each.thing) for each in pieces)
+    return (
+        _SECOND_CLAUSE_COST
+        if _PARTING.intersection(each for each in pieces[last:] if isinstance(each, Link))
+        else None
+    )
+
+
+def _forms(word: str, following: str) -> tuple[str, ...]:
+    """The words of a rule that this one can stand for: "flipping" does for "flip"."""
+    if word in _SMALL and following in _GOING_ON:
+        return ()  # No rule may take the "one" of "make that one fifty".
+    stems = (word[:-3], f"{word[:-3]}e", word[:-4]) if word.endswith("ing") else ()
+    return (word, *(stem for stem in stems if stem in word_list("verbs")))

@@ -1,0 +1,150 @@
+"""Every rule, in one tree of words and slots for each kind of value.
+
+In a `.rules` file, a line at the margin is a heading, and the indented lines under it are its wordings:
+
+    <color>                            a part, for other wordings to include
+    style: Style style=area            a kind of value, what makes it, and fields that are set
+    test: Formula                      here a wording may end in `=> formula`, with its {fields} filled in
+
+Headings with one name add up. Where words can be read in several ways, the cheapest wins. A wording costs
+0.1, or
+what `cost=` says, on top of the values in its slots.
+"""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from chartspeak.formulas.indicators import INDICATORS
+from chartspeak.formulas.named import CANDLES, NAMED
+from chartspeak.language.parsing.guards import GUARDS
+from chartspeak.language.parsing.templates import (
+    Choice,
+    Setting,
+    Slot,
+    Template,
+    elements,
+    parse,
+    setting,
+)
+from chartspeak.language.words.lists import DATA, lines
+
+_USUAL_COST = 0.1
+
+
+class Wording(NamedTuple):
+    kind: str
+    maker: str
+    template: Template
+
+
+class Ending(NamedTuple):
+    maker: str
+    settings: tuple[Setting, ...]
+    cost: float
+
+
+class Steps(NamedTuple):
+    words: Mapping[str, "Branch"]
+    slots: tuple[tuple[Slot, "Branch"], ...]
+    endings: tuple[Ending, ...]
+
+
+_Thread = tuple[str, Template, tuple[Setting, ...]]
+"""A wording part-way through being matched: its maker, what is left of it, and what it has set."""
+
+
+class Branch:
+    """The wordings that fit the words so far. In full the tree would be vast, so it grows on use."""
+
+    def __init__(self, threads: list[_Thread], parts: Mapping[str, list[Template]]) -> None:
+        self._threads, self._parts = threads, parts
+
+    @cached_property
+    def steps(self) -> Steps:
+        onward: dict[str | Slot, list[_Thread]] = defaultdict(list)
+        endings, pending = [], self._threads[::-1]
+        while pending:
+            maker, rest, settings = pending.pop()
+            if not rest:
+                fields = dict(settings)
+                cost = float(str(fields.pop("cost", _USUAL_COST)))
+                endings.append(Ending(maker, tuple(itertools.starmap(Setting, fields.items())), cost))
+            elif isinstance(head := rest[0], str | Slot):
+                onward[head].append((maker, rest[1:], settings))
+            elif isinstance(head, Setting):
+                pending.append((maker, rest[1:], (*settings, head)))
+            else:
+                options = head.options if isinstance(head, Choice) else self._parts[head.name]
+                pending += [(maker, option + rest[1:], settings) for option in reversed(options)]
+        branches = {head: Branch(threads, self._parts) for head, threads in onward.items()}
+        return Steps(
+            {head: branch for head, branch in branches.items() if isinstance(head, str)},
+            tuple((head, branch) for head, branch in branches.items() if isinstance(head, Slot)),
+            tuple(dict.fromkeys(sorted(endings, key=lambda ending: ending.cost))),
+        )
+
+
+class Rulebook:
+    def __init__(self, extra: Iterable[Wording] = ()) -> None:
+        self.parts: dict[str, list[Template]] = defaultdict(list)
+        self.wordings: list[Wording] = []
+        for filename in sorted(file.name for file in DATA.iterdir() if file.name.endswith(".rules")):
+            self._read(lines(filename))
+        self._read(_registry_rules())
+        self.wordings += extra
+        threads: dict[str, list[_Thread]] = defaultdict(list)
+        for kind, maker, template in self.wordings:
+            threads[kind].append((maker, template, ()))
+        self.roots = {kind: Branch(each, self.parts) for kind, each in threads.items()}
+        templates = [*(each.template for each in self.wordings), *itertools.chain(*self.parts.values())]
+        self.elements = list(elements(Choice(tuple(templates))))
+        self._openings: dict[str, frozenset[str | Slot]] = {}
+        self._opened_by: dict[str | Slot, set[str]] = defaultdict(set)
+        for kind in self.roots:
+            for opening in self._openings_of(kind):
+                self._opened_by[opening].add(kind)
+        self.kinds_that_begin = lru_cache(maxsize=8_192)(self._kinds_that_begin)
+
+    def _kinds_that_begin(self, words: tuple[str, ...], readers: frozenset[str]) -> frozenset[str]:
+        """Those worth trying at a word where these readers are."""
+        openings = [*words, *(Slot("", reader) for reader in readers)]
+        return readers.union(*(self._opened_by.get(opening, ()) for opening in openings))
+
+    def _openings_of(self, kind: str) -> frozenset[str | Slot]:
+        def of(branch: Branch) -> Iterator[str | Slot]:
+            yield from branch.steps.words
+            for slot, onward in branch.steps.slots:
+                yield from of(onward) if slot.kind in GUARDS else self._openings_of(slot.kind)
+
+        if kind not in self._openings:
+            self._openings[kind] = frozenset(of(self.roots[kind]) if kind in self.roots else [Slot("", kind)])
+        return self._openings[kind]
+
+    def _read(self, rules: Iterable[str]) -> None:
+        name, maker, settings = "", "", list[Setting]()
+        for line in rules:
+            if not line[0].isspace():
+                name, *rest = line.split()
+                maker, settings = "".join(rest[:1]), [setting(word) for word in rest if "=" in word]
+                continue
+            wording, _, formula = line.partition(" => ")
+            template = (*settings, *([Setting("text", formula.strip())] if formula else []), parse(wording))
+            if name.startswith("<"):
+                self.parts[name[1:-1]].append(template)
+            else:
+                self.wordings.append(Wording(name.removesuffix(":"), maker, template))
+
+
+def _registry_rules() -> Iterator[str]:
+    for row in INDICATORS.values():
+        part = "average_kind" if row.words[0].endswith("moving average") else "indicator_name"
+        yield from (f"<{part}> name={row.name.upper()}", " " + " | ".join(row.words))
+    for name in (*NAMED, *CANDLES):
+        if name not in ("up", "down", "rs_rank", "above_average", "below_average"):
+            yield from (
+                "pattern: Formula",
+                f" {name.replace('_', ' ')} | {name.replace('_', ' ')}s => {name}",
+            )

@@ -1,0 +1,71 @@
+"""Questions about a figure on one bar."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from chartspeak.formulas.charted import configure, main_line, row_of
+from chartspeak.formulas.definition import MOST_PERIOD
+from chartspeak.formulas.printing import text_of
+from chartspeak.formulas.tree import Apply, Name, Node, Number
+from chartspeak.language.outcomes import decline
+from chartspeak.language.parsing.formulas import call_of, filled, is_indicator
+from chartspeak.language.planning import indicators, referents
+from chartspeak.language.planning.draft import Draft
+from chartspeak.language.values import Formula, Group, Indicators, It
+from chartspeak.workspace.indicators import Indicator
+
+
+def each_asked(given: dict[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
+    """The question once for each of its figures: "RSI and ATR", "the 50 and 200 day", "my indicators"."""
+    said = dict(given)
+    formulas: list[Any] = list(said.pop("formulas", ()))
+    match said.pop("several", None) or (It() if said.pop("pointed", False) else None):
+        case Indicators(periods=(_, *_)) as averages:
+            formulas += [
+                call_of(replace(averages, periods=(period,)), draft.chart) for period in averages.periods
+            ]
+        case Indicators() as averages:
+            formulas += map(_formula, referents.indicators(averages, draft))
+        case Group("indicators"):
+            formulas += map(_formula, draft.indicators)
+        case It():
+            last = draft.touched if draft.just_did(*referents.TUNING, "plot_formula") else None
+            formulas.append(_formula(last) if isinstance(last, Indicator) else Formula("close"))
+    if "formula" in said:
+        formulas.append(said.pop("formula"))
+    if within := said.pop("within", None):
+        formulas = [filled({"text": "count({x}, {n})", "x": each, "n": within}) for each in formulas]
+    if not formulas or not all(formulas):
+        raise decline()
+    return ({**said, "formula": formula} for formula in formulas)
+
+
+def read_plainly(tree: Node, symbol: str | None, interval: str | None, draft: Draft) -> bool:
+    """The price is a quote. Asking for an indicator of the symbol shown also draws it."""
+    if tree == Name("close") and not interval:
+        draft.call("get_stock_price", symbol=symbol)
+        return True
+    if not isinstance(tree, Apply) or not is_indicator(tree) or tree.line:
+        return False
+    name, settings = (
+        tree.name.upper(),
+        dict(zip(row_of(tree.name).settings, tree.arguments[len(row_of(tree.name).inputs) :], strict=True)),
+    )
+    period = int(length.value) if isinstance(length := settings.get("period"), Number) else None
+    shown = [item for item in draft.indicators if item.indicator == name and item.period == period]
+    if (period or 0) > MOST_PERIOD or tree != main_line(
+        shown[0] if shown else configure(name, period=period)
+    ):
+        return False
+    if not shown and symbol in (None, draft.chart.symbol):
+        unit = next((unit for unit, bars in referents.OWN_BARS.items() if bars == interval), None)
+        if unit or not interval:
+            indicators.add(Indicators(name, periods=(period,) if period else (), unit=unit), draft)
+    draft.call("get_indicator_value", indicator=name, period=period, symbol=symbol, interval=interval)
+    return True
+
+
+def _formula(item: Indicator) -> Formula:
+    text = text_of(main_line(item))
+    return Formula(f'on("{item.interval}", {text})' if item.interval else text)

@@ -1,0 +1,217 @@
+"""Going on from the last question: "and in 2021?", "only those above the 200 day", "alert me on that"."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from chartspeak.formulas.charted import configure, main_line
+from chartspeak.formulas.parse import is_condition
+from chartspeak.formulas.printing import text_of
+from chartspeak.formulas.terms import sides, with_threshold
+from chartspeak.formulas.tree import Apply, Node, rewritten, walk
+from chartspeak.formulas.tree import Number as Constant
+from chartspeak.formulas.units import unit_of
+from chartspeak.language.outcomes import Situation, decline
+from chartspeak.language.parsing.formulas import filled, is_indicator
+from chartspeak.language.planning import questions, symbols
+from chartspeak.language.planning.draft import Draft
+from chartspeak.language.planning.formulas import parsed
+from chartspeak.language.values import Dates, Formula
+from chartspeak.language.words.numbers import Number
+from chartspeak.sessions.conversation import Call
+
+Said = dict[str, Any]
+
+_MAIN = {"screen_watchlist": "condition", "backtest": "entry"} | dict.fromkeys(
+    ("get_value", "find_bars", "study_event", "create_alert", "plot_formula"), "formula"
+)
+"""The argument that holds each tool's condition."""
+_ASKING = frozenset(
+    {
+        *_MAIN,
+        "get_indicator_value",
+        "get_stock_price",
+        "get_performance",
+        "get_extremes",
+        "get_returns",
+        "get_news",
+        "get_next_earnings",
+    }
+)
+_STEPPING = frozenset({"step_watchlist", "get_matches"})
+_DATES = ("start", "end", "timeframe", "period", "date")
+_REPLACES = {
+    "dates": _DATES,
+    "date": _DATES,
+    "period": _DATES,
+    "symbols": ("list",),
+    "list": ("symbols",),
+    "sort": ("ascending",),
+    "by": ("focus",),
+}
+
+
+def last_asked(situation: Situation) -> list[Call]:
+    """The questions that a follow-up would go on from. Stepping through a scan's matches does not end it."""
+    calls = [call for call in situation.previous.tool_calls if call.ok] if situation.previous else []
+    if calls and calls[-1].name in _STEPPING and (scan := situation.chart.workspace.matches) and scan.formula:
+        return [
+            Call(
+                name="screen_watchlist",
+                arguments={"condition": scan.formula, "list": scan.among, "interval": scan.interval},
+            )
+        ]
+    return [call for call in calls if call.name == calls[-1].name and call.name in _ASKING]
+
+
+def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
+    said, asked = dict(given), last_asked(draft.situation)
+    if said.pop("it", False):
+        return _with_it(str(tool), said, asked, draft)
+    narrow, same = said.pop("narrow", False), said.pop("same", False)
+    said.pop("again", None)
+    if not asked or draft.calls:
+        raise decline()
+    name, result = asked[-1].name, getattr(asked[-1], "result", None) or {}
+    if narrow and name == "get_performance" and said.keys() == {"limit"} and draft.chart.compare:
+        return symbols.keep_only([row["symbol"] for row in result["changes"]][: said["limit"]], draft)
+    if name == "create_alert" and not same and said and said.keys() <= {"repeat", "expires", "trigger"}:
+        return draft.call("change_alert", id=result["id"], **said)
+    if (
+        (narrow and name != "screen_watchlist")
+        or (name in ("create_alert", "plot_formula") and not same)
+        or (name == "create_alert" and "formula" not in _as_said(asked[-1])[1])
+    ):
+        raise decline()
+    done: list[tuple[str, Said]] = []
+    for call in asked:
+        if (question := _changed(*_as_said(call), dict(said), draft)) not in done:
+            done.append(question)
+            questions.plan(*question, draft)
+
+
+def _as_said(call: Call) -> tuple[str, Said]:
+    said, result = dict(call.arguments), getattr(call, "result", None) or {}
+    if "symbol" in said:
+        said["symbols"] = [said.pop("symbol")]
+    if call.name == "get_indicator_value":
+        return "get_value", {
+            "formula": text_of(main_line(configure(said.pop("indicator"), period=said.pop("period", None)))),
+            **said,
+        }
+    if call.name == "create_alert" and said.get("indicator") and said.get("price") is not None:
+        said = {
+            name: value
+            for name, value in said.items()
+            if name not in ("indicator", "period", "price", "direction")
+        } | {"formula": result.get("formula")}
+    if call.name == "screen_watchlist" and said.pop("period", None):
+        said["condition"] = result.get("formula")
+    return call.name, said
+
+
+def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
+    if tool == "get_stock_price" and new.keys() & {"dates", "date", "swap"}:
+        if "swap" not in new:
+            raise decline()
+        tool, old = "get_value", old | {"formula": "close"}
+    main = _MAIN.get(tool, "")
+    if length := new.pop("length", None):
+        new[{"study_event": "horizon", "backtest": "max_bars"}.get(tool, "dates")] = (
+            length if tool in ("study_event", "backtest") else Dates(length=length, counted="past")
+        )
+    if tool == "screen_watchlist" and "sort" not in new and new.keys() & {"dates", "over"}:
+        if "condition" in old or not re.fullmatch(
+            r"roc\([^,]*\)|100 \* \(close / previous\(.*", old.get("sort", "")
+        ):
+            raise decline()
+        new |= {"sort": True, "ascending": old.get("ascending", False)}
+    if "condition" in new and "condition" in old:
+        new["condition"] = filled(
+            {"text": "({a}) and {b}", "a": Formula(old["condition"]), "b": new["condition"]}
+        )
+    if new.keys() & {"reordered", "reversed"}:
+        if "sort" not in old:
+            raise decline()
+        new.pop("reordered", None)
+        new["ascending"] = (
+            not old.get("ascending") if new.pop("reversed", False) else new.get("ascending", False)
+        )
+    if new.keys() & {"swap", "percent"}:
+        main = "sort" if tool == "screen_watchlist" and ("condition" not in old) else main
+        if main not in old or (isinstance(new.get("swap"), Number) and tool in ("study_event", "backtest")):
+            raise decline()
+        new[main] = _swapped(parsed(old[main]), new.pop("swap", None), new.pop("percent", None), tool)
+        if new[main].daily and "interval" not in new and old.get("interval") != "1d":
+            old.pop("interval", None)
+    gone = {name for said in new for name in _REPLACES.get(said, ())}
+    return tool, {name: value for name, value in old.items() if name not in gone} | new
+
+
+def _swapped(old: Node, new: Formula | Number | None, percent: Number | None, tool: str) -> Formula:
+    """ "What about the 50 day" takes the place of the one average.
+
+    Another condition takes the place of the whole.
+    """
+    if isinstance(new, Formula):
+        tree = parsed(new.text) if not new.lines else None
+        inner = tree.arguments[1] if isinstance(tree, Apply) and tree.name == "on" else tree
+        if isinstance(inner, Apply) and is_indicator(inner):
+            alike = {
+                node
+                for node in walk(old)
+                if isinstance(node, Apply)
+                and is_indicator(node)
+                and (node.name == inner.name or unit_of(node) == unit_of(inner) == "price")
+            }
+            if len(alike) == 1 and tree:
+                return replace(
+                    new, text=text_of(rewritten(old, lambda node: tree if node in alike else node))
+                )
+        if tool == "get_value" or (tree and is_condition(tree) == is_condition(old)):
+            return new
+        raise decline()
+    pairs = [pair for pair in map(sides, walk(old)) if len(pair) == 2 and isinstance(pair[1], Constant)]
+    if (
+        len(pairs) != 1
+        or not isinstance(level := pairs[0][1], Constant)
+        or not (number := new or percent)
+        or (percent and unit_of(pairs[0][0]) != "percent")
+        or 0 < abs(level.value) < 1
+    ):
+        raise decline()
+    return Formula(text_of(with_threshold(old, math.copysign(number.value, level.value)) or old))
+
+
+def _with_it(tool: str, said: Said, asked: list[Call], draft: Draft) -> None:
+    """The last condition, put to another use."""
+    if len(asked) != 1 or draft.calls:
+        raise decline()
+    was, old = _as_said(asked[0])
+    formula = old.get(_MAIN.get(was, "")) or (
+        old.get("sort") if tool in ("plot_formula", "define_formula") else None
+    )
+    if not formula or (
+        tool not in ("plot_formula", "define_formula", "get_value") and not is_condition(parsed(formula))
+    ):
+        raise decline()
+    if tool == "define_formula":
+        interval = old.get("interval", "1d")
+        return draft.call(
+            tool, name=said["name"], formula=formula if interval == "1d" else f'on("{interval}", {formula})'
+        )
+    where = (
+        {"list": old.get("list", True)}
+        if was == "screen_watchlist"
+        else {name: old[name] for name in ("symbols", "list") if name in old}
+    )
+    if (
+        said.keys() & {"symbols", "list"}
+        or ("list" in where and "list" not in draft.parameters[tool])
+        or ("symbols" in where and tool == "screen_watchlist")
+    ):
+        where = {}
+    bars = old.get("interval") or ("1d" if was in ("screen_watchlist", "study_event", "backtest") else None)
+    questions.plan(tool, {_MAIN[tool]: formula, "interval": bars, **where, **said}, draft)

@@ -1,0 +1,143 @@
+"""Settles a question's formulas: which symbol and which bars they are asked of, and which lines they read."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import wanted_interval
+from chartspeak.formulas.parse import tree_of
+from chartspeak.formulas.terms import sides
+from chartspeak.formulas.tree import Ago, Apply, Name, Node, Number, Text, parts, rewritten, walk
+from chartspeak.formulas.units import unit_of
+from chartspeak.language.outcomes import decline, refuse
+from chartspeak.language.planning import drawings, referents
+from chartspeak.language.planning.draft import Draft
+from chartspeak.language.values import Formula, Lines
+from chartspeak.workspace.drawings import Level, Plan, Trendline
+
+PLAN_LINES = ("entry", "stop", "target")
+_ANY_BARS = frozenset(map(Name, ("open", "high", "low", "close")))
+_JOINING = frozenset(
+    {"crossover", "crossunder", "cross", "abs", "min", "max", "streak", "count", "barssince", "of", "on"}
+)
+"""These read no bars of their own."""
+
+
+class Settled(NamedTuple):
+    trees: dict[str, Node]
+    symbol: str | None
+    interval: str | None
+    """None for the tool's usual bars."""
+
+
+def settled(
+    formulas: Mapping[str, Formula],
+    draft: Draft,
+    symbol: str | None,
+    interval: str | None,
+    usual: str | None,
+    *,
+    one_symbol: bool = True,
+) -> Settled:
+    """A symbol or a bar length that governs the whole becomes the question's.
+
+    `usual` is None for the chart's bars.
+    """
+    trees = {name: _tree(formula, draft, symbol) for name, formula in formulas.items()}
+    named = [place for tree in trees.values() for place in _places(tree, "of")]
+    if named and None not in named:
+        if not one_symbol:
+            raise decline()
+        symbol = symbol or named[0]
+    bars = {place for tree in trees.values() for place in _places(tree, "on")}
+    daily = any(formula.daily for formula in formulas.values())
+    if not interval:
+        interval = "1d" if daily else next(iter(bars)) if len(bars) == 1 else None
+    base = interval or usual or chart_bars(draft)
+    here = {("on", Text(base)), ("of", Text((symbol or draft.chart.symbol) if one_symbol else ""))}
+
+    def plain(node: Node) -> Node:
+        if isinstance(node, Apply) and node.arguments and (node.name, node.arguments[0]) in here:
+            return node.arguments[1]
+        if (
+            isinstance(node, Apply)
+            and base == "1d"
+            and node.name not in ("on", "of", "previous", "pivots", "anchored_vwap")
+        ):
+            return replace(node, arguments=tuple(map(_in_bars, node.arguments)))
+        return node
+
+    nested = any(
+        inner.name == outer.name
+        for tree in trees.values()
+        for outer in _moves(tree)
+        for inner in _moves(outer.arguments[1])
+    )
+    return Settled(
+        trees if nested else {name: rewritten(tree, plain) for name, tree in trees.items()}, symbol, interval
+    )
+
+
+def chart_bars(draft: Draft) -> str:
+    return wanted_interval(draft.chart.interval, draft.chart.timeframe)
+
+
+def parsed(text: str) -> Node:
+    try:
+        return tree_of(text)
+    except Refused as refusal:
+        raise refuse(str(refusal)) from None
+
+
+def line_of(lines: Lines, draft: Draft) -> str:
+    """A drawing, or the price of a plan's line or of the pointer."""
+    if lines.here:
+        return repr(drawings.pointer_price(draft))
+    item = drawings.one_of(lines, draft, draft.again_with_line())
+    if isinstance(item, Plan) and lines.part:
+        return repr(referents.prices_of(item)[PLAN_LINES.index(lines.part)])
+    if not isinstance(item, Level | Trendline):
+        raise decline()
+    return f'line("{item.id}")'
+
+
+def _tree(formula: Formula, draft: Draft, symbol: str | None) -> Node:
+    if formula.lines and symbol not in (None, draft.chart.symbol):
+        raise decline()
+    tree = parsed(
+        formula.text.replace('line("d0")', line_of(formula.lines, draft)) if formula.lines else formula.text
+    )
+    said = formula.number
+    if said and (said.others or said.unit):  # "Above two fifty" is as the market has it.
+        compared = [sides(node) for node in walk(tree) if Number(said.value) in sides(node)]
+        if compared and all("price" in map(unit_of, each) for each in compared):
+            price = Number(draft.price(said, symbol))
+            return rewritten(tree, lambda node: price if node == Number(said.value) else node)
+    return tree
+
+
+def _places(node: Node, move: str, back: bool = False) -> Iterator[str | None]:
+    """The symbol (`of`) or the bars (`on`) of each thing that it reads.
+
+    None stands for the question's own.
+    """
+    match node:
+        case Apply(name, (Text(place), _)) if name == move:
+            yield place
+        case Apply(name) if name not in _JOINING and not any(_moves(node)):
+            yield None
+        case Name() if move == "of" or back or node not in _ANY_BARS:
+            yield None
+        case _:
+            for part in parts(node):
+                yield from _places(part, move, back or isinstance(node, Ago))
+
+
+def _moves(tree: Node) -> Iterator[Apply]:
+    return (node for node in walk(tree) if isinstance(node, Apply) and node.name in ("of", "on"))
+
+
+def _in_bars(argument: Node) -> Node:
+    is_days = isinstance(argument, Text) and argument.value[:-1].isdigit() and argument.value.endswith("d")
+    return Number(float(argument.value[:-1])) if isinstance(argument, Text) and is_days else argument

@@ -1,0 +1,209 @@
+"""Turns a question into its tool's arguments. Whatever was said and has no place among them declines it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from chartspeak.core.interval import Interval
+from chartspeak.formulas.printing import text_of
+from chartspeak.formulas.terms import comparisons, sides
+from chartspeak.formulas.tree import Apply, Name
+from chartspeak.formulas.tree import Number as Constant
+from chartspeak.language.outcomes import ask, decline, refuse
+from chartspeak.language.parsing.formulas import gain_over
+from chartspeak.language.planning import alerts, figures, history
+from chartspeak.language.planning.dates import between
+from chartspeak.language.planning.draft import Draft
+from chartspeak.language.planning.formulas import chart_bars, parsed, settled
+from chartspeak.language.planning.symbols import load
+from chartspeak.language.planning.view import interval_of
+from chartspeak.language.values import Dates, Duration, Formula
+from chartspeak.language.words.numbers import Number
+from chartspeak.language.words.symbols import Mention
+from chartspeak.sessions.conversation import Choice
+
+Said = dict[str, Any]
+
+_FORMULAS = ("formula", "condition", "sort", "entry", "exit")
+_ON_DAILY_BARS = ("screen_watchlist", "study_event", "backtest")
+_DRAWING = ("plot_formula", "find_levels", "mark_extremes")
+_TRADING_DAYS = {"day": 1, "week": 5, "month": 21, "year": 252}
+_OPPOSITES = {
+    "golden_cross": "death_cross",
+    "macd_cross_up": "macd_cross_down",
+    "oversold": "overbought",
+    "crossover": "crossunder",
+    ">": "<",
+}
+
+
+def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
+    said = {name: value for name, value in given.items() if value is not False or name == "ascending"}
+    symbols = [each if isinstance(each, str) else draft.symbol(each) for each in said.pop("symbols", ())]
+    if isinstance(said.get("interval"), Duration):
+        said["interval"] = interval_of(said["interval"])
+    if said.get("list") is True:
+        said["list"] = draft.chart.workspace.watchlist.name
+    if tool == "get_performance":
+        return _call(*history.performance(said, symbols, draft), draft)
+    if (symbols[1:] and tool in _DRAWING) or (symbols and "list" in said):
+        raise decline()
+    for symbol in symbols or [None]:
+        for one in figures.each_asked(said, draft) if tool == "get_value" else [said]:
+            _ask(tool, {**one, "symbol": symbol} if symbol else dict(one), draft)
+
+
+def _ask(tool: str, said: Said, draft: Draft) -> None:
+    if tool in _DRAWING and (symbol := said.pop("symbol", None)) not in (None, draft.chart.symbol):
+        load(symbol, draft)
+    if tool in ("get_extremes", "mark_extremes"):
+        tool, said = history.extremes(tool, said, draft)
+    if tool == "screen_watchlist":
+        _order(said)
+    if tool == "backtest":
+        _exit(said)
+    if tool == "create_alert" and "formula" not in said:
+        raise ask("At what price?")
+    formulas = {
+        name: Formula(each) if isinstance(each, str) else each
+        for name in _FORMULAS
+        if (each := said.get(name))
+    }
+    if formulas:
+        usual = "1d" if tool in _ON_DAILY_BARS else None
+        trees, symbol, interval = settled(
+            formulas,
+            draft,
+            said.get("symbol"),
+            said.get("interval"),
+            usual,
+            one_symbol=tool != "screen_watchlist" and "list" not in said,
+        )
+        said |= {name: text_of(tree) for name, tree in trees.items()} | {
+            "symbol": symbol,
+            "interval": interval,
+        }
+        if tool == "plot_formula":
+            said["formula"] = _anywhere(formulas["formula"], said, draft)
+        elif tool == "create_alert":
+            said |= {"trigger": "close"} if formulas["formula"].closing else {}
+            if "list" not in said:
+                said |= {"formula": None} | alerts.target(
+                    trees["formula"], formulas["formula"], symbol, draft
+                )
+        elif (
+            tool == "get_value"
+            and "date" not in said
+            and figures.read_plainly(trees["formula"], symbol, interval, draft)
+        ):
+            return
+    for name in said.keys() & {"horizon", "max_bars"}:
+        said[name] = _bars_in(said[name], said.get("interval") or "1d")
+    if dates := said.pop("dates", None):
+        said["start"], said["end"] = between(dates, draft, said.get("symbol"))
+    if isinstance(said.get("date"), Dates):
+        said["date"] = between(said["date"], draft, said.get("symbol"))[1]
+    _call(tool, said, draft)
+
+
+def _call(tool: str, said: Said, draft: Draft) -> None:
+    arguments = {name: _plain(value, draft) for name, value in said.items() if value is not None}
+    if arguments.keys() - draft.parameters[tool]:
+        raise decline()
+    draft.call(tool, **arguments)
+
+
+def _plain(value: object, draft: Draft) -> object:
+    match value:
+        case Mention():
+            return draft.symbol(value)
+        case Number():
+            return value.plain
+    return str(value) if isinstance(value, date) else value
+
+
+def _anywhere(formula: Formula, said: Said, draft: Draft) -> str:
+    """A plot is drawn on the symbol and the bars shown, so any others go into its formula."""
+    symbol, interval, text = said.pop("symbol"), said.pop("interval"), said["formula"]
+    text = text if interval in (None, chart_bars(draft)) else f'on("{interval}", {text})'
+    return text if symbol in (None, draft.chart.symbol) else text_of(parsed(formula.text))
+
+
+def _order(said: Said) -> None:
+    """A scan's dates are those of the change that it ranks by."""
+    over, today, either_way = (
+        said.pop("over", None) or said.pop("dates", None),
+        said.pop("today", False),
+        said.pop("either_way", False),
+    )
+    if said.get("sort") is True:
+        if not (over or today):
+            choices = (
+                Choice(
+                    label=each.capitalize(),
+                    sentence=f"{'worst' if said.get('ascending') else 'best'} performers {each}",
+                )
+                for each in ("today", "this month", "this year")
+            )
+            raise ask("Over what time?", *(choices if said.keys() <= {"sort", "ascending"} else ()))
+        if not (gain := gain_over(over) if over else Formula("roc(1)", daily=True)):
+            raise decline()
+        said["sort"] = replace(gain, text=f"abs({gain.text})") if either_way else gain
+    elif over and over != Dates(length=Duration(), counted="this"):
+        raise decline()
+
+
+def _exit(said: Said) -> None:
+    """In "sell when it is over 70" or "when it crosses back", the entry says of what."""
+    if "entry" not in said:
+        raise ask("Buying on what? Say, for example, “backtest buying golden crosses”.")
+    leaving, entry = said.get("exit"), said["entry"]
+    if not isinstance(leaving, Formula) or not (leaving.text == "opposite" or {"$", "@"} & set(leaving.text)):
+        return
+    entry = Formula(entry) if isinstance(entry, str) else entry
+    tree = parsed(entry.text)
+    tests = [sides(each) for each in comparisons(tree)]
+    opposites = _OPPOSITES | {second: first for first, second in _OPPOSITES.items()}
+    if leaving.text == "opposite":
+        how = tree.name if isinstance(tree, Name | Apply) else getattr(tree, "operators", ("",))[0]
+        if how not in opposites or tests[1:]:
+            raise decline()
+        leaving = replace(
+            leaving,
+            text=opposites[how]
+            if isinstance(tree, Name)
+            else f"{opposites[how]}($, @)"
+            if isinstance(tree, Apply)
+            else f"$ {opposites[how]} @",
+        )
+    elif "@" not in leaving.text:
+        tests = [pair for pair in tests if pair and isinstance(pair[1], Constant)]
+    if len(tests) != 1 or not tests[0]:
+        raise decline()
+    said["exit"] = replace(
+        leaving,
+        text=leaving.text.replace("$", f"({text_of(tests[0][0])})").replace("@", f"({text_of(tests[0][1])})"),
+        daily=entry.daily,
+    )
+
+
+def _bars_in(length: Duration | int, interval: str) -> float:
+    """A week later is 5 daily bars, and a month 21."""
+    if not isinstance(length, Duration):
+        return length
+    bars = Interval(interval)
+    if length.unit in ("bar", bars.unit_name):
+        count = length.count / (1 if length.unit == "bar" else bars.size)
+    elif length.unit in _TRADING_DAYS and bars.unit_name in _TRADING_DAYS:
+        count = length.count * _TRADING_DAYS[length.unit] / (_TRADING_DAYS[bars.unit_name] * bars.size)
+        count = (
+            round(length.count * (52 if length.unit == "year" else 13 / 3) / bars.size)
+            if bars.unit_name == "week" and length.unit != "day"
+            else count
+        )
+    else:
+        raise decline()
+    if count % 1:
+        raise refuse(f"That is not a whole number of {bars.bars_name}.")
+    return int(count)

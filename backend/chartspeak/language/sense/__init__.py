@@ -1,1 +1,0 @@
-"""From terms to requests: what is to be done, and to what."""
