@@ -7,6 +7,11 @@ export interface About {
   tools: ToolSummary[];
 }
 
+export interface AlertLevel {
+  price: number | null;
+  direction: "above" | "below" | null;
+}
+
 export interface AlertList {
   text: string;
   alerts: AlertRow[];
@@ -19,6 +24,7 @@ export interface AlertRow {
   status: "armed" | "fired" | "expired" | "blind";
   rule: string;
   formula: string;
+  level: AlertLevel | null;
   interval: string;
   trigger: "touch" | "close";
   repeat: boolean;
@@ -225,6 +231,7 @@ export interface FoundBars {
   formula: string;
   count: number;
   times: number[];
+  timezone: string;
 }
 
 export interface Half {

@@ -36,6 +36,16 @@ async def test_a_level_alert_has_a_formula_too(desk):
     assert (await desk.arm(price=120))["result"]["formula"] == "high >= 120"
 
 
+async def test_a_row_gives_its_level_as_it_was_asked_for(desk):
+    for arguments in ({"price": 120}, {"price": 80, "direction": "below"}, {"formula": "close > 120"}):
+        await desk.arm(**arguments)
+    assert [row["level"] for row in await desk.rows_after_check()] == [
+        {"price": 120, "direction": None},
+        {"price": 80, "direction": "below"},
+        None,
+    ]
+
+
 async def test_a_repeating_alert_fires_once_a_spell_however_many_check_it(desk):
     await desk.arm(formula="close > 110", repeat=True)
     for close in (111, 112, 100, 115, 116, 100, 100, 120):

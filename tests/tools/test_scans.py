@@ -48,6 +48,15 @@ async def test_a_rank_runs_from_1_to_99_among_those_scanned(app):
     assert (screen["matches"][0]["value"], screen["matches"][-1]["value"]) == (1, 99)
 
 
+async def test_an_earlier_scans_matches_can_be_brought_back(app):
+    earlier = symbols(await result(app, "screen_watchlist", condition="up", list="all"))
+    await app.call("screen_watchlist", condition="down", list="all")
+    await app.call("load_chart", symbol=earlier[0])
+    await app.call("order_matches", symbols=earlier, among="all", formula="up")
+    chart = (await app.call("step_watchlist"))["chart_state"]
+    assert (chart["symbol"], chart["highlight"]["title"]) == (earlier[1], "up")
+
+
 async def test_next_steps_through_the_matches_with_their_bars_marked(app):
     await app.call("watch_symbol", symbols=list(UNIVERSE))
     found = symbols(await result(app, "screen_watchlist", condition="up"))

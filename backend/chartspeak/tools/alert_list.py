@@ -21,7 +21,7 @@ from chartspeak.market.view import MarketView
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.workspace.alerts import Alert, Trigger
+from chartspeak.workspace.alerts import Alert, Direction, Trigger
 from chartspeak.workspace.apply import MAX_ALERTS
 from chartspeak.workspace.commands import DeleteAlerts
 
@@ -34,6 +34,13 @@ RULES_READ_OUT = 5
 Status = Literal["armed", "fired", "expired", "blind"]
 
 
+class AlertLevel(Frozen):
+    price: float | None
+    """None where the level is a line or an indicator."""
+    direction: Direction | None
+    """None where it waits for a touch from whichever side."""
+
+
 class AlertRow(Frozen):
     id: str
     symbol: str | None
@@ -42,6 +49,8 @@ class AlertRow(Frozen):
     """One that repeats, or has symbols of a list left to fire for, stays armed."""
     rule: str
     formula: str
+    level: AlertLevel | None
+    """None for one that was set as a formula."""
     interval: Interval
     trigger: Trigger
     repeat: bool
@@ -156,6 +165,7 @@ def _status(market: MarketView, alert: Alert, fired: Mapping[str, Mapping[str, F
 
 def _row(rule: Rule, status: Status, firings: dict[str, Firing]) -> AlertRow:
     alert = rule.alert
+    level = AlertLevel(price=alert.price, direction=alert.direction if alert.direction_given else None)
     return AlertRow(
         id=alert.id,
         symbol=alert.symbol,
@@ -163,6 +173,7 @@ def _row(rule: Rule, status: Status, firings: dict[str, Firing]) -> AlertRow:
         status=status,
         rule=rule.words(),
         formula=text_of(rule.condition),
+        level=None if alert.formula else level,
         interval=alert.interval,
         trigger=alert.trigger,
         repeat=alert.repeat,

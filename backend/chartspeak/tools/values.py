@@ -50,6 +50,7 @@ class FoundBars(Priced):
     count: int
     times: tuple[int, ...]
     """Oldest first."""
+    timezone: str
 
 
 @tool
@@ -138,6 +139,7 @@ async def find_bars(
         formula=text_of(tree),
         count=len(found),
         times=bars.time[found].tolist(),
+        timezone=bars.timezone,
     )
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from chartspeak.analysis.words import list_title
 from chartspeak.core.errors import Refused
+from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import capitalized, change, first_few, money, sentences
 from chartspeak.formulas.parse import needs_a_list, tree_of
@@ -15,10 +16,11 @@ from chartspeak.formulas.tree import Node
 from chartspeak.market.bars import Bars
 from chartspeak.market.quote import Quote
 from chartspeak.market.symbols.built_in import BUILT_IN_LISTS
+from chartspeak.market.symbols.spelling import spell
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.formulas import evaluation_of
+from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.tools.lists import MOST_SCANNED, ListName, empty_text, list_called, own_list
 from chartspeak.tools.showing import marked, show
 from chartspeak.tools.survey import ask_each, failures_text, source_of, stale_text
@@ -89,13 +91,24 @@ async def show_match(context: Context, symbol: Symbol) -> Answer:
 
 @tool(for_models=False)
 async def order_matches(
-    context: Context, symbols: Annotated[list[str], Field(max_length=MOST_SCANNED)]
+    context: Context,
+    symbols: Annotated[list[str], Field(max_length=MOST_SCANNED)],
+    among: ListName | None = None,
+    formula: str | None = None,
+    interval: Interval = DAILY,
 ) -> Answer:
     """Put the last scan's matches in the order in which "next" should show them.
 
-    Those left out are dropped.
+    Those left out are dropped. To bring back an earlier scan's, give its list as `among`, with its `formula`
+    and `interval`.
     """
     matches = context.workspace.matches
+    if among:
+        symbols = [spell(symbol) for symbol in symbols]
+        written = formula and text_of(await read_formula(context, formula, condition=True))
+        same = matches and (matches.among, matches.formula, matches.interval) == (among, written, interval)
+        begun = matches.begun if matches and same else True
+        matches = Matches(symbols=symbols, interval=interval, formula=written, among=among, begun=begun)
     held = set(matches.symbols if matches else ())
     kept = tuple(symbol for symbol in dict.fromkeys(symbols) if symbol in held)
     context.apply(
