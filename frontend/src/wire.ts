@@ -5,6 +5,7 @@ export interface About {
   model: string | null;
   examples: string[];
   tools: ToolSummary[];
+  spoken: Record<string, string>;
 }
 
 export interface AlertLevel {
@@ -395,6 +396,7 @@ export interface PlotBand {
 export interface PlotLine {
   name: string;
   label: string;
+  formula: string | null;
   style: "line" | "thin" | "histogram" | "dots" | "steps" | "trailing" | "marks" | "level" | "hidden";
   color: string | null;
   offset: number;

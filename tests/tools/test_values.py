@@ -101,10 +101,16 @@ async def test_every_indicator_of_the_catalogue_is_drawn_with_its_settings(app):
         drawn = await series(app)
         ((main, *_),) = (lines.values() for lines in drawn["lines"].values())
         assert main[-1] == pytest.approx((await result(app, "get_value", formula=entry["formula"]))["value"])
+        assert [plot["lines"][0]["formula"] for plot in drawn["plots"].values()] == [entry["formula"]]
         await app.call("clear_chart", what="indicators")
     assert "Its settings are period, multiplier" in await app.refusal(
         "add_chart_indicator", indicator="SUPERTREND", width=2
     )
+
+
+async def test_a_draft_is_read_in_the_bars_that_it_is_for(app):
+    answer = await app.http.post("/api/sessions/main/formula", json={"formula": "sma(30)", "interval": "1wk"})
+    assert answer.json()["words"] == "the 30-week average"
 
 
 async def test_a_named_formula_works_in_others_and_in_no_other_session(app):

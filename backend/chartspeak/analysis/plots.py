@@ -21,7 +21,8 @@ from chartspeak.formulas.definition import Line, LineStyle, Setting
 from chartspeak.formulas.evaluate import DrawnLines, Evaluation
 from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.formulas.parse import is_condition
-from chartspeak.formulas.tree import Apply
+from chartspeak.formulas.printing import text_of
+from chartspeak.formulas.tree import Apply, Node
 from chartspeak.formulas.units import Measure, unit_of
 from chartspeak.market.alignment import known_at
 from chartspeak.market.bars import Bars, Values
@@ -34,6 +35,8 @@ Points = list[float | None]
 class PlotLine(Frozen):
     name: str
     label: str
+    formula: str | None
+    """The line with its own settings. One that is drawn ahead or behind has none."""
     style: LineStyle
     color: str | None
     offset: int
@@ -112,7 +115,7 @@ def _look(indicator: Indicator) -> Plot:
     tree, title = main_line(indicator), title_of(indicator)
     pane: Literal["price", "own"] = "price" if is_overlay(indicator) else "own"
     if indicator.formula:
-        line = _line("value", Line("marks" if is_condition(tree) else "line"), [])
+        line = _line("value", Line("marks" if is_condition(tree) else "line"), [], tree)
         alike = INDICATORS.get(tree.name) if isinstance(tree, Apply) else None
         return Plot(
             title=title,
@@ -122,23 +125,24 @@ def _look(indicator: Indicator) -> Plot:
             lines=(line,),
             guides=alike.guides if alike else (),
         )
-    row, settings = row_of(indicator.indicator), settings_in_order(indicator)
+    row, settings, trees = row_of(indicator.indicator), settings_in_order(indicator), lines_of(indicator)
     return Plot(
         title=title,
         pane=pane,
         unit=unit_of(tree),
         color=row.color,
-        lines=tuple(_line(name, line, settings) for name, line in row.lines.items()),
+        lines=tuple(_line(name, line, settings, trees[name]) for name, line in row.lines.items()),
         guides=row.guides,
         bands=tuple(PlotBand(**band._asdict()) for band in row.bands),
     )
 
 
-def _line(name: str, line: Line, settings: Sequence[Setting]) -> PlotLine:
+def _line(name: str, line: Line, settings: Sequence[Setting], tree: Node) -> PlotLine:
     offset = line.offset(*settings) if line.offset else 0
     return PlotLine(
         name=name,
         label=line.words or name.replace("_", " "),
+        formula=None if line.offset else text_of(tree),
         style=line.style,
         color=line.color,
         offset=offset,

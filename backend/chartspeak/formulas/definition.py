@@ -77,6 +77,8 @@ class IndicatorRow(Function):
     """As the legend has it."""
     words: tuple[str, ...]
     """What traders call it, its full name first."""
+    spoken: str | None = None
+    """How a synthesiser should say its title, where letter by letter is wrong."""
     pane: Literal["price", "own"] = "own"
     unit: Literal["price", "points", "volume"] = "price"
     color: str | None = None

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from chartspeak.agent.request import SessionId
-from chartspeak.core.interval import wanted_interval
+from chartspeak.core.interval import Interval, wanted_interval
 from chartspeak.core.validation import Frozen
 from chartspeak.formulas.describe import described_formula
 from chartspeak.formulas.parse import BadFormula, is_condition, parse, parse_condition
@@ -18,6 +18,8 @@ class Draft(Frozen):
     formula: str
     condition: bool = False
     """Whether it must be one."""
+    interval: Interval | None = None
+    """The bars that it is for, if not the chart's."""
 
 
 class Checked(Frozen):
@@ -51,5 +53,5 @@ async def check_formula(session_id: SessionId, draft: Draft, services: Parts) ->
         tree = (parse_condition if draft.condition else parse)(draft.formula, chart.workspace.own_formulas)
     except BadFormula as bad:
         return Checked(problem=bad.reason, start=bad.start, end=bad.end)
-    words = described_formula(tree, wanted_interval(chart.interval, chart.timeframe))
+    words = described_formula(tree, draft.interval or wanted_interval(chart.interval, chart.timeframe))
     return Checked(formula=text_of(tree), words=words, is_condition=is_condition(tree))

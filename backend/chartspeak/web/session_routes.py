@@ -9,6 +9,7 @@ from chartspeak.agent.request import SessionId, TurnRequest
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import FeedName
 from chartspeak.core.validation import Frozen
+from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.language import EXAMPLES
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Exchange
@@ -45,6 +46,8 @@ class About(Frozen):
     model: str | None
     examples: tuple[str, ...]
     tools: list[ToolSummary]
+    spoken: dict[str, str]
+    """How to say the indicators' titles that are not spelled out."""
 
 
 @router.post("/agent/voice-query", response_model=Reply)
@@ -115,4 +118,5 @@ async def read_about(services: Parts) -> About:
         model=model.name if model else None,
         examples=EXAMPLES,
         tools=tools,
+        spoken={row.title: row.spoken for row in INDICATORS.values() if row.spoken},
     )
