@@ -4,10 +4,10 @@ import json
 from typing import Any, get_args
 
 from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
 
 from chartspeak.agent.reply import Reply
 from chartspeak.analysis.series import SeriesRequest, SparklinesRequest
-from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.formulas.reference import CatalogueEntry, Word
 from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.symbols import Listing
@@ -66,35 +66,37 @@ SENT = [*get_args(get_args(TabFrame)[0]), SeriesRequest, SparklinesRequest]
 SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
 
 
+class _AsSent(GenerateJsonSchema):
+    """A model's field is written even when it has its default. A dictionary's optional key may not be."""
+
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        if self.mode == "serialization" and field["type"] == "model-field":
+            return True
+        return super().field_is_required(field, total)
+
+
 def typescript() -> str:
     sent, received = _definitions(SENT, "validation"), _definitions(RECEIVED, "serialization")
     parts = ["// Written by `make generate` from the server's models. Do not edit."]
-    for name, schema in sorted((sent | received).items()):
-        parts.append(_declaration(name, schema, always_there=name in received))
+    parts += (_declaration(name, schema) for name, schema in sorted((sent | received).items()))
     for name, union in (("ServerFrame", ServerFrame), ("TabFrame", get_args(TabFrame)[0])):
         parts.append(f"export type {name} = {' | '.join(model.__name__ for model in get_args(union))};")
-    usual = {
-        name.upper(): {key: each.default for key, each in row.settings.items()}
-        for name, row in INDICATORS.items()
-    }
-    parts.append(f"export const USUAL_SETTINGS: Record<string, Record<string, any>> = {json.dumps(usual)};")
-    overlays = [name.upper() for name, row in INDICATORS.items() if row.pane == "price"]
-    parts.append(f"export const OVERLAYS: string[] = {json.dumps(overlays)};")
     return "\n\n".join(parts) + "\n"
 
 
 def _definitions(models: list[Any], mode: Any) -> dict[str, Schema]:
-    _, schema = TypeAdapter.json_schemas([(model, mode, TypeAdapter(model)) for model in models])
+    adapters = [(model, mode, TypeAdapter(model)) for model in models]
+    _, schema = TypeAdapter.json_schemas(adapters, schema_generator=_AsSent)
     definitions: dict[str, Schema] = schema["$defs"]
     return definitions
 
 
-def _declaration(name: str, schema: Schema, *, always_there: bool) -> str:
+def _declaration(name: str, schema: Schema) -> str:
     if "properties" not in schema:
         return f"export type {name} = {_type(schema)};"
     fields = []
     for field, part in schema["properties"].items():
-        present = field in schema.get("required", ()) or (always_there and not part.get("x-omitted"))
+        present = field in schema.get("required", ()) and not part.get("x-omitted")
         fields.append(f"  {field}{'' if present else '?'}: {_type(part)};\n")
     return f"export interface {name} {{\n{''.join(fields)}}}"
 
@@ -108,7 +110,7 @@ def _type(schema: Schema) -> str:
         case {"enum": values}:
             return " | ".join(map(json.dumps, values))
         case {"anyOf": options} | {"oneOf": options}:
-            return " | ".join(map(_type, options))
+            return " | ".join(dict.fromkeys(map(_type, options)))
         case {"prefixItems": items}:
             return f"[{', '.join(map(_type, items))}]"
         case {"items": item}:

@@ -1,48 +1,60 @@
 import "./app.css";
+import { AlertDialog } from "./alerts/AlertDialog";
+import { FiredAlerts } from "./alerts/FiredAlerts";
 import { ChartArea } from "./ChartArea";
 import { CommandLine } from "./command/CommandLine";
 import { Toasts } from "./controls/Toasts";
 import { Announcer, Conversation, LatestTurn } from "./conversation/Conversation";
 import { DropZone } from "./files/DropZone";
 import { FilesDialog } from "./files/FilesDialog";
+import { FormulaDialog } from "./formulas/FormulaDialog";
 import { HelpDialog } from "./help/HelpDialog";
 import { Icon } from "./Icon";
 import { IndicatorSettings } from "./indicators/IndicatorSettings";
 import { IndicatorsDialog } from "./indicators/IndicatorsDialog";
 import { dialog, panelOpen, phone, sheet, shownList } from "./layout";
-import { AlertDialog } from "./lists/AlertDialog";
-import { FiredAlerts } from "./lists/FiredAlerts";
+import { ListDialog, RenameDialog } from "./lists/ListDialog";
 import { Lists, PhoneTabs } from "./lists/Lists";
+import { ScanDialog } from "./scans/ScanDialog";
+import { ScanPanel } from "./scans/ScanPanel";
+import { screen } from "./scans/scan";
 import { Outage } from "./session/Outage";
+import { Progress } from "./session/Progress";
 import { Header } from "./topbar/Header";
 import { SymbolSearch } from "./topbar/SymbolSearch";
 import { Toolbar } from "./topbar/Toolbar";
 
 export function App() {
-  const { list, conversation } = sideParts();
+  const { list, conversation, scan } = sideParts();
+  const side = list || conversation || scan;
   return (
-    <div class={list || conversation ? "app with-side" : "app"}>
+    <div class={side ? "app with-side" : "app"}>
       <Header />
       <Outage />
       <main>
         <Toolbar />
-        <div class="stage">
-          <ChartArea />
-          <div class="notices">
-            <FiredAlerts />
-            <Toasts />
-            {!conversation && !phone.value && <LatestTurn />}
+        <div class="workbench">
+          <div class="stage">
+            <ChartArea />
+            <div class="notices">
+              <FiredAlerts />
+              <Toasts />
+              <Progress />
+              {!conversation && !phone.value && <LatestTurn />}
+            </div>
           </div>
+          {!phone.value && screen.value && <ScanPanel screen={screen.value} />}
         </div>
       </main>
-      {(list || conversation) && (
+      {side && (
         <aside>
           {list && <Lists shown={list} />}
           {conversation && <Conversation />}
+          {scan && <ScanPanel screen={scan} />}
         </aside>
       )}
       <footer>
-        {!conversation && phone.value && <LatestTurn key={list} />}
+        {!conversation && phone.value && <LatestTurn key={sheet.value} />}
         <CommandLine />
       </footer>
       {phone.value && <PhoneTabs />}
@@ -56,7 +68,8 @@ export function App() {
 function sideParts() {
   if (!phone.value) return { list: panelOpen.value && shownList.value, conversation: panelOpen.value };
   return {
-    list: sheet.value !== "conversation" && sheet.value,
+    list: sheet.value !== "conversation" && sheet.value !== "scan" && sheet.value,
+    scan: sheet.value === "scan" && screen.value,
     conversation: sheet.value === "conversation",
   };
 }
@@ -73,7 +86,15 @@ function Dialogs() {
     case "indicator":
       return <IndicatorSettings subject={open.subject} />;
     case "alert":
-      return <AlertDialog />;
+      return <AlertDialog start={open.start} />;
+    case "formula":
+      return <FormulaDialog start={open.start} />;
+    case "scan":
+      return <ScanDialog start={open.start} />;
+    case "list":
+      return <ListDialog {...open} />;
+    case "rename":
+      return <RenameDialog list={open.list} />;
     case "files":
       return <FilesDialog dropped={open.dropped} />;
     case "help":

@@ -1,11 +1,12 @@
 /** Mounts the chart, and joins it to the session. */
 
+import { alerts } from "./alerts/alerts";
 import { ChartView } from "./chart";
 import { cramped, openDialog } from "./layout";
-import { alerts } from "./lists/alerts";
+import { followTable } from "./scans/scan";
 import { follow, reportRendered } from "./session/connection";
 import { chart, chartHandle, frame, health, live, revision, series } from "./session/state";
-import { changeOrWarn } from "./session/tools";
+import { changeOrWarn, press } from "./session/tools";
 import { theme } from "./theme";
 import { TimeframeButtons } from "./topbar/Timeframes";
 import type { Series } from "./wire";
@@ -32,6 +33,7 @@ export function ChartArea() {
       onRendered={reportRendered}
       onSeries={takeSeries}
       onEditIndicator={editIndicator}
+      onClearMarks={clearMarks}
     >
       {!cramped.value && <TimeframeButtons />}
     </ChartView>
@@ -40,6 +42,11 @@ export function ChartArea() {
 
 function takeSeries(shown: Series | null): void {
   series.value = shown;
+}
+
+function clearMarks(): void {
+  press("clear_chart", { what: "marks" });
+  followTable();
 }
 
 function editIndicator(id: string): void {

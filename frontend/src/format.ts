@@ -40,6 +40,20 @@ export function compact(value: number): string {
   return compactFormat.format(value).replace("-", MINUS);
 }
 
+/** 5,000 */
+export function count(value: number): string {
+  return price(value, 0);
+}
+
+/** 1 symbol, 88 symbols */
+export function counted(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** The CSS class that colours a change. */
 export function tone(change: number | null): "up" | "down" | "muted" {
   if (!change) return "muted";
@@ -49,6 +63,11 @@ export function tone(change: number | null): "up" | "down" | "muted" {
 /** Mar 5, 2026. A daily bar's time is midnight UTC of its date, so leave `timeZone` out for one. */
 export function day(time: number, timeZone = "UTC"): string {
   return new Date(time * 1000).toLocaleDateString("en-US", { dateStyle: "medium", timeZone });
+}
+
+/** 2026-03-05, by UTC. */
+export function isoDay(time: number): string {
+  return new Date(time * 1000).toISOString().slice(0, 10);
 }
 
 /** 14:05 today, otherwise Mar 5, 14:05, by the reader's clock. */

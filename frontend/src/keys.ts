@@ -2,8 +2,9 @@
 
 import { commandInput } from "./command/draft";
 import { dialog, openDialog } from "./layout";
+import { step } from "./scans/scan";
 import { stop, transcript } from "./session/connection";
-import { chartHandle } from "./session/state";
+import { chartHandle, progress } from "./session/state";
 import { press } from "./session/tools";
 
 const apple = /Mac|iPhone|iPad/.test(navigator.userAgent);
@@ -49,17 +50,18 @@ export const SHORTCUTS = {
   remove: {
     keys: "Delete",
     does: "Delete the selected drawing",
-    // Not on repeat: a Backspace held to empty the command line must not go on to erase a drawing.
-    matches: (event) => !event.repeat && (event.key === "Delete" || event.key === "Backspace"),
+    // One Backspace too many in the command line must not go on to erase a drawing.
+    matches: ({ key, repeat, target }) =>
+      !repeat && (key === "Delete" || (key === "Backspace" && target !== commandInput.current)),
     run: () => chartHandle.current?.deleteSelected(),
     editsText: true,
   },
   cancel: {
     keys: "Esc",
-    does: "Stop a reply, or drop the drawing tool",
+    does: "Stop a reply or a scan, or drop the drawing tool",
     matches: (event) => event.key === "Escape",
     run() {
-      if (transcript.turns.value.some(({ phase }) => phase === "running")) stop();
+      if (progress.value || transcript.turns.value.some(({ phase }) => phase === "running")) stop();
       chartHandle.current?.cancel();
     },
   },
@@ -69,6 +71,18 @@ export const SHORTCUTS = {
     matches: (event) => withAlt(event, "KeyI"),
     run: () => openDialog({ name: "indicators" }),
   },
+  formula: {
+    keys: `${ALT}+P`,
+    does: "Plot or compute a formula",
+    matches: (event) => withAlt(event, "KeyP"),
+    run: () => openDialog({ name: "formula" }),
+  },
+  scan: {
+    keys: `${ALT}+C`,
+    does: "Scan a list",
+    matches: (event) => withAlt(event, "KeyC"),
+    run: () => openDialog({ name: "scan" }),
+  },
   alert: {
     keys: `${ALT}+A`,
     does: "New alert",
@@ -77,9 +91,9 @@ export const SHORTCUTS = {
   },
   step: {
     keys: `${ALT}+↑ ↓`,
-    does: "Step through the watchlist",
+    does: "Step through a scan or the list",
     matches: (event) => withAlt(event, "ArrowUp") || withAlt(event, "ArrowDown"),
-    run: (event) => press("step_watchlist", { direction: event.code === "ArrowUp" ? "previous" : "next" }),
+    run: (event) => step(event.code === "ArrowUp" ? "previous" : "next"),
   },
   help: {
     keys: "?",

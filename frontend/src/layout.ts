@@ -1,7 +1,9 @@
 /** Which parts of the page are on show. This belongs to the tab; the chart itself belongs to the server. */
 
 import { type ReadonlySignal, signal } from "@preact/signals";
+import type { AlertStart } from "./alerts/AlertDialog";
 import { remembered } from "./remembered";
+import type { ScanRequest } from "./scans/scan";
 import type { Indicator } from "./wire";
 
 export type SearchPurpose = "load" | "compare" | "watch";
@@ -10,7 +12,11 @@ export type OpenDialog =
   | { name: "search"; purpose: SearchPurpose }
   | { name: "indicators" }
   | { name: "indicator"; subject: Indicator }
-  | { name: "alert" }
+  | { name: "formula"; start?: string }
+  | { name: "scan"; start?: ScanRequest }
+  | { name: "alert"; start?: AlertStart }
+  | { name: "list"; into?: string; symbols?: string[]; dropped?: File }
+  | { name: "rename"; list: string }
   | { name: "files"; dropped: File[] }
   | { name: "help" };
 
@@ -44,7 +50,7 @@ export const panelOpen = remembered("panel", true);
 export const shownList = remembered<ListName>("list", "watchlist");
 
 /** On a phone: what shares the screen with the chart. */
-export const sheet = signal<ListName | "conversation" | null>(null);
+export const sheet = signal<ListName | "conversation" | "scan" | null>(null);
 
 export function reveal(part: ListName | "conversation"): void {
   if (phone.value) {

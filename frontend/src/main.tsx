@@ -2,9 +2,11 @@ import "./theme.css";
 import "./controls/controls.css";
 import { render } from "preact";
 import { App, BadSession } from "./App";
+import { alerts, announceAlerts } from "./alerts/alerts";
+import { guardPresses } from "./controls/presses";
 import { listenForKeys } from "./keys";
-import { alerts, announceAlerts } from "./lists/alerts";
 import { quotes } from "./lists/quotes";
+import { openScansOfReplies } from "./scans/scan";
 import { connect } from "./session/connection";
 import { sessionIdIsValid } from "./session/id";
 import { followSystemTheme } from "./theme";
@@ -14,6 +16,8 @@ if (sessionIdIsValid) {
   quotes.start();
   alerts.start();
   announceAlerts();
+  openScansOfReplies();
+  guardPresses();
   listenForKeys();
 }
 followSystemTheme();

@@ -5,6 +5,13 @@ export function remembered<T>(name: string, initial: T, storage: Storage = local
   const key = `chartspeak.v1.${name}`;
   const saved = storage.getItem(key);
   const value = signal<T>(saved === null ? initial : JSON.parse(saved));
-  value.subscribe((latest) => storage.setItem(key, JSON.stringify(latest)));
+  value.subscribe((latest) => {
+    try {
+      storage.setItem(key, JSON.stringify(latest));
+    } catch {
+      // It is too large to keep, and an older value must not return in its place.
+      storage.removeItem(key);
+    }
+  });
   return value;
 }

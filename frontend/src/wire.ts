@@ -282,7 +282,7 @@ export interface Indicator {
   signal?: number | null;
   smooth?: number | null;
   width?: number | null;
-  settings?: Record<string, number | number | string> | null;
+  settings?: Record<string, number | string> | null;
   formula?: string | null;
   label?: string | null;
   interval?: string | null;
@@ -611,11 +611,11 @@ export interface Shading {
 export interface ShownAlert {
   id: string;
   symbol: string | null;
-  formula: string;
-  direction: "above" | "below";
-  price: number;
-  indicator: Indicator;
-  drawing: string;
+  formula?: string;
+  direction?: "above" | "below";
+  price?: number;
+  indicator?: Indicator;
+  drawing?: string;
 }
 
 export interface ShownChart {
@@ -801,7 +801,3 @@ export interface Word {
 export type ServerFrame = StateFrame | TurnFrame | ToolFrame | DeltaFrame | ProgressFrame | ReplyFrame | LiveFrame | AlertsFrame | HealthFrame | ErrorFrame;
 
 export type TabFrame = QueryFrame | RenderedFrame | StopFrame | FollowFrame;
-
-export const USUAL_SETTINGS: Record<string, Record<string, any>> = {"SMA": {"period": 20}, "EMA": {"period": 20}, "WMA": {"period": 9}, "HMA": {"period": 9}, "VWMA": {"period": 20}, "RMA": {"period": 7}, "DEMA": {"period": 9}, "TEMA": {"period": 9}, "LINREG": {"period": 25}, "BOLLINGER": {"period": 20, "width": 2}, "KELTNER": {"period": 20, "width": 2, "atr": 10}, "DONCHIAN": {"period": 20}, "SUPERTREND": {"period": 10, "multiplier": 3}, "ICHIMOKU": {"conversion": 9, "base": 26, "span": 52, "offset": 26}, "SAR": {"step": 0.02, "maximum": 0.2}, "VWAP": {}, "VWAP_BANDS": {"width": 1}, "ANCHORED_VWAP": {"anchor": "1y"}, "PIVOTS": {"of": "auto"}, "OPENING_RANGE": {"minutes": 15}, "VOLUME_PROFILE": {"period": 200, "rows": 24, "value_area": 70}, "RSI": {"period": 14}, "MACD": {"fast": 12, "slow": 26, "signal": 9}, "STOCHASTIC": {"period": 14, "smooth": 1, "signal": 3}, "STOCH_RSI": {"period": 14, "window": 14, "smooth": 3, "signal": 3}, "CCI": {"period": 20}, "MFI": {"period": 14}, "WILLIAMS_R": {"period": 14}, "ROC": {"period": 9}, "MOMENTUM": {"period": 10}, "CMO": {"period": 9}, "AWESOME": {"fast": 5, "slow": 34}, "AROON": {"period": 14}, "ADX": {"period": 14}, "VORTEX": {"period": 14}, "CHOP": {"period": 14}, "ATR": {"period": 14}, "ADR": {"period": 14}, "STDEV": {"period": 20}, "PERCENT_B": {"period": 20, "width": 2}, "BANDWIDTH": {"period": 20, "width": 2}, "OBV": {}, "CMF": {"period": 20}, "ACCDIST": {}, "FORCE": {"period": 13}, "RVOL": {"period": 20}};
-
-export const OVERLAYS: string[] = ["SMA", "EMA", "WMA", "HMA", "VWMA", "RMA", "DEMA", "TEMA", "LINREG", "BOLLINGER", "KELTNER", "DONCHIAN", "SUPERTREND", "ICHIMOKU", "SAR", "VWAP", "VWAP_BANDS", "ANCHORED_VWAP", "PIVOTS", "OPENING_RANGE", "VOLUME_PROFILE"];

@@ -1,8 +1,7 @@
 import type { ComponentChildren, Ref } from "preact";
 import { useEffect, useImperativeHandle, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Series, StateFrame, TabView } from "../wire";
-import { Controller, type Ports } from "./controller";
-import type { AlertStatus } from "./drawing/alerts";
+import type { AlertRow, Series, StateFrame, TabView } from "../wire";
+import { type ChosenBar, Controller, type Ports } from "./controller";
 import { AlertPins } from "./parts/Alerts";
 import { Footer } from "./parts/Footer";
 import { Legend } from "./parts/Legend";
@@ -17,6 +16,8 @@ export interface ChartHandle {
   /** These two say whether there was anything to act on. */
   deleteSelected(): boolean;
   cancel(): boolean;
+  /** Shades one of the bars that an answer marked. */
+  choose(bar: ChosenBar): void;
   png(): Promise<Blob>;
   /** Every bar that is held, which is more than those in view. */
   series(): Series | null;
@@ -27,10 +28,11 @@ interface Props extends Ports {
   /** The colours are read from the page's CSS variables whenever this changes. */
   theme: string;
   live: Series | null;
-  alerts: readonly AlertStatus[];
+  alerts: readonly AlertRow[];
   /** The series is fetched again whenever this rises. */
   revision?: number;
   onEditIndicator(id: string): void;
+  onClearMarks(): void;
   handle: Ref<ChartHandle>;
   /** Controls for the start of the footer. */
   children?: ComponentChildren;
@@ -67,6 +69,9 @@ export function ChartView(props: Props) {
       view: () => chart?.view() ?? {},
       deleteSelected: () => chart?.deleteSelected() ?? false,
       cancel: () => chart?.cancel() ?? false,
+      choose(bar) {
+        if (chart) chart.chosenBar.value = bar;
+      },
       png: () => (chart as Controller).png(),
       series: () => chart?.scene.value?.series ?? null,
     }),
@@ -83,7 +88,7 @@ export function ChartView(props: Props) {
         {chart && (
           <>
             <AlertPins chart={chart} />
-            <Legend chart={chart} onEditIndicator={props.onEditIndicator} />
+            <Legend chart={chart} onEditIndicator={props.onEditIndicator} onClearMarks={props.onClearMarks} />
             <ToNewest chart={chart} />
             <Warnings chart={chart} />
             <Cover chart={chart} symbol={frame.chart_state.symbol} />

@@ -2,16 +2,18 @@
 
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import { messageOf, post } from "../api";
-import type { Series, SeriesRequest, ShownChart, StateFrame, TabView } from "../wire";
-import { guides, priceBackdrop } from "./canvas/backdrop";
+import type { AlertRow, Series, SeriesRequest, ShownChart, StateFrame, TabView } from "../wire";
+import { priceBackdrop, studyBackdrop } from "./canvas/backdrop";
 import type { Figure, Projection, XY } from "./canvas/figure";
+import { extentOf, lineFigures } from "./canvas/lines";
+import { BarMarks, highlightMarks, shadings } from "./canvas/marks";
 import { readPalette } from "./canvas/palette";
-import { PRICE_PANE, type Scene, sceneOf } from "./canvas/scene";
-import { STUDIES } from "./canvas/studies";
+import { type Scene, sceneOf } from "./canvas/scene";
+import { PRICE_PANE } from "./canvas/studies";
 import { type PaneBox, Surface } from "./canvas/surface";
 import { SeriesFeed, viewKey } from "./data/feed";
 import { barAt, nearestRow } from "./data/timeline";
-import { type AlertStatus, alertFigure, alertsOn, paneOf } from "./drawing/alerts";
+import { alertFigure, alertsOn, paneOf } from "./drawing/alerts";
 import { figureOf } from "./drawing/figures";
 import { Gestures } from "./drawing/gestures";
 import { Headroom } from "./drawing/headroom";
@@ -32,6 +34,13 @@ export interface Ports {
   onSeries(series: Series | null): void;
 }
 
+/** The bar that was chosen among those that an answer found. It shows for as long as that answer's marks do. */
+export interface ChosenBar {
+  symbol: string;
+  title: string;
+  time: number;
+}
+
 export interface Problem {
   message: string;
   retrying: boolean;
@@ -43,7 +52,8 @@ export class Controller {
   readonly scene = signal<Scene | null>(null);
   readonly loading = signal(true);
   readonly problem = signal<Problem | null>(null);
-  readonly alerts = signal<readonly AlertStatus[]>([]);
+  readonly alerts = signal<readonly AlertRow[]>([]);
+  readonly chosenBar = signal<ChosenBar | null>(null);
   readonly legendCorner = signal<XY>({ x: 0, y: 0 });
   /** These four are read from the canvas each time it is painted. */
   readonly panes = signal<PaneBox[]>([]);
@@ -98,7 +108,9 @@ export class Controller {
     this.gestures = new Gestures(host, stage, this.sketch);
     this.stopRedrawing = effect(() => {
       const { drawings, selectedId, hoveredId, aim } = this.sketch;
-      for (const input of [drawings, selectedId, hoveredId, aim, this.alerts, this.legendCorner]) input.value;
+      const { alerts, legendCorner, chosenBar } = this;
+      for (const input of [drawings, selectedId, hoveredId, aim, alerts, legendCorner, chosenBar])
+        input.value;
       if (this.scene.peek()) this.surface.redraw();
     });
   }
@@ -270,7 +282,7 @@ export class Controller {
     const { chart } = scene;
     const drawings = this.sketch.drawings.peek();
     const alerts = alertsOn(chart)
-      .filter((alert) => paneOf(alert, chart) === pane)
+      .filter((alert) => paneOf(alert, scene) === pane)
       .map((alert) =>
         alertFigure(
           alert,
@@ -280,10 +292,32 @@ export class Controller {
           projection,
         ),
       );
-    const study = chart.indicators.find(({ id }) => id === pane);
-    if (study) return [...alerts, guides(scene, study, projection)];
-    if (pane !== PRICE_PANE) return [];
+    const marks = new BarMarks(scene, projection);
+    const evidence = this.evidence(pane, scene, projection, marks);
+    const studies = scene.studies
+      .filter((study) => study.pane === pane)
+      .flatMap((study) => [
+        ...lineFigures(study, { scene, projection, marks }),
+        ...studyBackdrop(study, scene, projection),
+      ]);
+    const onTop = pane === PRICE_PANE ? this.drawn(scene, projection) : [];
+    const backdrop = pane === PRICE_PANE ? priceBackdrop(scene, projection) : [];
+    return [...alerts, ...onTop, ...evidence, ...studies, ...backdrop];
+  }
 
+  private evidence(pane: string, scene: Scene, projection: Projection, marks: BarMarks): Figure[] {
+    const { highlight } = scene.chart;
+    if (!highlight) return [];
+    const { symbol, title, time } = this.chosenBar.peek() ?? {};
+    const isChosen = time !== undefined && symbol === highlight.symbol && title === highlight.title;
+    const chosen = isChosen ? [{ start: time, end: time, tone: "accent" } as const] : [];
+    return [
+      ...(pane === PRICE_PANE ? highlightMarks(highlight, scene, projection, marks) : []),
+      shadings({ ...highlight, shadings: [...highlight.shadings, ...chosen] }, scene, projection),
+    ];
+  }
+
+  private drawn(scene: Scene, projection: Projection): Figure[] {
     const [selected, hovered, aim] = [
       this.sketch.selectedId.peek(),
       this.sketch.hoveredId.peek(),
@@ -291,25 +325,27 @@ export class Controller {
     ];
     const legend = this.legendCorner.peek();
     const [front, back]: [Figure[], Figure[]] = [[], []];
-    for (const drawing of drawings.toReversed()) {
+    for (const drawing of this.sketch.drawings.peek().toReversed()) {
       const active = [selected, hovered, ""].includes(drawing.id);
-      const explained = drawing.id === selected || drawing.id === chart.explained;
+      const explained = drawing.id === selected || drawing.id === scene.chart.explained;
       const inFront = explained || !drawing.id || drawing.type === "plan";
       (inFront ? front : back).push(figureOf(drawing, { scene, projection, legend, active, explained }));
     }
     const dots = aim
       ? [{ x: projection.x(aim.time), y: projection.y(aim.price), color: scene.palette.blue, grip: 0 }]
       : [];
-    return [{ dots }, ...alerts, ...front, ...back, ...priceBackdrop(scene, projection)];
+    return [{ dots }, ...front, ...back];
   }
 
   private keptInView(pane: string, scene: Scene, firstBar: number, lastBar: number): number[] {
-    const study = scene.chart.indicators.find(({ id }) => id === pane);
-    if (!study) return pane === PRICE_PANE ? this.headroom.prices(scene, firstBar, lastBar) : [];
-    const levels = alertsOn(scene.chart).flatMap((alert) =>
-      paneOf(alert, scene.chart) === pane ? (alert.price ?? []) : [],
+    const lines = scene.studies.flatMap((study) =>
+      study.pane === pane ? extentOf(study, firstBar, lastBar) : [],
     );
-    return [...(STUDIES[study.indicator].guides ?? []), ...levels];
+    if (pane === PRICE_PANE) return [...lines, ...this.headroom.prices(scene, firstBar, lastBar)];
+    const levels = alertsOn(scene.chart).flatMap((alert) =>
+      paneOf(alert, scene) === pane ? (alert.price ?? []) : [],
+    );
+    return [...lines, ...levels];
   }
 }
 

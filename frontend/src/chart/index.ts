@@ -1,3 +1,5 @@
 export { type ChartHandle, ChartView } from "./ChartView";
-export { titleOf } from "./canvas/studies";
+export { Clock, isIntraday } from "./data/clock";
+export { secondsOf } from "./data/intervals";
+export { decimalsFor } from "./data/prices";
 export { NAMES as DRAWING_NAMES, PENS } from "./drawing/kinds";

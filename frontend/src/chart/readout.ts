@@ -1,8 +1,8 @@
 /** The legend's words and numbers for one bar, shared by the page and the exported picture. */
 
 import { compact, day, percent, signed, tone } from "../format";
-import { PRICE_PANE, type Scene, studyFormat, studyLines } from "./canvas/scene";
-import { isOverlay, titleOf } from "./canvas/studies";
+import type { Scene } from "./canvas/scene";
+import { colorAt, PRICE_PANE, type Study } from "./canvas/studies";
 import { decimalsFor, roundedText } from "./data/prices";
 import type { Call } from "./drawing/kinds";
 
@@ -26,9 +26,15 @@ export interface Row {
 }
 
 const NO_VALUE = "–";
+/** A line's label is shown if it is as short as R1 or +DI. Longer ones are told by their colour. */
+const SHORT_LABEL = 3;
 
 export function readout(scene: Scene, bar: number): Row[] {
-  return [barRow(scene, bar), ...comparisonRows(scene, bar), ...indicatorRows(scene, bar)];
+  return [
+    barRow(scene, bar),
+    ...comparisonRows(scene, bar),
+    ...scene.studies.map((study) => studyRow(study, scene, bar)),
+  ];
 }
 
 /** What the price axis and the time axis are measured in. */
@@ -81,27 +87,29 @@ function comparisonRows({ series, colors, palette, comparing }: Scene, bar: numb
   return [{ key: "own", pane: PRICE_PANE, title: series.symbol, readings: [own] }, ...others];
 }
 
-function indicatorRows(scene: Scene, bar: number): Row[] {
-  const { palette } = scene;
-  return scene.chart.indicators.map((indicator) => {
-    const { id } = indicator;
-    const { text } = studyFormat(scene, indicator);
-    const readings = studyLines(scene, indicator).map(({ name, values, color }) => {
-      const value = values[bar] ?? null;
+function studyRow(study: Study, { series, palette }: Scene, bar: number): Row {
+  const { id } = study.indicator;
+  const { title, problem } = study.plot;
+  const readings = study.lines
+    .filter(({ offset }) => offset === 0)
+    .map((line): Reading => {
+      const row = line.style === "level" ? series.time.length - 1 : bar;
+      const value = line.values[row] ?? null;
+      const said = line.style === "marks" ? (held: number) => (held ? "Yes" : "No") : study.text;
       return {
-        hint: name.replace("_", " "),
-        text: value === null ? NO_VALUE : text(value),
-        color: name === "histogram" ? palette[tone(value)] : color,
+        name: line.label.length <= SHORT_LABEL && line.label !== line.name ? line.label : undefined,
+        hint: line.label,
+        text: value === null ? NO_VALUE : said(value),
+        color: colorAt(study, line, row, series, palette),
       };
     });
-    const remove: Call = ["remove_chart_indicator", { indicator: indicator.indicator, id }];
-    return {
-      key: id,
-      pane: isOverlay(indicator) ? PRICE_PANE : id,
-      title: titleOf(indicator),
-      readings,
-      indicator: id,
-      remove,
-    };
-  });
+  const excuse = problem?.startsWith(title) ? problem.slice(title.length).trim() : problem;
+  return {
+    key: id,
+    pane: study.pane,
+    title,
+    readings: excuse ? [{ text: excuse, color: palette.warn }] : readings,
+    indicator: id,
+    remove: ["remove_chart_indicator", { id }],
+  };
 }

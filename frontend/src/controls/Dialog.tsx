@@ -24,7 +24,8 @@ export function Dialog({ title, size, children }: Props) {
       class={`dialog ${size ?? ""}`}
       aria-label={title}
       onCancel={closeDialog}
-      onPointerDown={(event) => event.target === element.current && closeDialog()}
+      // The second click of two on the button that opened it lands on the backdrop.
+      onMouseDown={({ target, detail }) => target === element.current && detail < 2 && closeDialog()}
     >
       <header>
         <h2>{title}</h2>

@@ -1,7 +1,7 @@
 import type { ComponentProps } from "preact";
 import { Icon, type IconName } from "../Icon";
 
-interface Props extends Pick<ComponentProps<"button">, "onClick" | "disabled" | "aria-pressed"> {
+interface Props extends Pick<ComponentProps<"button">, "onClick" | "disabled" | "aria-pressed" | "tabIndex"> {
   icon: IconName;
   label: string;
   shortcut?: string;

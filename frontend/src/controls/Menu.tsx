@@ -79,7 +79,7 @@ export function Menu({ label, items, children }: Props) {
             }}
           >
             {item.icon && <Icon name={item.icon} />}
-            <span>{item.label}</span>
+            <span class="clipped">{item.label}</span>
             {item.chosen && <Icon name="check" size={15} />}
           </button>
         ))}

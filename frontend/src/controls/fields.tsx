@@ -3,13 +3,16 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentProps } from "preact";
 
+export type Choices = readonly (readonly [value: string, text: string])[];
+
 interface ChoiceProps {
   label: string;
   value: Signal<string>;
-  options: readonly (readonly [value: string, text: string])[];
+  options: Choices;
+  onChange?(value: string): void;
 }
 
-export function ChoiceField({ label, value, options }: ChoiceProps) {
+export function ChoiceField({ label, value, options, onChange }: ChoiceProps) {
   return (
     <label class="field">
       <span>{label}</span>
@@ -19,6 +22,7 @@ export function ChoiceField({ label, value, options }: ChoiceProps) {
         value={value.value}
         onChange={(event) => {
           value.value = event.currentTarget.value;
+          onChange?.(value.value);
         }}
       >
         {options.map(([key, text]) => (
@@ -31,21 +35,31 @@ export function ChoiceField({ label, value, options }: ChoiceProps) {
   );
 }
 
-interface TextProps extends Pick<ComponentProps<"input">, "autofocus" | "step"> {
+interface TextProps
+  extends Pick<ComponentProps<"input">, "autofocus" | "step" | "placeholder" | "maxLength"> {
   label: string;
   value: Signal<string>;
+  date?: boolean;
+  optional?: boolean;
+  hint?: string;
 }
 
-/** Text, or with a `step` a number. Its bounds are the server's to judge. */
-export function TextField({ label, value, step, autofocus }: TextProps) {
+/** Text, a date, or with a `step` a number. Its bounds are the server's to judge. */
+export function TextField({ label, value, step, date, optional, hint, ...rest }: TextProps) {
+  const kind = step
+    ? { type: "number" as const, step }
+    : date
+      ? { type: "date" as const }
+      : { type: "text" as const };
   return (
     <label class="field">
       <span>{label}</span>
       <input
         class="input"
-        {...(step ? { type: "number" as const, step } : { type: "text" as const })}
-        required
-        autofocus={autofocus}
+        {...kind}
+        {...rest}
+        aria-label={label}
+        required={!optional}
         autocomplete="off"
         spellcheck={false}
         value={value.value}
@@ -54,6 +68,7 @@ export function TextField({ label, value, step, autofocus }: TextProps) {
           value.value = event.currentTarget.value;
         }}
       />
+      {hint && <small class="hint">{hint}</small>}
     </label>
   );
 }

@@ -5,8 +5,8 @@ import { Icon } from "../Icon";
 import { say, transcript } from "../session/connection";
 import type { Turn } from "../session/transcript";
 import type { Exchange } from "../wire";
+import { shownText, ToolResult } from "./cards";
 import { ModelText } from "./ModelText";
-import { shownText, ToolResult } from "./ToolResult";
 
 const RENDERS: Record<Exchange["render"], string> = {
   rendered: "Drawn",

@@ -2,7 +2,7 @@ import "./files.css";
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Icon } from "../Icon";
-import { openDialog } from "../layout";
+import { dialog, openDialog } from "../layout";
 
 /** Takes files dropped anywhere on the page, which the browser would otherwise leave the page to open. */
 export function DropZone() {
@@ -25,7 +25,10 @@ export function DropZone() {
     on("dragleave", () => depth.value--);
     on("drop", (files) => {
       depth.value = 0;
-      openDialog({ name: "files", dropped: [...files] });
+      const open = dialog.value;
+      openDialog(
+        open?.name === "list" ? { ...open, dropped: files[0] } : { name: "files", dropped: [...files] },
+      );
     });
     return () => unmounted.abort();
   }, [depth]);
@@ -34,7 +37,7 @@ export function DropZone() {
   return (
     <div class="drop-zone">
       <Icon name="upload" size={36} />
-      Drop a price file to chart it
+      {dialog.value?.name === "list" ? "Drop a file of symbols" : "Drop a price file to chart it"}
     </div>
   );
 }

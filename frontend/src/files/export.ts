@@ -9,13 +9,13 @@ export function savePicture(): void {
   if (!bars) return;
   chartHandle.current
     ?.png()
-    .then((picture) => download(picture, bars, "png"))
+    .then((picture) => download(picture, `${nameOf(bars)}.png`))
     .catch((error) => warn(messageOf(error)));
 }
 
 export function saveBars(): void {
   const bars = barsOnChart();
-  if (bars) download(new Blob([barsAsCsv(bars)], { type: "text/csv" }), bars, "csv");
+  if (bars) download(new Blob([barsAsCsv(bars)], { type: "text/csv" }), `${nameOf(bars)}.csv`);
 }
 
 function barsOnChart(): Series | null {
@@ -24,9 +24,18 @@ function barsOnChart(): Series | null {
   return bars;
 }
 
-function download(content: Blob, { symbol, interval, source }: Series, extension: string): void {
+/** Without the mark at its start, Excel misreads names with accents. */
+export function saveCsv(csv: string, name: string): void {
+  download(new Blob(["\uFEFF", csv], { type: "text/csv" }), `${name}.csv`);
+}
+
+function nameOf({ symbol, interval, source }: Series): string {
+  return `${symbol}_${interval}${source === "demo" ? "_simulated" : ""}`;
+}
+
+function download(content: Blob, fileName: string): void {
   const link = document.createElement("a");
-  link.download = `${symbol}_${interval}${source === "demo" ? "_simulated" : ""}.${extension}`;
+  link.download = fileName;
   link.href = URL.createObjectURL(content);
   link.click();
   URL.revokeObjectURL(link.href);

@@ -1,38 +1,64 @@
-/** What each indicator and each of its settings is called. Their usual values come from the server. */
+/** Finding and naming the server's indicators. The page knows none of its own. */
 
-import { type Indicator, USUAL_SETTINGS } from "../wire";
+import { capitalized } from "../format";
+import type { CatalogueEntry, Indicator } from "../wire";
+import { settingsOf } from "./settings";
 
-export type IndicatorName = Indicator["indicator"];
-
-export const CATALOGUE: Record<IndicatorName, { short: string; long: string }> = {
-  SMA: { short: "SMA", long: "Simple moving average" },
-  EMA: { short: "EMA", long: "Exponential moving average" },
-  BOLLINGER: { short: "Bollinger", long: "Bollinger bands" },
-  VWAP: { short: "VWAP", long: "Volume-weighted average price" },
-  RSI: { short: "RSI", long: "Relative strength index" },
-  MACD: { short: "MACD", long: "Moving average convergence divergence" },
-  STOCHASTIC: { short: "Stochastic", long: "Stochastic oscillator" },
-  ADX: { short: "ADX", long: "Average directional index" },
-  ATR: { short: "ATR", long: "Average true range" },
-  OBV: { short: "OBV", long: "On-balance volume" },
-};
-
-export const SETTINGS = {
+const SETTING_LABELS: Record<string, string> = {
   period: "Length",
   fast: "Fast length",
   slow: "Slow length",
   smooth: "Smoothing",
   signal: "Signal length",
-  width: "Deviations",
-} as const;
+  of: "Period",
+};
 
-export type Setting = keyof typeof SETTINGS;
+/** Those called exactly that come first, then those that start so, then those that only mention it. */
+export function search(catalogue: readonly CatalogueEntry[], query: string): CatalogueEntry[] {
+  const wanted = plain(query);
+  const hasEachWord = (text: string) => wanted.split(" ").every((word) => ` ${text}`.includes(` ${word}`));
+  const rank = ({ name, title, words, about }: CatalogueEntry) => {
+    const names = [name, title, ...words].map(plain);
+    return [
+      !wanted || names.includes(wanted),
+      names.some((each) => each.startsWith(wanted)),
+      hasEachWord(names.join(" ")),
+      hasEachWord(plain([...names, about].join(" "))),
+    ].indexOf(true);
+  };
+  return catalogue.filter((entry) => rank(entry) >= 0).sort((one, other) => rank(one) - rank(other));
+}
 
-export function settingsOf(name: IndicatorName): Setting[] {
-  return Object.keys(USUAL_SETTINGS[name]) as Setting[];
+/** Its longest name, with the capitals that the catalogue's titles give to abbreviations. */
+export function fullName({ words, title }: CatalogueEntry, catalogue: readonly CatalogueEntry[]): string {
+  return written(words[0] ?? title, catalogue);
+}
+
+export function settingLabel(name: string, catalogue: readonly CatalogueEntry[]): string {
+  return SETTING_LABELS[name] ?? written(name.replaceAll("_", " "), catalogue);
 }
 
 /** One that is not on the chart yet, and so has no id. */
-export function usual(name: IndicatorName): Indicator {
-  return { id: "", indicator: name, period: null, ...USUAL_SETTINGS[name] };
+export function usual({ name, settings }: CatalogueEntry): Indicator {
+  const values = Object.fromEntries(settings.map((setting) => [setting.name, setting.default]));
+  return { id: "", indicator: name, period: null, settings: values };
+}
+
+/** For an indicator whose plot has not come, as when the symbol has no prices. */
+export function plainTitle(line: Indicator): string {
+  return line.label ?? line.formula ?? [line.indicator, ...Object.values(settingsOf(line))].join(" ");
+}
+
+function written(text: string, catalogue: readonly CatalogueEntry[]): string {
+  const capitals = catalogue.flatMap(({ title }) => title.match(/\b[A-Z]+\b/g) ?? []);
+  return capitalized(
+    text.replace(/\w+/g, (word) => (capitals.includes(word.toUpperCase()) ? word.toUpperCase() : word)),
+  );
+}
+
+function plain(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[^a-z0-9%]+/g, " ")
+    .trim();
 }

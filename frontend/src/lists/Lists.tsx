@@ -1,14 +1,15 @@
 /** The watchlist and the alerts, and the tabs that choose between them. */
 
 import "./lists.css";
+import { AlertList } from "../alerts/AlertList";
+import { unread } from "../alerts/alerts";
 import { IconButton } from "../controls/IconButton";
 import { Icon, type IconName } from "../Icon";
 import { SHORTCUTS } from "../keys";
 import { type ListName, phone, reveal, sheet } from "../layout";
+import { screen } from "../scans/scan";
 import { say } from "../session/connection";
 import { chart } from "../session/state";
-import { AlertList } from "./AlertList";
-import { unread } from "./alerts";
 import { addToWatchlist, Watchlist } from "./Watchlist";
 
 const TITLES: Record<ListName, string> = { watchlist: "Watchlist", alerts: "Alerts" };
@@ -50,7 +51,7 @@ export function Lists({ shown }: { shown: ListName }) {
           />
         )}
       </div>
-      <div class="list">{shown === "watchlist" ? <Watchlist /> : <AlertList />}</div>
+      {shown === "watchlist" ? <Watchlist /> : <AlertList />}
     </section>
   );
 }
@@ -74,6 +75,7 @@ const SHEETS: [typeof sheet.value, IconName, string][] = [
   [null, "candles", "Chart"],
   ["conversation", "chat", "Conversation"],
   ["watchlist", "list", TITLES.watchlist],
+  ["scan", "scan", "Scan"],
   ["alerts", "bell", TITLES.alerts],
 ];
 
@@ -86,7 +88,8 @@ export function PhoneTabs() {
           type="button"
           aria-pressed={sheet.value === name}
           onClick={() => {
-            sheet.value = sheet.value === name ? null : name;
+            if (name === "scan" && !screen.value) SHORTCUTS.scan.run();
+            else sheet.value = sheet.value === name ? null : name;
           }}
         >
           <Icon name={icon} size={20} />

@@ -1,11 +1,14 @@
+import { useEffect } from "preact/hooks";
 import { Problem } from "../controls/attempt";
 import { IconButton } from "../controls/IconButton";
+import { ROW_PX, useLongList } from "../controls/longList";
 import { percent, price, tone } from "../format";
 import { openDialog } from "../layout";
 import { chart, quote } from "../session/state";
 import { press } from "../session/tools";
-import type { Quote } from "../wire";
-import { quotes } from "./quotes";
+import type { Quote, ShownChart } from "../wire";
+import { ListBar } from "./ListBar";
+import { quoteRows, quotes } from "./quotes";
 
 export function addToWatchlist(): void {
   openDialog({ name: "search", purpose: "watch" });
@@ -14,32 +17,48 @@ export function addToWatchlist(): void {
 export function Watchlist() {
   const shown = chart.value;
   if (!shown) return null;
-  if (shown.watchlist.length === 0) {
-    return (
-      <div class="empty">
-        <p>Keep the symbols you follow here, and get a morning brief on them.</p>
-        <button type="button" class="button outlined" onClick={addToWatchlist}>
-          Add a symbol
-        </button>
-      </div>
-    );
-  }
-  const rows = new Map(quotes.rows.value.map((row) => [row.symbol, row]));
   return (
     <>
+      <ListBar shown={shown} />
       <Problem text={quotes.problem.value} />
-      <ul>
-        {shown.watchlist.map((symbol) => {
-          const row = rows.get(symbol);
-          const current = symbol === shown.symbol;
+      {shown.watchlist.length > 0 ? (
+        <Rows key={shown.list_in_use} shown={shown} />
+      ) : (
+        <div class="empty">
+          <p>Keep the symbols you follow here, and get a morning brief on them.</p>
+          <button type="button" class="button outlined" onClick={addToWatchlist}>
+            Add a symbol
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Rows({ shown: { watchlist, symbol: onChart, list_in_use: list } }: { shown: ShownChart }) {
+  const rows = useLongList(watchlist.length, ROW_PX);
+  useEffect(() => void rows.reveal(watchlist.indexOf(onChart)), [onChart]);
+  return (
+    <div class="list" {...rows.scroller}>
+      <ul {...rows.body}>
+        {rows.indexes.map((index) => {
+          const symbol = watchlist[index] as string;
+          const row = quoteRows.value.get(symbol);
           // The symbol on the chart ticks with the header, so that the two never disagree.
-          const latest = (current && quote.value) || row?.quote;
+          const latest = (symbol === onChart && quote.value) || row?.quote;
           return (
-            <li key={symbol} class="row quiet">
+            <li
+              key={symbol}
+              class="row quiet"
+              aria-posinset={index + 1}
+              aria-setsize={watchlist.length}
+              {...rows.row(index)}
+            >
               <button
                 type="button"
                 class="row-main watched"
-                aria-current={current}
+                tabIndex={rows.tabIndex(index)}
+                aria-current={symbol === onChart}
                 onClick={() => press("load_chart", { symbol })}
               >
                 <strong>{symbol}</strong>
@@ -55,13 +74,14 @@ export function Watchlist() {
                 icon="close"
                 label={`Remove ${symbol} from the watchlist`}
                 small
-                onClick={() => press("watch_symbol", { symbol, on: false })}
+                tabIndex={rows.tabIndex(index)}
+                onClick={() => press("watch_symbol", { symbol, list, on: false })}
               />
             </li>
           );
         })}
       </ul>
-    </>
+    </div>
   );
 }
 

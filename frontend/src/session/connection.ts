@@ -6,7 +6,18 @@ import { warn } from "../controls/Toasts";
 import type { About, ErrorFrame, Exchange, Reply, SeriesRequest, ServerFrame, StateFrame } from "../wire";
 import { sessionId, sessionPath } from "./id";
 import { Link } from "./link";
-import { about, alertNews, frame, health, live, revision, storeAdvice, tabView } from "./state";
+import {
+  about,
+  alertNews,
+  frame,
+  health,
+  live,
+  newestReply,
+  progress,
+  revision,
+  storeAdvice,
+  tabView,
+} from "./state";
 import { Transcript } from "./transcript";
 
 const scheme = location.protocol === "https:" ? "wss:" : "ws:";
@@ -73,6 +84,10 @@ function receive(received: ServerFrame): void {
       break;
     case "reply":
       transcript.answer(received);
+      newestReply.value = received;
+      break;
+    case "progress":
+      progress.value = received.done < received.total ? received : null;
       break;
     case "live":
       live.value = received.series;
@@ -108,6 +123,7 @@ function takeError({ status, message, request_id }: ErrorFrame): void {
 
 function interrupt(cause: "offline" | "store_away"): void {
   health.value = cause;
+  progress.value = null;
   transcript.pause();
 }
 

@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { createRef } from "preact";
 import type { ChartHandle } from "../chart";
-import type { About, Series, StateFrame, TabView } from "../wire";
+import type { About, ProgressFrame, Reply, Series, StateFrame, TabView } from "../wire";
 
 export type Health = "connecting" | "ok" | "offline" | "store_away";
 
@@ -19,6 +19,11 @@ export const revision = signal(0);
 /** Rises whenever an alert fires, changes or is read. */
 export const alertNews = signal(0);
 
+/** How far the server has read a long list, while it does. */
+export const progress = signal<ProgressFrame | null>(null);
+/** The last reply that this tab saw arrive, from whichever client. */
+export const newestReply = signal<Reply | null>(null);
+
 export const series = signal<Series | null>(null);
 export const live = signal<Series | null>(null);
 
@@ -26,6 +31,10 @@ export const live = signal<Series | null>(null);
 export const shownSeries = computed(() =>
   series.value?.symbol === chart.value?.symbol ? series.value : null,
 );
+
+export const shownSymbol = computed(() => chart.value?.symbol);
+/** The bars actually shown, which `auto` or a source without the interval asked for may decide. */
+export const shownInterval = computed(() => shownSeries.value?.interval);
 
 export const quote = computed(() => {
   const fetched = shownSeries.value?.quote ?? null;

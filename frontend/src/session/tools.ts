@@ -21,25 +21,35 @@ export async function read<Result>(name: string): Promise<Result> {
 
 /** Changes wait their turn, so that a slow load cannot land on top of the click that followed it. */
 export function change(name: string, args: Arguments = {}): Promise<ToolOutcome> {
+  const outcome = changeSlowly(name, args);
+  // Offline it fails at once, and must not let the next change overtake those that are under way.
+  if (health.value !== "offline") lastChange = outcome;
+  return outcome;
+}
+
+/** For work on a whole list, which can take minutes. It waits its turn, but holds up nothing after it. */
+export function changeSlowly(name: string, args: Arguments): Promise<ToolOutcome> {
   // Queued behind a request on a dead link, a click would take effect minutes later.
   if (health.value === "offline")
     return Promise.reject(new Error("The page is offline. Nothing was changed."));
   const run = () => call(name, args).then((outcome) => announce(name, outcome));
-  const outcome = lastChange.then(run, run);
-  lastChange = outcome;
-  return outcome;
+  return lastChange.then(run, run);
 }
 
 /** The chart shows most changes. These it cannot: what undo took back, and alerts that went with their lines. */
 function announce(name: string, outcome: ToolOutcome): ToolOutcome {
   const { alerts_removed } = (outcome.result ?? {}) as { alerts_removed?: number };
-  const undo = () =>
-    (frame.value?.seq ?? 0) > outcome.seq
-      ? warn("The chart has changed since. Use the Undo button to go back step by step.")
-      : press("undo");
-  if (alerts_removed) inform(outcome.text, { label: "Undo", run: undo });
+  if (alerts_removed) tellUndoably(outcome);
   else if (name === "undo" || name === "redo") inform(outcome.text);
   return outcome;
+}
+
+export function tellUndoably({ text, seq }: ToolOutcome): void {
+  const undo = () =>
+    (frame.value?.seq ?? 0) > seq
+      ? warn("The chart has changed since. Use the Undo button to go back step by step.")
+      : press("undo");
+  inform(text, { label: "Undo", run: undo });
 }
 
 /** A change whose refusal is shown as a toast, and then thrown for the caller to undo its preview. */
@@ -53,4 +63,9 @@ export function changeOrWarn(name: string, args: Arguments = {}): Promise<ToolOu
 /** A change from a plain button. The chart shows its effect, and a toast its refusal. */
 export function press(name: string, args: Arguments = {}): void {
   change(name, args).catch((error) => warn(messageOf(error)));
+}
+
+/** A press that takes away more than can be seen. A toast says what, and offers it back. */
+export function pressAndTell(name: string, args: Arguments): void {
+  change(name, args).then(tellUndoably, (error) => warn(messageOf(error)));
 }

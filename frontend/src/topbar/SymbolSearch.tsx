@@ -1,133 +1,140 @@
 import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
-import { get, messageOf } from "../api";
+import { useRef } from "preact/hooks";
+import { get } from "../api";
 import { Problem, useAttempt } from "../controls/attempt";
 import { Dialog } from "../controls/Dialog";
 import { Option } from "../controls/Option";
+import { SearchBox } from "../controls/SearchBox";
+import { counted } from "../format";
 import { Icon } from "../Icon";
-import { closeDialog, type SearchPurpose } from "../layout";
+import type { SearchPurpose } from "../layout";
+import { addSymbols, Unknown } from "../lists/adding";
+import { FIRST_LIST, listTitle } from "../lists/names";
+import { looksLikeList, symbolsIn } from "../lists/symbols";
+import { useFetched } from "../session/fetched";
 import { chart } from "../session/state";
 import { change } from "../session/tools";
-import type { Listing } from "../wire";
+import type { Listing, Watched } from "../wire";
 
 const PAUSE_MS = 80;
-
-const PURPOSES = {
-  load: { title: "Symbol search", tool: "load_chart" },
-  compare: { title: "Compare with", tool: "compare_symbol" },
-  watch: { title: "Add to the watchlist", tool: "watch_symbol" },
-} satisfies Record<SearchPurpose, unknown>;
+const LONGEST_QUERY = 100;
 
 export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
-  const { title, tool } = PURPOSES[purpose];
+  const list = useRef(chart.value?.list_in_use ?? FIRST_LIST).current;
   const text = useSignal("");
   const place = useSignal(0);
+  const added = useSignal<Watched | null>(null);
   const attempt = useAttempt();
   const query = text.value.trim();
-  const found = useListings(query);
-  const current = found.query === query;
+  const adding = purpose === "watch";
+  const surelyMany = adding && looksLikeList(query);
+  const found = useFetched(
+    query.length > LONGEST_QUERY ? null : query,
+    (abort) => get<Listing[]>(`/api/symbols?q=${encodeURIComponent(query)}`, abort),
+    PAUSE_MS,
+  );
+  const listings = surelyMany && !found.current ? [] : (found.answer ?? []);
+  const nothing = found.current && !found.problem && query !== "" && listings.length === 0;
+  const many = surelyMany || (adding && nothing) ? symbolsIn(query) : [];
+  const lead = many.length > 1 ? 1 : 0;
   const members = { load: [], compare: chart.value?.compare, watch: chart.value?.watchlist }[purpose] ?? [];
 
-  function choose(symbol: string) {
+  function add(work: () => Promise<Watched>) {
     const typed = text.value;
     attempt.run(async () => {
-      await change(tool, members.includes(symbol) ? { symbol, on: false } : { symbol });
-      // A watchlist is built several symbols at a time.
-      if (purpose !== "watch") closeDialog();
-      else if (text.value === typed) text.value = "";
+      added.value = await work();
+      // A list is built several symbols at a time, so the dialog stays.
+      if (text.value === typed) text.value = "";
+      place.value = 0;
     });
   }
 
-  function onKeyDown(event: KeyboardEvent) {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step && found.listings.length > 0) {
-      event.preventDefault();
-      place.value = (place.value + step + found.listings.length) % found.listings.length;
-    } else if (event.key === "Enter" && !event.isComposing) {
-      event.preventDefault();
-      // Fast fingers outrun the list. The server then resolves the words as typed.
-      const symbol = (current && found.listings[place.value]?.symbol) || query;
-      if (symbol) choose(symbol);
-      // Whatever is typed next, even before the answer, starts a new search.
-      (event.target as HTMLInputElement).select();
-    }
+  function choose(symbol: string) {
+    if (adding) return add(async () => (await change("watch_symbol", { symbol, list })).result as Watched);
+    attempt.run(async () => {
+      if (purpose === "load") await change("load_chart", { symbol });
+      else await change("compare_symbol", { symbol, on: !members.includes(symbol) });
+      attempt.close();
+    });
+  }
+
+  const addMany = () => !attempt.busy.value && add(() => addSymbols(list, many));
+
+  function onEnter() {
+    if (lead && place.value === 0) return addMany();
+    // A spare Enter on the empty box must not add whatever is suggested first.
+    if (adding && !query && place.value === 0) return;
+    // Fast fingers outrun the list. The server then resolves the words as typed.
+    const symbol = (found.current && listings[place.value - lead]?.symbol) || query;
+    if (symbol) choose(symbol);
+  }
+
+  /** A field of one line would lose the line breaks, which a CSV file's columns need. */
+  function onPaste(event: ClipboardEvent) {
+    const pasted = event.clipboardData?.getData("text") ?? "";
+    if (!adding || !/[\n\t]|###/.test(pasted.trim())) return;
+    event.preventDefault();
+    const input = event.target as HTMLInputElement;
+    input.setRangeText(
+      symbolsIn(pasted).join(", "),
+      input.selectionStart ?? 0,
+      input.selectionEnd ?? 0,
+      "end",
+    );
+    input.dispatchEvent(new Event("input"));
   }
 
   return (
-    <Dialog title={title}>
-      <label class="search-box">
-        {attempt.busy.value ? <span class="spinner" /> : <Icon name="search" />}
-        <input
-          autofocus
-          role="combobox"
-          aria-label="Symbol or name"
-          aria-expanded="true"
-          aria-controls="listings"
-          aria-activedescendant={`listing-${place.value}`}
-          placeholder="Symbol or name, such as NVDA, gold or EUR/USD"
-          autocomplete="off"
-          spellcheck={false}
-          value={text.value}
-          onKeyDown={onKeyDown}
-          onInput={(event) => {
-            text.value = event.currentTarget.value;
-            place.value = 0;
-            attempt.problem.value = null;
-          }}
-        />
-      </label>
-      <Problem text={attempt.problem.value ?? found.problem} />
+    <Dialog
+      title={{ load: "Symbol search", compare: "Compare with", watch: `Add to ${listTitle(list)}` }[purpose]}
+    >
+      <SearchBox
+        label="Symbol or name"
+        placeholder={
+          adding ? "A symbol or name, or paste many" : "Symbol or name, such as NVDA, gold or EUR/USD"
+        }
+        text={text}
+        list="listings"
+        count={lead + listings.length}
+        place={place}
+        busy={attempt.busy.value}
+        onInput={() => {
+          attempt.problem.value = null;
+          added.value = null;
+        }}
+        onEnter={onEnter}
+        onPaste={onPaste}
+      />
+      <Problem text={attempt.problem.value ?? (lead ? null : found.problem)} />
+      <Unknown added={added.value} />
       <div id="listings" class="listings" role="listbox" aria-label="Symbols">
-        <Rows listings={found.listings} place={place.value} members={members} choose={choose} />
-        {current && query && found.listings.length === 0 && (
-          <p class="empty">Nothing by that name. Press Enter to try it as a symbol.</p>
+        {lead > 0 && (
+          <Option id="listings-0" active={place.value === 0} choose={addMany}>
+            <Icon name="plus" size={16} />
+            <b>Add {counted(many.length, "symbol")}</b>
+            <span class="clipped spacer muted">{many.slice(0, 20).join(", ")}</span>
+          </Option>
         )}
+        {listings.map(({ symbol, name, kind }, index) => (
+          <Option
+            key={symbol}
+            id={`listings-${lead + index}`}
+            active={lead + index === place.value}
+            choose={() => choose(symbol)}
+          >
+            <strong class="clipped">{symbol}</strong>
+            <span class="clipped spacer">{name}</span>
+            {members.includes(symbol) && <Icon name="check" size={16} />}
+            <span class="caption">{kind}</span>
+          </Option>
+        ))}
+        {nothing && !lead && <p class="empty">Nothing by that name. Press Enter to try it as a symbol.</p>}
       </div>
+      {adding && (
+        <p class="search-outcome clipped muted" role="status">
+          {added.value?.unknown.length === 0 && added.value.text}
+        </p>
+      )}
     </Dialog>
   );
-}
-
-interface RowsProps {
-  listings: readonly Listing[];
-  place: number;
-  /** The symbols already compared or watched. Choosing one takes it off again. */
-  members: readonly string[];
-  choose(symbol: string): void;
-}
-
-function Rows({ listings, place, members, choose }: RowsProps) {
-  return listings.map(({ symbol, name, kind }, index) => (
-    <Option key={symbol} id={`listing-${index}`} active={index === place} choose={() => choose(symbol)}>
-      <strong class="clipped">{symbol}</strong>
-      <span class="clipped spacer">{name}</span>
-      {members.includes(symbol) && <Icon name="check" size={16} />}
-      <span class="caption">{kind}</span>
-    </Option>
-  ));
-}
-
-interface Found {
-  query: string | null;
-  listings: Listing[];
-  problem: string | null;
-}
-
-function useListings(query: string): Found {
-  const found = useSignal<Found>({ query: null, listings: [], problem: null });
-  useEffect(() => {
-    const outdated = new AbortController();
-    const timer = setTimeout(async () => {
-      try {
-        const listings = await get<Listing[]>(`/api/symbols?q=${encodeURIComponent(query)}`, outdated.signal);
-        found.value = { query, listings, problem: null };
-      } catch (error) {
-        if (!outdated.signal.aborted) found.value = { query: null, listings: [], problem: messageOf(error) };
-      }
-    }, PAUSE_MS);
-    return () => {
-      clearTimeout(timer);
-      outdated.abort();
-    };
-  }, [query, found]);
-  return found.value;
 }

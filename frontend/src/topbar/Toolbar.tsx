@@ -1,18 +1,16 @@
-import { computed, useSignal, useSignalEffect } from "@preact/signals";
+import { useSignal, useSignalEffect } from "@preact/signals";
 import { IconButton } from "../controls/IconButton";
 import { Menu } from "../controls/Menu";
+import { REPEATS } from "../controls/presses";
 import { Icon, type IconName } from "../Icon";
 import { SHORTCUTS } from "../keys";
-import { cramped, openDialog } from "../layout";
-import { chart, frame, shownSeries } from "../session/state";
+import { cramped, openDialog, phone } from "../layout";
+import { chart, frame, shownInterval } from "../session/state";
 import { press } from "../session/tools";
 import { entries, intervalsWith, STYLES } from "./choices";
 import { TimeframeMenu } from "./Timeframes";
 
 const RECENT_COMMANDS = 2;
-
-/** The bars actually shown, which `auto` or a source without the interval asked for may decide. */
-const shownInterval = computed(() => shownSeries.value?.interval);
 
 export function Toolbar() {
   const style = chart.value?.style ?? "candles";
@@ -33,15 +31,29 @@ export function Toolbar() {
       </Menu>
       <hr />
       <Opener icon="indicator" label="Indicators" open={SHORTCUTS.indicators.run} />
+      <Opener icon="formula" label="Formula" open={SHORTCUTS.formula.run} />
       <Opener
         icon="compare"
         label="Compare"
         open={() => openDialog({ name: "search", purpose: "compare" })}
       />
+      {!phone.value && <Opener icon="scan" label="Scan" open={SHORTCUTS.scan.run} />}
       <Opener icon="bell" label="Alert" open={SHORTCUTS.alert.run} />
       <RecentCommands />
-      <IconButton icon="undo" label="Undo" shortcut={SHORTCUTS.undo.keys} onClick={SHORTCUTS.undo.run} />
-      <IconButton icon="redo" label="Redo" shortcut={SHORTCUTS.redo.keys} onClick={SHORTCUTS.redo.run} />
+      <IconButton
+        icon="undo"
+        label="Undo"
+        shortcut={SHORTCUTS.undo.keys}
+        onClick={SHORTCUTS.undo.run}
+        {...REPEATS}
+      />
+      <IconButton
+        icon="redo"
+        label="Redo"
+        shortcut={SHORTCUTS.redo.keys}
+        onClick={SHORTCUTS.redo.run}
+        {...REPEATS}
+      />
     </fieldset>
   );
 }

@@ -1,5 +1,6 @@
 /** The names of a chart's settings. Each table must cover its type, so a new value fails the type check. */
 
+import type { Choices } from "../controls/fields";
 import type { ShownChart } from "../wire";
 
 /** The usual intervals, and after them the one given if it is another, such as 2h. */
@@ -7,6 +8,12 @@ export function intervalsWith(interval: string | null | undefined) {
   const other =
     interval && !(interval in INTERVALS) ? { [interval]: { short: interval, long: interval } } : {};
   return Object.entries({ ...INTERVALS, ...other });
+}
+
+/** For a form: the usual lengths of a bar, and any others that it must offer. */
+export function barChoices(...others: (string | null | undefined)[]): Choices {
+  const all = Object.fromEntries([undefined, ...others].flatMap(intervalsWith));
+  return Object.entries(all).flatMap(([key, { long }]) => (key === "auto" ? [] : [[key, long] as const]));
 }
 
 const INTERVALS: Record<ShownChart["interval"], { short: string; long: string }> = {

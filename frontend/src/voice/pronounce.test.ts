@@ -9,7 +9,9 @@ test.each([
   ["BTC-USD against XRP-USD", "Bitcoin against X.R.P"],
   ["EURUSD=X, GC=F and NQ=F", "euro dollar, gold futures and N.Q futures"],
   ["NVIDIA is a name. I agree.", "nvidia is a name. I agree."],
-])("tickers are spelled or named: %s", (text, said) => expect(pronounce(text)).toBe(said));
+])("tickers are spelled or named: %s", (text, said) =>
+  expect(pronounce(text, { MACD: "mac dee", VWAP: "vee wap" })).toBe(said),
+);
 
 test.each([
   ["Support at 250.00.", "Support at 250."],

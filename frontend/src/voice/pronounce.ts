@@ -15,8 +15,6 @@ const SAID: Record<string, string> = {
   "ETH-USD": "Ethereum",
   "SOL-USD": "Solana",
   "S&P": "S and P",
-  MACD: "mac dee",
-  VWAP: "vee wap",
   YTD: "year to date",
 };
 /** Capitals that are said as a word. */
@@ -60,10 +58,11 @@ function number(_: string, dollars: string, whole: string, fraction = ""): strin
   return `${whole}${digits && ` point ${digits}`}${dollars && " dollars"}`;
 }
 
-export function pronounce(text: string): string {
+/** `spoken` has the words that the server says are not spelled out. */
+export function pronounce(text: string, spoken: Record<string, string> = {}): string {
   return text
     .replace(/https?:\S+|[*_`#]/g, "")
-    .replace(SYMBOL, symbol)
+    .replace(SYMBOL, (found) => spoken[found] ?? symbol(found))
     .replace(/(?<![\d.,])\b(\d{1,2})(wk|mo|[mhdDMY])\b/g, (_, count, unit) => `${count} ${UNITS[unit]}`)
     .replace(/(?<=^|[\s(])([+−-])(?=\$?\d)/g, (_, sign) => (sign === "+" ? "plus " : "minus "))
     .replace(/(\$?)(\d+(?:,\d{3})*)(?:\.(\d+))?/g, number)

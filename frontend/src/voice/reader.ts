@@ -1,6 +1,7 @@
 /** Reads replies aloud. */
 
 import { signal } from "@preact/signals";
+import { about } from "../session/state";
 import { pronounce } from "./pronounce";
 
 const MUTED_KEY = "chartspeak.v1.muted";
@@ -21,7 +22,7 @@ export class Reader {
     const voice = local.find((each) => each.default) ?? local[0] ?? null;
     // Chrome cuts a long utterance off after about fifteen seconds.
     for (const sentence of text.trim().split(/(?<=[.?!])\s+|\n+/)) {
-      const utterance = new SpeechSynthesisUtterance(pronounce(sentence));
+      const utterance = new SpeechSynthesisUtterance(pronounce(sentence, about.value?.spoken));
       Object.assign(utterance, { lang: voice?.lang ?? "en-US", voice, rate: 1.1 });
       utterance.onend = utterance.onerror = () => {
         if (utterance === this.last) this.reading.value = false;

@@ -1,18 +1,20 @@
-/** The figures that belong to indicators and to the chart itself: bands, guides, the zero line, the watermark. */
+/** What lies behind the lines: bands and clouds, guides, volume by price, the zero line and the watermark. */
 
-import type { Indicator } from "../../wire";
-import { nearestRow } from "../data/timeline";
-import { across, box, type Figure, type Projection, type XY } from "./figure";
+import type { PlotBand } from "../../wire";
+import { across, along, box, type Figure, type Projection, type XY, type Zone } from "./figure";
+import { placer } from "./lines";
 import { faded } from "./palette";
+import { rowsInView, runsOf } from "./rows";
 import type { Scene } from "./scene";
-import { STUDIES } from "./studies";
+import { PRICE_PANE, type Study } from "./studies";
 
 const GUIDE_DASH = [4, 4];
+/** The longest row of a profile, as a share of the pane's width. */
+const PROFILE_SHARE = 0.24;
 
-export function priceBackdrop(scene: Scene, projection: Projection): Figure[] {
-  const { chart, series, palette } = scene;
-  const figures = chart.indicators.map((indicator) => band(scene, indicator, projection));
-  if (scene.comparing) {
+export function priceBackdrop({ series, palette, comparing }: Scene, projection: Projection): Figure[] {
+  const figures: Figure[] = [];
+  if (comparing) {
     const zero = across(projection, projection.y(series.base.price));
     figures.push({ strokes: [{ ...zero, color: palette.faint, width: 1, dash: GUIDE_DASH }] });
   }
@@ -20,34 +22,78 @@ export function priceBackdrop(scene: Scene, projection: Projection): Figure[] {
   return figures;
 }
 
-export function guides({ palette, colors }: Scene, indicator: Indicator, projection: Projection): Figure {
-  const ys = (STUDIES[indicator.indicator].guides ?? []).map(projection.y);
+export function studyBackdrop(study: Study, scene: Scene, projection: Projection): Figure[] {
+  const bands = study.plot.bands.flatMap((each) => band(study, each, scene, projection));
+  const behind = { zones: [...bands, ...profile(study, projection)] };
+  return study.pane === PRICE_PANE ? [behind] : [behind, guides(study, scene, projection)];
+}
+
+/** Dashed levels. The room between two is shaded. */
+function guides({ plot, color }: Study, { palette }: Scene, projection: Projection): Figure {
+  const ys = plot.guides.map(projection.y);
   const [low, high] = ys;
-  const shade = faded(colors.get(indicator.id) as string, 0.07);
+  const look = { color: faded(palette.faint, 0.7), width: 1, dash: GUIDE_DASH };
   return {
-    strokes: ys.map((y) => ({
-      ...across(projection, y),
-      color: faded(palette.faint, 0.7),
-      width: 1,
-      dash: GUIDE_DASH,
-    })),
-    zones: low !== undefined && high !== undefined ? [box(0, projection.width, low, high, shade)] : [],
+    strokes: ys.map((y) => ({ ...across(projection, y), ...look })),
+    zones:
+      low !== undefined && high !== undefined
+        ? [box(0, projection.width, low, high, faded(color, 0.07))]
+        : [],
   };
 }
 
-function band({ series, colors }: Scene, { id }: Indicator, projection: Projection): Figure {
-  const { upper, lower } = series.lines[id] ?? {};
-  if (!upper || !lower) return {};
-  const first = nearestRow(series.time, projection.position(0) - 1);
-  const last = nearestRow(series.time, projection.position(projection.width) + 1);
-  const step = Math.ceil(1 / projection.spacing);
-  const [top, bottom]: [XY[], XY[]] = [[], []];
-  for (let row = last; row >= first; row -= step) {
-    const [high, low] = [upper[row] ?? null, lower[row] ?? null];
-    if (high === null || low === null) continue;
-    const x = projection.x(series.time[row] as number);
-    top.push({ x, y: projection.y(high) });
-    bottom.push({ x, y: projection.y(low) });
+function band(study: Study, names: PlotBand, { palette }: Scene, projection: Projection): Zone[] {
+  const [upper, lower] = [names.upper, names.lower].map((name) =>
+    study.lines.find((line) => line.name === name),
+  );
+  if (!upper || !lower) return [];
+  const [top, bottom] = [placer(upper, projection), placer(lower, projection)];
+  const bothKnown = (row: number) => (upper.values[row] !== null && lower.values[row] !== null) || null;
+  return runsOf(rowsInView(upper.values, upper.offset, projection), bothKnown).flatMap((rows) => {
+    const edges = rows.map((row): Edge => [top(row), bottom(row)]);
+    if (!names.cloud) return { corners: outline(edges), color: faded(study.color, 0.08) };
+    return untwisted(edges).map(({ rising, edges: part }) => ({
+      corners: outline(part),
+      color: faded(rising ? palette.up : palette.down, 0.14),
+    }));
+  });
+}
+
+type Edge = [upper: XY, lower: XY];
+
+function outline(edges: Edge[]): XY[] {
+  return [...edges.map(([upper]) => upper), ...edges.map(([, lower]) => lower).reverse()];
+}
+
+/** A cloud in parts, which meet at the points where its two lines cross. */
+function untwisted(edges: Edge[]): { rising: boolean; edges: Edge[] }[] {
+  const height = ([upper, lower]: Edge) => lower.y - upper.y;
+  const parts: { rising: boolean; edges: Edge[] }[] = [];
+  for (const edge of edges) {
+    const [part, rising] = [parts.at(-1), height(edge) >= 0];
+    const previous = part?.edges.at(-1);
+    if (!part || !previous) parts.push({ rising, edges: [edge] });
+    else if (part.rising === rising) part.edges.push(edge);
+    else {
+      const cross = along(previous[0], edge[0], height(previous) / (height(previous) - height(edge)));
+      part.edges.push([cross, cross]);
+      parts.push({ rising, edges: [[cross, cross], edge] });
+    }
   }
-  return { zones: [{ corners: top.concat(bottom.reverse()), color: faded(colors.get(id) as string, 0.08) }] };
+  return parts;
+}
+
+/** Rows grow from the price axis. Those between the plot's levels are stronger. */
+function profile({ plot, lines, color }: Study, projection: Projection): Zone[] {
+  const { edges = [], volumes = [] } = plot.profile ?? {};
+  const levels = lines.flatMap(({ style, values }) => (style === "level" ? (values.at(-1) ?? []) : []));
+  const [low, high, most] = [Math.min(...levels), Math.max(...levels), Math.max(...volumes)];
+  return volumes.map((volume, row) => {
+    const [from, to] = [edges[row] as number, edges[row + 1] as number];
+    const [top, bottom] = [projection.y(to), projection.y(from)];
+    const middle = (from + to) / 2;
+    const left = projection.width * (1 - (PROFILE_SHARE * volume) / (most || 1));
+    const shade = faded(color, middle >= low && middle <= high ? 0.3 : 0.13);
+    return box(left, projection.width, top + (bottom - top > 3 ? 1 : 0), bottom, shade);
+  });
 }

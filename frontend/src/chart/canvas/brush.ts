@@ -5,6 +5,8 @@ import {
   clipped,
   type Dot,
   type Figure,
+  type Markers,
+  type Path,
   type Projection,
   type Stroke,
   type XY,
@@ -29,12 +31,14 @@ export class Brush {
       for (const zone of zones) this.zone(zone);
       if (watermark) this.watermark(watermark);
     }
+    for (const { paths = [] } of figures.toReversed()) for (const path of paths) this.path(path);
   }
 
   /** Earlier figures are painted on top, and keep their captions where two would collide. */
   overBars(figures: readonly Figure[]): void {
     for (const { strokes = [] } of figures.toReversed()) for (const stroke of strokes) this.stroke(stroke);
     this.context.setLineDash([]);
+    for (const { markers = [] } of figures) for (const each of markers) this.markers(each);
     this.captions(figures.flatMap((figure) => figure.captions ?? []));
     for (const { dots = [] } of figures) for (const dot of dots) this.dot(dot);
   }
@@ -65,6 +69,33 @@ export class Brush {
     context.lineWidth = thickness;
     context.strokeStyle = color;
     context.stroke();
+  }
+
+  private path({ points, color, width }: Path): void {
+    const { context } = this;
+    context.beginPath();
+    for (const { x, y } of points) context.lineTo(x, y);
+    context.lineJoin = "round";
+    context.lineWidth = width;
+    context.strokeStyle = color;
+    context.stroke();
+  }
+
+  private markers({ shape, size, color, places }: Markers): void {
+    const { context } = this;
+    const half = size / 2;
+    const tip = shape === "up" ? -half : half;
+    context.fillStyle = color;
+    for (const { x, y } of places) {
+      context.beginPath();
+      if (shape === "dot") context.arc(x, y, half, 0, 2 * Math.PI);
+      else {
+        context.moveTo(x, y + tip);
+        context.lineTo(x - half, y - tip);
+        context.lineTo(x + half, y - tip);
+      }
+      context.fill();
+    }
   }
 
   /** Without a graphics card this is several times faster than the same shape as a path. */

@@ -30,6 +30,21 @@ export interface Stroke {
   grip?: Grip;
 }
 
+/** A line through many points, behind the bars. */
+export interface Path {
+  points: XY[];
+  color: string;
+  width: number;
+}
+
+/** The same small shape at many places. `up` and `down` are arrowheads. */
+export interface Markers {
+  shape: "dot" | "up" | "down";
+  size: number;
+  color: string;
+  places: XY[];
+}
+
 /** A shaded polygon behind the bars. Two corners are those of a rectangle. */
 export interface Zone {
   corners: XY[];
@@ -49,6 +64,8 @@ export interface Tag {
   y: number;
   text: string;
   color: string;
+  /** A line's own value. The rest are only tinted, so that a support is never mistaken for the last price. */
+  solid?: boolean;
 }
 
 export interface Dot extends XY {
@@ -60,6 +77,8 @@ export interface Dot extends XY {
 export interface Figure {
   id?: string;
   strokes?: Stroke[];
+  paths?: Path[];
+  markers?: Markers[];
   zones?: Zone[];
   captions?: Caption[];
   tags?: Tag[];

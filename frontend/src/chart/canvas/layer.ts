@@ -103,10 +103,9 @@ export class Layer implements ISeriesPrimitive<number> {
   }
 }
 
-function axisView({ y, text, color }: Tag, palette: Palette): ISeriesPrimitiveAxisView {
-  // Only a tint, so that a support is never mistaken for the last price.
-  const tint = tinted(color, palette.bg, 0.3);
-  return { coordinate: () => y, text: () => text, textColor: () => palette.text, backColor: () => tint };
+function axisView({ y, text, color, solid }: Tag, palette: Palette): ISeriesPrimitiveAxisView {
+  const [ink, plate] = solid ? [palette.bg, color] : [palette.text, tinted(color, palette.bg, 0.3)];
+  return { coordinate: () => y, text: () => text, textColor: () => ink, backColor: () => plate };
 }
 
 /**

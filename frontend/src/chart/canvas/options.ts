@@ -9,7 +9,7 @@ import {
 } from "lightweight-charts";
 import { faded, type Palette } from "./palette";
 import type { Scene } from "./scene";
-import { isOverlay } from "./studies";
+import { PRICE_PANE } from "./studies";
 
 /** Narrower than this, the legend spans the whole pane. */
 const NARROW = 600;
@@ -55,7 +55,8 @@ export function themed(palette: Palette): DeepPartial<ChartOptionsImpl<number>> 
 }
 
 /** The bars keep clear of the volume below, and on a narrow chart of each row of the legend above. */
-export function priceMargins({ chart, comparing }: Scene, width: number): PriceScaleMargins {
-  const rows = chart.indicators.filter(isOverlay).length + (comparing ? chart.compare.length + 1 : 0);
+export function priceMargins({ chart, studies, comparing }: Scene, width: number): PriceScaleMargins {
+  const overlays = studies.filter(({ pane }) => pane === PRICE_PANE);
+  const rows = overlays.length + (chart.highlight ? 1 : 0) + (comparing ? chart.compare.length + 1 : 0);
   return { top: width < NARROW ? Math.min(0.3, 0.14 + 0.045 * rows) : 0.12, bottom: 0.14 };
 }

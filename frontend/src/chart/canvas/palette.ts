@@ -1,7 +1,6 @@
 /** The theme's colours, for the canvas, and which line gets which. */
 
-import type { ShownChart } from "../../wire";
-import { isOverlay, STUDIES } from "./studies";
+import type { Indicator, Series, ShownChart } from "../../wire";
 
 const TOKENS = [
   ...["bg", "grid", "border", "border-strong", "text", "muted", "faint", "accent", "up", "down", "warn"],
@@ -40,7 +39,8 @@ function channels(color: string): number[] {
 }
 
 /** By indicator id and by compared symbol. Lines over the bars differ for as long as colours last. */
-export function lineColors({ indicators, compare }: ShownChart, palette: Palette): Map<string, string> {
+export function lineColors({ indicators, compare }: ShownChart, { plots }: Series, palette: Palette) {
+  const isOverlay = ({ id }: Indicator) => plots[id]?.pane === "price";
   const colors = new Map<string, string>();
   const taken = new Set(indicators.filter(isOverlay).map((indicator) => indicator.color));
   const take = (choices: Token[], start: number) => {
@@ -51,18 +51,22 @@ export function lineColors({ indicators, compare }: ShownChart, palette: Palette
   };
   for (const indicator of indicators) {
     const { id, color } = indicator;
-    const usual = STUDIES[indicator.indicator].color;
+    const usual = plots[id]?.color;
     // Counting from the id keeps an average's colour when another is removed.
-    const start = usual ? OVERLAY_COLORS.indexOf(usual) : Number(id.slice(1)) - 1;
-    if (color) colors.set(id, chosen(color, palette));
-    else colors.set(id, isOverlay(indicator) ? take(OVERLAY_COLORS, start) : palette[usual ?? "blue"]);
+    const start = usual ? Math.max(0, OVERLAY_COLORS.indexOf(usual as Token)) : Number(id.slice(1)) - 1;
+    if (color) colors.set(id, colorNamed(color, palette));
+    else
+      colors.set(
+        id,
+        isOverlay(indicator) ? take(OVERLAY_COLORS, start) : colorNamed(usual ?? "blue", palette),
+      );
   }
   for (const symbol of compare) colors.set(symbol, take(COMPARISON_COLORS, 0));
   return colors;
 }
 
-function chosen(color: string, palette: Palette): string {
+export function colorNamed(color: string, palette: Palette): string {
   // Either would vanish in one of the two themes.
   if (color === "white" || color === "black") return palette.text;
-  return color.startsWith("#") ? color : palette[color as Token];
+  return color.startsWith("#") ? color : (palette[color as Token] ?? palette.blue);
 }

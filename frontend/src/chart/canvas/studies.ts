@@ -1,39 +1,69 @@
-/** How each indicator is drawn and named. */
+/** An indicator or formula on the chart: the server's plot, with its values, colours and number format. */
 
-import { type Indicator, OVERLAYS, USUAL_SETTINGS } from "../../wire";
-import type { Token } from "./palette";
+import { compact, price } from "../../format";
+import type { Indicator, Plot, PlotLine, Series } from "../../wire";
+import { decimalsFor } from "../data/prices";
+import { colorNamed, type Palette } from "./palette";
 
-interface Study {
-  /** What its values are measured in. */
-  unit: "price" | "points" | "volume";
-  color?: Token;
-  /** Lines that do not take the indicator's own colour. */
-  others?: Record<string, Token>;
-  /** Dashed levels. The room between two is shaded. */
-  guides?: number[];
+/** The id of the top pane. Every other pane has its indicator's. */
+export const PRICE_PANE = "price";
+/** So many of the latest values decide how many decimals a line needs. */
+const RECENT_BARS = 200;
+
+export interface StudyLine extends PlotLine {
+  values: readonly (number | null)[];
+  color: string;
 }
 
-export const STUDIES: Record<Indicator["indicator"], Study> = {
-  SMA: { unit: "price" },
-  EMA: { unit: "price" },
-  VWAP: { unit: "price" },
-  BOLLINGER: { unit: "price", color: "blue" },
-  RSI: { unit: "points", color: "purple", guides: [30, 70] },
-  STOCHASTIC: { unit: "points", others: { d: "orange" }, guides: [20, 80] },
-  ADX: { unit: "points", color: "yellow", others: { plus_di: "up", minus_di: "down" }, guides: [25] },
-  MACD: { unit: "price", others: { signal: "orange" }, guides: [0] },
-  ATR: { unit: "price", color: "pink" },
-  OBV: { unit: "volume", color: "teal" },
-};
-
-export function isOverlay({ indicator }: Indicator): boolean {
-  return OVERLAYS.includes(indicator);
+export interface Study {
+  indicator: Indicator;
+  plot: Plot;
+  pane: string;
+  color: string;
+  /** Those that are drawn, the main one first. */
+  lines: StudyLine[];
+  decimals: number;
+  text(value: number): string;
 }
 
-/** As the server's replies name it: RSI 14, MACD 12 26 9, SMA 200 (1d). */
-export function titleOf(indicator: Indicator): string {
-  const kind = indicator.indicator;
-  const name = kind.length > 4 ? kind[0] + kind.slice(1).toLowerCase() : kind;
-  const settings = Object.keys(USUAL_SETTINGS[kind]).map((setting) => indicator[setting as keyof Indicator]);
-  return [name, ...settings, ...(indicator.interval ? [`(${indicator.interval})`] : [])].join(" ");
+export function studyOf(indicator: Indicator, plot: Plot, series: Series, color: string, palette: Palette) {
+  const lines = plot.lines
+    .map((line, order) => ({
+      ...line,
+      values: series.lines[indicator.id]?.[line.name] ?? [],
+      color: line.color && !(order === 0 && indicator.color) ? colorNamed(line.color, palette) : color,
+    }))
+    .filter(({ style }) => style !== "hidden");
+  const pane = plot.pane === "price" ? PRICE_PANE : indicator.id;
+  const format = formatOf(plot.unit, lines[0]?.values ?? [], series.quote.decimals);
+  return { indicator, plot, pane, color, lines, ...format } satisfies Study;
+}
+
+/** A line's colour at one bar. Some say by it which side of zero, or of the price, they are on. */
+export function colorAt(
+  study: Study,
+  line: StudyLine,
+  row: number,
+  series: Series,
+  palette: Palette,
+): string {
+  const value = line.values[row] ?? null;
+  const colorChosen = study.indicator.color && line === study.lines[0];
+  if (value === null || colorChosen) return line.color;
+  if (line.style === "histogram") return value < 0 ? palette.down : palette.up;
+  if (line.style === "trailing") return isAbovePrice(line, row, series) ? palette.down : palette.up;
+  return line.color;
+}
+
+export function isAbovePrice({ values }: StudyLine, row: number, { close }: Series): boolean {
+  return (values[row] as number) > (close[row] as number);
+}
+
+function formatOf(unit: Plot["unit"], values: StudyLine["values"], priceDecimals: number) {
+  const size = Math.max(0, ...values.slice(-RECENT_BARS).map((value) => Math.abs(value ?? 0)));
+  if (unit === "volume" || (unit === "plain" && size >= 1e6)) return { decimals: 0, text: compact };
+  // A difference of prices can be less than a tick, and a ratio far less than one.
+  const decimals =
+    unit === "price" ? priceDecimals : decimalsFor(size, unit === "distance" ? priceDecimals : 2);
+  return { decimals, text: (value: number) => `${price(value, decimals)}${unit === "percent" ? "%" : ""}` };
 }

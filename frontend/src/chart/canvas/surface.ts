@@ -14,8 +14,9 @@ import { barAt, nearestRow, positionOf } from "../data/timeline";
 import type { Figure, Projection } from "./figure";
 import { Layer } from "./layer";
 import { OPTIONS, priceMargins, STUDY_AXIS, themed, VOLUME_MARGINS } from "./options";
-import { type PanePlan, type Plot, panesOf, type Row, VOLUME_SCALE } from "./plots";
-import { PRICE_PANE, type Scene } from "./scene";
+import { type PanePlan, panesOf, type Row, type SeriesPlan, VOLUME_SCALE } from "./panes";
+import type { Scene } from "./scene";
+import { PRICE_PANE } from "./studies";
 import { TimeAxis } from "./timeAxis";
 
 type Plotted = ISeriesApi<SeriesType, number>;
@@ -87,6 +88,7 @@ export class Surface {
       this.chart
         .priceScale("right")
         .applyOptions({ scaleMargins, ...(rescaled && { mode, autoScale: true }) });
+      if (before && scene.ahead > before.ahead) this.makeRoomAhead(scene);
     }
     this.redraw();
   }
@@ -96,7 +98,7 @@ export class Surface {
     const time = this.scene?.series.time ?? [];
     const from = nearestRow(time, barAt(time, start - 1) + 1);
     const last = Math.max(from, barAt(time, end));
-    const margin = last === time.length - 1 ? Math.max(1, (last - from) * RIGHT_MARGIN) : 0;
+    const margin = last === time.length - 1 ? this.roomAhead(last - from) : 0;
     const to = last + margin;
     this.chart.timeScale().setVisibleLogicalRange({ from: from - (to - from) * LEFT_MARGIN, to });
     for (const pane of this.chart.panes()) pane.priceScale("right").setAutoScale(true);
@@ -105,7 +107,7 @@ export class Surface {
 
   toNewest(): void {
     const { from = 0, to = 0 } = this.chart.timeScale().getVisibleLogicalRange() ?? {};
-    this.chart.timeScale().scrollToPosition((to - from) * RIGHT_MARGIN, false);
+    this.chart.timeScale().scrollToPosition(this.roomAhead(to - from), false);
     this.chart.priceScale("right").setAutoScale(true);
   }
 
@@ -174,6 +176,18 @@ export class Surface {
 
   remove(): void {
     this.chart.remove();
+  }
+
+  private roomAhead(barsShown: number): number {
+    return Math.max(1 + (this.scene?.ahead ?? 0), barsShown * RIGHT_MARGIN);
+  }
+
+  /** For a line that is drawn past the last bar, if that bar is in view. */
+  private makeRoomAhead({ series, ahead }: Scene): void {
+    const { from = 0, to = -1 } = this.chart.timeScale().getVisibleLogicalRange() ?? {};
+    const last = series.time.length - 1;
+    if (to >= last && to <= last + ahead)
+      this.chart.timeScale().setVisibleLogicalRange({ from, to: last + ahead + 1 });
   }
 
   /** The library keeps a time's weight and label for as long as any series has a bar at it. */
@@ -254,7 +268,7 @@ export class Surface {
 
   private extend(before: Scene, plans: PanePlan[], from: number): void {
     const lastHeld = before.series.time.length - 1;
-    const closed = (plot: Plot | undefined) =>
+    const closed = (plot: SeriesPlan | undefined) =>
       JSON.stringify(Array.from({ length: lastHeld - from }, (_, n) => plot?.row(from + n)));
     const earlier = panesOf(before);
     for (const [pane, { plots }] of plans.entries()) {
@@ -267,7 +281,7 @@ export class Surface {
     }
   }
 
-  private rows(plot: Plot, from = 0): Row[] {
+  private rows(plot: SeriesPlan, from = 0): Row[] {
     const rows: Row[] = [];
     const count = this.scene?.series.time.length ?? 0;
     for (let index = from; index < count; index++) {

@@ -62,6 +62,12 @@ export class Clock {
     return `${WEEKDAYS[date.getUTCDay()]} ${day}${this.intraday ? ` ${this.hour(date)}` : ""}`;
   }
 
+  /** A bar's time on this clock's axis. A date starts at the exchange's midnight, and an hour has its date. */
+  onAxis(time: number, interval: string): number {
+    if (isIntraday(interval) === this.intraday) return time;
+    return this.intraday ? time - this.offsetAt(time - this.offsetAt(time)) : time + this.offsetAt(time);
+  }
+
   /** New York time */
   get name(): string {
     const city = this.zone.split("/").at(-1) as string;
@@ -74,11 +80,14 @@ export class Clock {
 
   /** From 1d up, a bar's time is already midnight UTC of the exchange's date. */
   private wall(time: number): number {
-    if (!this.intraday) return time;
+    return this.intraday ? time + this.offsetAt(time) : time;
+  }
+
+  private offsetAt(time: number): number {
     // Asking Intl about every bar would cost more than drawing it, so ask once a day unless the clocks change.
     const day = Math.floor(time / DAY_S);
     const offset = this.dayOffset(day);
-    return time + (offset === this.dayOffset(day + 1) ? offset : this.offset(time));
+    return offset === this.dayOffset(day + 1) ? offset : this.offset(time);
   }
 
   private dayOffset(day: number): number {

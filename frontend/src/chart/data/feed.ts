@@ -48,7 +48,7 @@ export class SeriesFeed {
   want(chart: ShownChart, again = false): void {
     const request = requestFor(chart);
     const view = viewKey(chart);
-    const changed = view !== this.view || JSON.stringify(request) !== JSON.stringify(this.request);
+    const changed = view !== this.view || !this.request || numbersKey(request) !== numbersKey(this.request);
     const anchors = anchorsOf(chart);
     if (!changed && !again && this.reaches(anchors)) return;
 
@@ -163,10 +163,18 @@ function failure(error: unknown): FeedState {
   return { kind: "failed", message: messageOf(error), retrying: !refused };
 }
 
-function requestFor({ symbol, timeframe, interval, span, indicators, compare }: ShownChart): SeriesRequest {
-  // A colour changes no number, so it must not cause a fetch.
-  const plain = indicators.map((indicator) => ({ ...indicator, color: undefined }));
-  return { symbol, timeframe, interval, span, indicators: plain, compare };
+function requestFor(chart: ShownChart): SeriesRequest {
+  const { symbol, timeframe, interval, span, indicators, compare, scale } = chart;
+  const drawings = chart.drawings.filter(({ id }) =>
+    indicators.some(({ formula }) => formula?.includes(`line("${id}")`)),
+  );
+  return { symbol, timeframe, interval, span, indicators, compare, drawings, scale };
+}
+
+/** What changes no number must cause no fetch: a colour, or the scale while no formula reads a line. */
+function numbersKey({ indicators, scale, ...rest }: SeriesRequest): string {
+  const plain = indicators?.map((indicator) => ({ ...indicator, color: undefined }));
+  return JSON.stringify([rest, plain, rest.drawings?.length ? scale : null]);
 }
 
 function anchorsOf({ drawings }: ShownChart): Span {

@@ -66,10 +66,20 @@ export function withLive(held: Series, live: Series): LiveOutcome {
   if (!overlaps || held.open[from] !== live.open[0] || held.source !== live.source || !sameComparisons) {
     return { kind: "apart" };
   }
-  return { kind: "merged", series: splice(held, from, live), from };
+  return { kind: "merged", series: withProblems(splice(held, from, live), held), from };
 }
 
-function contents({ symbol, interval, lines, compare }: Series): string {
-  const names = Object.entries(lines).map(([id, named]) => [id, Object.keys(named)]);
+/** A few live bars cannot tell that a plot has no value at all, so what the whole series said stands. */
+function withProblems(joined: Series, held: Series): Series {
+  const plots = Object.entries(joined.plots).map(([id, plot]) => {
+    const [main = []] = Object.values(joined.lines[id] ?? {});
+    const problem = plot.problem ?? (main.at(-1) === null ? held.plots[id]?.problem : null) ?? null;
+    return [id, { ...plot, problem }];
+  });
+  return { ...joined, plots: Object.fromEntries(plots) };
+}
+
+function contents({ symbol, interval, lines, plots, compare }: Series): string {
+  const names = Object.entries(lines).map(([id, named]) => [id, plots[id]?.title, Object.keys(named)]);
   return JSON.stringify([symbol, interval, names, compare.map((other) => other.symbol)]);
 }

@@ -53,6 +53,6 @@ function linesOf({ chart }: Scene): Map<string, number[]> {
   const drawn = chart.drawings.filter(({ type }) => type !== "trendline");
   const lines = new Map(drawn.map((drawing) => [drawing.id, pricesOf(drawing)]));
   for (const { id, price, indicator } of alertsOn(chart))
-    if (price !== null && !indicator) lines.set(id, [price]);
+    if (price !== undefined && !indicator) lines.set(id, [price]);
   return lines;
 }

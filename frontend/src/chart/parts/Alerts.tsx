@@ -1,6 +1,7 @@
 import { Icon } from "../../Icon";
+import type { AlertRow } from "../../wire";
 import type { Controller } from "../controller";
-import { type AlertStatus, alertsOn, paneOf } from "../drawing/alerts";
+import { alertsOn, paneOf } from "../drawing/alerts";
 
 const PIN_HALF_HEIGHT = 10;
 const PIN_LEAST_X = 90;
@@ -25,10 +26,10 @@ export function AlertPins({ chart }: { chart: Controller }) {
   );
 }
 
-/** The symbol's alerts on indicators that are not on the chart, and so have no line to sit on. */
+/** The symbol's alerts that have no line to sit on. */
 export function UnpinnedAlerts({ chart }: { chart: Controller }) {
-  const state = chart.scene.value?.chart;
-  const homeless = state ? alertsOn(state).filter((alert) => paneOf(alert, state) === null) : [];
+  const scene = chart.scene.value;
+  const homeless = scene ? alertsOn(scene.chart).filter((alert) => paneOf(alert, scene) === null) : [];
   const rows = chart.alerts.value.filter((row) => homeless.some(({ id }) => id === row.id));
   return (
     <>
@@ -39,7 +40,7 @@ export function UnpinnedAlerts({ chart }: { chart: Controller }) {
   );
 }
 
-function AlertChip({ chart, row: { id, status, rule } }: { chart: Controller; row: AlertStatus }) {
+function AlertChip({ chart, row: { id, status, rule } }: { chart: Controller; row: AlertRow }) {
   return (
     <div class="alert-chip" data-status={status} title={`${rule} (${status})`}>
       <Icon name="bell" size={12} />

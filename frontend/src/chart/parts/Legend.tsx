@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../../Icon";
-import { PRICE_PANE } from "../canvas/scene";
+import type { Highlight } from "../../wire";
+import { PRICE_PANE } from "../canvas/studies";
 import type { Controller } from "../controller";
 import { type Row, readout } from "../readout";
 import { UnpinnedAlerts } from "./Alerts";
@@ -11,7 +12,7 @@ interface Props {
   onEditIndicator(id: string): void;
 }
 
-export function Legend({ chart, onEditIndicator }: Props) {
+export function Legend({ chart, onEditIndicator, onClearMarks }: Props & { onClearMarks(): void }) {
   const [folded, setFolded] = useState(false);
   const top = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -45,6 +46,7 @@ export function Legend({ chart, onEditIndicator }: Props) {
         )}
         {!folded && overlays.map(line)}
         {!folded && <UnpinnedAlerts chart={chart} />}
+        {scene?.chart.highlight && <HighlightChip highlight={scene.chart.highlight} clear={onClearMarks} />}
         {(overlays.length > 2 || (folded && overlays.length > 0)) && (
           <button
             type="button"
@@ -67,16 +69,28 @@ export function Legend({ chart, onEditIndicator }: Props) {
   );
 }
 
+function HighlightChip({ highlight: { title }, clear }: { highlight: Highlight; clear(): void }) {
+  return (
+    <div class="highlight-chip" title={title}>
+      <Icon name="mark" size={12} />
+      <span class="clipped">{title}</span>
+      <button type="button" aria-label="Clear the marks" title="Clear the marks" onClick={clear}>
+        <Icon name="close" size={12} />
+      </button>
+    </div>
+  );
+}
+
 function LegendRow({ row, chart, onEditIndicator }: Props & { row: Row }) {
   const { title, readings, indicator, remove } = row;
   return (
     <div class="legend-row" data-row={row.key}>
       {/* A finger cannot hover, so a tap on the title focuses the row and that shows its controls. */}
-      <span class="legend-title" tabIndex={remove && -1}>
+      <span class="legend-title clipped" title={title} tabIndex={remove && -1}>
         {title}
       </span>
       {readings.map(({ name, hint, text, color }) => (
-        <span key={name ?? hint} class="legend-reading" title={hint} style={{ color }}>
+        <span key={hint ?? name} class="legend-reading" title={hint} style={{ color }}>
           {name && <span class="muted">{name} </span>}
           {text}
         </span>

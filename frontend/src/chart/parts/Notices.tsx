@@ -53,7 +53,10 @@ export function Warnings({ chart }: { chart: Controller }) {
   const [dismissed, setDismissed] = useState<string[]>([]);
   const series = chart.scene.value?.series;
   const key = (warning: string) => `${series?.symbol} ${warning}`;
-  const warnings = series?.warnings.filter((warning) => !dismissed.includes(key(warning))) ?? [];
+  const inLegend = Object.values(series?.plots ?? {}).map(({ problem }) => problem);
+  const warnings =
+    series?.warnings.filter((warning) => !dismissed.includes(key(warning)) && !inLegend.includes(warning)) ??
+    [];
   if (!warnings.length) return null;
   return (
     <div class="chart-warnings" role="status">

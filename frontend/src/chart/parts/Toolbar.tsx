@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { IconButton } from "../../controls/IconButton";
+import { REPEATS } from "../../controls/presses";
 import type { Controller } from "../controller";
 import { NAMES, PENS, type Pen } from "../drawing/kinds";
 
@@ -55,6 +56,7 @@ export function Toolbar({ chart }: { chart: Controller }) {
         label="Select the next drawing"
         disabled={!sketch.any.value}
         onClick={() => sketch.selectNext()}
+        {...REPEATS}
       />
       <IconButton
         icon="trash"

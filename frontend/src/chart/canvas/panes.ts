@@ -13,16 +13,15 @@ import {
   type SeriesType,
 } from "lightweight-charts";
 import { percent, price, signed } from "../../format";
-import type { Indicator } from "../../wire";
 import { faded } from "./palette";
-import { PAR, PRICE_PANE, type Scene, studyFormat, studyLines } from "./scene";
-import { isOverlay } from "./studies";
+import { PAR, type Scene } from "./scene";
+import { PRICE_PANE, type Study } from "./studies";
 
 export const VOLUME_SCALE = "volume";
 
 export type Row = SeriesDataItemTypeMap<number>[SeriesType];
 
-export interface Plot {
+export interface SeriesPlan {
   /** Two plots with one key are of one kind, so the library's series can be kept. */
   key: string;
   definition: SeriesDefinition<SeriesType>;
@@ -34,7 +33,7 @@ export interface Plot {
 export interface PanePlan {
   id: string;
   /** Back to front. */
-  plots: Plot[];
+  plots: SeriesPlan[];
   /** The key of the plot that places the pane's drawings and guides. */
   anchor: string;
 }
@@ -42,18 +41,12 @@ export interface PanePlan {
 const QUIET = { priceLineVisible: false, crosshairMarkerVisible: false };
 
 export function panesOf(scene: Scene): PanePlan[] {
-  const { indicators } = scene.chart;
   const priceFormat = priceAxis(scene);
   const main = mainPlot(scene, priceFormat);
-  const overlays = indicators.filter(isOverlay).flatMap((overlay) => studyPlots(scene, overlay, priceFormat));
-  const plots = [volumePlot(scene), ...overlays, main, ...comparisonPlots(scene, priceFormat)];
-  const below = indicators
-    .filter((indicator) => !isOverlay(indicator) && indicator.id in scene.series.lines)
-    .map((indicator) => {
-      const { text, decimals } = studyFormat(scene, indicator);
-      const plots = studyPlots(scene, indicator, axis(text, decimals));
-      return { id: indicator.id, plots, anchor: (plots.at(-1) as Plot).key };
-    });
+  const plots = [volumePlot(scene), main, ...comparisonPlots(scene, priceFormat)];
+  const below = scene.studies
+    .filter(({ pane }) => pane !== PRICE_PANE)
+    .map((study) => ({ id: study.pane, plots: [axisPlot(scene, study)], anchor: "axis" }));
   return [{ id: PRICE_PANE, plots, anchor: main.key }, ...below];
 }
 
@@ -75,14 +68,14 @@ function priceAxis({ comparing, series }: Scene): PriceFormatCustom {
   return { ...axis(text, decimals), tickmarksFormatter };
 }
 
-function valueRows({ series }: Scene, values: readonly (number | null)[], factor: number): Plot["row"] {
+function valueRows({ series }: Scene, values: readonly (number | null)[], factor: number): SeriesPlan["row"] {
   return (index) => {
     const value = values[index] ?? null;
     return value === null ? null : { time: series.time[index] as number, value: value * factor };
   };
 }
 
-function mainPlot(scene: Scene, priceFormat: PriceFormatCustom): Plot {
+function mainPlot(scene: Scene, priceFormat: PriceFormatCustom): SeriesPlan {
   const { chart, series, candles, factor } = scene;
   const { up, down, accent } = scene.palette;
   const key = `main ${chart.style}`;
@@ -108,7 +101,7 @@ function mainPlot(scene: Scene, priceFormat: PriceFormatCustom): Plot {
     : { key, row, definition: CandlestickSeries, options: { ...options, ...wicks } };
 }
 
-function volumePlot({ series, palette }: Scene): Plot {
+function volumePlot({ series, palette }: Scene): SeriesPlan {
   const [up, down] = [faded(palette.up, 0.3), faded(palette.down, 0.3)];
   return {
     key: "volume",
@@ -122,41 +115,20 @@ function volumePlot({ series, palette }: Scene): Plot {
   };
 }
 
-function studyPlots(scene: Scene, indicator: Indicator, priceFormat: PriceFormatCustom): Plot[] {
-  const factor = isOverlay(indicator) ? scene.factor : 1;
-  const banded = indicator.indicator === "BOLLINGER";
-  const plots = studyLines(scene, indicator).map(({ name, values, color }, order): Plot => {
-    const key = `${indicator.id} ${name}`;
-    const options = { ...QUIET, priceFormat, lastValueVisible: !banded && name !== "histogram" };
-    if (name === "histogram")
-      return { key, definition: HistogramSeries, options, row: histogramRows(scene, values) };
-    const lineWidth = order === 0 && !banded ? 2 : 1;
-    const look = { lineWidth, color: banded && order === 0 ? faded(color, 0.55) : color } as const;
-    return {
-      key,
-      definition: LineSeries,
-      options: { ...options, ...look },
-      row: valueRows(scene, values, factor),
-    };
-  });
-  // The main line comes first, and belongs in front.
-  return plots.reverse();
-}
-
-/** Strong while it grows, pale while it shrinks. */
-function histogramRows({ series, palette }: Scene, values: readonly (number | null)[]): Plot["row"] {
-  const shades = (color: string) => ({ growing: faded(color, 0.75), shrinking: faded(color, 0.35) });
-  const [above, below] = [shades(palette.up), shades(palette.down)];
-  return (index) => {
-    const value = values[index] ?? null;
-    if (value === null) return null;
-    const side = value >= 0 ? above : below;
-    const color = Math.abs(value) >= Math.abs(values[index - 1] ?? 0) ? side.growing : side.shrinking;
-    return { time: series.time[index] as number, value, color };
+/** An indicator's lines are figures. The library gives a pane an axis only for a series, so it has one point. */
+function axisPlot({ series }: Scene, { lines, text, decimals }: Study): SeriesPlan {
+  const last = series.time.length - 1;
+  const value = lines.flatMap(({ values }) => values.findLast((each) => each !== null) ?? [])[0];
+  return {
+    key: "axis",
+    definition: LineSeries,
+    options: { ...QUIET, priceFormat: axis(text, decimals), lineVisible: false, lastValueVisible: false },
+    row: (index) =>
+      index === last && value !== undefined ? { time: series.time[last] as number, value } : null,
   };
 }
 
-function comparisonPlots(scene: Scene, priceFormat: PriceFormatCustom): Plot[] {
+function comparisonPlots(scene: Scene, priceFormat: PriceFormatCustom): SeriesPlan[] {
   return scene.series.compare.map(({ symbol, close, base }) => ({
     key: `compare ${symbol}`,
     definition: LineSeries,

@@ -1,10 +1,11 @@
 /** The alerts' statuses, and the sound and notification when one fires. */
 
 import { computed, effect, signal } from "@preact/signals";
+import { refreshed } from "../session/refresh";
 import { alertNews, chart } from "../session/state";
-import { read } from "../session/tools";
-import type { AlertList, AlertRow } from "../wire";
-import { refreshed } from "./refresh";
+import { changeSlowly, read, tellUndoably } from "../session/tools";
+import type { AlertList } from "../wire";
+import { firingsOf, notificationsFor } from "./firings";
 
 /** Only going blind, and back, is not announced by the server. */
 const BLIND_CHECK_MS = 30_000;
@@ -17,10 +18,10 @@ export const alerts = refreshed(
       ? JSON.stringify([alertNews.value, chart.value.alerts.map(({ id }) => id)])
       : "",
   async () => (await read<AlertList>("list_alerts")).alerts,
-  BLIND_CHECK_MS,
+  () => BLIND_CHECK_MS,
 );
 
-export const unread = computed(() => alerts.rows.value.filter((alert) => alert.unread));
+export const unread = computed(() => firingsOf(alerts.rows.value).filter((firing) => firing.unread));
 
 /** Null where the browser has no notifications, as on a page served over plain HTTP. */
 export const permission = signal("Notification" in window ? Notification.permission : null);
@@ -29,24 +30,28 @@ export async function askToNotify(): Promise<void> {
   if (permission.value === "default") permission.value = await Notification.requestPermission();
 }
 
+export async function arm(
+  tool: "create_alert" | "change_alert",
+  args: Record<string, unknown>,
+): Promise<void> {
+  tellUndoably(await changeSlowly(tool, args));
+  void askToNotify();
+}
+
 export function announceAlerts(): void {
   const announced = new Set<string>();
   effect(() => {
-    const fresh = unread.value.filter((alert) => !announced.has(firing(alert)));
-    for (const alert of fresh) announced.add(firing(alert));
+    const fresh = unread.value.filter(({ key }) => !announced.has(key));
+    for (const { key } of fresh) announced.add(key);
     if (fresh.length > 0) chime();
-    if (permission.peek() === "granted") fresh.forEach(notify);
+    if (permission.peek() === "granted") notificationsFor(fresh).forEach(notify);
   });
 }
 
-function firing({ id, fired }: AlertRow): string {
-  return `${id} ${fired?.time}`;
-}
-
-function notify(alert: AlertRow): void {
+function notify({ title, ...options }: { title: string; body: string; tag: string }): void {
   try {
     // With one tag, several tabs raise one notification.
-    const shown = new Notification(`${alert.symbol} alert`, { body: alert.fired?.text, tag: firing(alert) });
+    const shown = new Notification(title, options);
     shown.onclick = () => window.focus();
   } catch {
     // Android grants the permission, then refuses every notification that is not a service worker's.

@@ -1,13 +1,17 @@
 import { computed, effect, signal } from "@preact/signals";
 import { messageOf } from "../api";
-import { health, revision } from "../session/state";
+import { health, revision } from "./state";
 
 /**
  * A list that the server works out. It is fetched when the `subject` text changes, after an outage, and
  * every `everyMs` while the page is in view. A fetch that falls due out of view is made on the return.
  * An empty subject means an empty list, and costs no request.
  */
-export function refreshed<Row>(subject: () => string, fetchRows: () => Promise<Row[]>, everyMs: number) {
+export function refreshed<Row>(
+  subject: () => string,
+  fetchRows: () => Promise<Row[]>,
+  everyMs: () => number,
+) {
   const rows = signal<readonly Row[]>([]);
   const problem = signal<string | null>(null);
   const wanted = computed(() => {
@@ -31,7 +35,7 @@ export function refreshed<Row>(subject: () => string, fetchRows: () => Promise<R
         if (outdated) return;
         problem.value = typeof answer === "string" ? answer : null;
         if (typeof answer !== "string") rows.value = answer;
-        timer = setTimeout(tick, everyMs);
+        timer = setTimeout(tick, everyMs());
       }
       refresh();
       return () => {

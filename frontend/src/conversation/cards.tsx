@@ -1,17 +1,33 @@
-/** The results that are worth more as a list to click than as a sentence. */
+/** What stands under a reply for each tool that ran: its formula if it has one, and its card if it has one. */
 
+import type { ComponentChildren } from "preact";
 import { now } from "../clock";
-import { age, percent, tone } from "../format";
+import { age, count, percent, tone } from "../format";
+import { FoundDates } from "../formulas/FoundDates";
+import { Icon } from "../Icon";
+import { reopenScan } from "../scans/scan";
 import { press } from "../session/tools";
-import type { Brief, Exchange, News, ToolCall } from "../wire";
+import type { Brief, Exchange, FoundBars, News, Screen, ToolCall } from "../wire";
 import { WebLink } from "./ModelText";
 import { webAddress } from "./markdown";
+import { type Ran, Reading } from "./Reading";
+
+const CARDS: Record<string, (call: ToolCall) => ComponentChildren> = {
+  get_morning_brief: ({ result }) => <BriefList brief={result as Brief} />,
+  get_news: ({ result }) => <NewsList news={result as News} />,
+  find_bars: (call) => <FoundDates found={call.result as FoundBars} asked={call.arguments} />,
+  screen_watchlist: ({ result }) => <TableButton screen={result as Screen} />,
+};
 
 export function ToolResult({ call }: { call: ToolCall }) {
   if (!call.ok) return null;
-  if (call.name === "get_morning_brief") return <BriefList brief={call.result as Brief} />;
-  if (call.name === "get_news") return <NewsList news={call.result as News} />;
-  return null;
+  const result = (call.result ?? {}) as Partial<Ran>;
+  return (
+    <>
+      {typeof result.formula === "string" && <Reading tool={call.name} ran={result as Ran} />}
+      {CARDS[call.name]?.(call)}
+    </>
+  );
 }
 
 /** The reply's words, without the headlines that it quotes for the ear and that its list shows anyway. */
@@ -53,5 +69,16 @@ function NewsList({ news }: { news: News }) {
         );
       })}
     </ul>
+  );
+}
+
+function TableButton({ screen }: { screen: Screen }) {
+  // A turn that an earlier release kept has no table.
+  if (!screen.columns) return null;
+  return (
+    <button type="button" class="button outlined table-button" onClick={() => reopenScan(screen)}>
+      <Icon name="list" size={15} /> Open the table{" "}
+      <span class="muted number">{count(screen.matches.length)}</span>
+    </button>
   );
 }

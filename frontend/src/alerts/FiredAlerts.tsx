@@ -13,10 +13,10 @@ export function FiredAlerts() {
     <section class="toast fired-alerts" role="alert" aria-label="Fired alerts">
       <Icon name="bell" size={20} />
       <ul>
-        {fired.slice(0, MOST).map(({ id, symbol, fired: firing }) => (
-          <li key={id}>
+        {fired.slice(0, MOST).map(({ key, symbol, text }) => (
+          <li key={key}>
             <button type="button" title={`Show ${symbol}`} onClick={() => press("load_chart", { symbol })}>
-              {firing?.text}
+              <span class="alert-words">{text}</span>
             </button>
           </li>
         ))}

@@ -1,0 +1,49 @@
+/** Which of the chart's candles a time belongs to, when it was taken from bars of another length. */
+
+import type { Span } from "../../wire";
+import { type Clock, isIntraday } from "./clock";
+import { barAt } from "./timeline";
+
+const DAY_S = 86_400;
+const UNIT_S: Record<string, number> = { s: 1, m: 60, h: 3_600, d: DAY_S, wk: 7 * DAY_S, mo: 30 * DAY_S };
+
+interface Candles {
+  series: { time: readonly number[] };
+  clock: Clock;
+}
+
+/** The nominal length of a bar. A month counts as 30 days. */
+export function secondsOf(interval: string): number {
+  return Number.parseInt(interval, 10) * (UNIT_S[interval.replace(/^\d+/, "")] ?? DAY_S);
+}
+
+/** The candle that holds the start of a bar, or else the first within it. Null if none is held. */
+export function rowHolding(candles: Candles, time: number, interval: string): number | null {
+  return rowsSpanned(candles, { start: time, end: time }, interval)?.[0] ?? null;
+}
+
+/** The first and last candles that overlap the bars from `start` to `end`, both included. */
+export function rowsSpanned(
+  { series: { time }, clock }: Candles,
+  { start, end }: Span,
+  interval: string,
+): [number, number] | null {
+  const from = clock.onAxis(start, interval);
+  const longer = secondsOf(interval) > secondsOf(clock.interval);
+  const to = clock.onAxis(longer ? barEnd(end, interval) - 1 : end, interval);
+  const before = barAt(time, from);
+  // Daily candles leave no room between them: a future's Sunday evening has no candle of its own.
+  const inside = !longer && !clock.intraday && before < time.length - 1;
+  const holds = before >= 0 && (inside || from < barEnd(time[before] as number, clock.interval));
+  const rows: [number, number] = [holds ? before : before + 1, barAt(time, to)];
+  return rows[0] <= rows[1] ? rows : null;
+}
+
+function barEnd(time: number, interval: string): number {
+  if (isIntraday(interval)) return time + secondsOf(interval);
+  const [count, date] = [Number.parseInt(interval, 10), new Date(time * 1000)];
+  if (interval.endsWith("mo")) return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + count) / 1000;
+  // A week that opens late, after a holiday, still ends before the next Monday.
+  const sinceMonday = interval.endsWith("wk") ? (date.getUTCDay() + 6) % 7 : 0;
+  return time + secondsOf(interval) - sinceMonday * DAY_S;
+}

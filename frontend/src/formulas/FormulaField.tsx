@@ -1,0 +1,223 @@
+import "./formulas.css";
+import { type Signal, useSignal } from "@preact/signals";
+import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
+import { Option } from "../controls/Option";
+import { capitalized } from "../format";
+import { Icon } from "../Icon";
+import { useFetched } from "../session/fetched";
+import type { Checked, Word } from "../wire";
+import { callAt, type Offer, offersAt } from "./completion";
+import { check, type Draft, drawnLines, useVocabulary } from "./language";
+
+const PAUSE_MS = 200;
+const LIST_PX = 236;
+
+interface Props extends Omit<Draft, "formula"> {
+  label: string;
+  value: Signal<string>;
+  optional?: boolean;
+  autofocus?: boolean;
+  placeholder?: string;
+  onChecked?(checked: Checked | null): void;
+}
+
+/** Completes names, underlines what is wrong, and says in plain words what is right. Enter submits its form. */
+export function FormulaField(props: Props) {
+  const { label, value, condition, interval, onChecked } = props;
+  const id = useId();
+  const input = useRef<HTMLTextAreaElement>(null);
+  const words = useVocabulary();
+  const caret = useSignal<number | null>(null);
+  /** Null while no list is wanted, and -1 until an arrow key has chosen from it. */
+  const place = useSignal<number | null>(null);
+
+  const text = value.value;
+  const draft = { formula: text, condition, interval };
+  const { answer, current } = useFetched(
+    text.trim() ? JSON.stringify([draft, words.length]) : null,
+    (abort) => check(draft, abort),
+    PAUSE_MS,
+  );
+  const checked = current ? answer : null;
+  useEffect(() => onChecked?.(checked), [checked]);
+  useLayoutEffect(() => input.current?.setSelectionRange(text.length, text.length), []);
+
+  const listing = place.value !== null && caret.value !== null;
+  const offers = listing ? offersAt(text, caret.value as number, [...words, ...drawnLines()]) : [];
+  const active = offers.length > 0 ? (place.value ?? -1) : -1;
+  // A name that is half typed is not yet a mistake.
+  const fault = checked?.problem && offers.length === 0 ? checked : null;
+  const example = words.find(({ kind }) => kind === "condition")?.about;
+
+  function take({ insert, start, end }: Offer) {
+    const element = input.current as HTMLTextAreaElement;
+    element.setRangeText(insert, start, end, "end");
+    value.value = element.value;
+    caret.value = element.selectionStart;
+    place.value = null;
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.isComposing) return;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const takes = (event.key === "Tab" && !event.shiftKey) || (event.key === "Enter" && active >= 0);
+    if (offers.length > 0 && step)
+      place.value = (Math.max(active, -step, -1) + step + offers.length) % offers.length;
+    else if (offers.length > 0 && takes) take(offers[Math.max(0, active)] as Offer);
+    else if (offers.length > 0 && event.key === "Escape") place.value = null;
+    else if (event.key === "Enter") {
+      place.value = null;
+      input.current?.form?.requestSubmit();
+    } else return;
+    event.preventDefault();
+  }
+
+  function noteCaret() {
+    const now = document.activeElement === input.current ? (input.current?.selectionStart ?? null) : null;
+    if (now !== caret.value) place.value = null;
+    caret.value = now;
+  }
+
+  return (
+    <div class="formula-field">
+      <label for={id}>{label}</label>
+      <div class="formula-box">
+        <Underlined text={text} fault={fault} />
+        <textarea
+          ref={input}
+          id={id}
+          rows={1}
+          aria-autocomplete="list"
+          aria-controls={`${id}-offers`}
+          aria-activedescendant={active < 0 ? undefined : `${id}-${active}`}
+          aria-describedby={`${id}-says`}
+          aria-invalid={!!checked?.problem}
+          placeholder={props.placeholder ?? (example && `Such as ${example}`)}
+          required={!props.optional}
+          autofocus={props.autofocus}
+          autocomplete="off"
+          autocapitalize="off"
+          autocorrect="off"
+          spellcheck={false}
+          enterkeyhint="go"
+          value={text}
+          onKeyDown={onKeyDown}
+          onKeyUp={noteCaret}
+          onClick={noteCaret}
+          onBlur={noteCaret}
+          onInput={({ currentTarget }) => {
+            value.value = currentTarget.value;
+            caret.value = currentTarget.selectionStart;
+            place.value = -1;
+          }}
+        />
+        {offers.length > 0 && <Offers id={id} offers={offers} active={active} take={take} />}
+      </div>
+      <Says
+        id={`${id}-says`}
+        fault={fault}
+        reading={text.trim() ? answer?.words : null}
+        current={current}
+        meaning={words.find(({ name, kind }) => kind === "condition" && name === checked?.formula)?.about}
+        call={caret.value === null ? undefined : callAt(text, caret.value, words)}
+      />
+    </div>
+  );
+}
+
+/** A copy of the text behind the field, which gives it its height and carries the underline. */
+function Underlined({ text, fault }: { text: string; fault: Checked | null }) {
+  // The server counts characters, and not the halves of an emoji.
+  const letters = [...text];
+  const { start = letters.length, end = letters.length } = fault ?? {};
+  return (
+    <div class="formula-copy" aria-hidden="true">
+      {letters.slice(0, start).join("")}
+      {fault && <mark>{letters.slice(start, end).join("") || "\u00a0"}</mark>}
+      {`${letters.slice(end).join("")} `}
+    </div>
+  );
+}
+
+interface OffersProps {
+  id: string;
+  offers: readonly Offer[];
+  active: number;
+  take(offer: Offer): void;
+}
+
+/** A popover, so that the dialog's edge does not cut it off. */
+function Offers({ id, offers, active, take }: OffersProps) {
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = list.current as HTMLDivElement;
+    const { left, bottom, width } = (element.parentElement as Element).getBoundingClientRect();
+    Object.assign(element.style, {
+      inset: `${bottom + 4}px auto auto ${left}px`,
+      width: `${width}px`,
+      maxHeight: `${Math.min(LIST_PX, innerHeight - bottom - 12)}px`,
+    });
+    element.togglePopover(true);
+  });
+  return (
+    <div
+      ref={list}
+      id={`${id}-offers`}
+      popover="manual"
+      class="menu formula-offers"
+      role="listbox"
+      aria-label="Completions"
+      tabIndex={-1}
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      {offers.map((offer, index) => (
+        <Option key={offer.usage} id={`${id}-${index}`} active={index === active} choose={() => take(offer)}>
+          <span class="offer">
+            <code class="clipped">{offer.usage}</code>
+            <small class="clipped">{offer.about}</small>
+          </span>
+          {index === 0 && active < 0 && <kbd>Tab</kbd>}
+        </Option>
+      ))}
+    </div>
+  );
+}
+
+interface SaysProps {
+  id: string;
+  fault: Checked | null;
+  reading: string | null | undefined;
+  /** The last reading stays, dimmed, while the next is on its way, so that the form does not jump. */
+  current: boolean;
+  /** What a named condition stands for. */
+  meaning: string | undefined;
+  call: Word | undefined;
+}
+
+function Says({ id, fault, reading, current, meaning, call }: SaysProps) {
+  return (
+    <div id={id} class="formula-says" aria-live="polite">
+      {fault && (
+        <p class="fault">
+          <Icon name="warning" size={14} /> <span>{fault.problem}</span>
+        </p>
+      )}
+      {reading && (
+        <p class={current ? "reading" : "reading outdated"}>
+          <Icon name="check" size={14} />{" "}
+          <span>
+            {capitalized(reading)}
+            {meaning && `: ${meaning}`}
+          </span>
+        </p>
+      )}
+      {call && !(reading && current) && (
+        <p>
+          <span>
+            <code>{call.usage}</code> {call.about}
+          </span>
+        </p>
+      )}
+    </div>
+  );
+}

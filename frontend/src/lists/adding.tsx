@@ -1,0 +1,21 @@
+/** Adding many symbols to a list in one call, and naming those that were left out. */
+
+import { Problem } from "../controls/attempt";
+import { count, counted } from "../format";
+import { changeSlowly } from "../session/tools";
+import type { Watched } from "../wire";
+import { MOST_SYMBOLS } from "./names";
+
+export async function addSymbols(list: string, symbols: readonly string[]): Promise<Watched> {
+  if (symbols.length > MOST_SYMBOLS)
+    throw new Error(`That is ${count(symbols.length)} symbols, and a list holds ${count(MOST_SYMBOLS)}.`);
+  return (await changeSlowly("watch_symbol", { list, symbols })).result as Watched;
+}
+
+export function unknownText({ unknown }: Watched): string {
+  return `${counted(unknown.length, "symbol")} not known, and left out: ${unknown.join(", ")}. The rest are on the list.`;
+}
+
+export function Unknown({ added }: { added: Watched | null }) {
+  return <Problem text={added?.unknown.length ? unknownText(added) : null} />;
+}
