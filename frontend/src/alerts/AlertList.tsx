@@ -61,9 +61,7 @@ function AlertItem({ alert }: { alert: AlertRow }) {
           onClick={symbol ? () => press("load_chart", { symbol }) : edit}
         >
           <span class="spacer">
-            <span class="alert-words">
-              {symbol && fired && !repeat ? fired.text : `${repeat ? "Each time" : "When"} ${rule}`}
-            </span>
+            <span class="alert-words">{symbol && fired && !repeat ? fired.text : `When ${rule}`}</span>
             {symbol && fired && repeat && <small>Last: {fired.text}</small>}
             {facts && <small>{facts}</small>}
             {status === "blind" && <small>Its prices have stopped, so it cannot fire.</small>}
@@ -87,6 +85,7 @@ function factsOf({ repeat, expires, status }: AlertRow, firings: readonly Fired[
   const times = firings.reduce((sum, firing) => sum + firing.count, 0);
   const last = expires && day(Date.parse(expires) / 1000);
   return [
+    repeat && "Repeats",
     repeat && times > 0 && (times === 1 ? "Fired once" : `Fired ${count(times)} times`),
     last && `${status === "expired" ? "Ended" : "Until"} ${last}`,
   ]

@@ -1,6 +1,6 @@
 /** Small charts for the tests. */
 
-import type { Series, ShownChart } from "../wire";
+import type { Plot, PlotLine, Series, ShownChart } from "../wire";
 import type { Projection } from "./canvas/figure";
 import type { Palette } from "./canvas/palette";
 import { type Scene, sceneOf } from "./canvas/scene";
@@ -80,6 +80,30 @@ export function chartWith(changes: Partial<ShownChart> = {}): ShownChart {
     drawings: [],
     ...changes,
   };
+}
+
+type SampleLine = Partial<PlotLine> & { values: (number | null)[] };
+
+/** A series with one plot, `i1`, on as many daily bars as its lines have values. */
+export function plotted(lines: Record<string, SampleLine>, changes: Partial<Plot> = {}): Series {
+  const entries = Object.entries(lines);
+  const usual = { style: "line", color: null, formula: null, offset: 0 } as const;
+  const plot: Plot = {
+    title: "Sample",
+    pane: "price",
+    unit: "price",
+    color: null,
+    lines: entries.map(([name, { values, ...line }]) => ({ name, label: name, ...usual, ...line })),
+    guides: [],
+    bands: [],
+    profile: null,
+    problem: null,
+    ...changes,
+  };
+  return seriesAt(times(0, entries[0]?.[1].values.length ?? 0), {
+    plots: { i1: plot },
+    lines: { i1: Object.fromEntries(entries.map(([name, { values }]) => [name, values])) },
+  });
 }
 
 /** In its palette each colour is its own name. */

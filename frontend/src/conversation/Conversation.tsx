@@ -8,6 +8,7 @@ import { about } from "../session/state";
 import { Response, TurnView } from "./TurnView";
 
 const NEAR_END_PX = 40;
+const TURN_MARGIN_PX = 8;
 const EXAMPLES_SHOWN = 7;
 
 export function Conversation() {
@@ -24,7 +25,16 @@ export function Conversation() {
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return;
-    const keepUp = new ResizeObserver(() => following.current && element.scrollTo(0, element.scrollHeight));
+    const keepUp = new ResizeObserver(() => {
+      if (!following.current) return;
+      element.scrollTo(0, element.scrollHeight);
+      // An answer that its cards make taller than the panel is read from its top.
+      const turn = element.querySelector(".turn.answered:last-child:has(.card)");
+      const hidden = turn ? element.getBoundingClientRect().top - turn.getBoundingClientRect().top : 0;
+      if (hidden <= 0) return;
+      element.scrollBy(0, -hidden - TURN_MARGIN_PX);
+      following.current = false;
+    });
     for (const box of [element, ...element.children]) keepUp.observe(box);
     return () => keepUp.disconnect();
   }, []);

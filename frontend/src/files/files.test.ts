@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { barsAsCsv } from "./csv";
+import { asCsv, barsAsCsv } from "./csv";
 import { guessSymbol } from "./filename";
 
 test.each([
@@ -17,6 +17,12 @@ test.each([
   ["my old NVDA prices.txt", "NVDA"],
   ["HistoricalData_1612345678.csv", ""],
 ])("%s suggests the symbol %j", (name, symbol) => expect(guessSymbol(name)).toBe(symbol));
+
+test("text that starts like a formula stays text in a spreadsheet, and a negative number stays a number", () => {
+  expect(asCsv([["=1+1", "+a", "-roc(1)", "@x", ' =A1,"b"', -1.5, null, "BRK-B"]])).toBe(
+    `'=1+1,'+a,'-roc(1),'@x,"' =A1,""b""",-1.5,,BRK-B\r\n`,
+  );
+});
 
 test("daily bars are saved by date, and shorter ones by the UTC instant", () => {
   const bars = { time: [1_767_225_600], open: [1], high: [2.5], low: [0.00001234], close: [2], volume: [0] };

@@ -14,7 +14,7 @@ import { shownSymbol } from "../session/state";
 import type { Failure, Screen } from "../wire";
 import { ScanTable } from "./ScanTable";
 import { closeScan, matches, step } from "./scan";
-import { matchesAsCsv } from "./table";
+import { byReason, matchesAsCsv } from "./table";
 
 const NAMED_IN_HEADING = 30;
 
@@ -92,14 +92,10 @@ function facts({ list, interval, time }: Screen): string {
   return [listTitle(list), interval, ...(time === null ? [] : [day(time, zone)])].join(" · ");
 }
 
-/** Those that neither passed nor failed the test. Symbols with the same reason share a line. */
+/** Those that neither passed nor failed the test. */
 function Failures({ failed }: { failed: readonly Failure[] }) {
   return useMemo(() => {
     if (failed.length === 0) return null;
-    const byReason = new Map<string, string[]>();
-    for (const { symbol, problem } of failed) {
-      if (!byReason.get(problem)?.push(symbol)) byReason.set(problem, [symbol]);
-    }
     return (
       <section class="scan-failed" aria-label="Not judged">
         <h3>
@@ -113,7 +109,7 @@ function Failures({ failed }: { failed: readonly Failure[] }) {
           </span>
         </h3>
         <ul>
-          {[...byReason].map(([problem, symbols]) => (
+          {[...byReason(failed)].map(([problem, symbols]) => (
             <li key={problem}>
               <strong>{symbols.join(", ")}</strong> {problem}
             </li>

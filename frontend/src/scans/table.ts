@@ -3,7 +3,7 @@
 import { decimalsFor } from "../chart/data/prices";
 import { asCsv } from "../files/csv";
 import { compact, percent, price } from "../format";
-import type { Column, Match, Screen } from "../wire";
+import type { Column, Failure, Match, Screen } from "../wire";
 
 const NO_VALUE = "–";
 
@@ -63,6 +63,17 @@ export function sorted(screen: Screen, order: Order | null): readonly Match[] {
     if (a === null || b === null) return Number(a === null) - Number(b === null);
     return (Number(a > b) - Number(a < b)) * (order.ascending ? 1 : -1);
   });
+}
+
+/** Symbols that failed for the same reason share it, even where it starts with each one's own name. */
+export function byReason(failed: readonly Failure[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const { symbol, problem } of failed) {
+    const rest = problem.startsWith(symbol) ? problem.slice(symbol.length) : "";
+    const reason = /^('s)? /.test(rest) ? `It${rest.replace(/^'/, "")}` : problem;
+    if (!groups.get(reason)?.push(symbol)) groups.set(reason, [symbol]);
+  }
+  return groups;
 }
 
 export function matchesAsCsv({ columns }: Screen, rows: readonly Match[]): string {

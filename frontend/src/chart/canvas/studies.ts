@@ -55,8 +55,11 @@ export function colorAt(
   return line.color;
 }
 
+/** Judged where the value was set. One from longer bars has not flipped just because a short bar passed it. */
 export function isAbovePrice({ values }: StudyLine, row: number, { close }: Series): boolean {
-  return (values[row] as number) > (close[row] as number);
+  let set = row;
+  while (set > 0 && values[set - 1] === values[row]) set -= 1;
+  return (values[row] as number) > (close[set] as number);
 }
 
 function formatOf(unit: Plot["unit"], values: StudyLine["values"], priceDecimals: number) {

@@ -51,6 +51,22 @@ test("drawings, style, scale and colour cause no fetch", async () => {
   expect(asked).toHaveLength(1);
 });
 
+test("a line that a formula reads is sent with the scale, and moving either fetches again", async () => {
+  const { feed, asked, answer } = setUp();
+  const indicators = [{ id: "i1", indicator: "FORMULA", period: null, formula: 'close > line("d1")' }];
+  const [line, moved] = [lineFrom(101 * DAY), lineFrom(102 * DAY)];
+  feed.want(chartWith({ indicators, drawings: [line] }));
+  await answer(0, HELD);
+  feed.want(chartWith({ indicators, drawings: [line, { ...moved, id: "d12" }] }));
+  feed.want(chartWith({ indicators, drawings: [moved] }));
+  feed.want(chartWith({ indicators, drawings: [moved], scale: "log" }));
+  expect(asked.map(({ request }) => [request.drawings, request.scale])).toEqual([
+    [[line], "linear"],
+    [[moved], "linear"],
+    [[moved], "log"],
+  ]);
+});
+
 test("a trendline that starts before the bars held fetches back to its anchor, once", async () => {
   const { feed, asked, answer } = setUp();
   const chart = chartWith({ drawings: [lineFrom(5 * DAY)] });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Series } from "../../wire";
-import { seriesAt } from "../samples";
+import { plotted, seriesAt } from "../samples";
 import { withLive, withOlder } from "./joins";
 
 function minutes(numbers: number[], close: number, changes: Partial<Series> = {}): Series {
@@ -38,6 +38,13 @@ test.each<Partial<Series>>([{ symbol: "TSLA" }, { interval: "5m" }, { lines: {} 
   "an update for another chart is ignored: %o",
   (changes) => expect(withLive(minutes([1, 2], 10), minutes([2, 3], 11, changes)).kind).toBe("ignored"),
 );
+
+test("a plot's problem outlasts live bars until they bring it a value", () => {
+  const held = plotted({ value: { values: [null, null] } }, { problem: "It has no value." });
+  const after = (last: number | null) => withLive(held, plotted({ value: { values: [null, last] } }));
+  expect(after(null)).toMatchObject({ series: { plots: { i1: { problem: "It has no value." } } } });
+  expect(after(5)).toMatchObject({ series: { plots: { i1: { problem: null } } } });
+});
 
 test("missed bars and rewritten history are not joined", () => {
   const held = minutes([1, 2, 3], 10);
