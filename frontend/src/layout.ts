@@ -1,7 +1,7 @@
 /** Which parts of the page are on show. This belongs to the tab; the chart itself belongs to the server. */
 
 import { type ReadonlySignal, signal } from "@preact/signals";
-import type { AlertStart } from "./alerts/AlertDialog";
+import type { AlertStart } from "./alerts/form";
 import { remembered } from "./remembered";
 import type { ScanRequest } from "./scans/scan";
 import type { Indicator } from "./wire";

@@ -1,5 +1,7 @@
 """Made-up price files, so that the chart's tests and bench know every bar."""
 
+from datetime import date, timedelta
+
 import numpy as np
 
 LAST_DAY = np.datetime64("2026-06-30")
@@ -30,3 +32,18 @@ def price_file(times, last=200.0, decimals=2, seed=1):
         for stamp, volume, *bar in zip(stamps, volumes, opens, highs, lows, closes, strict=True)
     )
     return "\n".join(["Date,Open,High,Low,Close,Volume", *rows])
+
+
+def append_bar(file, opening, close):
+    """The next Monday's bar, under the file's own headings."""
+    lines = file.read_text().splitlines()
+    day = date.fromisoformat(lines[-1][:10])
+    bar = {
+        "date": day + timedelta(7 - day.weekday()),
+        "open": opening,
+        "high": max(opening, close),
+        "low": min(opening, close),
+        "volume": 1_000_000,
+    }
+    row = ",".join(str(bar.get(heading.lower(), close)) for heading in lines[0].split(","))
+    file.write_text("\n".join([*lines, row]))

@@ -3,14 +3,13 @@
 import os
 import re
 import shutil
-from datetime import date, timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chart_probe import Chart
 from tests.browser.page_driver import Tab
-from tests.browser.price_files import price_file, weekdays
+from tests.browser.price_files import append_bar, price_file, weekdays
 from tests.harness import Server
 
 WATCHED = {"AAPL": 250.0, "MSFT": 450.0, "NVDA": 185.0}
@@ -117,18 +116,3 @@ def plan_and_drag_the_stop(tab, canvas, entry):
     stop = plan["points"][1]["price"]
     assert stop == pytest.approx(entry - 15, abs=1)
     assert plan["shares"] == 500 // (entry - stop)
-
-
-def append_bar(file, opening, close):
-    """The next Monday's bar, under the file's own headings."""
-    lines = file.read_text().splitlines()
-    day = date.fromisoformat(lines[-1][:10])
-    bar = {
-        "date": day + timedelta(7 - day.weekday()),
-        "open": opening,
-        "high": max(opening, close),
-        "low": min(opening, close),
-        "volume": 1_000_000,
-    }
-    row = ",".join(str(bar.get(heading.lower(), close)) for heading in lines[0].split(","))
-    file.write_text("\n".join([*lines, row]))

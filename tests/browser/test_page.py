@@ -64,8 +64,8 @@ def test_buttons_do_what_sentences_do_and_a_refusal_is_shown(tab):
 
 def test_an_indicator_is_added_set_and_removed_from_its_menu(tab):
     tab.button("Indicators").click()
-    expect(tab.button("Add SMA")).to_be_focused()
-    tab.button("Add EMA").click()
+    tab.page.keyboard.type("exponential\n")
+    expect(tab.dialog.get_by_role("option", selected=True)).to_contain_text("weighs recent closes")
     tab.dialog.get_by_role("button", name="EMA 20", exact=True).click()
     tab.dialog.get_by_label("Length").fill("0")
     tab.button("Save").click()
@@ -77,8 +77,9 @@ def test_an_indicator_is_added_set_and_removed_from_its_menu(tab):
     assert [(line["period"], line["color"]) for line in tab.chart()["indicators"]] == [(50, "pink")]
 
     tab.page.keyboard.press("Alt+i")
-    tab.dialog.get_by_role("button", name="Remove EMA 50").click()
+    tab.dialog.get_by_role("button", name="Remove EMA 50").press("Enter")
     expect(tab.legend).not_to_contain_text("EMA")
+    expect(tab.button("Plot a formula")).to_be_focused()
 
 
 def test_typing_anywhere_reaches_the_command_line_with_its_completions_and_history(tab):

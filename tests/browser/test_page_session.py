@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.page_driver import Tab
 from tests.fake_model import Call, FakeModel, Gate
-from tests.harness import Redis, Server
+from tests.harness import Redis, Server, eventually
 
 
 def test_two_tabs_and_a_program_stay_in_step_and_a_reload_loses_nothing(new_page, demo_server, session):
@@ -110,6 +110,36 @@ def test_a_model_s_reply_streams_as_safe_markdown_with_its_guesses_marked(page, 
     expect(turn).to_contain_text("<img src=x onerror=alert(1)> chart run")
     expect(turn.locator("img")).to_have_count(0)
     expect(turn.get_by_role("link")).to_have_attribute("href", "https://example.com/more")
+
+
+def test_a_model_s_answer_shows_its_formulas_dates_and_table(page, modelled, session):
+    model, server = modelled
+    finding = Call("find_bars", {"formula": "gap_up or down", "symbol": "TSLA"})
+    scanning = Call("screen_watchlist", {"condition": "close > 0", "list": "sectors"})
+    model.script([finding, scanning], ["Here they are."])
+    tab = Tab(page, server, session).open()
+    turn, table = tab.say("What would a contrarian look at?"), page.get_by_role("region", name="Scan results")
+    expect(table).to_contain_text("11 of 11 match")
+    tab.button("Close the scan").click()
+
+    dates = turn.get_by_role("list", name="Dates on TSLA").get_by_role("button")
+    dates.first.press("End")
+    page.keyboard.press("Enter")
+    tab.shows("TSLA")
+    oldest = server.call("find_bars", "other", **finding.arguments)["result"]["times"][0]
+    expect(page.locator(".highlight-chip")).to_have_text("gap_up or down")
+    eventually(lambda: (span := tab.chart()["span"]) and span["start"] < oldest < span["end"])
+
+    reading = turn.locator(".answer-formula").first
+    reading.get_by_role("button", name="Plot").click()
+    reading.get_by_role("button", name="Alert").dblclick()
+    expect(tab.legend.locator(".alert-chip")).to_have_count(1)
+    turn.get_by_role("button", name="Open the table").click()
+    table.get_by_role("button", name="XLK").click()
+    tab.shows("XLK")
+    chart = tab.chart()
+    assert [line["formula"] for line in chart["indicators"]] == ["gap_up or down"]
+    assert ([alert["symbol"] for alert in chart["alerts"]], chart["span"]) == (["TSLA"], None)
 
 
 def test_stop_ends_a_reply_and_keeps_what_was_applied(page, modelled, session):

@@ -21,7 +21,7 @@ export function picture(
   rows: Row[],
   bar: number,
 ): Promise<Blob> {
-  const { series, palette, clock } = scene;
+  const { chart, series, palette, clock } = scene;
   const ratio = plot.width / width;
   const height = HEADER + plot.height / ratio + FOOTER;
   const canvas = Object.assign(document.createElement("canvas"), {
@@ -62,6 +62,7 @@ export function picture(
       const values = readings.map(({ name, text, color }): Run => [name ? `${name} ${text}` : text, color]);
       y = write([[title, palette.text], ...values], y, "12px");
     }
+    if (top === 0 && chart.highlight) write([[`▲ ${chart.highlight.title}`, palette.accent]], y, "12px");
   }
   write([["chartspeak · TradingView Lightweight Charts™", palette.muted]], height - FOOTER / 2, "11px");
 

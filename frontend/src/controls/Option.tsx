@@ -8,6 +8,11 @@ interface Props {
   children: ComponentChildren;
 }
 
+/** Where an arrow key leads from `place`, which is -1 while no option is active. */
+export function stepped(place: number, step: number, count: number): number {
+  return place < 0 && step < 0 ? count - 1 : (place + step + count) % count;
+}
+
 /** A row of the list under a text field. The field keeps the focus, and its arrow keys move `active`. */
 export function Option({ id, active, choose, children }: Props) {
   const element = useRef<HTMLButtonElement>(null);

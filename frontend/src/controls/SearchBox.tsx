@@ -1,6 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentProps } from "preact";
 import { Icon } from "../Icon";
+import { stepped } from "./Option";
 
 interface Props extends Pick<ComponentProps<"input">, "placeholder" | "onPaste"> {
   label: string;
@@ -8,7 +9,7 @@ interface Props extends Pick<ComponentProps<"input">, "placeholder" | "onPaste">
   /** The id of the list under it, whose options have the ids `${list}-0` and so on. */
   list: string;
   count: number;
-  /** The option that the arrow keys have reached. */
+  /** The option that the arrow keys have reached, or -1. */
   place: Signal<number>;
   busy: boolean;
   onInput(): void;
@@ -19,7 +20,7 @@ interface Props extends Pick<ComponentProps<"input">, "placeholder" | "onPaste">
 export function SearchBox({ label, text, list, count, place, busy, onInput, onEnter, ...rest }: Props) {
   function onKeyDown(event: KeyboardEvent) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step && count > 0) place.value = (place.value + step + count) % count;
+    if (step && count > 0) place.value = stepped(place.value, step, count);
     else if (event.key === "Enter" && !event.isComposing) {
       onEnter(event);
       // Whatever is typed next, even before the answer, starts a new search.
@@ -38,7 +39,7 @@ export function SearchBox({ label, text, list, count, place, busy, onInput, onEn
         aria-label={label}
         aria-expanded="true"
         aria-controls={list}
-        aria-activedescendant={count > 0 ? `${list}-${place.value}` : undefined}
+        aria-activedescendant={count > 0 && place.value >= 0 ? `${list}-${place.value}` : undefined}
         autocomplete="off"
         spellcheck={false}
         value={text.value}

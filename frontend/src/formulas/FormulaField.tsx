@@ -1,13 +1,14 @@
 import "./formulas.css";
-import { type Signal, useSignal } from "@preact/signals";
+import type { Signal } from "@preact/signals";
 import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
 import { Option } from "../controls/Option";
 import { capitalized } from "../format";
 import { Icon } from "../Icon";
 import { useFetched } from "../session/fetched";
 import type { Checked, Word } from "../wire";
-import { callAt, type Offer, offersAt } from "./completion";
-import { check, type Draft, drawnLines, useVocabulary } from "./language";
+import type { Offer } from "./completion";
+import { check, type Draft, useVocabulary } from "./language";
+import { useCompletion } from "./useCompletion";
 
 const PAUSE_MS = 200;
 const LIST_PX = 236;
@@ -25,11 +26,8 @@ interface Props extends Omit<Draft, "formula"> {
 export function FormulaField(props: Props) {
   const { label, value, condition, interval, onChecked } = props;
   const id = useId();
-  const input = useRef<HTMLTextAreaElement>(null);
   const words = useVocabulary();
-  const caret = useSignal<number | null>(null);
-  /** Null while no list is wanted, and -1 until an arrow key has chosen from it. */
-  const place = useSignal<number | null>(null);
+  const { offers, active, take, call, box } = useCompletion(value, words);
 
   const text = value.value;
   const draft = { formula: text, condition, interval };
@@ -40,43 +38,11 @@ export function FormulaField(props: Props) {
   );
   const checked = current ? answer : null;
   useEffect(() => onChecked?.(checked), [checked]);
-  useLayoutEffect(() => input.current?.setSelectionRange(text.length, text.length), []);
+  useLayoutEffect(() => box.ref.current?.setSelectionRange(text.length, text.length), []);
 
-  const listing = place.value !== null && caret.value !== null;
-  const offers = listing ? offersAt(text, caret.value as number, [...words, ...drawnLines()]) : [];
-  const active = offers.length > 0 ? (place.value ?? -1) : -1;
   // A name that is half typed is not yet a mistake.
   const fault = checked?.problem && offers.length === 0 ? checked : null;
   const example = words.find(({ kind }) => kind === "condition")?.about;
-
-  function take({ insert, start, end }: Offer) {
-    const element = input.current as HTMLTextAreaElement;
-    element.setRangeText(insert, start, end, "end");
-    value.value = element.value;
-    caret.value = element.selectionStart;
-    place.value = null;
-  }
-
-  function onKeyDown(event: KeyboardEvent) {
-    if (event.isComposing) return;
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const takes = (event.key === "Tab" && !event.shiftKey) || (event.key === "Enter" && active >= 0);
-    if (offers.length > 0 && step)
-      place.value = (Math.max(active, -step, -1) + step + offers.length) % offers.length;
-    else if (offers.length > 0 && takes) take(offers[Math.max(0, active)] as Offer);
-    else if (offers.length > 0 && event.key === "Escape") place.value = null;
-    else if (event.key === "Enter") {
-      place.value = null;
-      input.current?.form?.requestSubmit();
-    } else return;
-    event.preventDefault();
-  }
-
-  function noteCaret() {
-    const now = document.activeElement === input.current ? (input.current?.selectionStart ?? null) : null;
-    if (now !== caret.value) place.value = null;
-    caret.value = now;
-  }
 
   return (
     <div class="formula-field">
@@ -84,7 +50,7 @@ export function FormulaField(props: Props) {
       <div class="formula-box">
         <Underlined text={text} fault={fault} />
         <textarea
-          ref={input}
+          {...box}
           id={id}
           rows={1}
           aria-autocomplete="list"
@@ -101,15 +67,6 @@ export function FormulaField(props: Props) {
           spellcheck={false}
           enterkeyhint="go"
           value={text}
-          onKeyDown={onKeyDown}
-          onKeyUp={noteCaret}
-          onClick={noteCaret}
-          onBlur={noteCaret}
-          onInput={({ currentTarget }) => {
-            value.value = currentTarget.value;
-            caret.value = currentTarget.selectionStart;
-            place.value = -1;
-          }}
         />
         {offers.length > 0 && <Offers id={id} offers={offers} active={active} take={take} />}
       </div>
@@ -119,7 +76,7 @@ export function FormulaField(props: Props) {
         reading={text.trim() ? answer?.words : null}
         current={current}
         meaning={words.find(({ name, kind }) => kind === "condition" && name === checked?.formula)?.about}
-        call={caret.value === null ? undefined : callAt(text, caret.value, words)}
+        call={call}
       />
     </div>
   );

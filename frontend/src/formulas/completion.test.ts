@@ -9,6 +9,7 @@ function word(name: string, insert = name, lines: string[] = [], kind: Word["kin
 const WORDS = [
   word("mat_hold", "mat_hold", [], "candle"),
   word("close"),
+  word("my_pullback", "my_pullback", [], "own"),
   word("macd", "macd(12, 26, 9)", ["macd", "signal", "histogram"]),
   word("max", "max("),
   word("golden_cross"),
@@ -30,11 +31,12 @@ test.each([
   ["ta.mac|", ["ta.macd(12, 26, 9)"]],
   ["mac|x(8, 21, 5)", ["macd(8, 21, 5)"]],
   ["macd(max(1, 2), 26).s| > 0", ["macd(max(1, 2), 26).signal > 0"]],
+  ["up and my pull|", ["up and my_pullback"]],
   ["macd.h|", ["macd.histogram"]],
   ['of("A)", macd().s|', ['of("A)", macd().signal']],
 ])("%s is completed", (typed, wanted) => expect(completed(typed)).toEqual(wanted));
 
-test.each(["close|", "close > |", 'of("MA|', "1.|", "2e|", "close or|", "max(1, 2).|"])(
+test.each(["close|", "my pullback|", "close > |", 'of("MA|', "1.|", "2e|", "close or|", "max(1, 2).|"])(
   "%s is left alone",
   (typed) => expect(completed(typed)).toEqual([]),
 );

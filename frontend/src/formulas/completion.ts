@@ -15,15 +15,17 @@ export function offersAt(text: string, caret: number, words: readonly Word[]): O
   const before = withoutQuoted(text.slice(0, caret).toLowerCase());
   const typed = /\w*$/.exec(before)?.[0] ?? "";
   if (before.includes('"') || /^\d/.test(typed)) return [];
-  const start = caret - typed.length;
+  const phrase = ownNameBegun(before, words);
+  const start = caret - (phrase ?? typed).length;
   const end = caret + (/^\w*/.exec(text.slice(caret))?.[0].length ?? 0);
   const lead = before.slice(0, start);
   const afterDot = lead.endsWith(".") && !/\bta\.$/.test(lead);
+  const wanted = phrase?.replaceAll(" ", "_") ?? typed;
   const found = afterDot
     ? linesOf(ownerOf(lead.slice(0, -1), words), typed)
-    : named(typed, words, text[end] === "(");
+    : named(wanted, words, text[end] === "(");
   // A name that is whole needs nothing, and the list would only hide what the formula says.
-  if (found.some(({ insert }) => insert === typed)) return [];
+  if (found.some(({ insert }) => insert === wanted)) return [];
   return found.slice(0, MOST).map((offer) => ({ ...offer, start, end }));
 }
 
@@ -37,6 +39,14 @@ export function callAt(text: string, caret: number, words: readonly Word[]): Wor
     else open.push(name);
   }
   return open.flatMap((name) => words.find((word) => word.name === name) ?? []).at(-1);
+}
+
+/** The user's own names may be written with spaces. Gives the words at the end that start one, if several do. */
+function ownNameBegun(text: string, words: readonly Word[]): string | undefined {
+  const own = words.filter(({ kind }) => kind === "own");
+  return [...text.matchAll(/\b\w/g)]
+    .map(({ index }) => text.slice(index))
+    .find((end) => end.includes(" ") && own.some(({ name }) => name.startsWith(end.replaceAll(" ", "_"))));
 }
 
 function named(typed: string, words: readonly Word[], hasBracket: boolean) {

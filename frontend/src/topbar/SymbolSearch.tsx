@@ -22,7 +22,9 @@ const LONGEST_QUERY = 100;
 export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
   const list = useRef(chart.value?.list_in_use ?? FIRST_LIST).current;
   const text = useSignal("");
-  const place = useSignal(0);
+  // A spare Enter on the empty box must not add whatever is suggested first.
+  const resting = purpose === "watch" ? -1 : 0;
+  const place = useSignal(resting);
   const added = useSignal<Watched | null>(null);
   const attempt = useAttempt();
   const query = text.value.trim();
@@ -44,8 +46,9 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
     attempt.run(async () => {
       added.value = await work();
       // A list is built several symbols at a time, so the dialog stays.
-      if (text.value === typed) text.value = "";
-      place.value = 0;
+      if (text.value !== typed) return;
+      text.value = "";
+      place.value = resting;
     });
   }
 
@@ -62,8 +65,6 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
 
   function onEnter() {
     if (lead && place.value === 0) return addMany();
-    // A spare Enter on the empty box must not add whatever is suggested first.
-    if (adding && !query && place.value === 0) return;
     // Fast fingers outrun the list. The server then resolves the words as typed.
     const symbol = (found.current && listings[place.value - lead]?.symbol) || query;
     if (symbol) choose(symbol);
@@ -101,6 +102,7 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
         onInput={() => {
           attempt.problem.value = null;
           added.value = null;
+          if (!text.value) place.value = resting;
         }}
         onEnter={onEnter}
         onPaste={onPaste}
