@@ -117,6 +117,7 @@ def _type(schema: Schema) -> str:
             return f"({_type(item)})[]" if "|" in _type(item) else f"{_type(item)}[]"
         case {"type": "object"}:
             values = schema.get("additionalProperties")
-            return f"Record<string, {_type(values) if isinstance(values, dict) else 'unknown'}>"
+            # Not Record<>, which a model of that name would hide.
+            return f"{{ [key: string]: {_type(values) if isinstance(values, dict) else 'unknown'} }}"
         case _:
             return SIMPLE.get(schema.get("type", ""), "unknown")

@@ -5,7 +5,7 @@ export interface About {
   model: string | null;
   examples: string[];
   tools: ToolSummary[];
-  spoken: Record<string, string>;
+  spoken: { [key: string]: string };
 }
 
 export interface AlertLevel {
@@ -32,7 +32,7 @@ export interface AlertRow {
   expires: string | null;
   unread: boolean;
   fired: Firing | null;
-  firings: Record<string, Firing>;
+  firings: { [key: string]: Firing };
 }
 
 export interface AlertsFrame {
@@ -282,7 +282,7 @@ export interface Indicator {
   signal?: number | null;
   smooth?: number | null;
   width?: number | null;
-  settings?: Record<string, number | string> | null;
+  settings?: { [key: string]: number | string } | null;
   formula?: string | null;
   label?: string | null;
   interval?: string | null;
@@ -523,7 +523,7 @@ export interface ReplyFrame {
 export interface Return {
   period: string;
   change_percent: number;
-  partial: true;
+  partial?: true;
 }
 
 export interface Returns {
@@ -573,8 +573,8 @@ export interface Series {
   older: boolean;
   newer: boolean;
   bar_s: number;
-  lines: Record<string, Record<string, (number | null)[]>>;
-  plots: Record<string, Plot>;
+  lines: { [key: string]: { [key: string]: (number | null)[] } };
+  plots: { [key: string]: Plot };
   base: Point;
   compare: Comparison[];
 }
@@ -709,7 +709,7 @@ export interface Term {
 
 export interface ToolCall {
   name: string;
-  arguments: Record<string, unknown>;
+  arguments: { [key: string]: unknown };
   ok: boolean;
   result?: unknown;
   error?: string | null;

@@ -84,6 +84,8 @@ test("an answer's marks stack under a plot's, and its shading covers whole candl
     symbol: "AAPL",
     interval: "1d",
     title: "Trades",
+    came_from: null,
+    went_to: null,
     marks: [{ times: [DAY, 99 * DAY], label: "Buy", place: "below", tone: "up" }],
     shadings: [{ start: DAY, end: 2 * DAY, tone: "down" }],
   };

@@ -33,7 +33,7 @@ export function lineFigures(study: Study, sheet: Sheet): Figure[] {
 export function extentOf({ lines, pane, plot }: Study, firstBar: number, lastBar: number): number[] {
   let [low, high] = [Infinity, -Infinity];
   for (const { values, offset, style } of lines) {
-    // Levels far from the price, such as the outer pivots, would flatten the bars.
+    // Levels can lie far from the price, and would flatten the bars.
     if (style === "marks" || (pane === PRICE_PANE && (style === "steps" || style === "level"))) continue;
     if (style === "histogram") [low, high] = [Math.min(low, 0), Math.max(high, 0)];
     const [first, last] = rowsBetween(values.length, offset, firstBar, lastBar);
