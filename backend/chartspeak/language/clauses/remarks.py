@@ -27,7 +27,7 @@ from chartspeak.language.words.symbols import Mention
 from chartspeak.workspace.state import ChartState
 
 
-def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
+def without_remarks(pieces: list[Piece], words: list[str], chart: ChartState) -> list[Piece]:
     remarks = [piece for piece in pieces if isinstance(piece, Remark)]
     if not remarks:
         return pieces
@@ -46,7 +46,7 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
     )
     later = [piece for piece in pieces[last:] if isinstance(piece, Remark)]
     if any(change.act == "ask" for change in changes) and (
-        later or not remarks[0].leading or remarks[0].about
+        later or any(each.about or each.reason or not (each.leading or "so" in words) for each in remarks)
     ):
         raise decline()  # What stands beside a question is likely a part of it.
     if any(

@@ -14,6 +14,7 @@ from chartspeak.language.values import (
     Here,
     Indicators,
     It,
+    Label,
     Lines,
     Request,
     Style,
@@ -36,6 +37,10 @@ def _is_idle(change: Change, changes: list[Change]) -> bool:
     match change.thing, changes[0].thing:
         case Group(what), _ if what != "all":  # "Add these indicators: RSI, MACD."
             return change.act in BRINGING
+        case It(plural=True), Indicators():  # "No more SMA and EMA, both."
+            return not change.old and not change.marks and change is changes[-1]
+        case Label(kind), Lines(told, [_]):  # "180 is the floor, tag it as support."
+            return kind == told
         case Lines(kind, here=True, label=None), Lines(told, [_]):  # "180 is support, put a line there."
             return len(changes) == 2 and changes[0].verbless and kind in (told, "line", "level")
     alone = change.act in (*TAKING_AWAY, "keep") and not change.marks & {"on", "from"}
@@ -56,7 +61,7 @@ def _without_leave_taking(changes: list[Change], chart: ChartState) -> list[Chan
             case Mention(symbols):
                 return loading and chart.symbol in symbols
             case It(plural=False):
-                return loading and chart.last_touched is None
+                return loading and (chart.last_touched is None or change.thing == It(which="this"))
         return loading and change.thing == Request("step_watchlist", {"direction": "next"})
 
     return [each for each in changes if not takes_leave(each)]
@@ -71,7 +76,14 @@ def _with_replacements(changes: list[Change]) -> list[Change]:
             (place for place, each in enumerate(result) if each.act != "keep"),
             key=lambda place: abs(place - at + 0.1),
         )
-        partner = next((place for place in others if amended(refused.thing, result[place].thing)), None)
+        partner = next(
+            (
+                place
+                for place in others
+                if amended(refused.thing, result[place].thing) or amended(result[place].thing, refused.thing)
+            ),
+            None,
+        )
         if partner is None:
             raise decline()
         if result[partner].act not in TAKING_AWAY:

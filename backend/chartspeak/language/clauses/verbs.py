@@ -34,7 +34,7 @@ from chartspeak.workspace.state import ChartState
 
 _SEPARATORS = frozenset({"and", "pause", "then", "except"})
 _TRAILING = frozenset({"instead", "too", "only", "comparison"})
-_BESIDE_A_QUESTION = _SEPARATORS | {"ask", "too", "just", "instead", "likewise", "particle"}
+_BESIDE_A_QUESTION = _SEPARATORS | {"ask", "too", "just", "instead", "likewise", "particle", "hesitation"}
 _POINTERS = (It(), It(which="this"), It(plural=True), Here())
 _REMOVABLE = Indicators | Lines | Group | It | Amount | Alerts | Formula
 _STEPS: dict[str, Act] = {"undo": "remove", "redo": "add"}
@@ -59,8 +59,9 @@ def governed(pieces: list[Piece], chart: ChartState) -> list[Change]:
                 and any(isinstance(each.thing, Duration | Dates) for each in previous.changes[-1:])
             ):
                 raise decline()
-        elif "ask" in clause.marks or (
-            clause.act is None and (previous.act == "ask" or (clause.marks & {"look", "particle"}))
+        elif clause.act is None and (
+            clause.marks & {"ask", "look", "particle"}
+            or (previous.act == "ask" and not _is_a_span_too(clause))
         ):
             raise decline()  # What follows a question is a part of it, and "Tesla up" asks for nothing.
         loaded = any(each.act == "show" and isinstance(each.thing, Mention) for each in changes)
@@ -98,11 +99,17 @@ def _cut(pieces: list[Piece]) -> list[_Clause]:
             pending = [] if piece.thing else list(before)
             clause.marks |= before
             clause.changes += [replace(piece, act=None, marks=frozenset(before))] * bool(piece.thing)
-    if {"instead_of", "with", "versus"}.intersection(pending):
+    if {"instead_of", "with", "versus"}.intersection(pending) and "comparison" not in clauses[-1].marks:
         raise decline()  # What was to follow is missing, or was taken for a filler.
     _share([*pending, "pause"], clauses[-1])
     clauses[-1].marks.update(pending)
     return clauses
+
+
+def _is_a_span_too(clause: _Clause) -> bool:
+    return "too" in clause.marks and all(
+        getattr(each.thing, "role", None) == "span" for each in clause.changes
+    )
 
 
 def _with_pairs_apart(pieces: list[Piece]) -> Iterator[Piece]:

@@ -2,7 +2,7 @@
 
 import itertools
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from chartspeak.language.parsing.guards import GUARDS, queried
 from chartspeak.language.parsing.makers import Fields, Makers
@@ -37,11 +37,11 @@ _MOST_SKIPPED = 4
 _TIE = 1e-9
 _BREAKS = (PAUSE, "and", "but")
 _PLAIN_LINKS = frozenset(
-    map(Link, ("pause", "and", "then", "too", "with", "on", "to", "for", "pad", "thanks", "greeting"))
+    map(Link, ("pause", "and", "then", "too", "with", "on", "to", "at", "for", "pad", "thanks", "greeting"))
 )
 _PARTING = frozenset(map(Link, ("pause", "and", "then", "too", "except")))
 _BESIDE_A_VERB = _PLAIN_LINKS | frozenset(
-    map(Link, ("hesitation", "no", "correction", "instead", "instead_of", "glue", "at", "except"))
+    map(Link, ("hesitation", "no", "correction", "instead", "instead_of", "glue", "except"))
 )
 _SMALL = frozenset({"one", "two", "three"})
 _GOING_ON = NUMBER_WORDS - {"one", "two", "three", "four", "five", "six", "fifteen"} | {"oh"}
@@ -61,6 +61,9 @@ class Budget:
 class _Way(NamedTuple):
     cost: float
     pieces: tuple[Piece, ...]
+
+
+_After = Literal["nothing", "verb", "setting", "parted setting", "question", "parted question"]
 
 
 class Parser:
@@ -104,7 +107,9 @@ class Parser:
     def _is_plain(self, pieces: tuple[Piece, ...]) -> bool:
         things = [piece.thing for piece in pieces if isinstance(piece, Change)]
         has_verb = any(isinstance(piece, Change) and piece.act for piece in pieces)
-        if "/" in self._words and sum(isinstance(thing, Mention) for thing in things) > 1:  # "NVDA/SPY"
+        if ("minus" in self._words[2:] and sum(isinstance(thing, Indicators) for thing in things) > 1) or (
+            "/" in self._words and sum(isinstance(thing, Mention) for thing in things) > 1
+        ):  # "NVDA/SPY"
             return False
         if not has_verb and (self._queried or any(isinstance(thing, Dates) for thing in things)):
             return False
@@ -124,40 +129,33 @@ class Parser:
 
     def _cheapest(self, kinds: tuple[str, ...], breaks: set[int]) -> list[tuple[Piece, ...]]:
         """A remark may start only at a break: mid-clause, unknown words are likely part of the request."""
-        best: dict[int, list[_Way]] = {0: [_Way(0, ())]}
+        best: dict[int, dict[_After, list[_Way]]] = {0: {"nothing": [_Way(0, ())]}}
         for start in range(len(self._words) - 1):
-            if start not in best:
-                continue
-            for kind in [kind for kind in kinds if kind in self._worth[start]] + ["remark"] * (
-                start in breaks
+            wanted = [kind for kind in kinds if kind in self._worth[start]] + ["remark"] * (start in breaks)
+            for end, piece, cost in (
+                found for kind in wanted if start in best for found in self.read(kind, start)
             ):
-                for end, piece, cost in self.read(kind, start):
-                    if start in breaks and (piece is None or piece in (Link("hesitation"), Link("no"))):
-                        breaks.add(end)
-                    piece = (
-                        replace(piece, about=self._named_between(start, end))
-                        if isinstance(piece, Remark)
-                        else piece
-                    )
-                    for before in best[start]:
-                        if (extra := _joining_cost(before.pieces, piece)) is None:
-                            continue
-                        way, rivals = (
-                            _Way(
-                                before.cost + cost + extra,
-                                (*before.pieces, piece) if piece else before.pieces,
-                            ),
-                            best.get(end),
-                        )
-                        if not rivals or way.cost < rivals[0].cost - _TIE:
-                            best[end] = [way]
-                        elif (
-                            way.cost < rivals[0].cost + _TIE
-                            and not rivals[1:]
-                            and way.pieces != rivals[0].pieces
-                        ):
-                            rivals.append(way)
-        return [way.pieces for way in best.get(len(self._words) - 1, ())]
+                if start in breaks and (piece is None or piece in (Link("hesitation"), Link("no"))):
+                    breaks.add(end)
+                piece = (
+                    replace(piece, about=self._named_between(start, end))
+                    if isinstance(piece, Remark)
+                    else piece
+                )
+                for after, ways in best[start].items():
+                    if step := _step(after, piece):
+                        rivals = best.setdefault(end, {}).setdefault(step[0], [])
+                        for way in ways:
+                            _offer(
+                                rivals,
+                                _Way(
+                                    way.cost + cost + step[1], (*way.pieces, piece) if piece else way.pieces
+                                ),
+                            )
+        whole: list[_Way] = []
+        for way in itertools.chain(*best.get(len(self._words) - 1, {}).values()):
+            _offer(whole, way)
+        return [way.pieces for way in whole]
 
     def _walk(self, root: Branch, start: int) -> list[Found]:
         """For each place where a value of this kind can end: the cheapest, and one that is as cheap."""
@@ -222,6 +220,8 @@ class Parser:
                 inside, key=lambda found: (-found.end, found.cost), default=Found(start + 1, None)
             )
             match thing:
+                case Lines("plan"):
+                    pass
                 case Indicators() | Lines() | Amount() | Style() | Scale() | Duration(role="bar" | "span"):
                     things.append(thing)
                 case Group("indicators" | "drawings" | "comparisons") | Mention(sure=True):
@@ -229,24 +229,34 @@ class Parser:
         return tuple(things)
 
 
-def _joining_cost(pieces: tuple[Piece, ...], piece: Piece | None) -> float | None:
+def _step(after: _After, piece: Piece | None) -> tuple[_After, float] | None:
     """A question is a clause by itself, so None if nothing parts it from its neighbour.
 
     Even then, one clause is likelier.
     """
-    if not isinstance(piece, Change) or not any(isinstance(each, Change) for each in pieces):
-        return 0
-    last = max(at for at, each in enumerate(pieces) if isinstance(each, Change))
-    asked = [isinstance(each, Change) and each.act == "ask" for each in (*pieces, piece)]
-    if not (asked[-1] or asked[last]):
-        return 0
-    if pieces[last] in (Change(act="show"), Change(act="find")):
-        return 0.5 * any(isinstance(each, Change) and bool(each.thing) for each in pieces)
-    return (
-        _SECOND_CLAUSE_COST
-        if _PARTING.intersection(each for each in pieces[last:] if isinstance(each, Link))
-        else None
+    if not isinstance(piece, Change):
+        if after == "question" and piece == Link("ask"):
+            return None
+        parts = isinstance(piece, Remark) or piece in _PARTING
+        return ("parted setting" if after == "setting" else "parted question") if parts and after in (
+            "setting",
+            "question",
+        ) else after, 0
+    if after == "question" or (after == "setting" and piece.act == "ask"):
+        return None
+    if piece.act == "ask":
+        return "question", {"nothing": 0, "verb": 0.5}.get(after, _SECOND_CLAUSE_COST)
+    leads = piece in (Change(act="show"), Change(act="find"))
+    return "setting" if not leads else "nothing" if after == "nothing" else "verb", _SECOND_CLAUSE_COST * (
+        after == "parted question"
     )
+
+
+def _offer(rivals: list[_Way], way: _Way) -> None:
+    if not rivals or way.cost < rivals[0].cost - _TIE:
+        rivals[:] = [way]
+    elif way.cost < rivals[0].cost + _TIE and not rivals[1:] and way.pieces != rivals[0].pieces:
+        rivals.append(way)
 
 
 def _forms(word: str, following: str) -> tuple[str, ...]:

@@ -26,6 +26,7 @@ _QUOTED = re.compile(r"""(?<=")[^"]+(?=")|(?<=')[^']+(?=')""")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _FORMULA_SIGN = re.compile(r"[(\[_*/]|\w\.[a-z]| - ", re.IGNORECASE)
 _FORMULA_PIECE = re.compile(r"""\s*("[^"]*"|'[^']*'|[\w.]+|.)""")
+_GOES_ON = re.compile(r"[.=-]\w")
 _TICKER = re.compile(r"\$?\^?[A-Z0-9][A-Z0-9.=:/-]*(?<![.:])")
 
 _DATES = frozenset({"dated", "whole_date", "month", "year"})
@@ -112,6 +113,7 @@ class Readers:
         word = self._words[start]
         if (
             self._is_capitals(start)
+            and not _GOES_ON.match(self._sentence.text, self._sentence.spans[start][1])
             and len(word) > 1
             and (word in word_list("english") or word in word_list("traded"))
         ):

@@ -79,7 +79,10 @@ def _plain(change: Change, draft: Draft) -> Change:
     if (
         isinstance(thing, Duration)
         and (change.act in CHANGING or _is_instead(change))
-        and not (isinstance(old, Indicators | Amount) and old != Indicators())
+        and not (
+            (isinstance(old, Indicators) and old != Indicators())
+            or (isinstance(old, Amount) and as_indicators(thing))
+        )
     ):
         return replace(
             change,

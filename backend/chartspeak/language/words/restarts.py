@@ -57,7 +57,11 @@ def _broken_word(sentence: Sentence, start: int) -> int | None:
         return None
     end = sentence.spans[start][1]
     cut_off = sentence.text[end : end + 2] in ("- ", "--") or sentence.text[end : end + 1] == "\u2014"
-    begun = len(word) > 2 and sentence.word(again).startswith(word) and word not in word_list("english")
+    begun = (
+        len(word) > 2
+        and sentence.word(again).startswith(word)
+        and word not in word_list("english") | {"twenty"}
+    )
     return again if begun or cut_off else None
 
 

@@ -212,7 +212,12 @@ class SymbolReader:
         listed_as_said = key in self._directory.nicknames or (
             key in self._directory.names and listing.rank < FAMILIAR
         )
-        if not listed_as_said and all(len(word) < 3 or word in self.vocabulary for word in words):
+        run_together = (
+            words[1:] and "".join(words) == name_key(listing.name).split()[0] and listing.rank < WELL_KNOWN
+        )  # "Pay pal."
+        if not (listed_as_said or run_together) and all(
+            len(word) < 3 or word in self.vocabulary for word in words
+        ):
             return None
         if sentence.touches_digit(end - 1) and len(words[-1]) < 3 and len(words) == 1:
             return None
