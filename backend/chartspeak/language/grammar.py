@@ -37,7 +37,7 @@ MAX_WORDS = 100
 MAX_NUMBERS = 24
 _OPERATOR = re.compile(r".[<>=*/+\[]| - ")
 _USES = {
-    "Is it so now?": "is it {}?",
+    "Is it so now?": "is {}?",
     "Scan for it": "scan for {}",
     "Alert me": "alert me when {}",
     "Mark it": "mark every {}",
@@ -87,7 +87,7 @@ class Grammar:
                 )
                 outcome = completed if isinstance(completed, Plan) else outcome
             if isinstance(outcome, Declined) and not outcome.choices:
-                outcome = replace(outcome, choices=self._offers(said, situation, budget))
+                outcome = self._with_offers(outcome, said, situation, budget)
         return (
             replace(outcome, suggestions=nearest_examples(text)) if isinstance(outcome, Declined) else outcome
         )
@@ -194,22 +194,43 @@ class Grammar:
             reason=f"I did not understand “{rest}”." if rest else None, names_symbol=names_symbol or lone_word
         )
 
-    def _offers(self, sentence: Sentence, situation: Situation, budget: Budget) -> tuple[Choice, ...]:
+    def _with_offers(
+        self, outcome: Declined, sentence: Sentence, situation: Situation, budget: Budget
+    ) -> Declined:
         """What a condition on its own could be used for, or else the opening words that do make a request."""
         parser, words = self._parser(sentence, situation, budget), sentence.words
         last = len(words) - (words[-1:] == [PAUSE])
         if last and any(found.end == last for found in parser.read("condition", 0)):
-            return tuple(
+            uses = (
                 Choice(label=label, sentence=use.format(sentence.written(0, last)))
                 for label, use in _USES.items()
             )
+            return replace(
+                outcome,
+                choices=tuple(uses),
+                reason="That is a condition, but I cannot tell what you want of it.",
+            )
         ends = {found.end for start in range(min(len(words), 6)) for found in parser.read("question", start)}
         ends |= {at for at, word in enumerate(words) if word in (PAUSE, "and", "then", "but")}
-        for end in sorted((end for end in ends if 0 < end < last), reverse=True)[:_MOST_OFFERS_TRIED]:
+        for end in sorted(
+            (
+                end
+                for end in ends
+                if 0 < end < last
+                and not sentence.text[sentence.spans[end - 1][1]].isalnum()
+                and sentence.text[sentence.spans[end - 1][1]] != "&"
+            ),
+            reverse=True,
+        )[:_MOST_OFFERS_TRIED]:
             part = sentence.written(0, end).rstrip(" ,")
             if isinstance(self._attempt(Sentence(part), situation, budget), Plan):
-                return (Choice(label=f"Just “{part}”", sentence=part),)
-        return ()
+                rest = sentence.written(end, last).strip(" ,")[:80]
+                return replace(
+                    outcome,
+                    choices=(Choice(label=f"Just “{part}”", sentence=part),),
+                    reason=outcome.reason or f"I did not understand “{rest}”.",
+                )
+        return outcome
 
 
 def typed_formula(sentence: str, situation: Situation) -> Plan | None:

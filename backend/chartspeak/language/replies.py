@@ -52,4 +52,5 @@ def definition(about: Indicators | Formula) -> Halt:
     if about.partial or about.periods or about.unit or about.source:
         return decline()
     row = row_of(about.name or "SMA")
-    return Halt(Response(f"{capitalized(row.words[0])} ({row.title}): {row.about}"))
+    now = [Choice(label="Its value now", sentence=f"what is the {row.words[0]}?")] * (not about.is_average)
+    return Halt(Response(f"{capitalized(row.words[0])} ({row.title}): {row.about}", tuple(now)))

@@ -12,8 +12,8 @@ Amounts = Iterator[tuple[int, object]]
 USUAL_AVERAGES = frozenset({5, 8, 9, 10, 13, 20, 21, 30, 34, 40, 50, 55, 65, 89, 100, 150, 200})
 _PLURALS = frozenset({"emas", "smas", "mas", "averages"})
 _LONGEST_LIST = 8
-_BETWEEN = frozenset({PAUSE, "and", "n", "/", "-", "the", "also", "then", "a"})
-_BESIDE_AND = frozenset({"uh", "um", "like", "at", "of", "maybe"})
+_BETWEEN = frozenset({PAUSE, "and", "n", "/", "-", "the", "also", "then"})
+_BESIDE_AND = frozenset({"uh", "um", "like", "at", "of", "maybe", "a"})
 _PACKED = re.compile(r"[0-9]{1,4}(,[0-9]{1,4}){1,7}")
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _DAY_SPANS = frozenset((count,) for count in (1, 2, 3, 4, 5, 7, 30, 60, 90, 180, 365))
@@ -128,7 +128,7 @@ def _lists(
 def _goes_on(sentence: Sentence, at: int, last_end: int) -> bool:
     """A hesitation alone does not continue a list: "twenty, uh, thirty" may be a correction."""
     word = sentence.word(at)
-    joining = {"and", PAUSE} if word == "at" else {"and"}
+    joining = {"and", PAUSE} if word in ("at", "a") else {"and"}
     return word in _BETWEEN or (
         word in _BESIDE_AND and not joining.isdisjoint(sentence.words[last_end : at + 2])
     )

@@ -28,6 +28,7 @@ _NOT_PAST = frozenset(
         "stacked",
     }
 )
+_WHEN = frozenset({"if", "when", "whenever", "once", "soon", "moment", "time", "anytime"})
 _STATES = frozenset(
     {"using", "looking", "trying", "reading", "checking", "doing", "getting", "dumping", "closing", "calling"}
 )
@@ -124,6 +125,11 @@ def present(sentence: Sentence, at: int) -> bool:
     return not past(sentence, at)
 
 
+def conditional(sentence: Sentence, at: int) -> bool:
+    """The sentence has an "if" or a "when": "tell me the ADX" sets no alert."""
+    return not _WHEN.isdisjoint(sentence.words)
+
+
 def qualified(sentence: Sentence, at: int) -> bool:
     """What comes next is no bare "high" or "low"."""
     return sentence.word(at) not in ("high", "highs", "low", "lows")
@@ -147,5 +153,6 @@ GUARDS: dict[str, Callable[[Sentence, int], bool]] = {
         past,
         present,
         qualified,
+        conditional,
     )
 }

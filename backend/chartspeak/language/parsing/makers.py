@@ -89,6 +89,8 @@ class Makers:
                 elif part is not None and arguments.setdefault(key, part) != part:
                     return False
         tool = arguments.pop("tool", None)
+        if getattr(arguments.get("about"), "periods", None):  # "What is RSI 14" asks for its value.
+            return False
         return self._takes(tool, arguments) and Request(tool, arguments)
 
     def _takes(self, tool: str | None, details: Iterable[str]) -> bool:

@@ -9,6 +9,7 @@ from chartspeak.language.parsing.makers import Fields, Makers
 from chartspeak.language.parsing.readers import Found, Readers
 from chartspeak.language.parsing.rulebook import Branch, Rulebook
 from chartspeak.language.values import (
+    Alerts,
     Amount,
     Change,
     Dates,
@@ -80,7 +81,7 @@ class Parser:
         self._skips = list(map(self._skips_from, range(len(words))))
         self._queried = queried(sentence, 0)
         self.furthest = 0
-        """How many words any rule got through."""
+        """How many words, from the first, have been given a meaning."""
 
     def readings(self, *, going_on: bool) -> list[tuple[Piece, ...]]:
         """The cheapest, and of a question any other as cheap. `going_on` says that there is one to follow up.
@@ -100,21 +101,29 @@ class Parser:
             for piece in pieces
             if isinstance(piece, Change) and isinstance(piece.thing, Request) and piece.act == "ask"
         ]
-        if plain and not any(each.arguments.keys() & {"again", "narrow", "it"} for each in asked):
+        follows = any(each.arguments.keys() & {"again", "narrow", "it"} for each in asked)
+        if plain and not (follows and Change(act="show") not in found[0]):
             return plain
         return found if asked else found[:1]
 
     def _is_plain(self, pieces: tuple[Piece, ...]) -> bool:
-        things = [piece.thing for piece in pieces if isinstance(piece, Change)]
-        has_verb = any(isinstance(piece, Change) and piece.act for piece in pieces)
-        if ("minus" in self._words[2:] and sum(isinstance(thing, Indicators) for thing in things) > 1) or (
-            "/" in self._words and sum(isinstance(thing, Mention) for thing in things) > 1
-        ):  # "NVDA/SPY"
-            return False
-        if not has_verb and (self._queried or any(isinstance(thing, Dates) for thing in things)):
-            return False
-        return all(
-            isinstance(piece, Change) or piece in (_BESIDE_A_VERB if has_verb else _PLAIN_LINKS)
+        """Whether it is no more than verbs and settings, with no sign that its words belong together."""
+        changes = [piece for piece in pieces if isinstance(piece, Change)]
+        things, acts = (
+            [each.thing for each in changes if each.thing],
+            [each.act for each in changes if each.act],
+        )
+        kinds = list(map(type, things))
+        doubts = (
+            "/" in self._words and kinds.count(Mention) > 1,
+            "minus" in self._words[2:] and kinds.count(Indicators) > 1,
+            not acts and (self._queried or Dates in kinds or Alerts in kinds),
+            Request in kinds and len(things) + len(acts) > 1,
+            Group in kinds and set(acts) <= {"show"},
+            "find" in acts or changes[-1:] == [Change(act="show")],
+        )
+        return not any(doubts) and all(
+            isinstance(piece, Change) or piece in (_BESIDE_A_VERB if acts else _PLAIN_LINKS)
             for piece in pieces
         )
 
@@ -152,9 +161,13 @@ class Parser:
                                     way.cost + cost + step[1], (*way.pieces, piece) if piece else way.pieces
                                 ),
                             )
+        self.furthest = self.furthest if breaks else max(self.furthest, *best)
         whole: list[_Way] = []
         for way in itertools.chain(*best.get(len(self._words) - 1, {}).values()):
-            _offer(whole, way)
+            last = next((each for each in reversed(way.pieces) if isinstance(each, Change)), None)
+            _offer(
+                whole, way._replace(cost=way.cost + (last == Change(act="show")))
+            )  # "Zoom in" lacks nothing.
         return [way.pieces for way in whole]
 
     def _walk(self, root: Branch, start: int) -> list[Found]:
@@ -192,7 +205,6 @@ class Parser:
                                     fields if value is None or field == "_" else (*fields, (field, value)),
                                 )
                             )
-        self.furthest = max(self.furthest, *best) if best else self.furthest
         return [found for rivals in best.values() for found in rivals]
 
     def _skips_from(self, at: int) -> list[tuple[int, float]]:

@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from chartspeak.core.errors import Refused
+from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.formulas.parse import is_condition, is_taken, parse
 from chartspeak.formulas.printing import text_of
 from chartspeak.language.outcomes import Situation
@@ -26,7 +27,7 @@ _QUOTED = re.compile(r"""(?<=")[^"]+(?=")|(?<=')[^']+(?=')""")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _FORMULA_SIGN = re.compile(r"[(\[_*/]|\w\.[a-z]| - ", re.IGNORECASE)
 _FORMULA_PIECE = re.compile(r"""\s*("[^"]*"|'[^']*'|[\w.]+|.)""")
-_GOES_ON = re.compile(r"[.=-]\w")
+_GOES_ON = re.compile(r"[.=:-]\w")
 _TICKER = re.compile(r"\$?\^?[A-Z0-9][A-Z0-9.=:/-]*(?<![.:])")
 
 _DATES = frozenset({"dated", "whole_date", "month", "year"})
@@ -103,7 +104,8 @@ class Readers:
         for order, (end, mention) in enumerate(
             self._symbols.read(self._sentence, start, self._situation.own_symbols)
         ):
-            yield Found(end, mention, order / 1_000 + (0 if mention.sure else 0.3))
+            if mention.sure or self._words[start] not in INDICATORS:
+                yield Found(end, mention, order / 1_000 + (0 if mention.sure else 0.3))
 
     def code(self, start: int) -> Iterator[Found]:
         return itertools.starmap(Found, self._symbols.code(self._sentence, start))

@@ -144,7 +144,8 @@ def _registry_rules() -> Iterator[str]:
         yield from (f"<{part}> name={row.name.upper()}", " " + " | ".join(row.words))
     for name in (*NAMED, *CANDLES):
         if name not in ("up", "down", "rs_rank", "above_average", "below_average"):
+            said = name.replace("_", " ")
             yield from (
                 "pattern: Formula",
-                f" {name.replace('_', ' ')} | {name.replace('_', ' ')}s => {name}",
+                f" {said} | {said}{'es' if said.endswith('s') else 's'} => {name}",
             )

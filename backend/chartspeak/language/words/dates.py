@@ -100,7 +100,9 @@ def _without_year(sentence: Sentence, start: int) -> Iterator[tuple[int, Dated]]
         and sentence.word(start) not in ("1", "2", "3", "4", "one", "two")
     ):
         yield place[0], Dated(month=(place[1] - 1) * _SHARES[unit] + 1, months=_SHARES[unit])
-    elif word in MONTHS:
+    elif word in MONTHS and not (
+        word == "may" and sentence.word(start + 1) in ("i", "you", "we", "be", "take")
+    ):
         yield start + 1, Dated(month=MONTHS[word])
         if day := _day(sentence, start + 1 + (sentence.word(start + 1) == "the")):
             yield day[0], Dated(month=MONTHS[word], day=day[1])

@@ -42,7 +42,12 @@ def _repeat(sentence: Sentence, start: int) -> int | None:
         return None
     # A letter or a number may well come twice, as in "Q Q Q", "twenty twenty" and "R S I, I mean".
     letter = len(words[start]) == 1 and (words[start] != "i" or sentence.word(start - 1) in _LETTERS)
-    if words[start] in _HESITANT or letter or read_number(words, start):
+    if (
+        words[start] in _HESITANT
+        or sentence.word(start - 1) == "thank"
+        or letter
+        or read_number(words, start)
+    ):
         return None
     for end in range(start + 1, start + _LONGEST_RESTART + 1):
         again = _after(sentence, end, _HESITANT)
