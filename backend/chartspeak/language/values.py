@@ -39,6 +39,8 @@ class Formula:
     """The word was "crosses" or "back", so being on the far side already will not do."""
     reaching: bool = False
     """No direction was given, as in "hits 250"."""
+    in_percent: bool = False
+    """Its number was given in per cent, which no price is."""
     own: bool = False
     """Its average is of whatever is being compared: "RSI above its 9 day average"."""
     number: Number | None = None

@@ -47,7 +47,7 @@ def filled(fields: dict[str, Any]) -> Formula | Literal[False]:
         text = f'{elsewhere}("{str(written[elsewhere]).strip(chr(34))}", {text})'
     flags = {
         flag: flag in fields or any(getattr(part, flag) for part in parts)
-        for flag in ("daily", "closing", "crossing", "reaching", "own")
+        for flag in ("daily", "closing", "crossing", "reaching", "in_percent", "own")
     }
     lengths = [value.unit for value in fields.values() if isinstance(value, Duration) and not value.role]
     flags["daily"] |= not {"bar", "minute", "hour"}.issuperset(lengths)
@@ -74,11 +74,13 @@ def compared(fields: dict[str, Any]) -> Formula | Literal[False]:
         pairs = [sides(each) for each in comparisons(tree_of(text))]
     except Refused:
         return False
+    if made.in_percent and unit_of(tree_of(subject)) in ("price", "volume"):
+        return False
     in_money = made.number and made.number.unit and unit_of(tree_of(subject)) in ("plain", "percent")
     return (
         not in_money
         and all(_go_together(*pair) for pair in pairs if pair)
-        and replace(made, text=f"({text})", own=False)
+        and replace(made, text=f"({text})", own=False, in_percent=False)
     )
 
 

@@ -91,6 +91,10 @@ class Makers:
         tool = arguments.pop("tool", None)
         if getattr(arguments.get("about"), "periods", None):  # "What is RSI 14" asks for its value.
             return False
+        if arguments.pop("between", False) and not (
+            self._chart.compare or arguments.keys() & {"symbols", "list"}
+        ):
+            return False  # With nothing compared, "who leads?" is asked of the watchlist.
         return self._takes(tool, arguments) and Request(tool, arguments)
 
     def _takes(self, tool: str | None, details: Iterable[str]) -> bool:

@@ -44,6 +44,7 @@ _PARTING = frozenset(map(Link, ("pause", "and", "then", "too", "except")))
 _BESIDE_A_VERB = _PLAIN_LINKS | frozenset(
     map(Link, ("hesitation", "no", "correction", "instead", "instead_of", "glue", "except"))
 )
+_ASKING = frozenset({"how", "what", "which", "who", "when", "where"})
 _SMALL = frozenset({"one", "two", "three"})
 _GOING_ON = NUMBER_WORDS - {"one", "two", "three", "four", "five", "six", "fifteen"} | {"oh"}
 
@@ -120,6 +121,13 @@ class Parser:
             not acts and (self._queried or Dates in kinds or Alerts in kinds),
             Request in kinds and len(things) + len(acts) > 1,
             Group in kinds and set(acts) <= {"show"},
+            not _ASKING.isdisjoint(self._words),
+            any(
+                isinstance(first.thing, Duration)
+                and not first.thing.role
+                and second.thing == Indicators("ROC")
+                for first, second in itertools.pairwise(changes)
+            ),
             "find" in acts or changes[-1:] == [Change(act="show")],
         )
         return not any(doubts) and all(

@@ -114,4 +114,4 @@ def _are_several(said: Alerts) -> bool:
 
 def _is_usual(line: Apply, period: float) -> bool:
     """Whether its name and its period say all."""
-    return list(row_of(line.name).settings) == ["period"] and period <= MOST_PERIOD and not line.line
+    return list(row_of(line.name).settings) == ["period"] and period <= MOST_PERIOD and line.name != "roc"

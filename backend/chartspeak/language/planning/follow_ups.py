@@ -63,6 +63,8 @@ def last_asked(situation: Situation) -> list[Call]:
                 arguments={"condition": scan.formula, "list": scan.among, "interval": scan.interval},
             )
         ]
+    if any(call.name == "compare_symbol" for call in calls):  # "And Google" then joins the comparison.
+        return []
     return [call for call in calls if call.name == calls[-1].name and call.name in _ASKING]
 
 
@@ -72,6 +74,8 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
         return _with_it(str(tool), said, asked, draft)
     narrow, same = said.pop("narrow", False), said.pop("same", False)
     said.pop("again", None)
+    if narrow and "sort" in said and not any(call.name == "screen_watchlist" for call in asked):
+        return questions.plan("screen_watchlist", said, draft)
     if not asked or draft.calls:
         raise decline()
     name, result = asked[-1].name, getattr(asked[-1], "result", None) or {}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import wanted_interval
 from chartspeak.formulas.parse import tree_of
+from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import sides
 from chartspeak.formulas.tree import Ago, Apply, Name, Node, Number, Text, parts, rewritten, walk
 from chartspeak.formulas.units import unit_of
@@ -76,6 +77,14 @@ def settled(
     )
     return Settled(
         trees if nested else {name: rewritten(tree, plain) for name, tree in trees.items()}, symbol, interval
+    )
+
+
+def plotted(formula: Formula, interval: str | None, draft: Draft) -> str:
+    """A plot is drawn on the symbol and the bars shown, so any others stay in its formula."""
+    trees, _, interval = settled({"": formula}, draft, draft.chart.symbol, interval, None)
+    return text_of(
+        trees[""] if interval in (None, chart_bars(draft)) else Apply("on", (Text(str(interval)), trees[""]))
     )
 
 

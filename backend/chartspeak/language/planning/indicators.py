@@ -10,6 +10,7 @@ from chartspeak.language.parsing.formulas import call_of
 from chartspeak.language.planning import referents
 from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
+from chartspeak.language.planning.formulas import plotted
 from chartspeak.language.values import AVERAGES, Dates, Here, Indicators
 from chartspeak.sessions.conversation import Choice
 from chartspeak.workspace.commands import AddIndicator, RemoveIndicators
@@ -39,7 +40,7 @@ def add(said: Indicators, draft: Draft) -> None:
         for periods in [(period,) for period in said.periods] or [(20,)]:
             if not (formula := call_of(replace(said, periods=periods), draft.chart)):
                 raise decline()
-            draft.call("plot_formula", formula=formula.text)
+            draft.call("plot_formula", formula=plotted(formula, None, draft))
         return
     for arguments in _arguments(said, name, draft):
         draft.call("add_chart_indicator", indicator=name, **arguments)

@@ -53,9 +53,19 @@ def planned(said: list[Change], draft: Draft) -> Plan:
             _change(change, draft)
         else:
             _bring(change, view, draft)
+    if any(each.act == "compare" for each in changes) and all(
+        isinstance(each.thing, Mention | Duration | Dates) for each in changes
+    ):
+        _say_who_leads(draft)
     if not draft.calls:
         raise reply("nothing")
     return Plan(tuple(draft.calls), draft.wants_latest)
+
+
+def _say_who_leads(draft: Draft) -> None:
+    """To compare symbols over a period is to ask how each did."""
+    for call in draft.just_did("set_chart_timeframe", "set_chart_range")[-1:]:
+        draft.call("get_performance", **call.arguments)
 
 
 def _is_not_so(change: Change, draft: Draft) -> bool:

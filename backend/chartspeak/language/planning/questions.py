@@ -15,7 +15,7 @@ from chartspeak.language.parsing.formulas import gain_over
 from chartspeak.language.planning import alerts, figures, history
 from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
-from chartspeak.language.planning.formulas import chart_bars, parsed, settled
+from chartspeak.language.planning.formulas import parsed, plotted, settled
 from chartspeak.language.planning.symbols import load
 from chartspeak.language.planning.view import interval_of
 from chartspeak.language.values import Dates, Duration, Formula
@@ -70,7 +70,9 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
         for name in _FORMULAS
         if (each := said.get(name))
     }
-    if formulas:
+    if tool == "plot_formula":
+        said["formula"] = plotted(formulas["formula"], said.pop("interval", None), draft)
+    elif formulas:
         usual = "1d" if tool in _ON_DAILY_BARS else None
         trees, symbol, interval = settled(
             formulas,
@@ -84,9 +86,7 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
             "symbol": symbol,
             "interval": interval,
         }
-        if tool == "plot_formula":
-            said["formula"] = _anywhere(formulas["formula"], said, draft)
-        elif tool == "create_alert":
+        if tool == "create_alert":
             said |= {"trigger": "close"} if formulas["formula"].closing else {}
             if "list" not in said:
                 said |= {"formula": None} | alerts.target(
@@ -123,13 +123,6 @@ def _plain(value: object, draft: Draft) -> object:
     return str(value) if isinstance(value, date) else value
 
 
-def _anywhere(formula: Formula, said: Said, draft: Draft) -> str:
-    """A plot is drawn on the symbol and the bars shown, so any others go into its formula."""
-    symbol, interval, text = said.pop("symbol"), said.pop("interval"), said["formula"]
-    text = text if interval in (None, chart_bars(draft)) else f'on("{interval}", {text})'
-    return text if symbol in (None, draft.chart.symbol) else text_of(parsed(formula.text))
-
-
 def _order(said: Said) -> None:
     """A scan's dates are those of the change that it ranks by."""
     over, today, either_way = (
@@ -159,6 +152,19 @@ def _exit(said: Said) -> None:
     if "entry" not in said:
         raise ask("Buying on what? Say, for example, “backtest buying golden crosses”.")
     leaving, entry = said.get("exit"), said["entry"]
+    if (
+        isinstance(entry, Formula)
+        and said.keys().isdisjoint({"exit", "max_bars", "stop_percent", "target_percent"})
+        and getattr(parsed(entry.text), "name", "") == "cross"
+    ):
+        # "The 10/30 crossover" is in at one cross, and out at the next.
+        entry = said["entry"] = replace(
+            entry,
+            text=entry.text.replace(
+                "cross(", "crossunder(" if said.get("side") == "short" else "crossover(", 1
+            ),
+        )
+        leaving = Formula("opposite")
     if not isinstance(leaving, Formula) or not (leaving.text == "opposite" or {"$", "@"} & set(leaving.text)):
         return
     entry = Formula(entry) if isinstance(entry, str) else entry

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chartspeak.formulas.printing import text_of
 from chartspeak.language.outcomes import decline
 from chartspeak.language.planning import alerts, drawings, indicators, referents, symbols
 from chartspeak.language.planning.draft import Draft, Item
-from chartspeak.language.planning.formulas import settled
+from chartspeak.language.planning.formulas import plotted
 from chartspeak.language.values import (
     Alerts,
     Amount,
@@ -55,7 +54,7 @@ def remove(said: Change, kept: list[Thing], draft: Draft) -> bool:
                 thing, draft, [alert for each in kept for alert in referents.alerts(_as_alerts(each), draft)]
             )
         case Formula():
-            written = text_of(settled({"": thing}, draft, None, None, None).trees[""])
+            written = plotted(thing, None, draft)
             _take_off(
                 [
                     referents.the_one(

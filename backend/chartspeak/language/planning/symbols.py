@@ -10,6 +10,8 @@ from chartspeak.language.words.symbols import Mention
 from chartspeak.sessions.conversation import Choice
 from chartspeak.workspace.commands import Compare, Load
 
+_BESIDE_A_COMPARISON = ("get_performance", "set_chart_timeframe", "set_chart_range")
+
 
 def plan(said: Change, mention: Mention, draft: Draft, alone: bool) -> None:
     """`alone` says that the sentence asks for nothing but symbols."""
@@ -104,7 +106,10 @@ def _remove(symbol: str, draft: Draft) -> None:
 
 def _goes_on(said: Change, symbol: str, draft: Draft) -> bool:
     """ "And Google", "no, Google": do with this symbol what the last turn did with another."""
-    last = next(reversed(draft.calls or draft.earlier), None)
+    last = next(
+        (call for call in reversed(draft.calls or draft.earlier) if call.name not in _BESIDE_A_COMPARISON),
+        None,
+    )
     correcting = "instead" in said.marks or isinstance(said.old, Mention)
     adding = "too" in said.marks or (said.verbless and "and" in said.marks)
     if last is None or last.arguments.get("on") is False:
