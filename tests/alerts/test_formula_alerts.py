@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from chartspeak.alerts.ledger import OUTBOX
 from tests.alerts.desk import DAY, START
 
@@ -119,3 +121,31 @@ async def test_those_that_fired_can_be_listed_alone(desk):
     answer = (await desk.app.call("list_alerts", status="fired"))["result"]
     assert [row["id"] for row in answer["alerts"]] == ["a1", "a2", "a3"]
     assert answer["text"].startswith("3 alerts have fired.")
+
+
+@pytest.mark.parametrize("formula", ["rank(roc(63)) >= 70", "trend_template"])
+async def test_an_alert_on_a_list_ranks_the_symbols_that_a_scan_ranks(desk, formula):
+    daily_gains = {"ADA-USD": 1.002, "ETH-USD": 1.003, "SOL-USD": 1.004, "XRP-USD": 1.01}
+
+    def rise(name, days):
+        rows = (f"{(START + day * DAY).date()},{100 * daily_gains[name] ** day}" for day in range(days))
+        (desk.folder / f"{name}.csv").write_text("\n".join(["Date,Close", *rows]))
+
+    for name in daily_gains:
+        rise(name, 400)
+    await desk.app.call("watch_symbol", symbols=list(daily_gains))
+    await desk.arm(formula=formula, list="watchlist")
+    for name in ("ADA-USD", "ETH-USD", "SOL-USD"):  # The strongest has stopped trading.
+        rise(name, 403)
+    scanned = (await desk.app.call("screen_watchlist", condition=formula))["result"]
+    (row,) = await desk.rows_after_check()
+    assert list(row["firings"]) == [match["symbol"] for match in scanned["matches"]] == ["SOL-USD"]
+
+
+@pytest.mark.parametrize("option", [{"repeat": True}, {"expires": "2099-01-01"}])
+@pytest.mark.parametrize(("direction", "formula"), [(None, "low <= 80"), ("above", "high >= 80")])
+async def test_changing_an_option_leaves_a_direction_free_or_given(desk, option, direction, formula):
+    await desk.arm(price=120, direction=direction)
+    assert (await desk.app.call("change_alert", id="a1", **option))["result"]["formula"] == "high >= 120"
+    assert (await desk.rows_after_check())[0]["level"] == {"price": 120, "direction": direction}
+    assert (await desk.app.call("change_alert", id="a1", price=80))["result"]["formula"] == formula

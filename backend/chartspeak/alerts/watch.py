@@ -13,9 +13,11 @@ from chartspeak.alerts.touches import touches
 from chartspeak.core.times import moment
 from chartspeak.formulas.evaluate import Evaluation
 from chartspeak.formulas.functions import ELSEWHERE
+from chartspeak.formulas.parse import ranks_in_a_list
 from chartspeak.formulas.tree import Apply, walk
 from chartspeak.market.alignment import rows_holding
 from chartspeak.market.bars import Bars
+from chartspeak.market.many import not_comparable
 from chartspeak.market.resample import bar_end
 from chartspeak.market.view import MarketView
 from chartspeak.workspace.alerts import Alert
@@ -77,8 +79,11 @@ class Watch:
         return [Due(hit, int(own.time[holding]) if holding >= 0 else hit.time)]
 
     async def due_across(self, market: MarketView, members: Sequence[Bars], now: float) -> list[Due]:
-        """For an alert on a list."""
-        alert, evaluation = self.rule.alert, Evaluation(market, members, in_a_list=True)
+        """For an alert on a list. A rank is among the symbols that a scan of the list would judge."""
+        alert = self.rule.alert
+        skipped = not_comparable(members) if ranks_in_a_list(self.rule.condition) else {}
+        judged = [bars for bars in members if bars.symbol not in skipped]
+        evaluation = Evaluation(market, judged, in_a_list=True)
         firsts = [self._first_row(bars, bars) for bars in evaluation.bars]
         due = []
         if count := max(

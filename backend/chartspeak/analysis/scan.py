@@ -11,7 +11,7 @@ from chartspeak.formulas.parse import tree_of
 from chartspeak.formulas.terms import terms_of, why_no_value
 from chartspeak.formulas.tree import Name, Node
 from chartspeak.market.bars import Bars
-from chartspeak.market.many import left_behind
+from chartspeak.market.many import not_comparable
 from chartspeak.market.view import MarketView
 
 MOST_COLUMNS = 10
@@ -44,11 +44,7 @@ async def scan(
     ascending: bool,
 ) -> Scanned:
     """With no sort, the matches keep their order. A symbol that cannot be judged is among the problems."""
-    problems = left_behind(all_bars) | {
-        bars.symbol: f"{bars.symbol}'s last price looks like a slip of units."
-        for bars in all_bars
-        if bars.unit_errors and bars.time[-1] in bars.unit_errors
-    }
+    problems = not_comparable(all_bars)
     evaluation = Evaluation(
         market, [bars for bars in all_bars if bars.symbol not in problems], in_a_list=True
     )

@@ -147,6 +147,11 @@ def needs_a_list(tree: Node) -> bool:
     )
 
 
+def ranks_in_a_list(tree: Node) -> bool:
+    """Whether, on a list, each symbol's value depends on the others."""
+    return any(needs_a_list(opened(node, in_a_list=True)) for node in walk(tree))
+
+
 def is_taken(name: str) -> bool:
     return name in COLUMNS or name in FUNCTIONS or name in ALIASES or name in NAMED or name in CANDLES
 

@@ -55,7 +55,16 @@ async def bars_of_each(
     return [found[each] for each in symbols if each in found], problems
 
 
-def left_behind(all_bars: Sequence[Bars]) -> dict[str, str]:
+def not_comparable(all_bars: Sequence[Bars]) -> dict[str, str]:
+    """Those whose last price cannot be set beside the others', each with the reason."""
+    return _left_behind(all_bars) | {
+        bars.symbol: f"{bars.symbol}'s last price looks like a slip of units."
+        for bars in all_bars
+        if bars.unit_errors and bars.time[-1] in bars.unit_errors
+    }
+
+
+def _left_behind(all_bars: Sequence[Bars]) -> dict[str, str]:
     """Those whose market has traded since their last price, and before most of the others'.
 
     Each has a reason.

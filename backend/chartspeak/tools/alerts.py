@@ -135,7 +135,7 @@ async def change_alert(
         _check(context, watched, target, direction, shown=target.drawing != old.drawing)
     if old.lines and target == was and watched != old.symbol:
         raise Refused(f"That alert is on a line of {old.symbol}. Give a price for {watched}.")
-    keeps_direction = not target.formula and (old.direction_given or (target, watched) == (was, old.symbol))
+    keeps_direction = old.direction_given and not target.formula
     options = {
         "id": id,
         "trigger": trigger or old.trigger,
