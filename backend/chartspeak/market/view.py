@@ -55,6 +55,10 @@ class MarketView:
         """For a scan: it keeps to the feed's pace, sits out a rate limit, and waits for fresh prices."""
         return MarketView(self._routing, self._finder, self._clock, self.as_of, patient=True)
 
+    async def keep_pace(self, symbol: str) -> None:
+        """Call it before each quote of a list. It shares a scan's pace, but sits out no rate limit."""
+        await self._routing.source_for(symbol).keep_pace(symbol)
+
     @property
     def now(self) -> int:
         return int(self._clock()) if self.as_of is None else self.as_of

@@ -17,6 +17,7 @@ from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.lists import list_called
+from chartspeak.tools.progress import LONG_TIMEOUT_S
 from chartspeak.tools.survey import Failure, ask_each, daily_bars, failures_text, source_of, stale_text
 from chartspeak.workspace.commands import Keep, Rank
 from chartspeak.workspace.drawings import Level, Plan, Trendline
@@ -51,7 +52,7 @@ class _Entry(NamedTuple):
         return sum(reason.weight for reason in self.reasons), abs(self.quote.change_percent or 0)
 
 
-@tool
+@tool(timeout_s=LONG_TIMEOUT_S)
 async def get_morning_brief(context: Context) -> Brief:
     """Rank the watchlist by what needs attention: fired alerts, big moves, gaps, volume, RSI and near levels.
 
@@ -66,7 +67,7 @@ async def get_morning_brief(context: Context) -> Brief:
         alerts = [Reason(_FIRED_WEIGHT, f"{counted(fired[symbol], 'alert')} fired")] if fired[symbol] else []
         return _Entry(quote, daily, alerts + found)
 
-    entries, failed = await ask_each(symbols, look_at)
+    entries, failed = await ask_each(context, symbols, look_at)
     ranked = sorted(entries.values(), key=lambda entry: entry.urgency, reverse=True)
     order = (*(entry.quote.symbol for entry in ranked), *(failure.symbol for failure in failed))
     if context.workspace.matches:

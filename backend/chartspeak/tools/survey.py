@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 AT_ONCE = 8
 DEADLINE_S = 20
-"""Within a tool's own 30 s, so that there is time left to answer for the rest."""
+"""For each symbol, from when the feed's pace lets it be asked about."""
 
 
 class Failure(Frozen):
@@ -27,14 +27,14 @@ class Failure(Frozen):
 
 
 async def ask_each(
-    symbols: Sequence[str], question: Callable[[str], Awaitable[T]]
+    context: Context, symbols: Sequence[str], question: Callable[[str], Awaitable[T]]
 ) -> tuple[dict[str, T], tuple[Failure, ...]]:
     """The answers by symbol, and the failures, both in the order asked for."""
-    places, deadline = asyncio.Semaphore(AT_ONCE), asyncio.get_running_loop().time() + DEADLINE_S
+    places = asyncio.Semaphore(AT_ONCE)
 
     async def ask(symbol: str) -> T | Failure:
         try:
-            async with asyncio.timeout_at(deadline), places:
+            async with asyncio.timeout(DEADLINE_S), places:
                 return await question(symbol)
         except Refused as refusal:
             return Failure(symbol=symbol, problem=str(refusal))
@@ -44,7 +44,13 @@ async def ask_each(
             log.exception("The prices of %s could not be read", symbol)
             return Failure(symbol=symbol, problem="Its prices could not be read. The server's log says why.")
 
-    results = dict(zip(symbols, await asyncio.gather(*map(ask, symbols)), strict=True))
+    tasks = {}
+    async with asyncio.TaskGroup() as group:
+        for symbol in symbols:
+            await context.market.keep_pace(symbol)
+            context.on_progress()
+            tasks[symbol] = group.create_task(ask(symbol))
+    results = {symbol: task.result() for symbol, task in tasks.items()}
     answers = {symbol: result for symbol, result in results.items() if not isinstance(result, Failure)}
     return answers, tuple(result for result in results.values() if isinstance(result, Failure))
 

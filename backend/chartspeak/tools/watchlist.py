@@ -22,6 +22,7 @@ from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.tools.lists import MOST_SCANNED, ListName, empty_text, list_called, own_list
+from chartspeak.tools.progress import LONG_TIMEOUT_S
 from chartspeak.tools.showing import marked, show
 from chartspeak.tools.survey import ask_each, failures_text, source_of, stale_text
 from chartspeak.workspace.chart import FIRST_LIST
@@ -41,11 +42,11 @@ class Watchlist(Priced):
     rows: tuple[WatchRow, ...]
 
 
-@tool
+@tool(timeout_s=LONG_TIMEOUT_S)
 async def get_watchlist(context: Context, list: ListName | None = None) -> Watchlist:
     """Give a list's symbols, each with its price and change on the day."""
     shown = list_called(context, list) if list and list.lower() in BUILT_IN_LISTS else own_list(context, list)
-    quotes, failed = await ask_each(shown.symbols, context.market.quote)
+    quotes, failed = await ask_each(context, shown.symbols, context.market.quote)
     problems = {failure.symbol: failure.problem for failure in failed}
     rows = tuple(
         WatchRow(symbol=symbol, quote=quotes.get(symbol), problem=problems.get(symbol))

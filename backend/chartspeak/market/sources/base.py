@@ -32,6 +32,10 @@ class Source(ABC):
         """Those that the feed supplies. Any other is built from one of them."""
         return self.feed.look_back_days
 
+    async def keep_pace(self, symbol: str) -> None:
+        """Waits until the feed's rate limit has room for the symbol's daily bars. A local one has none."""
+        return
+
     def is_open(self, symbol: str, at: float) -> bool:
         return instrument_of(symbol, self.feed.name).hours.is_open(at)
 

@@ -82,6 +82,12 @@ class Poller:
                 break
         return cast(Held, held)
 
+    async def keep_pace(self, symbol: str, interval: Interval) -> None:
+        """Waits only if `current` would send a request."""
+        held = await self._newest_known((symbol, interval))
+        if not (held and self._clock() < held.due_at) and not await self._limiter.is_paused():
+            await self._limiter.keep_pace()
+
     def hear(self, tick: Tick) -> None:
         previous = self._ticks.get(tick.symbol)
         if tick.time > self._clock() + CLOCK_SKEW_S or (previous and tick.time < previous.time):

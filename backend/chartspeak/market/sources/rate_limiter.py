@@ -35,16 +35,23 @@ class RateLimiter:
             raise Down(self._title) from None
 
     async def wait_for_a_slot(self) -> None:
+        """Keeps the pace, and then sits out a pause."""
+        await self.keep_pace()
+        while await self.is_paused():  # noqa: ASYNC110
+            await asyncio.sleep(LOOK_EVERY_S)
+
+    async def keep_pace(self) -> None:
         """Bulk work calls this before each request, and so leaves room for what a user is waiting for."""
         now = time.monotonic()
         self._next_slot = max(self._next_slot, now - BURST * self._gap_s) + self._gap_s
         await asyncio.sleep(self._next_slot - now)
-        while self._clock() < max(self._paused_until, await self._saved.paused_until()):  # noqa: ASYNC110
-            await asyncio.sleep(LOOK_EVERY_S)
+
+    async def is_paused(self) -> bool:
+        # Feeds limit an address or a key, so one process's 429 holds for all.
+        return self._clock() < self._paused_until or self._clock() < await self._saved.paused_until()
 
     async def _send(self, request: Callable[[], Awaitable[T]]) -> T:
-        # Feeds limit an address or a key, so one process's 429 holds for all.
-        if self._clock() < self._paused_until or self._clock() < await self._saved.paused_until():
+        if await self.is_paused():
             raise Throttled(self._title)
         try:
             answer = await request()

@@ -53,6 +53,9 @@ class RemoteSource(Source):
         self._asked_at[symbol] = self._clock()
         return await held.at(interval)
 
+    async def keep_pace(self, symbol: str) -> None:
+        await self._poller.keep_pace(symbol, DAILY)
+
     def data_version(self, symbol: str) -> Hashable:
         self._asked_at[symbol] = self._clock()
         return self._poller.data_version(symbol)
