@@ -65,6 +65,8 @@ export interface Backtest {
   cost_percent: number;
   symbol: string;
   interval: string;
+  timezone: string;
+  decimals: number;
   start: string | null;
   end: string | null;
   count: number;
@@ -130,6 +132,12 @@ export interface Comparison {
   problem: string | null;
 }
 
+export interface Curve {
+  symbol: string;
+  time: number[];
+  growth: number[];
+}
+
 export interface Curves {
   time: number[];
   rule: number[];
@@ -159,6 +167,7 @@ export interface ErrorFrame {
 export interface Event {
   symbol: string;
   time: number;
+  end: number;
   change_percent: number;
 }
 
@@ -354,13 +363,16 @@ export interface Path {
 export interface Performance {
   text: string;
   source: "yahoo" | "files" | "demo";
+  symbol: string;
   since: number;
   until: number;
   interval: string;
+  timezone: string;
   amount: number | null;
   dividends: boolean;
   changes: Record[];
   failed: Failure[];
+  curves: Curve[];
 }
 
 export interface Plan {
@@ -531,6 +543,10 @@ export interface Returns {
   source: "yahoo" | "files" | "demo";
   symbol: string;
   by: "day" | "week" | "month" | "quarter" | "year" | "month_of_year" | "weekday";
+  interval: string;
+  start: number;
+  end: number;
+  count: number;
   best: Return | Pooled;
   worst: Return | Pooled;
   rows: Return[] | Pooled[];
@@ -677,6 +693,7 @@ export interface Study {
   symbol: string | null;
   list: string | null;
   interval: string;
+  timezone: string;
   formula: string;
   horizon: number;
   verdict: "better" | "worse" | "no_difference" | "too_few";

@@ -205,3 +205,26 @@ async def test_a_backtests_totals_follow_from_its_trades(app):
     assert np.prod([1 + half["change_percent"] / 100 for half in answer["halves"]]) == pytest.approx(growth)
     assert answer["hold_percent"] == pytest.approx(100 * (CLOSE.iloc[-1] / CLOSE["2019-12-31"] - 1))
     assert answer["trades"][0]["entry_time"] > stamp("2020-01-02")
+
+
+async def test_a_curve_is_the_growth_of_the_closes_and_passes_through_the_drawdown(app):
+    await put(app, "OTHER", walk(8, 1_500))
+    answer = await result(app, "get_performance", symbols=["OTHER", "TEST"], start="2020-01-01")
+    assert [answer["symbol"], *(each["symbol"] for each in answer["curves"])] == ["OTHER", "OTHER", "TEST"]
+    curve, closes = answer["curves"][1], CLOSE["2019-12-31":]
+    growth = closes / closes.iloc[0]
+    assert curve["growth"] == pytest.approx(list(growth[pd.to_datetime(curve["time"], unit="s")]), rel=1e-5)
+    drawn = pd.Series(curve["growth"])
+    assert (drawn.iloc[-1], (drawn / drawn.cummax()).min()) == pytest.approx(
+        (growth.iloc[-1], (growth / growth.cummax()).min()), rel=1e-4
+    )
+
+
+async def test_evidence_is_shaded_on_its_own_bars_with_room_around_it_even_beside_a_comparison(app):
+    await put(app, "OTHER", walk(8, 1_500))
+    await app.call("compare_symbol", symbol="OTHER")
+    month = {"start": stamp("2020-02-01"), "end": stamp("2020-02-29")}
+    shown = await app.call("show_evidence", symbol="TEST", interval="1d", shadings=[month], **month)
+    (shading,), span = shown["chart_state"]["highlight"]["shadings"], shown["chart_state"]["span"]
+    assert (shading["start"], shading["end"]) == (stamp("2020-02-03"), stamp("2020-02-28"))
+    assert (span["start"], span["end"]) == (stamp("2020-01-20"), stamp("2020-03-13"))

@@ -12,6 +12,8 @@ from chartspeak.market.bars import Bars, Values
 from chartspeak.market.dividends import with_dividends
 from chartspeak.market.resample import bars_in, resample
 
+_CURVE_POINTS = 160
+
 
 class Drawdown(Frozen):
     percent: float
@@ -34,6 +36,14 @@ class Record(Frozen):
     drawdown: Drawdown
 
 
+class Curve(Frozen):
+    """What 1 became, at evenly spaced bars and at those of the drawdown."""
+
+    symbol: str
+    time: list[int]
+    growth: list[float]
+
+
 def record_of(bars: Bars, amount: float | None, *, dividends: bool) -> Record:
     """From the first close to the last. The first must be above zero."""
     closes = with_dividends(bars) if dividends else bars.close
@@ -49,6 +59,14 @@ def record_of(bars: Bars, amount: float | None, *, dividends: bool) -> Record:
         worth=amount and amount * growth,
         drawdown=drawdown_of(closes, bars.time),
     )
+
+
+def curve_of(bars: Bars, fall: Drawdown, *, dividends: bool) -> Curve:
+    closes = with_dividends(bars) if dividends else bars.close
+    turns = bars.time.searchsorted([fall.peak, fall.trough, fall.recovered or fall.trough])
+    rows = np.union1d(np.linspace(0, len(bars) - 1, _CURVE_POINTS).round().astype(np.int64), turns)
+    growth = [float(f"{each:.6g}") for each in (closes[rows] / closes[0]).tolist()]
+    return Curve(symbol=bars.symbol, time=bars.time[rows].tolist(), growth=growth)
 
 
 def drawdown_of(values: Values, times: Times) -> Drawdown:

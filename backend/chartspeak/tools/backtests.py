@@ -24,6 +24,7 @@ from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import why_no_value
 from chartspeak.formulas.tree import Node
 from chartspeak.market.bars import Bars, Values
+from chartspeak.market.precision import decimals_in
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
@@ -64,6 +65,9 @@ class Backtest(Priced):
     cost_percent: float
     symbol: str
     interval: Interval
+    timezone: str
+    decimals: int
+    """How many the symbol's prices are written with."""
     start: date | None
     end: date | None
     count: int
@@ -139,6 +143,8 @@ async def backtest(
         cost_percent=cost_percent,
         symbol=bars.symbol,
         interval=interval,
+        timezone=bars.timezone,
+        decimals=decimals_in(history),
         start=start,
         end=end,
         count=len(trades),

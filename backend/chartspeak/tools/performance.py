@@ -11,7 +11,7 @@ from pydantic import Field
 
 from chartspeak.analysis.anchors import rows_between, trading_date
 from chartspeak.analysis.compare import base_row
-from chartspeak.analysis.performance import Record, record_of
+from chartspeak.analysis.performance import Curve, Record, curve_of, record_of
 from chartspeak.analysis.words import bar_name, caveat, day, dividends_text
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY, Interval
@@ -35,6 +35,7 @@ from chartspeak.workspace.library import Shading
 
 Focus = Literal["change", "annual", "volatility", "drawdown"]
 _SAID = 6
+_DRAWN = 6
 _ORDER: dict[Focus, Callable[[Record], float]] = {
     "change": lambda each: -each.change_percent,
     "annual": lambda each: -(each.annual_percent or 0),
@@ -44,16 +45,21 @@ _ORDER: dict[Focus, Callable[[Record], float]] = {
 
 
 class Performance(Priced):
+    symbol: str
+    """The first of those asked for that has an answer. `since` and `until` are its own."""
     since: int
     """The bar from whose close the changes are counted."""
     until: int
     interval: Interval
+    timezone: str
     amount: float | None
     dividends: bool
     """Whether they are counted for every symbol."""
     changes: tuple[Record, ...]
     """The leader first."""
     failed: tuple[Failure, ...]
+    curves: tuple[Curve, ...]
+    """Of the first few that were asked for."""
 
 
 class _Stretch(NamedTuple):
@@ -112,13 +118,19 @@ async def get_performance(
             caveat(main.bars) if main.rows.stop == len(main.history) else None,
         ),
         source=source_of(context, stretches),
+        symbol=first.symbol,
         since=first.start,
         until=first.end,
         interval=main.history.interval,
+        timezone=main.history.timezone,
         amount=amount,
         dividends=dividends and all(each.history.dividends is not None for each in stretches.values()),
         changes=tuple(sorted(records, key=_ORDER["change"])),
         failed=failed,
+        curves=tuple(
+            curve_of(stretches[each.symbol].bars, each.drawdown, dividends=dividends)
+            for each in records[:_DRAWN]
+        ),
     )
 
 

@@ -22,7 +22,7 @@ from chartspeak.analysis.returns import (
 )
 from chartspeak.analysis.words import day, dividends_text
 from chartspeak.core.errors import Refused
-from chartspeak.core.interval import DAILY
+from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.validation import NUMERIC
 from chartspeak.core.words import calendar_day, change, counted, sentences, signed
 from chartspeak.market.bars import Bars, Values, without_unit_error_bars
@@ -44,6 +44,12 @@ _ALL_SAID = 6
 class Returns(Priced):
     symbol: str
     by: By
+    interval: Interval
+    start: int
+    end: int
+    """The first and last bars of the dates asked for."""
+    count: int
+    """Of `rows`, which a stored conversation may cut short."""
     best: Return | Pooled
     worst: Return | Pooled
     rows: tuple[Return, ...] | tuple[Pooled, ...]
@@ -99,6 +105,10 @@ async def get_returns(
         source=history.source,
         symbol=history.symbol,
         by=by,
+        interval=history.interval,
+        start=int(history.time[rows.start]),
+        end=int(history.time[rows.stop - 1]),
+        count=len(table),
         best=ranked[-1],
         worst=ranked[0],
         rows=tuple(table),

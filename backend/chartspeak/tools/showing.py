@@ -38,7 +38,8 @@ async def show_evidence(
     """Show a symbol between two times, with bars marked. go_back returns."""
     bars = await context.bars(symbol, interval)
     rows = shown_rows(bars, "MAX", Span(start=start, end=max(end, start + 1)))
-    await show(context, bars, title, marks or (), shadings or (), rows, move=True)
+    shaded = [_on_bars(each, bars) for each in shadings or ()]
+    await show(context, bars, title, marks or (), shaded, rows, move=True)
     return Answer(text=f"Showing {bars.symbol} {bar_name(bars, rows.start)}.")
 
 
@@ -91,16 +92,22 @@ def marked(times: Iterable[int], label: str | None = None, **look: Any) -> Marke
     return MarkedBars(times=tuple(map(int, times)), label=label, **look)
 
 
+def _on_bars(shading: Shading, bars: Bars) -> Shading:
+    """A month that starts on a Sunday is shaded from its Monday."""
+    within = bars.time[bars.time.searchsorted(shading.start) : bars.time.searchsorted(shading.end, "right")]
+    return shading.but(start=int(within[0]), end=int(within[-1])) if len(within) else shading
+
+
 def _view(context: Context) -> View:
     return View.model_construct(**{name: getattr(context.chart, name) for name in View.model_fields})
 
 
 async def _view_of(context: Context, bars: Bars, rows: slice, compare: Sequence[str]) -> View:
-    """A comparison is counted from the view's first bar, so it gets no margin."""
+    """A comparison is counted from the view's first bar, so an answer that makes one gets no margin."""
     here = _view(context)
-    compare = tuple(compare) or (here.compare if bars.symbol == here.symbol else ())
     count = rows.stop - rows.start
     margin = 0 if compare else max(round(count * _MARGIN), (_FEWEST_SHOWN - count) // 2, 1)
+    compare = tuple(compare) or (here.compare if bars.symbol == here.symbol else ())
     first, last = max(rows.start - margin, 0), min(rows.stop + margin, len(bars)) - 1
     span = Span(start=int(bars.time[first]), end=max(int(bars.time[last]), int(bars.time[first]) + 1))
     shown = await context.market.nearest_interval(bars.symbol, here.interval, here.timeframe)

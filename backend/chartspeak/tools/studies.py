@@ -43,6 +43,8 @@ MOST_EVENTS = 100_000
 class Event(TypedDict):
     symbol: str
     time: int
+    end: int
+    """The bar `horizon` later."""
     change_percent: float
 
 
@@ -50,6 +52,8 @@ class Study(Priced, Summary):
     symbol: str | None
     list: str | None
     interval: Interval
+    timezone: str
+    """Of a list, its first symbol's."""
     formula: str
     horizon: int
     verdict: Verdict
@@ -119,6 +123,7 @@ async def study_event(
         symbol=None if among else studied[0].symbol,
         list=among.name if among else None,
         interval=interval,
+        timezone=studied[0].timezone,
         formula=text_of(tree),
         horizon=horizon,
         verdict=findings.verdict,
@@ -129,7 +134,7 @@ async def study_event(
         path=findings.path,
         base_path=findings.base_path,
         failed=failed,
-        events=_events(findings),
+        events=_events(findings, horizon),
     )
 
 
@@ -155,12 +160,15 @@ def _samples(
             yield Sample(bars[:-1], held[:-1]) if is_forming(context, bars) else Sample(bars, held)
 
 
-def _events(findings: Findings) -> tuple[Event, ...]:
+def _events(findings: Findings, horizon: int) -> tuple[Event, ...]:
     events: list[Event] = [
-        {"symbol": symbol, "time": time, "change_percent": change}
+        {"symbol": symbol, "time": time, "end": end, "change_percent": change}
         for bars, rows, changes in findings.events
-        for symbol, time, change in zip(
-            itertools.repeat(bars.symbol), bars.time[rows].tolist(), changes.tolist()
+        for symbol, time, end, change in zip(
+            itertools.repeat(bars.symbol),
+            bars.time[rows].tolist(),
+            bars.time[rows + horizon].tolist(),
+            changes.tolist(),
         )
     ]
     return tuple(sorted(events, key=itemgetter("time")))

@@ -248,3 +248,14 @@ async def test_only_a_sentence_moves_the_view_and_going_back_restores_it(app, mo
     assert stamp("2020-11-01") < chart["span"]["start"] < stamp("2021-01-01")
     assert (await app.call("go_back"))["chart_state"] == before
     assert (await app.call("undo"))["text"] == "Undone: removed RSI 14."
+
+
+async def test_the_points_of_a_cards_curve_are_not_sent_to_a_model_and_vouch_for_nothing(app, model):
+    asked = {"symbol": "TSLA", "start": "2020-01-01", "end": "2020-12-31"}
+    (curve,) = (await app.call("get_performance", **asked))["result"]["curves"]
+    guess = f"{curve['growth'][80]:.4f}"
+    model.script([Call("get_performance", asked)], f"The ratio was {guess}.")
+    assert (await app.say("how did it do?"))["unverified"] == [guess]
+    (given,) = model.requests[-1].results
+    assert "drawdown" in given
+    assert "growth" not in given

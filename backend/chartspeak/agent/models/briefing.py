@@ -14,6 +14,9 @@ from chartspeak.market.timeline import bar_moment, shown_rows
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.tools.context import Context
 
+FOR_THE_PAGE = "curves"
+"""This part of a result only draws a card. Its hundreds of numbers would vouch for almost any guess."""
+
 # Providers cache this with the tools. Anything that varies belongs in `situation`.
 SYSTEM_PROMPT = f"""\
 You are chartspeak, the voice of a trading chart. You change and read the chart with tools, and explain it.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from chartspeak.agent.models.briefing import MESSAGE_CHARACTERS
+from chartspeak.agent.models.briefing import FOR_THE_PAGE, MESSAGE_CHARACTERS
 from chartspeak.agent.models.figures import Figure, Sign, figures_in
 from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.language.words.numbers import read_number
@@ -134,7 +134,8 @@ def _values_in(source: object, key: str = "") -> Iterator[_Value]:
             yield from _written(source, counts=key in _SETTINGS)
         case dict():
             for name, value in source.items():
-                yield from _values_in(value, name)
+                if name != FOR_THE_PAGE:
+                    yield from _values_in(value, name)
         case list() | tuple():
             yield _Value(len(source), counts=True)
             for item in source:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-from chartspeak.agent.models.briefing import SYSTEM_PROMPT, opening_lines, situation
+from chartspeak.agent.models.briefing import FOR_THE_PAGE, SYSTEM_PROMPT, opening_lines, situation
 from chartspeak.agent.models.chat import ChatDialogue
 from chartspeak.agent.models.dialogue import Dialogue, Line, Round, Wanted
 from chartspeak.agent.models.endpoint import Endpoint, Json, compact
@@ -178,7 +178,7 @@ async def _run_call(turn: Turn, call: Wanted) -> tuple[bool, str]:
 def _shortened(value: JsonValue, most: int) -> JsonValue:
     """Each long list keeps its two ends."""
     if isinstance(value, dict):
-        return {name: _shortened(part, most) for name, part in value.items()}
+        return {name: _shortened(part, most) for name, part in value.items() if name != FOR_THE_PAGE}
     if isinstance(value, list) and len(value) > most:
         return [*value[: most // 2], f"({len(value) - most // 2 * 2:,} more)", *value[-(most // 2) :]]
     return value
