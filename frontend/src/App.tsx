@@ -9,6 +9,7 @@ import { DropZone } from "./files/DropZone";
 import { FilesDialog } from "./files/FilesDialog";
 import { FormulaDialog } from "./formulas/FormulaDialog";
 import { HelpDialog } from "./help/HelpDialog";
+import { HistoryCard } from "./history/HistoryCard";
 import { Icon } from "./Icon";
 import { IndicatorSettings } from "./indicators/IndicatorSettings";
 import { IndicatorsDialog } from "./indicators/IndicatorsDialog";
@@ -97,6 +98,8 @@ function Dialogs() {
       return <RenameDialog list={open.list} />;
     case "files":
       return <FilesDialog dropped={open.dropped} />;
+    case "history":
+      return <HistoryCard call={open.call} large />;
     case "help":
       return <HelpDialog />;
   }

@@ -4,7 +4,7 @@ import { type ReadonlySignal, signal } from "@preact/signals";
 import type { AlertStart } from "./alerts/form";
 import { remembered } from "./remembered";
 import type { ScanRequest } from "./scans/scan";
-import type { Indicator } from "./wire";
+import type { Indicator, ToolCall } from "./wire";
 
 export type SearchPurpose = "load" | "compare" | "watch";
 
@@ -18,6 +18,7 @@ export type OpenDialog =
   | { name: "list"; into?: string; symbols?: string[]; dropped?: File }
   | { name: "rename"; list: string }
   | { name: "files"; dropped: File[] }
+  | { name: "history"; call: ToolCall }
   | { name: "help" };
 
 export const dialog = signal<OpenDialog | null>(null);

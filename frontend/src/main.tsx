@@ -9,6 +9,7 @@ import { quotes } from "./lists/quotes";
 import { openScansOfReplies } from "./scans/scan";
 import { connect } from "./session/connection";
 import { sessionIdIsValid } from "./session/id";
+import { dropStaleSelections } from "./session/selection";
 import { followSystemTheme } from "./theme";
 
 if (sessionIdIsValid) {
@@ -17,6 +18,7 @@ if (sessionIdIsValid) {
   alerts.start();
   announceAlerts();
   openScansOfReplies();
+  dropStaleSelections();
   guardPresses();
   listenForKeys();
 }

@@ -16,6 +16,7 @@ export interface ChartHandle {
   /** These two say whether there was anything to act on. */
   deleteSelected(): boolean;
   cancel(): boolean;
+  deselect(): void;
   /** Shades one of the bars that an answer marked. */
   choose(bar: ChosenBar): void;
   png(): Promise<Blob>;
@@ -69,6 +70,9 @@ export function ChartView(props: Props) {
       view: () => chart?.view() ?? {},
       deleteSelected: () => chart?.deleteSelected() ?? false,
       cancel: () => chart?.cancel() ?? false,
+      deselect() {
+        if (chart) chart.sketch.selectedId.value = null;
+      },
       choose(bar) {
         if (chart) chart.chosenBar.value = bar;
       },

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { now } from "../clock";
 import { age, count, percent, tone } from "../format";
 import { FoundDates } from "../formulas/FoundDates";
+import { HistoryCard } from "../history/HistoryCard";
 import { Icon } from "../Icon";
 import { reopenScan } from "../scans/scan";
 import { press } from "../session/tools";
@@ -26,6 +27,7 @@ export function ToolResult({ call }: { call: ToolCall }) {
     <>
       {typeof result.formula === "string" && <Reading tool={call.name} ran={result as Ran} />}
       {CARDS[call.name]?.(call)}
+      <HistoryCard call={call} />
     </>
   );
 }

@@ -1,3 +1,4 @@
+import { isIntraday } from "../chart/data/clock";
 import type { Series } from "../wire";
 
 type Bars = Pick<Series, "interval" | "time" | "open" | "high" | "low" | "close" | "volume">;
@@ -17,11 +18,16 @@ function written(cell: Cell): string {
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/** A bar's date, or for an intraday one its time by UTC. */
+export function stamp(time: number, interval: string): string {
+  const iso = new Date(time * 1000).toISOString();
+  return isIntraday(interval) ? `${iso.slice(0, 19)}Z` : iso.slice(0, 10);
+}
+
 export function barsAsCsv(bars: Bars): string {
-  const daily = /(d|wk|mo)$/.test(bars.interval);
-  const rows = bars.time.map((time, row) => {
-    const stamp = new Date(time * 1000).toISOString();
-    return [daily ? stamp.slice(0, 10) : `${stamp.slice(0, 19)}Z`, ...COLUMNS.map((name) => bars[name][row])];
-  });
-  return asCsv([[daily ? "date" : "time", ...COLUMNS], ...rows]);
+  const rows = bars.time.map((time, row) => [
+    stamp(time, bars.interval),
+    ...COLUMNS.map((name) => bars[name][row]),
+  ]);
+  return asCsv([[isIntraday(bars.interval) ? "time" : "date", ...COLUMNS], ...rows]);
 }
