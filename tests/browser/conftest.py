@@ -53,9 +53,14 @@ def page(new_page):
 
 
 @pytest.fixture(scope="session")
-def files_server(tmp_path_factory):
+def price_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("prices")
     for seed, (name, (times, last, decimals)) in enumerate(FILES.items()):
         (folder / f"{name}.csv").write_text(price_file(times, last, decimals, seed))
-    with Server(tmp_path_factory.mktemp("home"), "--data", folder) as server:
+    return folder
+
+
+@pytest.fixture(scope="session")
+def files_server(tmp_path_factory, price_folder):
+    with Server(tmp_path_factory.mktemp("home"), "--data", price_folder) as server:
         yield server

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chart_probe import PHONE, Chart
+from tests.browser.page_driver import Tab
 from tests.harness import eventually
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -203,3 +204,17 @@ def test_selecting_a_found_level_marks_its_touches(chart):
     heights = [near(chart.y_of(touch["price"])) for touch in level["evidence"]["touches"]]
     assert len(heights) >= 2
     assert [ring["y"] for ring in rings] == heights
+
+
+def test_a_selection_lasts_until_a_sentence_adds_or_changes_something_else(chart):
+    chart.call("mark_price_level", price=200)
+    chart.open().button("Select the next drawing").click()
+    tab, bar = Tab(chart.page, chart.server, chart.session), chart.page.locator(".chart-selection")
+    tab.draw("move it to 195", "MOVE:d1")
+    tab.draw("log scale", "SCALE:LOG")
+    expect(bar).to_contain_text("195.00")
+    tab.draw("add RSI", "INDICATOR:RSI:ON")
+    expect(bar).to_be_hidden()
+    tab.say("remove it")
+    state = chart.state()
+    assert (state["indicators"], [line["price"] for line in state["drawings"]]) == ([], [195])

@@ -228,3 +228,11 @@ async def test_evidence_is_shaded_on_its_own_bars_with_room_around_it_even_besid
     (shading,), span = shown["chart_state"]["highlight"]["shadings"], shown["chart_state"]["span"]
     assert (shading["start"], shading["end"]) == (stamp("2020-02-03"), stamp("2020-02-28"))
     assert (span["start"], span["end"]) == (stamp("2020-01-20"), stamp("2020-03-13"))
+
+
+async def test_short_evidence_across_a_night_is_shown_on_its_own_bars(chartspeak):
+    await chartspeak.call("set_chart_interval", interval="30m", timeframe="1M")
+    asked = {"formula": "weekday == 1 and weekday[1] != 1", "interval": "5m"}
+    monday = (await result(chartspeak, "find_bars", **asked))["times"][-1]
+    shown = await chartspeak.call("show_evidence", symbol="AAPL", interval="5m", start=monday, end=monday)
+    assert shown["chart_state"]["interval"] == "5m"

@@ -113,7 +113,7 @@ async def _view_of(context: Context, bars: Bars, rows: slice, compare: Sequence[
     shown = await context.market.nearest_interval(bars.symbol, here.interval, here.timeframe)
     suits = (
         shown.intraday == bars.interval.intraday
-        and span.end - span.start >= _FEWEST_SHOWN / 2 * shown.seconds
+        and (last + 1 - first) * bars.interval.seconds >= _FEWEST_SHOWN / 2 * shown.seconds
     )
     return here.but(
         symbol=bars.symbol,

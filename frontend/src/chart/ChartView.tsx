@@ -5,7 +5,7 @@ import { type ChosenBar, Controller, type Ports } from "./controller";
 import { AlertPins } from "./parts/Alerts";
 import { Footer } from "./parts/Footer";
 import { Legend } from "./parts/Legend";
-import { Cover, ToNewest, Warnings } from "./parts/Notices";
+import { Cover, GoBack, ToNewest, Warnings } from "./parts/Notices";
 import { SelectionBar } from "./parts/SelectionBar";
 import { Toolbar } from "./parts/Toolbar";
 import "./chart.css";
@@ -83,6 +83,7 @@ export function ChartView(props: Props) {
   );
 
   const { pen, hoveredId, draft } = chart?.sketch ?? {};
+  const cameFrom = frame.chart_state.highlight?.came_from;
   const cursor = pen?.value ? "draw" : draft?.value ? "drag" : hoveredId?.value ? "grab" : undefined;
   return (
     <section class="chart" aria-label="Chart" aria-busy={chart?.loading.value ?? true}>
@@ -96,6 +97,7 @@ export function ChartView(props: Props) {
             <ToNewest chart={chart} />
             <Warnings chart={chart} />
             <Cover chart={chart} symbol={frame.chart_state.symbol} />
+            {cameFrom && <GoBack chart={chart} to={cameFrom} />}
           </>
         )}
       </div>

@@ -8,7 +8,7 @@ import { Figures, SideBySide } from "./Figures";
 import { GrowthPlot } from "./plots/GrowthPlot";
 import { changeField, datePx, RowTable } from "./RowTable";
 import { backtestAsCsv } from "./sheets";
-import { barText, changeText, shareText, spanText } from "./words";
+import { barsName, barText, changeText, shareText, spanText } from "./words";
 
 const REASONS: Record<PastTrade["reason"], string> = {
   exit: "Exit rule",
@@ -27,7 +27,7 @@ export function BacktestCard({ result, enlarge }: CardProps<Backtest>) {
       result={result}
       enlarge={enlarge}
       title={`${symbol}: the rule against holding`}
-      about={`${spanText(clock, first.start, second.end)}, on ${interval} bars`}
+      about={`${spanText(clock, first.start, second.end)}, on ${barsName(interval)}`}
       fileName={`${symbol}_trades`}
       csv={() => backtestAsCsv(result)}
     >

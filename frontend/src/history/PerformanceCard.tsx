@@ -46,7 +46,7 @@ function One({ result: { changes, curves, amount }, clock, large }: Part) {
   const fall = record.drawdown;
   const figures: [string, string | number | null][] = [
     ["Change", record.change_percent],
-    ["A year", annualOf(record)],
+    ["Per year", annualOf(record)],
     ["Volatility", volatilityText(record)],
     [`${price(amount ?? 0, Number.isInteger(amount) ? 0 : 2)} became`, worthText(record)],
   ];
@@ -144,7 +144,7 @@ function Several({ result: { changes, curves, amount, since }, clock, large }: P
             : []),
           changeField<Record>("Change", (record) => record.change_percent),
           ...(amount ? [{ title: "Worth", px: 88, text: worthText, extra: otherStarts }] : []),
-          changeField<Record>("A year", annualOf, otherStarts || amount !== null),
+          changeField<Record>("Per year", annualOf, otherStarts || amount !== null),
           { title: "Volatility", px: 64, text: volatilityText, extra: true },
           changeField<Record>("Worst fall", ({ drawdown }) => drawdown.percent),
           date("Peak", ({ drawdown }) => drawdown.peak, true),
@@ -160,9 +160,9 @@ function Several({ result: { changes, curves, amount, since }, clock, large }: P
   );
 }
 
-/** A few weeks' change, compounded to a year, would mislead. */
+/** A few weeks' change, compounded, would mislead, and one year's would only repeat the change. */
 function annualOf({ annual_percent, start, end }: Record): number | null {
-  return end - start > 360 * DAY_S ? annual_percent : null;
+  return end - start > 400 * DAY_S ? annual_percent : null;
 }
 
 function volatilityText({ volatility_percent }: Record): string {

@@ -8,7 +8,7 @@ import { SideBySide } from "./Figures";
 import { PathPlot } from "./plots/PathPlot";
 import { changeField, datePx, RowTable } from "./RowTable";
 import { studyAsCsv } from "./sheets";
-import { barText, shareText, unitOf } from "./words";
+import { barsName, barText, shareText, unitOf } from "./words";
 
 export function StudyCard({ result, enlarge }: CardProps<Study>) {
   const { symbol, list, formula, horizon, interval, path, base_path, base, unfinished } = result;
@@ -18,8 +18,8 @@ export function StudyCard({ result, enlarge }: CardProps<Study>) {
     <Card
       result={result}
       enlarge={enlarge}
-      title={`${symbol ?? list}, ${later}`}
-      about={`${counted(result.count, "event")} of ${formula}, on ${interval} bars`}
+      title={`${symbol ?? (list === "all" ? "All symbols" : `The list ${list}`)}, ${later}`}
+      about={`${counted(result.count, "event")} of ${formula}, on ${barsName(interval)}`}
       fileName={`${symbol ?? list}_study`}
       csv={() => studyAsCsv(result)}
     >

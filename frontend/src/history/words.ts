@@ -29,3 +29,8 @@ export function spanText(clock: Clock, start: number, end: number): string {
 export function unitOf(interval: string): string {
   return { "1d": "day", "1wk": "week", "1mo": "month" }[interval] ?? "bar";
 }
+
+/** daily bars, 5m bars */
+export function barsName(interval: string): string {
+  return `${{ "1d": "daily", "1wk": "weekly", "1mo": "monthly" }[interval] ?? interval} bars`;
+}

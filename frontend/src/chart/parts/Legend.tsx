@@ -1,7 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { day } from "../../format";
 import { Icon } from "../../Icon";
-import type { Highlight, View } from "../../wire";
+import type { Highlight } from "../../wire";
 import { PRICE_PANE } from "../canvas/studies";
 import type { Controller } from "../controller";
 import { type Row, readout } from "../readout";
@@ -36,7 +35,6 @@ export function Legend({ chart, onEditIndicator, onClearMarks }: Props & { onCle
     <LegendRow key={row.key} row={row} chart={chart} onEditIndicator={onEditIndicator} />
   );
   const time = scene?.series.time[chart.bar.value];
-  const cameFrom = scene?.chart.highlight?.came_from;
   return (
     <div class="chart-legend number" style={{ width: `${chart.plotWidth.value}px` }}>
       <div class="legend-pane legend-top" ref={top}>
@@ -49,7 +47,6 @@ export function Legend({ chart, onEditIndicator, onClearMarks }: Props & { onCle
         {!folded && overlays.map(line)}
         {!folded && <UnpinnedAlerts chart={chart} />}
         {scene?.chart.highlight && <HighlightChip highlight={scene.chart.highlight} clear={onClearMarks} />}
-        {cameFrom && <BackButton to={cameFrom} goBack={() => chart.call("go_back", {})} />}
         {(overlays.length > 2 || (folded && overlays.length > 0)) && (
           <button
             type="button"
@@ -81,17 +78,6 @@ function HighlightChip({ highlight: { title }, clear }: { highlight: Highlight; 
         <Icon name="close" size={12} />
       </button>
     </div>
-  );
-}
-
-function BackButton({ to: { symbol, timeframe, span }, goBack }: { to: View; goBack(): void }) {
-  return (
-    <button type="button" class="back-button" onClick={goBack}>
-      <Icon name="previous" size={14} />
-      <span class="clipped">
-        Back to {symbol}, {span ? `${day(span.start)} to ${day(span.end)}` : timeframe}
-      </span>
-    </button>
   );
 }
 

@@ -1,5 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
+import { day } from "../../format";
 import { Icon } from "../../Icon";
+import type { View } from "../../wire";
 import type { Controller } from "../controller";
 
 const SLOW_MS = 300;
@@ -89,6 +91,18 @@ export function ToNewest({ chart }: { chart: Controller }) {
       onClick={() => chart.toNewest()}
     >
       <Icon name="newest" size={14} />
+    </button>
+  );
+}
+
+/** While an answer or a card's row has moved the chart. */
+export function GoBack({ chart, to: { symbol, timeframe, span } }: { chart: Controller; to: View }) {
+  return (
+    <button type="button" class="chart-back" onClick={() => chart.call("go_back", {})}>
+      <Icon name="previous" size={14} />
+      <span class="clipped">
+        Back to {symbol}, {span ? `${day(span.start)} to ${day(span.end)}` : timeframe}
+      </span>
     </button>
   );
 }

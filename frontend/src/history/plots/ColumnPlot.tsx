@@ -5,6 +5,8 @@ import { nameAxis, percentAxis } from "./axes";
 import { type Area, type Key, Plot, widthOf } from "./Plot";
 
 const WIDEST_PX = 56;
+/** The labels of so few are set close, so that each month keeps its name. */
+const ALWAYS_NAMED = 12;
 
 export interface Column {
   name: string;
@@ -24,7 +26,7 @@ interface Props {
 export function ColumnPlot({ title, large, columns }: Props) {
   const names = columns.map(({ name }) => name);
   const values = columns.map((column) => column.percent);
-  const namePx = Math.max(...names.map(widthOf)) + (large ? 14 : 8);
+  const namePx = Math.max(...names.map(widthOf)) + (names.length > ALWAYS_NAMED ? 12 : 2);
   const keys: Key[] = [
     { label: "Up", color: "var(--up)", look: "fill" },
     { label: "Down", color: "var(--down)", look: "fill" },

@@ -6,7 +6,7 @@ import { compact, signed } from "../../format";
 
 const DAY_S = 86_400;
 /** Room for the labels of a line's highest and lowest points. */
-const PADDING = 0.12;
+const PADDING = 0.16;
 /** Past this ratio of highest to lowest, a linear axis flattens the early years. */
 const LOG_FROM = 8;
 
