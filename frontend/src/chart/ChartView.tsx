@@ -5,7 +5,7 @@ import { type ChosenBar, Controller, type Ports } from "./controller";
 import { AlertPins } from "./parts/Alerts";
 import { Footer } from "./parts/Footer";
 import { Legend } from "./parts/Legend";
-import { Cover, ToNewest, Warnings } from "./parts/Notices";
+import { Cover, GoBack, ToNewest, Warnings } from "./parts/Notices";
 import { SelectionBar } from "./parts/SelectionBar";
 import { Toolbar } from "./parts/Toolbar";
 import "./chart.css";
@@ -16,6 +16,7 @@ export interface ChartHandle {
   /** These two say whether there was anything to act on. */
   deleteSelected(): boolean;
   cancel(): boolean;
+  deselect(): void;
   /** Shades one of the bars that an answer marked. */
   choose(bar: ChosenBar): void;
   png(): Promise<Blob>;
@@ -69,6 +70,9 @@ export function ChartView(props: Props) {
       view: () => chart?.view() ?? {},
       deleteSelected: () => chart?.deleteSelected() ?? false,
       cancel: () => chart?.cancel() ?? false,
+      deselect() {
+        if (chart) chart.sketch.selectedId.value = null;
+      },
       choose(bar) {
         if (chart) chart.chosenBar.value = bar;
       },
@@ -79,6 +83,7 @@ export function ChartView(props: Props) {
   );
 
   const { pen, hoveredId, draft } = chart?.sketch ?? {};
+  const cameFrom = frame.chart_state.highlight?.came_from;
   const cursor = pen?.value ? "draw" : draft?.value ? "drag" : hoveredId?.value ? "grab" : undefined;
   return (
     <section class="chart" aria-label="Chart" aria-busy={chart?.loading.value ?? true}>
@@ -92,6 +97,7 @@ export function ChartView(props: Props) {
             <ToNewest chart={chart} />
             <Warnings chart={chart} />
             <Cover chart={chart} symbol={frame.chart_state.symbol} />
+            {cameFrom && <GoBack chart={chart} to={cameFrom} />}
           </>
         )}
       </div>
