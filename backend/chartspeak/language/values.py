@@ -246,6 +246,7 @@ class Remark:
     """A story that opens the sentence and leads up to the request, which then needs no verb."""
     reason: bool = False
     """It opens with a word such as "because", which shows where it starts."""
+    words: tuple[str, ...] = ()
     idle: bool = False
     """It is a request if it names anything: "and see what happens", but "and see how Ford did"."""
 

@@ -19,9 +19,7 @@ _COURTESIES = (Link("greeting"), Link("thanks"))
 
 def changes_in(pieces: Sequence[Piece], sentence: Sentence, situation: Situation) -> list[Change]:
     _stop_at_talk(pieces, sentence, situation)
-    meant = without_remarks(
-        [piece for piece in pieces if piece not in _COURTESIES], sentence.words, situation.chart
-    )
+    meant = without_remarks([piece for piece in pieces if piece not in _COURTESIES], situation.chart)
     return tied(governed(corrected(meant, situation), situation.chart), situation.chart)
 
 

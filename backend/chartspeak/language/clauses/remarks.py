@@ -23,11 +23,14 @@ from chartspeak.language.values import (
     Style,
     Thing,
 )
+from chartspeak.language.words.lists import word_list
 from chartspeak.language.words.symbols import Mention
 from chartspeak.workspace.state import ChartState
 
+_PERSONAL = frozenset({"i", "my", "me", "we", "that", "it", "everyone"})
 
-def without_remarks(pieces: list[Piece], words: list[str], chart: ChartState) -> list[Piece]:
+
+def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
     remarks = [piece for piece in pieces if isinstance(piece, Remark)]
     if not remarks:
         return pieces
@@ -45,10 +48,10 @@ def without_remarks(pieces: list[Piece], words: list[str], chart: ChartState) ->
         default=len(pieces),
     )
     later = [piece for piece in pieces[last:] if isinstance(piece, Remark)]
-    if any(change.act == "ask" for change in changes) and (
-        later or any(each.about or each.reason or not (each.leading or "so" in words) for each in remarks)
-    ):
-        raise decline()  # What stands beside a question is likely a part of it.
+    if any(change.act == "ask" for change in changes):
+        if any(map(_may_qualify, remarks)):
+            raise decline()
+        return [Link("pause") if isinstance(piece, Remark) else piece for piece in pieces]
     if any(
         isinstance(thing, Duration | Style | Scale) and type(thing) not in map(type, said)
         for each in later
@@ -71,6 +74,17 @@ def without_remarks(pieces: list[Piece], words: list[str], chart: ChartState) ->
     if any(_may_be_wanted(thing, said, chart) for thing in about):
         raise decline()
     return pieces
+
+
+def _may_qualify(remark: Remark) -> bool:
+    """What stands beside a question may be a part of it, unless it is plainly the speaker's own story."""
+    personal = remark.leading or not _PERSONAL.isdisjoint(remark.words) or len(remark.words) < 3
+    return (
+        bool(remark.about)
+        or not personal
+        or remark.words[0] == "for"
+        or not (remark.leading or word_list("qualifiers").isdisjoint(remark.words))
+    )
 
 
 def _spoken_of(remarks: list[Remark]) -> list[Thing]:

@@ -54,6 +54,12 @@ def governed(pieces: list[Piece], chart: ChartState) -> list[Change]:
         if previous.act == "dont" and not clause.changes[0].marks & {"pause", "except", "just", "only"}:
             raise decline()  # "Don't add RSI and remove MACD" may forbid both.
         if clause.act == "ask":
+            if (
+                previous.act in TAKING_AWAY
+                and "ask" not in clause.marks
+                and not clause.marks & {"and", "then"}
+            ):
+                raise decline()
             if clause.marks - _BESIDE_A_QUESTION or (
                 previous.act is None
                 and any(isinstance(each.thing, Duration | Dates) for each in previous.changes[-1:])

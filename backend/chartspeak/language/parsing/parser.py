@@ -155,7 +155,7 @@ class Parser:
                 if start in breaks and (piece is None or piece in (Link("hesitation"), Link("no"))):
                     breaks.add(end)
                 piece = (
-                    replace(piece, about=self._named_between(start, end))
+                    replace(piece, about=self._named_between(start, end), words=tuple(self._words[start:end]))
                     if isinstance(piece, Remark)
                     else piece
                 )

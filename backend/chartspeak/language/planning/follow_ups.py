@@ -74,6 +74,11 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
         return _with_it(str(tool), said, asked, draft)
     narrow, same = said.pop("narrow", False), said.pop("same", False)
     said.pop("again", None)
+    if tool and not narrow and asked:  # "And how did Berkshire do over that same year?"
+        period = {name: value for name, value in asked[-1].arguments.items() if name in _DATES}
+        if period and "dates" not in said:
+            return questions.plan(tool, period | said, draft)
+        raise decline()
     if narrow and "sort" in said and not any(call.name == "screen_watchlist" for call in asked):
         return questions.plan("screen_watchlist", said, draft)
     if not asked or draft.calls:
@@ -177,6 +182,12 @@ def _swapped(old: Node, new: Formula | Number | None, percent: Number | None, to
         if tool == "get_value" or (tree and is_condition(tree) == is_condition(old)):
             return new
         raise decline()
+    shares = {node for node in walk(old) if isinstance(node, Constant) and 0 < node.value < 2 and node.value != 1}
+    if percent and len(shares) == 1 and "volume" not in text_of(old):  # 0.97, 1.03 or 0.03 for 3%.
+        (share,) = (node.value for node in shares)
+        size = percent.value / 100
+        moved = Constant(round(size if share < 0.5 else 1 + math.copysign(size, share - 1), 10))
+        return Formula(text_of(rewritten(old, lambda node: moved if node in shares else node)))
     pairs = [pair for pair in map(sides, walk(old)) if len(pair) == 2 and isinstance(pair[1], Constant)]
     if (
         len(pairs) != 1

@@ -17,6 +17,8 @@ def plan(said: Change, mention: Mention, draft: Draft, alone: bool) -> None:
     """`alone` says that the sentence asks for nothing but symbols."""
     chart = draft.chart
     if said.act in TAKING_AWAY:
+        if said.act == "unwant" and set(chart.compare).isdisjoint(mention.symbols):
+            raise decline()
         return _remove(_among(mention, (*chart.compare, *chart.watchlist), draft), draft)
     symbol = draft.symbol(mention)
     if gone := [each for each in getattr(said.old, "symbols", ()) if each in chart.compare]:
