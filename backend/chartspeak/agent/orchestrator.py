@@ -15,7 +15,7 @@ from chartspeak.agent.quota import Quota
 from chartspeak.agent.reply import Reply
 from chartspeak.agent.request import TurnRequest, adoption_of
 from chartspeak.agent.turn import Turn, TurnFailed
-from chartspeak.analysis.anchors import todays_date
+from chartspeak.analysis.anchors import todays_date, trading_dates
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY
 from chartspeak.core.words import sentences
@@ -30,6 +30,7 @@ from chartspeak.tools.toolbox import Toolbox
 
 ADD_A_KEY = "For open questions, set OPENAI_API_KEY or ANTHROPIC_API_KEY and restart."
 PRICE_WAIT_S = 3
+_DAYS_COUNTED = 1_000
 _INTERRUPTED = "That request was interrupted. The changes that it had made stand, and were not made again."
 
 
@@ -141,7 +142,12 @@ class Orchestrator:
             async with asyncio.timeout(PRICE_WAIT_S):
                 quote, bars = await self.market.quote(symbol), await self.market.chart_bars(symbol, DAILY)
             return Latest(
-                quote.price, quote.currency, quote.decimals, todays_date(bars, self.market.now), bars.timezone
+                quote.price,
+                quote.currency,
+                quote.decimals,
+                todays_date(bars, self.market.now),
+                bars.timezone,
+                trading_dates(bars[-_DAYS_COUNTED:]).tolist(),
             )
         return None
 

@@ -43,6 +43,7 @@ _USES = {
     "Mark it": "mark every {}",
 }
 """What a condition said by itself may be wanted for."""
+_READING = ("get_indicator_value", "get_stock_price", "plot_formula")
 _MOST_OFFERS_TRIED = 3
 
 Outcome = Plan | Response | Declined
@@ -104,6 +105,10 @@ class Grammar:
                 sentence, parser, readings = mended, second, others
         if not readings:
             return self._not_understood(sentence, parser)
+        if asked and asked[-1].name not in _READING and _seems_to_go_on(sentence, readings[0]):
+            return Declined(
+                reason="I cannot tell how that goes on from the last question. Please ask it in full."
+            )
         outcome = self._outcome(readings, sentence, situation)
         if (
             isinstance(outcome, Declined)
@@ -245,6 +250,19 @@ def typed_formula(sentence: str, situation: Situation) -> Plan | None:
         Plan((Call(name="get_value", arguments={"formula": formula}),))
         if any(isinstance(node, Name | Apply) for node in walk(tree))
         else None
+    )
+
+
+def _seems_to_go_on(sentence: Sentence, pieces: tuple[Piece, ...]) -> bool:
+    """ "And the year after?" must not be taken for a timeframe, nor "the same for Meta" for a comparison."""
+    acts = {piece.act for piece in pieces if isinstance(piece, Change)}
+    return (
+        "ask" not in acts
+        and bool(acts)
+        and (
+            "same" in sentence.words
+            or (acts == {None} and "?" in sentence.text and "about" not in sentence.words)
+        )
     )
 
 

@@ -1,6 +1,6 @@
 """What the grammar is told, and the three things that it can answer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
@@ -17,6 +17,8 @@ class Latest(NamedTuple):
     decimals: int
     today: date
     timezone: str
+    days: Sequence[date] = ()
+    """The latest days that traded, oldest first."""
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ class Formula:
     """The word was "crosses" or "back", so being on the far side already will not do."""
     reaching: bool = False
     """No direction was given, as in "hits 250"."""
+    dated: bool = False
+    """It is a change over dates, such as "this year"."""
     in_percent: bool = False
     """Its number was given in per cent, which no price is."""
     own: bool = False

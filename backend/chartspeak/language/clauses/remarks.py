@@ -27,7 +27,7 @@ from chartspeak.language.words.lists import word_list
 from chartspeak.language.words.symbols import Mention
 from chartspeak.workspace.state import ChartState
 
-_PERSONAL = frozenset({"i", "my", "me", "we", "that", "it", "everyone"})
+_PERSONAL = frozenset({"i", "my", "me", "we", "everyone"})
 
 
 def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
@@ -82,7 +82,7 @@ def _may_qualify(remark: Remark) -> bool:
     return (
         bool(remark.about)
         or not personal
-        or remark.words[0] == "for"
+        or remark.words[0] in ("for", "while", "before", "after", "like")
         or not (remark.leading or word_list("qualifiers").isdisjoint(remark.words))
     )
 

@@ -47,7 +47,7 @@ def filled(fields: dict[str, Any]) -> Formula | Literal[False]:
         text = f'{elsewhere}("{str(written[elsewhere]).strip(chr(34))}", {text})'
     flags = {
         flag: flag in fields or any(getattr(part, flag) for part in parts)
-        for flag in ("daily", "closing", "crossing", "reaching", "in_percent", "own")
+        for flag in ("daily", "closing", "crossing", "reaching", "dated", "in_percent", "own")
     }
     lengths = [value.unit for value in fields.values() if isinstance(value, Duration) and not value.role]
     flags["daily"] |= not {"bar", "minute", "hour"}.issuperset(lengths)
@@ -95,6 +95,16 @@ def _of_another(relation: str, subject: str, said: Formula) -> str:
         if said.own and unit_of(tree_of(subject)) != "price"
         else relation
     )
+
+
+def summed(fields: dict[str, Any]) -> Formula | Literal[False]:
+    """A price and an RSI are not added."""
+    with suppress(Refused):
+        units = {
+            unit_of(side) for name in "xy" if not isinstance(side := tree_of(fields[name].text), tree.Number)
+        }
+        return units not in _APART and filled(fields)
+    return False
 
 
 def gain_over(dates: Dates) -> Formula | Literal[False]:

@@ -29,6 +29,24 @@ _NOT_PAST = frozenset(
     }
 )
 _WHEN = frozenset({"if", "when", "whenever", "once", "soon", "moment", "time", "anytime"})
+_PATTERNS = frozenset(
+    {
+        "breakouts",
+        "breakdowns",
+        "gappers",
+        "gaps",
+        "hammers",
+        "dojis",
+        "pivots",
+        "squeezes",
+        "pullbacks",
+        "highs",
+        "lows",
+        "days",
+        "bars",
+        "crosses",
+    }
+)
 _STATES = frozenset(
     {"using", "looking", "trying", "reading", "checking", "doing", "getting", "dumping", "closing", "calling"}
 )
@@ -130,6 +148,16 @@ def conditional(sentence: Sentence, at: int) -> bool:
     return not _WHEN.isdisjoint(sentence.words)
 
 
+def plural(sentence: Sentence, at: int) -> bool:
+    """Several of a pattern are named: "breakouts?" asks for a scan, and "breakout?" about the chart."""
+    return any(word in _PATTERNS for word in sentence.words[at : at + 2])
+
+
+def unbroken(sentence: Sentence, at: int) -> bool:
+    """No clause has ended before this: in "add RVOL, volume over its average" the rest only explains."""
+    return PAUSE not in sentence.words[2:at]
+
+
 def qualified(sentence: Sentence, at: int) -> bool:
     """What comes next is no bare "high" or "low"."""
     return sentence.word(at) not in ("high", "highs", "low", "lows")
@@ -153,6 +181,8 @@ GUARDS: dict[str, Callable[[Sentence, int], bool]] = {
         past,
         present,
         qualified,
+        unbroken,
+        plural,
         conditional,
     )
 }

@@ -1,6 +1,7 @@
 """Makes a rule's value from what its slots read. A maker gives False for words that do not go together."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
 from chartspeak.language import values
@@ -11,6 +12,7 @@ from chartspeak.language.parsing.formulas import (
     filled,
     gain_over,
     is_bare_indicator,
+    summed,
 )
 from chartspeak.language.values import (
     Alerts,
@@ -65,7 +67,10 @@ class Makers:
                 )
             case "Gain":
                 said = dict(fields)
-                return gain_over(said.get("dates") or Dates(length=said["length"], counted="past"))
+                gain = gain_over(said.get("dates") or Dates(length=said["length"], counted="past"))
+                return gain and replace(gain, dated="dates" in said)
+            case "Sum":
+                return summed(dict(fields))
             case "Computed":
                 return not is_bare_indicator(fields[-1][1]) and fields[-1][1]
             case "Request":
@@ -91,6 +96,8 @@ class Makers:
         tool = arguments.pop("tool", None)
         if getattr(arguments.get("about"), "periods", None):  # "What is RSI 14" asks for its value.
             return False
+        if tool == "find_bars" and getattr(arguments.get("formula"), "dated", False):
+            return False  # In "the days it fell 4% this year" the dates are those to search.
         if arguments.pop("between", False) and not (
             self._chart.compare or arguments.keys() & {"symbols", "list"}
         ):

@@ -45,6 +45,7 @@ _BESIDE_A_VERB = _PLAIN_LINKS | frozenset(
     map(Link, ("hesitation", "no", "correction", "instead", "instead_of", "glue", "except"))
 )
 _ASKING = frozenset({"how", "what", "which", "who", "when", "where"})
+_NOW = frozenset({"now", "currently"})
 _SMALL = frozenset({"one", "two", "three"})
 _GOING_ON = NUMBER_WORDS - {"one", "two", "three", "four", "five", "six", "fifteen"} | {"oh"}
 
@@ -118,7 +119,8 @@ class Parser:
         doubts = (
             "/" in self._words and kinds.count(Mention) > 1,
             "minus" in self._words[2:] and kinds.count(Indicators) > 1,
-            not acts and (self._queried or Dates in kinds or Alerts in kinds),
+            not acts
+            and (self._queried or not _NOW.isdisjoint(self._words[2:]) or Dates in kinds or Alerts in kinds),
             Request in kinds and len(things) + len(acts) > 1,
             Group in kinds and set(acts) <= {"show"},
             not _ASKING.isdisjoint(self._words),

@@ -23,6 +23,7 @@ from chartspeak.language.words.sentence import PASTED, PAUSE, Sentence
 from chartspeak.language.words.symbols import Mention, SymbolReader
 
 _LONGEST_TEXT = 12
+_MOST_FORMULAS = 6
 _QUOTED = re.compile(r"""(?<=")[^"]+(?=")|(?<=')[^']+(?=')""")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _FORMULA_SIGN = re.compile(r"[(\[_*/]|\w\.[a-z]| - ", re.IGNORECASE)
@@ -221,7 +222,7 @@ class Readers:
                 or piece[1][0] in ".0123456789"
                 or is_taken(piece[1].lower().split(".")[0])
             )
-            if depth < 0 or len(candidates) > 6 or (not depth and not is_operand and piece[1] not in "+-*/"):
+            if depth < 0 or (not depth and not is_operand and piece[1] not in "+-*/"):
                 break
             text = sentence.text[offset : piece.end()].rstrip(".")
             if (
@@ -231,7 +232,7 @@ class Readers:
                 and sentence.text[piece.end() : piece.end() + 1] not in ("(", "[")
             ):
                 candidates.append((sentence.index_after(start, piece.end()), text))
-        for end, text in candidates:
+        for end, text in candidates[-_MOST_FORMULAS:]:
             with suppress(Refused):
                 tree = parse(text, self._own)
                 # Arithmetic gets no brackets, so that what follows it in words binds as it would if typed.

@@ -10,6 +10,7 @@ from chartspeak.language.values import Dates, Duration
 _DAY = timedelta(1)
 _DAYS = {"day": 1, "week": 7, "month": 30.44, "year": 365.25}
 _MONTHS = {"month": 1, "year": 12}
+_CALENDAR_DAYS = (7, 30, 90, 180, 365)
 _LONGEST_DAYS = 36_525
 
 
@@ -22,6 +23,12 @@ def between(dates: Dates, draft: Draft, symbol: str | None = None) -> tuple[date
         if dates.start and (dates.start.year or (dates.end and dates.end.year))
         else draft.latest(symbol).today
     )
+    if count := trading_days(dates):
+        days = draft.latest(symbol).days
+        if len(days) > count:
+            return (days[-count], None) if dates.counted == "past" else (days[-count - 1], days[-count - 1])
+    if dates.length == Duration() and dates.counted == "last":  # Yesterday is the last day that traded.
+        return (next((day for day in reversed(draft.latest(symbol).days) if day < today), today - _DAY),) * 2
     if dates.length:
         return _counted(dates.length, dates.counted, today)
     if not (start := dates.start):
@@ -43,6 +50,12 @@ def between(dates: Dates, draft: Draft, symbol: str | None = None) -> tuple[date
         "until": (None, last),
     }
     return ends.get(dates.open_end, (first, last))
+
+
+def trading_days(dates: Dates) -> int:
+    """A count of days is one of trading days, unless it is a round stretch of the calendar."""
+    length = dates.length if dates.counted in ("past", "ago") else None
+    return int(length.count) if length and length.unit == "day" and length.count not in _CALENDAR_DAYS else 0
 
 
 def _counted(length: Duration, counted: str | None, today: date) -> tuple[date | None, date | None]:

@@ -18,7 +18,8 @@ from chartspeak.language.parsing.formulas import filled, is_indicator
 from chartspeak.language.planning import questions, symbols
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.formulas import parsed
-from chartspeak.language.values import Dates, Formula
+from chartspeak.language.values import Dates, Duration, Formula
+from chartspeak.language.words.dates import Dated
 from chartspeak.language.words.numbers import Number
 from chartspeak.sessions.conversation import Call
 
@@ -79,7 +80,9 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
         if period and "dates" not in said:
             return questions.plan(tool, period | said, draft)
         raise decline()
-    if narrow and "sort" in said and not any(call.name == "screen_watchlist" for call in asked):
+    if (said.pop("or_all", False) or (narrow and "sort" in said)) and not any(
+        call.name == "screen_watchlist" for call in asked
+    ):
         return questions.plan("screen_watchlist", said, draft)
     if not asked or draft.calls:
         raise decline()
@@ -127,6 +130,12 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
             raise decline()
         tool, old = "get_value", old | {"formula": "close"}
     main = _MAIN.get(tool, "")
+    if shift := new.pop("shift", 0):
+        if old.get("start", "")[4:] != "-01-01" or old.get("end") != f"{old['start'][:4]}-12-31":
+            raise decline()
+        new["dates"] = Dates(Dated(int(old["start"][:4]) + int(shift)))
+    if "length" in new and tool in ("get_value", "plot_formula"):
+        new["formula"] = _relengthened(parsed(old["formula"]), new.pop("length"))
     if length := new.pop("length", None):
         new[{"study_event": "horizon", "backtest": "max_bars"}.get(tool, "dates")] = (
             length if tool in ("study_event", "backtest") else Dates(length=length, counted="past")
@@ -159,6 +168,25 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
     return tool, {name: value for name, value in old.items() if name not in gone} | new
 
 
+def _relengthened(old: Node, length: Duration) -> Formula:
+    """Only where it has one length, so that there is no doubt which."""
+    calls = {
+        node.arguments[-1]
+        for node in walk(old)
+        if isinstance(node, Apply)
+        and node.arguments
+        and node.name not in ("min", "max")
+        and not is_condition(node)
+    }
+    lengths = {node for node in calls if isinstance(node, Constant) and node.value > 1}
+    if len(lengths) != 1 or length.unit not in ("day", "bar"):
+        raise decline()
+    return Formula(
+        text_of(rewritten(old, lambda node: Constant(length.count) if node in lengths else node)),
+        daily=length.unit == "day",
+    )
+
+
 def _swapped(old: Node, new: Formula | Number | None, percent: Number | None, tool: str) -> Formula:
     """ "What about the 50 day" takes the place of the one average.
 
@@ -182,7 +210,9 @@ def _swapped(old: Node, new: Formula | Number | None, percent: Number | None, to
         if tool == "get_value" or (tree and is_condition(tree) == is_condition(old)):
             return new
         raise decline()
-    shares = {node for node in walk(old) if isinstance(node, Constant) and 0 < node.value < 2 and node.value != 1}
+    shares = {
+        node for node in walk(old) if isinstance(node, Constant) and 0 < node.value < 2 and node.value != 1
+    }
     if percent and len(shares) == 1 and "volume" not in text_of(old):  # 0.97, 1.03 or 0.03 for 3%.
         (share,) = (node.value for node in shares)
         size = percent.value / 100

@@ -6,13 +6,11 @@ from chartspeak.language.outcomes import ask, decline, refuse
 from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.view import timeframe_of
-from chartspeak.language.values import Dates, Formula
+from chartspeak.language.values import Dates
 from chartspeak.market.symbols.built_in import BUILT_IN_LISTS, built_in_list
 
 Asked = tuple[str, dict[str, Any]]
 
-_CALENDAR_DAYS = (7, 30, 60, 90, 180, 365)
-"""Any other number of days is one of trading days."""
 _PERIODS = {
     ("this", 1, "day"): "today", ("last", 1, "day"): "yesterday", ("last", 1, "week"): "last_week", ("last", 1, "month"): "last_month",
     ("this", 1, "year"): "ytd", ("past", 1, "year"): "52_weeks", ("past", 12, "month"): "52_weeks", ("past", 52, "week"): "52_weeks", ("past", 1, "max"): "all_time",
@@ -25,48 +23,28 @@ def performance(said: dict[str, Any], symbols: list[str], draft: Draft) -> Asked
     if others := said.pop("others", ()):
         symbols = [*(symbols or [draft.chart.symbol]), *map(draft.symbol, others)]
     symbol, dates = next(iter(symbols), None), said.pop("dates", None)
-    period, days = _period(dates), _trading_days(dates)
-    if (
-        (days or period in ("today", "yesterday"))
-        and not said
-        and len(symbols) < 2
-        and (symbols or not draft.chart.compare)
-    ):
-        formula = f"roc({days})" if days else "roc(1)[1]"
-        return (
-            ("get_stock_price", {"symbol": symbol})
-            if period == "today"
-            else ("get_value", {"formula": formula, "symbol": symbol, "interval": "1d"})
-        )
+    period = _period(dates)
+    if period == "today" and not said and len(symbols) < 2 and (symbols or not draft.chart.compare):
+        return "get_stock_price", {"symbol": symbol}
     if not dates and not said.keys() & {"start", "end", "timeframe"}:
         if "amount" in said:
             raise ask("Invested when? Give a year or a date.")
         said["timeframe"] = "MAX" if said.get("focus") in ("drawdown", "annual") else None
     elif timeframe := {"today": "1D", "ytd": "YTD"}.get(period or "") or (
-        dates and dates.counted == "past" and timeframe_of(dates.length)
+        dates and dates.length and dates.counted == "past" and timeframe_of(dates.length)
     ):
         said["timeframe"] = timeframe
-    elif days:
-        raise decline()
     elif dates:
         said["start"], said["end"] = between(dates, draft, symbol)
     return "get_performance", said | ({"symbols": symbols} if symbols[1:] else {"symbol": symbol})
 
 
-def extremes(tool: str, said: dict[str, Any], draft: Draft) -> Asked:
-    dates = said.get("dates")
-    if period := _period(dates):
+def name_period(said: dict[str, Any]) -> None:
+    """Where the tools for highs and lows have a name for the dates, they are given that."""
+    if period := _period(said.get("dates")):
         del said["dates"]
         if said.setdefault("period", period) != period:
             raise decline()
-    elif days := _trading_days(dates):
-        if tool != "get_extremes" or said.get("which") not in ("high", "low"):
-            raise decline()
-        which = said.pop("which")
-        del said["dates"]
-        column = "close" if said.pop("on_closes", False) else which
-        return "get_value", said | {"formula": Formula(f"{which}est({column}, {days})", daily=True)}
-    return tool, said
 
 
 def _period(dates: Dates | None) -> str | None:
@@ -74,13 +52,6 @@ def _period(dates: Dates | None) -> str | None:
         _PERIODS.get((dates.counted or "", int(dates.length.count), dates.length.unit))
         if dates and dates.length and not dates.length.count % 1
         else None
-    )
-
-
-def _trading_days(dates: Dates | None) -> int | None:
-    length = dates.length if dates and dates.counted == "past" else None
-    return (
-        int(length.count) if length and length.unit == "day" and length.count not in _CALENDAR_DAYS else None
     )
 
 

@@ -58,7 +58,7 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
     if tool in _DRAWING and (symbol := said.pop("symbol", None)) not in (None, draft.chart.symbol):
         load(symbol, draft)
     if tool in ("get_extremes", "mark_extremes"):
-        tool, said = history.extremes(tool, said, draft)
+        history.name_period(said)
     if tool == "screen_watchlist":
         _order(said)
     if tool == "backtest":

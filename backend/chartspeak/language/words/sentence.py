@@ -69,6 +69,8 @@ class Sentence:
         for part in spellings().get(word, (word,)):
             self.words.append(part)
             self.spans.append(token.span())
+        if self.words[1:] and (paired := spellings().get("_".join(self.words[-2:]))):
+            self.words[-2:], self.spans[-2:] = paired, [(self.spans[-2][0], token.end())] * len(paired)
 
     def word(self, index: int) -> str:
         """The word there, or nothing beyond either end."""
