@@ -1,5 +1,6 @@
 """What ties one change to another, across the clauses of a sentence."""
 
+import itertools
 from dataclasses import replace
 
 from chartspeak.language.outcomes import decline
@@ -28,6 +29,8 @@ _IDLE = (It(), It(which="this"), It(plural=True), Here(), Indicators())
 
 
 def tied(changes: list[Change], chart: ChartState) -> list[Change]:
+    if any(first.act == "ask" and _is_idle(second, changes) for first, second in itertools.pairwise(changes)):
+        raise decline()  # After a question, "put it up" does not point at the chart.
     changes = [each for each in changes if not _is_idle(each, changes)] or changes
     return _with_loose_numbers(_with_replacements(_without_leave_taking(changes, chart)))
 

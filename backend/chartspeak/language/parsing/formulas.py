@@ -13,6 +13,7 @@ from chartspeak.formulas.charted import row_of, settings_in_order
 from chartspeak.formulas.functions import FUNCTIONS
 from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.formulas.parse import tree_of
+from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import comparisons, sides
 from chartspeak.formulas.tree import Node
 from chartspeak.formulas.units import unit_of
@@ -71,10 +72,11 @@ def compared(fields: dict[str, Any]) -> Formula | Literal[False]:
         if subject != "close":
             text = _of_another(text, subject, made)
         text = text.replace(SUBJECT, f"({subject})")
+        text = _of_one_indicator(text, subject)
         pairs = [sides(each) for each in comparisons(tree_of(text))]
     except Refused:
         return False
-    if made.in_percent and unit_of(tree_of(subject)) in ("price", "volume"):
+    if made.in_percent and unit_of(tree_of(subject)) in ("price", "volume", "distance"):
         return False
     in_money = made.number and made.number.unit and unit_of(tree_of(subject)) in ("plain", "percent")
     return (
@@ -95,6 +97,23 @@ def _of_another(relation: str, subject: str, said: Formula) -> str:
         if said.own and unit_of(tree_of(subject)) != "price"
         else relation
     )
+
+
+def _of_one_indicator(text: str, subject: str) -> str:
+    """The signal line that a weekly MACD of 8 and 21 crosses is that MACD's own."""
+    whole = tree_of(subject)
+    if (
+        not isinstance(main := _inside(whole), tree.Apply)
+        or len(getattr(FUNCTIONS[main.name], "lines", ())) < 2
+    ):
+        return text
+
+    def own(node: Node) -> Node:
+        if isinstance(node, tree.Apply) and node.name == main.name and node.line != main.line:
+            return tree.rewritten(whole, lambda part: replace(main, line=node.line) if part == main else part)
+        return node
+
+    return text_of(tree.rewritten(tree_of(text), own))
 
 
 def summed(fields: dict[str, Any]) -> Formula | Literal[False]:
@@ -134,7 +153,14 @@ def call_of(said: Indicators | Literal[False], chart: ChartState) -> Formula | L
 
     "The 20" is an EMA if that is what is drawn.
     """
-    if not said or said.color or said.count or said.anchor or said.partial:
+    if (
+        not said
+        or said.color
+        or said.count
+        or said.anchor
+        or said.partial
+        or said.which not in (None, "this")
+    ):
         return False
     names = (said.name,) if said.name else AVERAGES
     shown = [

@@ -39,12 +39,10 @@ _PATTERNS = frozenset(
         "dojis",
         "pivots",
         "squeezes",
+        "s",
         "pullbacks",
         "highs",
         "lows",
-        "days",
-        "bars",
-        "crosses",
     }
 )
 _STATES = frozenset(
@@ -150,7 +148,7 @@ def conditional(sentence: Sentence, at: int) -> bool:
 
 def plural(sentence: Sentence, at: int) -> bool:
     """Several of a pattern are named: "breakouts?" asks for a scan, and "breakout?" about the chart."""
-    return any(word in _PATTERNS for word in sentence.words[at : at + 2])
+    return any(word in _PATTERNS for word in sentence.words[at : at + 4])
 
 
 def unbroken(sentence: Sentence, at: int) -> bool:

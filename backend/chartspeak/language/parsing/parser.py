@@ -9,6 +9,7 @@ from chartspeak.language.parsing.makers import Fields, Makers
 from chartspeak.language.parsing.readers import Found, Readers
 from chartspeak.language.parsing.rulebook import Branch, Rulebook
 from chartspeak.language.values import (
+    TAKING_AWAY,
     Alerts,
     Amount,
     Change,
@@ -131,6 +132,7 @@ class Parser:
                 for first, second in itertools.pairwise(changes)
             ),
             "find" in acts or changes[-1:] == [Change(act="show")],
+            any(each.act in TAKING_AWAY and not each.late for each in changes[1:]) and Dates in kinds,
         )
         return not any(doubts) and all(
             isinstance(piece, Change) or piece in (_BESIDE_A_VERB if acts else _PLAIN_LINKS)

@@ -25,7 +25,7 @@ def between(dates: Dates, draft: Draft, symbol: str | None = None) -> tuple[date
     )
     if count := trading_days(dates):
         days = draft.latest(symbol).days
-        if len(days) > count:
+        if len(days) > count > 0:
             return (days[-count], None) if dates.counted == "past" else (days[-count - 1], days[-count - 1])
     if dates.length == Duration() and dates.counted == "last":  # Yesterday is the last day that traded.
         return (next((day for day in reversed(draft.latest(symbol).days) if day < today), today - _DAY),) * 2

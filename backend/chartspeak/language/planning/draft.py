@@ -37,7 +37,7 @@ class Draft:
         self.situation, self.parameters = situation, parameters
         self.calls: list[Call] = []
         self.wants_latest: str | None = None
-        self._text, self._directory, self._chart = text, directory, situation.chart
+        self.text, self._directory, self._chart = text, directory, situation.chart
         self._pending: list[Callable[[], Command]] = []
 
     def call(self, name: str, /, **arguments: object) -> None:
@@ -103,7 +103,7 @@ class Draft:
             return mention.symbols[0]
         start, end = mention.span
         choices = [
-            Choice(label=self._titled(symbol), sentence=f"{self._text[:start]}${symbol}{self._text[end:]}")
+            Choice(label=self._titled(symbol), sentence=f"{self.text[:start]}${symbol}{self.text[end:]}")
             for symbol in mention.symbols
         ]
         raise ask(f"Do you mean {' or '.join(choice.label for choice in choices)}?", *choices)
@@ -113,7 +113,7 @@ class Draft:
         return re.sub(
             r"(?i)\b((the|my|this|that) )?(support|resistance|trend ?line|line|level)( line| level)?\b",
             "{}",
-            self._text,
+            self.text,
             count=1,
         )
 

@@ -64,7 +64,9 @@ def last_asked(situation: Situation) -> list[Call]:
                 arguments={"condition": scan.formula, "list": scan.among, "interval": scan.interval},
             )
         ]
-    if any(call.name == "compare_symbol" for call in calls):  # "And Google" then joins the comparison.
+    if any(
+        call.name in ("load_chart", "compare_symbol") for call in calls
+    ):  # "And Google" is then for the chart.
         return []
     return [call for call in calls if call.name == calls[-1].name and call.name in _ASKING]
 
@@ -125,11 +127,18 @@ def _as_said(call: Call) -> tuple[str, Said]:
 
 
 def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
+    given = set(new)
     if tool == "get_stock_price" and new.keys() & {"dates", "date", "swap"}:
         if "swap" not in new:
             raise decline()
         tool, old = "get_value", old | {"formula": "close"}
     main = _MAIN.get(tool, "")
+    if (
+        new.pop("only", False)
+        and isinstance(new.get("swap"), Formula)
+        and is_condition(parsed(new["swap"].text))
+    ):
+        new[main] = new.pop("swap")
     if shift := new.pop("shift", 0):
         if old.get("start", "")[4:] != "-01-01" or old.get("end") != f"{old['start'][:4]}-12-31":
             raise decline()
@@ -146,10 +155,8 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
         ):
             raise decline()
         new |= {"sort": True, "ascending": old.get("ascending", False)}
-    if "condition" in new and "condition" in old:
-        new["condition"] = filled(
-            {"text": "({a}) and {b}", "a": Formula(old["condition"]), "b": new["condition"]}
-        )
+    if main in new and main in old and "length" not in given:
+        new[main] = filled({"text": "({a}) and {b}", "a": Formula(old[main]), "b": new[main]})
     if new.keys() & {"reordered", "reversed"}:
         if "sort" not in old:
             raise decline()

@@ -1,7 +1,9 @@
 """Turns a sentence's changes into tool calls, each by the module for its kind of thing."""
 
+import re
 from dataclasses import replace
 
+from chartspeak.formulas.charted import row_of
 from chartspeak.language.outcomes import Plan, ask, decline
 from chartspeak.language.planning import alerts, drawings, indicators, pronouns, referents, requests, symbols
 from chartspeak.language.planning.draft import Draft
@@ -57,6 +59,7 @@ def planned(said: list[Change], draft: Draft) -> Plan:
         isinstance(each.thing, Mention | Duration | Dates) for each in changes
     ):
         _say_who_leads(draft)
+    _read_what_is_named(changes, draft)
     if not draft.calls:
         raise reply("nothing")
     return Plan(tuple(draft.calls), draft.wants_latest)
@@ -66,6 +69,25 @@ def _say_who_leads(draft: Draft) -> None:
     """To compare symbols over a period is to ask how each did."""
     for call in draft.just_did("set_chart_timeframe", "set_chart_range")[-1:]:
         draft.call("get_performance", **call.arguments)
+
+
+def _read_what_is_named(changes: list[Change], draft: Draft) -> None:
+    """ "SPY weekly RSI" and "give me Tesla's ADX" may as well ask for the figure, so the reply gives it."""
+    added = [call.arguments for call in draft.calls if call.name == "add_chart_indicator"]
+    named = all(
+        isinstance(each.thing, Mention | Indicators) or getattr(each.thing, "role", None) == "bar"
+        for each in changes
+    )
+    asked = all(each.verbless for each in changes) or re.search(r"(?i)\b(give|gimme|have)\b", draft.text)
+    if (
+        named
+        and asked
+        and changes[1:]
+        and len(added) == 1
+        and all(each.act == "show" for each in changes)
+        and row_of(added[0]["indicator"]).pane == "own"
+    ):
+        draft.call("get_indicator_value", indicator=added[0]["indicator"], period=added[0].get("period"))
 
 
 def _is_not_so(change: Change, draft: Draft) -> bool:

@@ -13,6 +13,8 @@ _ROOM = {"hundred": 100, "thousand": 1_000, "point": 100_000}
 """What may follow each word within one number is less than this."""
 _AFTER_A_NUMBER = frozenset({"", PAUSE, "and", "to", "as", "is", "on", "for", "please", "thanks", "dollars"})
 _LONGEST_RESTART = 4
+_RELATIONS = frozenset({"above", "below", "over", "under", "more", "less", "within", "since", "in"})
+_ASIDES = frozenset({"you know", "i dunno", "i do not know", "let us say", "i guess", "like", "say"})
 
 
 def without_restarts(sentence: Sentence) -> Sentence:
@@ -22,7 +24,7 @@ def without_restarts(sentence: Sentence) -> Sentence:
     kept, at, offset = [], 0, 0
     while at < len(sentence.words):
         resumed = _repeat(sentence, at) or _broken_word(sentence, at) or _wrong_number(sentence, at)
-        resumed = resumed or _within_number(sentence, at)
+        resumed = resumed or _within_number(sentence, at) or _said_again(sentence, at) or _aside(sentence, at)
         if resumed:
             kept.append(sentence.text[offset : sentence.spans[at][0]] + " " * (sentence.words[at] == PAUSE))
             offset = sentence.spans[resumed][0]
@@ -92,6 +94,31 @@ def _within_number(sentence: Sentence, start: int) -> int | None:
         if end < rest.end or rest.value >= room or counts:
             return None
     return again if end > again else None
+
+
+def _said_again(sentence: Sentence, start: int) -> int | None:
+    """ "Under the twenty day, no wait, under the hundred day"."""
+    words = sentence.words
+    for end in (
+        range(start + 2, min(start + _LONGEST_RESTART + 2, len(words))) if words[start] in _RELATIONS else ()
+    ):
+        again = _after(sentence, end, _HESITANT | _CORRECTING)
+        if {"wait", "sorry", "mean"}.intersection(words[end:again]) and sentence.word(again) == words[start]:
+            return again
+    return None
+
+
+def _aside(sentence: Sentence, start: int) -> int | None:
+    """ "Under, let's say, forty"."""
+    rest = sentence.words[start + 1 : start + 6]
+    if (
+        start
+        and sentence.words[start] == PAUSE
+        and PAUSE in rest[:-1]
+        and " ".join(rest[: rest.index(PAUSE)]) in _ASIDES
+    ):
+        return start + rest.index(PAUSE) + 2
+    return None
 
 
 def _wrong_number(sentence: Sentence, start: int) -> int | None:
