@@ -101,8 +101,17 @@ class Grammar:
         readings = parser.readings(going_on=bool(asked))
         if _shortfall(readings) and (text := self._speller.mend(sentence)):
             second = self._parser(mended := Sentence(text), situation, budget)
-            if _shortfall(others := second.readings(going_on=bool(asked))) < _shortfall(readings):
+            if (
+                _shortfall(others := second.readings(going_on=bool(asked))) < _shortfall(readings)
+                or not readings
+            ):
                 sentence, parser, readings = mended, second, others
+        if _shortfall(readings):
+            others = self._parser(sentence, situation, budget, lenient=True).readings(going_on=bool(asked))
+            if _shortfall(others) <= _shortfall(readings) and [
+                piece.act for piece in next(iter(others), ()) if isinstance(piece, Change) and piece.thing
+            ] == ["ask"]:
+                readings = others
         if not readings:
             return self._not_understood(sentence, parser)
         if asked and asked[-1].name not in _READING and _seems_to_go_on(sentence, readings[0]):
@@ -123,13 +132,16 @@ class Grammar:
                 return self._outcome(plain, sentence, situation)
         return outcome
 
-    def _parser(self, sentence: Sentence, situation: Situation, budget: Budget) -> Parser:
+    def _parser(
+        self, sentence: Sentence, situation: Situation, budget: Budget, *, lenient: bool = False
+    ) -> Parser:
         return Parser(
             sentence,
             self._rulebook,
             Readers(sentence, situation, self._symbols),
             Makers(self._parameters, situation.chart),
             budget,
+            lenient=lenient,
         )
 
     def _outcome(

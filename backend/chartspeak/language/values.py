@@ -39,6 +39,8 @@ class Formula:
     """The word was "crosses" or "back", so being on the far side already will not do."""
     reaching: bool = False
     """No direction was given, as in "hits 250"."""
+    kindless: bool = False
+    """Its average was named by a number alone, so is of the kind beside it: "the 10 EMA crosses the 21"."""
     dated: bool = False
     """It is a change over dates, such as "this year"."""
     in_percent: bool = False

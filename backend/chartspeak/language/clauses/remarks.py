@@ -81,6 +81,7 @@ def _may_qualify(remark: Remark) -> bool:
     personal = remark.leading or not _PERSONAL.isdisjoint(remark.words) or len(remark.words) < 3
     return (
         bool(remark.about)
+        or any(word[0].isdigit() for word in remark.words)
         or not personal
         or remark.words[0] in ("for", "while", "before", "after", "like")
         or not (remark.leading or word_list("qualifiers").isdisjoint(remark.words))

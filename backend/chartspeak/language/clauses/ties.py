@@ -25,12 +25,19 @@ from chartspeak.language.values import (
 from chartspeak.language.words.symbols import Mention
 from chartspeak.workspace.state import ChartState
 
+_SHARED = frozenset({"symbols", "list", "dates", "date", "interval"})
 _IDLE = (It(), It(which="this"), It(plural=True), Here(), Indicators())
 
 
 def tied(changes: list[Change], chart: ChartState) -> list[Change]:
     if any(first.act == "ask" and _is_idle(second, changes) for first, second in itertools.pairwise(changes)):
         raise decline()  # After a question, "put it up" does not point at the chart.
+    asked = [each.thing for each in changes if isinstance(each.thing, Request) and each.act == "ask"]
+    if any(
+        first.tool == second.tool and first.arguments.keys() & _SHARED != second.arguments.keys() & _SHARED
+        for first, second in itertools.pairwise(asked)
+    ):
+        raise decline()  # In "the high and the low of AMD" the one symbol may be meant for both.
     changes = [each for each in changes if not _is_idle(each, changes)] or changes
     return _with_loose_numbers(_with_replacements(_without_leave_taking(changes, chart)))
 

@@ -48,7 +48,7 @@ def filled(fields: dict[str, Any]) -> Formula | Literal[False]:
         text = f'{elsewhere}("{str(written[elsewhere]).strip(chr(34))}", {text})'
     flags = {
         flag: flag in fields or any(getattr(part, flag) for part in parts)
-        for flag in ("daily", "closing", "crossing", "reaching", "dated", "in_percent", "own")
+        for flag in ("daily", "closing", "crossing", "reaching", "kindless", "dated", "in_percent", "own")
     }
     lengths = [value.unit for value in fields.values() if isinstance(value, Duration) and not value.role]
     flags["daily"] |= not {"bar", "minute", "hour"}.issuperset(lengths)
@@ -82,12 +82,14 @@ def compared(fields: dict[str, Any]) -> Formula | Literal[False]:
     return (
         not in_money
         and all(_go_together(*pair) for pair in pairs if pair)
-        and replace(made, text=f"({text})", own=False, in_percent=False)
+        and replace(made, text=f"({text})", own=False, kindless=False, in_percent=False)
     )
 
 
 def _of_another(relation: str, subject: str, said: Formula) -> str:
     """Of anything but the price. An oscillator "hits 30" from above, and "hits 70" from below."""
+    if said.kindless and isinstance(line := _inside(tree_of(subject)), tree.Apply) and line.name == "ema":
+        relation = relation.replace("sma(", "ema(")
     if touched := re.search(r"low <= (.*) <= high", relation):
         return relation.replace(touched[0], f"cross($, {touched[1]})")
     if said.reaching and said.number and said.number.value < sum(_bounds(tree_of(subject))) / 2:
@@ -186,7 +188,7 @@ def call_of(said: Indicators | Literal[False], chart: ChartState) -> Formula | L
         tree_of(text)
     except Refused:
         return False
-    return Formula(f"on({_written(bars)}, {text})" if bars else text)
+    return Formula(f"on({_written(bars)}, {text})" if bars else text, kindless=not (said.name or said.unit))
 
 
 def is_bare_indicator(formula: Formula) -> bool:

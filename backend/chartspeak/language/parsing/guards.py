@@ -45,6 +45,21 @@ _PATTERNS = frozenset(
         "lows",
     }
 )
+_MOMENT = _WHEN | {
+    "today",
+    "just",
+    "times",
+    "often",
+    "last",
+    "past",
+    "week",
+    "ever",
+    "after",
+    "dates",
+    "days",
+    "yesterday",
+    "recently",
+}
 _STATES = frozenset(
     {"using", "looking", "trying", "reading", "checking", "doing", "getting", "dumping", "closing", "calling"}
 )
@@ -156,6 +171,11 @@ def unbroken(sentence: Sentence, at: int) -> bool:
     return PAUSE not in sentence.words[2:at]
 
 
+def lasting(sentence: Sentence, at: int) -> bool:
+    """Nothing asks for the moment: "which have fallen below it" are those that are below it now."""
+    return _MOMENT.isdisjoint(sentence.words)
+
+
 def qualified(sentence: Sentence, at: int) -> bool:
     """What comes next is no bare "high" or "low"."""
     return sentence.word(at) not in ("high", "highs", "low", "lows")
@@ -179,6 +199,7 @@ GUARDS: dict[str, Callable[[Sentence, int], bool]] = {
         past,
         present,
         qualified,
+        lasting,
         unbroken,
         plural,
         conditional,

@@ -9,6 +9,7 @@ from chartspeak.language.parsing.makers import Fields, Makers
 from chartspeak.language.parsing.readers import Found, Readers
 from chartspeak.language.parsing.rulebook import Branch, Rulebook
 from chartspeak.language.values import (
+    BRINGING,
     TAKING_AWAY,
     Alerts,
     Amount,
@@ -34,6 +35,7 @@ from chartspeak.language.words.symbols import Mention
 # Dearer than starting a clause, so that "RSI, 50 day" is two things, while "RSI, 14" is still one.
 _PAUSE_COST = 1.6
 _SECOND_CLAUSE_COST = 3
+_LIGHT_COST = 0.6
 _SOFT_COST = 0.02
 _MOST_SKIPPED = 4
 _TIE = 1e-9
@@ -72,7 +74,14 @@ _After = Literal["nothing", "verb", "setting", "parted setting", "question", "pa
 
 class Parser:
     def __init__(
-        self, sentence: Sentence, rulebook: Rulebook, readers: Readers, makers: Makers, budget: Budget
+        self,
+        sentence: Sentence,
+        rulebook: Rulebook,
+        readers: Readers,
+        makers: Makers,
+        budget: Budget,
+        *,
+        lenient: bool = False,
     ) -> None:
         self._words = words = [*sentence.words, ""]
         self._roots, self._readers, self._makers, self._budget = rulebook.roots, readers, makers, budget
@@ -81,6 +90,7 @@ class Parser:
         self._worth = [
             rulebook.kinds_that_begin(forms, readers.worth_trying(at)) for at, forms in enumerate(self._forms)
         ]
+        self._light = word_list("light") if lenient else frozenset()
         self._skips = list(map(self._skips_from, range(len(words))))
         self._queried = queried(sentence, 0)
         self.furthest = 0
@@ -120,10 +130,10 @@ class Parser:
         doubts = (
             "/" in self._words and kinds.count(Mention) > 1,
             "minus" in self._words[2:] and kinds.count(Indicators) > 1,
-            not acts
-            and (self._queried or not _NOW.isdisjoint(self._words[2:]) or Dates in kinds or Alerts in kinds),
+            not acts and (self._queried or not _NOW.isdisjoint(self._words[2:]) or Dates in kinds),
             Request in kinds and len(things) + len(acts) > 1,
             Group in kinds and set(acts) <= {"show"},
+            Alerts in kinds and set(acts) <= set(BRINGING),
             not _ASKING.isdisjoint(self._words),
             any(
                 isinstance(first.thing, Duration)
@@ -222,11 +232,17 @@ class Parser:
     def _skips_from(self, at: int) -> list[tuple[int, float]]:
         """Where a wording may go on, past articles, hesitation and stray commas."""
         words, soft, skips, cost = self._words, word_list("soft"), [(at, 0.0)], 0.0
-        while len(skips) <= _MOST_SKIPPED and (words[at] == PAUSE or words[at] in soft):
+        while len(skips) <= _MOST_SKIPPED and (
+            words[at] == PAUSE or words[at] in soft or words[at] in self._light
+        ):
             lone_pause = words[at] == PAUSE and {words[at - 1], words[at + 1]}.isdisjoint(
                 word_list("hesitant")
             )
-            at, cost = at + 1, cost + (_PAUSE_COST if lone_pause else _SOFT_COST)
+            at, cost = (
+                at + 1,
+                cost
+                + (_PAUSE_COST if lone_pause else _LIGHT_COST if words[at] in self._light else _SOFT_COST),
+            )
             skips.append((at, cost))
         return skips
 
@@ -246,7 +262,15 @@ class Parser:
             match thing:
                 case Lines("plan"):
                     pass
-                case Indicators() | Lines() | Amount() | Style() | Scale() | Duration(role="bar" | "span"):
+                case (
+                    Indicators()
+                    | Lines()
+                    | Amount()
+                    | Dates()
+                    | Style()
+                    | Scale()
+                    | Duration(role="bar" | "span")
+                ):
                     things.append(thing)
                 case Group("indicators" | "drawings" | "comparisons") | Mention(sure=True):
                     things.append(thing)

@@ -105,7 +105,8 @@ class Readers:
         for order, (end, mention) in enumerate(
             self._symbols.read(self._sentence, start, self._situation.own_symbols)
         ):
-            if mention.sure or self._words[start] not in INDICATORS:
+            if "".join(self._words[start:end]) not in INDICATORS or (mention.sure and end == start + 1):
+                mention = self._symbols.among(mention, self._sentence, self._situation.own_symbols)
                 yield Found(end, mention, order / 1_000 + (0 if mention.sure else 0.3))
 
     def code(self, start: int) -> Iterator[Found]:

@@ -26,7 +26,7 @@ _ASKING = frozenset(
     {"what", "why", "how", "where", "who", "whether", "is", "are", "do", "does", "did", "can", "could"}
 )
 _NO_REASON = _SAYING | _UNMEANT | {"please", "instead", "also", "plus"}
-_NO_REMARK = _NO_REASON | _CONDITIONS | _WISHES
+_NO_REMARK = _NO_REASON | _CONDITIONS | _WISHES | {"whether"}
 _NOT_ASKING = frozenset(
     {"the", "a", "this", "that", "my", "its", "big", "i", "they", "he", "she", "not", "is"}
 )

@@ -10,7 +10,7 @@ from chartspeak.formulas.charted import configure, main_line
 from chartspeak.formulas.parse import is_condition
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import sides, with_threshold
-from chartspeak.formulas.tree import Apply, Node, rewritten, walk
+from chartspeak.formulas.tree import Apply, Chain, Node, rewritten, walk
 from chartspeak.formulas.tree import Number as Constant
 from chartspeak.formulas.units import unit_of
 from chartspeak.language.outcomes import Situation, decline
@@ -143,6 +143,17 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
         if old.get("start", "")[4:] != "-01-01" or old.get("end") != f"{old['start'][:4]}-12-31":
             raise decline()
         new["dates"] = Dates(Dated(int(old["start"][:4]) + int(shift)))
+    if new.pop("opposite", False):
+        tree = parsed(old.get(main, "up"))
+        if (
+            not isinstance(tree, Chain)
+            or tree.operators not in ((">",), ("<",))
+            or (tree.operators == (">",)) == (new.pop("above", False))
+        ):
+            raise decline()
+        return tool, old | new | {
+            main: text_of(replace(tree, operators=("<" if tree.operators == (">",) else ">",)))
+        }
     if "length" in new and tool in ("get_value", "plot_formula"):
         new["formula"] = _relengthened(parsed(old["formula"]), new.pop("length"))
     if length := new.pop("length", None):
@@ -211,6 +222,11 @@ def _swapped(old: Node, new: Formula | Number | None, percent: Number | None, to
                 and (node.name == inner.name or unit_of(node) == unit_of(inner) == "price")
             }
             if len(alike) == 1 and tree:
+                tree = (
+                    replace(inner, name=next(iter(alike)).name)
+                    if new.kindless and {"ema"} == {node.name for node in alike}
+                    else tree
+                )
                 return replace(
                     new, text=text_of(rewritten(old, lambda node: tree if node in alike else node))
                 )

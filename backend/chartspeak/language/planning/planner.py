@@ -9,7 +9,7 @@ from chartspeak.language.planning import alerts, drawings, indicators, pronouns,
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.formulas import chart_bars
 from chartspeak.language.planning.removal import remove
-from chartspeak.language.planning.view import View, interval_of, show_dates
+from chartspeak.language.planning.view import View, interval_of, role_of, show_dates
 from chartspeak.language.replies import reply
 from chartspeak.language.values import (
     BRINGING,
@@ -75,7 +75,8 @@ def _read_what_is_named(changes: list[Change], draft: Draft) -> None:
     """ "SPY weekly RSI" and "give me Tesla's ADX" may as well ask for the figure, so the reply gives it."""
     added = [call.arguments for call in draft.calls if call.name == "add_chart_indicator"]
     named = all(
-        isinstance(each.thing, Mention | Indicators) or getattr(each.thing, "role", None) == "bar"
+        isinstance(each.thing, Mention | Indicators)
+        or (isinstance(each.thing, Duration) and role_of(each.thing) == "bar")
         for each in changes
     )
     asked = all(each.verbless for each in changes) or re.search(r"(?i)\b(give|gimme|have)\b", draft.text)

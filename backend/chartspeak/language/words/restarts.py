@@ -13,7 +13,7 @@ _ROOM = {"hundred": 100, "thousand": 1_000, "point": 100_000}
 """What may follow each word within one number is less than this."""
 _AFTER_A_NUMBER = frozenset({"", PAUSE, "and", "to", "as", "is", "on", "for", "please", "thanks", "dollars"})
 _LONGEST_RESTART = 4
-_RELATIONS = frozenset({"above", "below", "over", "under", "more", "less", "within", "since", "in"})
+_RELATIONS = frozenset({"the", "above", "below", "over", "under", "more", "less", "within", "since", "in"})
 _ASIDES = frozenset({"you know", "i dunno", "i do not know", "let us say", "i guess", "like", "say"})
 
 
@@ -100,7 +100,7 @@ def _said_again(sentence: Sentence, start: int) -> int | None:
     """ "Under the twenty day, no wait, under the hundred day"."""
     words = sentence.words
     for end in (
-        range(start + 2, min(start + _LONGEST_RESTART + 2, len(words))) if words[start] in _RELATIONS else ()
+        range(start + 2, min(start + _LONGEST_RESTART + 3, len(words))) if words[start] in _RELATIONS else ()
     ):
         again = _after(sentence, end, _HESITANT | _CORRECTING)
         if {"wait", "sorry", "mean"}.intersection(words[end:again]) and sentence.word(again) == words[start]:

@@ -80,6 +80,15 @@ class SymbolReader:
                 else:
                     yield end, Mention(symbols, span, sure)
 
+    def among(self, mention: Mention, sentence: Sentence, own: frozenset[str]) -> Mention:
+        """ "Toyota" is the listing that the user has prices for, if it is only on another exchange."""
+        name = (
+            name_key(sentence.text[slice(*mention.span)]) if own and own.isdisjoint(mention.symbols) else ""
+        )
+        listings = (self._directory.get(symbol) for symbol in own if "." in symbol) if len(name) > 3 else ()
+        held = [each.symbol for each in listings if each and name_key(each.name).split()[0] == name]
+        return mention._replace(symbols=tuple(held)) if len(held) == 1 else mention
+
     def code(self, sentence: Sentence, start: int) -> Iterator[tuple[int, Mention]]:
         """Whatever follows the word "ticker", listed or not."""
         chunk = _CHUNK.match(sentence.text, sentence.spans[start][0])
