@@ -277,7 +277,7 @@ def amended(old: Thing | None, new: Thing | None) -> Thing | None:
             return new
         case Indicators(), _ if settings := as_indicators(new):
             return replace(old, **{field: value for field, value in vars(settings).items() if value})
-        case Lines(prices=prices), Amount(numbers):
+        case Lines(prices=prices), Amount(numbers, percent=False):
             return replace(old, prices=prices[: -len(numbers)] + numbers, here=False)
         case Lines(), Lines():
             return new if new.prices or new.here else replace(old, kind=new.kind)

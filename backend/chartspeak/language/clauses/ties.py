@@ -33,7 +33,7 @@ def tied(changes: list[Change], chart: ChartState) -> list[Change]:
     if any(first.act == "ask" and _is_idle(second, changes) for first, second in itertools.pairwise(changes)):
         raise decline()  # After a question, "put it up" does not point at the chart.
     asked = [each.thing for each in changes if isinstance(each.thing, Request) and each.act == "ask"]
-    if any(
+    if sum(each.tool == "screen_watchlist" for each in asked) > 1 or any(
         first.tool == second.tool and first.arguments.keys() & _SHARED != second.arguments.keys() & _SHARED
         for first, second in itertools.pairwise(asked)
     ):
@@ -131,7 +131,7 @@ def _with_loose_numbers(changes: list[Change]) -> list[Change]:
         for each in changes
         if each.act in (*BRINGING, "change") and not each.old and _lacks_number(each.thing)
     ]
-    if not loose or len(lacking) != 1:
+    if not loose or len(lacking) != 1 or any(each.percent for each in loose.values()):
         return changes
     (owner,), (first, amount) = lacking, next(iter(loose.items()))
     act = owner.act

@@ -67,6 +67,7 @@ def governed(pieces: list[Piece], chart: ChartState) -> list[Change]:
                 raise decline()
         elif clause.act is None and (
             clause.marks & {"ask", "look", "particle"}
+            or any("over" in each.marks and isinstance(each.thing, Indicators) for each in clause.changes)
             or (previous.act == "ask" and not _is_a_span_too(clause))
         ):
             raise decline()  # What follows a question is a part of it, and "Tesla up" asks for nothing.

@@ -36,7 +36,7 @@ def filled(fields: dict[str, Any]) -> Formula | Literal[False]:
     parts = [value for value in fields.values() if isinstance(value, Formula)]
     written = {name: _written(value) for name, value in fields.items()}
     lines = {each for each in (fields.get("lines"), *(part.lines for part in parts)) if each}
-    if None in written.values() or len(lines) > 1:
+    if None in written.values() or len(lines) > 1 or written.get("x", 0) == written.get("y", 1):
         return False
     if percent := fields.get("percent"):
         written |= {

@@ -176,6 +176,13 @@ def lasting(sentence: Sentence, at: int) -> bool:
     return _MOMENT.isdisjoint(sentence.words)
 
 
+def apart(sentence: Sentence, at: int) -> bool:
+    """A sign or a new clause comes next: "-rsi" and "Tesla, minus the RSI" are no subtraction."""
+    return sentence.word(at - 1) in ("", PAUSE, "but") or (
+        at < len(sentence.words) and sentence.written(at, at + 1) == "-"
+    )
+
+
 def qualified(sentence: Sentence, at: int) -> bool:
     """What comes next is no bare "high" or "low"."""
     return sentence.word(at) not in ("high", "highs", "low", "lows")
@@ -199,6 +206,7 @@ GUARDS: dict[str, Callable[[Sentence, int], bool]] = {
         past,
         present,
         qualified,
+        apart,
         lasting,
         unbroken,
         plural,

@@ -129,7 +129,6 @@ class Parser:
         kinds = list(map(type, things))
         doubts = (
             "/" in self._words and kinds.count(Mention) > 1,
-            "minus" in self._words[2:] and kinds.count(Indicators) > 1,
             not acts and (self._queried or not _NOW.isdisjoint(self._words[2:]) or Dates in kinds),
             Request in kinds and len(things) + len(acts) > 1,
             Group in kinds and set(acts) <= {"show"},

@@ -1,15 +1,19 @@
 """Turns a question into its tool's arguments. Whatever was said and has no place among them declines it."""
 
+import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from chartspeak.core.interval import Interval
+from chartspeak.formulas.charted import configure, main_line
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import comparisons, sides
 from chartspeak.formulas.tree import Apply, Name
 from chartspeak.formulas.tree import Number as Constant
+from chartspeak.formulas.units import unit_of
 from chartspeak.language.outcomes import ask, decline, refuse
 from chartspeak.language.parsing.formulas import gain_over
 from chartspeak.language.planning import alerts, figures, history
@@ -26,6 +30,10 @@ from chartspeak.sessions.conversation import Choice
 Said = dict[str, Any]
 
 _FORMULAS = ("formula", "condition", "sort", "entry", "exit")
+_OF_A_SYMBOL = (
+    "get_value", "get_indicator_value", "get_stock_price", "find_bars", "get_performance", "get_extremes", "get_returns", "study_event",
+    "backtest", "create_alert", "get_news", "get_next_earnings",
+)  # fmt: skip
 _ON_DAILY_BARS = ("screen_watchlist", "study_event", "backtest")
 _DRAWING = ("plot_formula", "find_levels", "mark_extremes")
 _TRADING_DAYS = {"day": 1, "week": 5, "month": 21, "year": 252}
@@ -41,6 +49,8 @@ _OPPOSITES = {
 def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
     said = {name: value for name, value in given.items() if value is not False or name == "ascending"}
     symbols = [each if isinstance(each, str) else draft.symbol(each) for each in said.pop("symbols", ())]
+    if not symbols and "list" not in said and tool in _OF_A_SYMBOL:
+        symbols = _spoken_of(said, draft)
     if isinstance(said.get("interval"), Duration):
         said["interval"] = interval_of(said["interval"])
     if said.get("list") is True:
@@ -52,6 +62,32 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
     for symbol in symbols or [None]:
         for one in figures.each_asked(said, draft) if tool == "get_value" else [said]:
             _ask(tool, {**one, "symbol": symbol} if symbol else dict(one), draft)
+
+
+def _spoken_of(said: Said, draft: Draft) -> list[str]:
+    """After "what is Tesla's RSI?", "it" is Tesla, and in "when it gets over 80" it is that RSI."""
+    last = next(reversed(draft.calls or draft.earlier), None)
+    if (
+        not last
+        or not (draft.calls or re.search(r"(?i)\b(it|its)\b", draft.text))
+        or last.name not in (*_OF_A_SYMBOL, "watch_symbol")
+    ):
+        return []
+    symbol, formula = last.arguments.get("symbol"), said.get("formula")
+    if (
+        last.name == "get_indicator_value"
+        and isinstance(formula, Formula)
+        and formula.number
+        and "(close)" in formula.text
+    ):
+        line = main_line(configure(last.arguments["indicator"], period=last.arguments.get("period")))
+        if (
+            unit_of(line) != "price"
+            and not 0.5 < formula.number.value / (draft.latest(symbol).price or math.inf) < 2
+        ):
+            said["formula"] = replace(formula, text=formula.text.replace("(close)", text_of(line)))
+            said.setdefault("interval", last.arguments.get("interval"))
+    return [symbol] if symbol and (symbol != draft.chart.symbol) else []
 
 
 def _ask(tool: str, said: Said, draft: Draft) -> None:
@@ -149,6 +185,8 @@ def _order(said: Said) -> None:
 
 def _exit(said: Said) -> None:
     """In "sell when it is over 70" or "when it crosses back", the entry says of what."""
+    if points := said.pop("basis_points", None):
+        said["cost_percent"] = points.value / 100
     if "entry" not in said:
         raise ask("Buying on what? Say, for example, “backtest buying golden crosses”.")
     leaving, entry = said.get("exit"), said["entry"]

@@ -17,7 +17,7 @@ def plan(said: Change, mention: Mention, draft: Draft, alone: bool) -> None:
     """`alone` says that the sentence asks for nothing but symbols."""
     chart = draft.chart
     if said.act in TAKING_AWAY:
-        if said.act == "unwant" and set(chart.compare).isdisjoint(mention.symbols):
+        if (said.act == "unwant" or not alone) and {*chart.compare, chart.symbol}.isdisjoint(mention.symbols):
             raise decline()
         return _remove(_among(mention, (*chart.compare, *chart.watchlist), draft), draft)
     symbol = draft.symbol(mention)
