@@ -40,7 +40,7 @@ _USES = {
     "Is it so now?": "is {}?",
     "Scan for it": "scan for {}",
     "Alert me": "alert me when {}",
-    "Mark it": "mark every {}",
+    "When was it so?": "when was {}?",
 }
 """What a condition said by itself may be wanted for."""
 _READING = ("get_indicator_value", "get_stock_price", "plot_formula")

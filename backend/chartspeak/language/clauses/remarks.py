@@ -1,5 +1,6 @@
 """Statements made beside a request. They do nothing, but "it" may point into one."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -27,7 +28,7 @@ from chartspeak.language.words.lists import word_list
 from chartspeak.language.words.symbols import Mention
 from chartspeak.workspace.state import ChartState
 
-_PERSONAL = frozenset({"i", "my", "me", "we", "everyone"})
+_PERSONAL = frozenset({"i", "my", "me", "we", "everyone", "feel", "looked", "curious", "wondering"})
 
 
 def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
@@ -49,7 +50,13 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
     )
     later = [piece for piece in pieces[last:] if isinstance(piece, Remark)]
     if any(change.act == "ask" for change in changes):
-        if any(map(_may_qualify, remarks)):
+        joined = any(
+            first == Link("and") and isinstance(second, Remark)
+            for first, second in itertools.pairwise(pieces[pieces.index(changes[0]) :])
+        )
+        if joined or any(
+            _may_qualify(each, pieces.index(each) < pieces.index(changes[0])) for each in remarks
+        ):
             raise decline()
         return [Link("pause") if isinstance(piece, Remark) else piece for piece in pieces]
     if any(
@@ -76,14 +83,14 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
     return pieces
 
 
-def _may_qualify(remark: Remark) -> bool:
+def _may_qualify(remark: Remark, is_first: bool) -> bool:
     """What stands beside a question may be a part of it, unless it is plainly the speaker's own story."""
-    personal = remark.leading or not _PERSONAL.isdisjoint(remark.words) or len(remark.words) < 3
+    personal = is_first or not _PERSONAL.isdisjoint(remark.words) or len(remark.words) < 3
     return (
         bool(remark.about)
         or any(word[0].isdigit() for word in remark.words)
         or not personal
-        or remark.words[0] in ("for", "while", "before", "after", "like")
+        or (remark.words[0] in ("for", "while", "before", "after", "like") and not is_first)
         or not (remark.leading or word_list("qualifiers").isdisjoint(remark.words))
     )
 

@@ -115,7 +115,8 @@ def _of_one_indicator(text: str, subject: str) -> str:
             return tree.rewritten(whole, lambda part: replace(main, line=node.line) if part == main else part)
         return node
 
-    return text_of(tree.rewritten(tree_of(text), own))
+    changed = tree.rewritten(tree_of(text), own)
+    return text if changed == tree_of(text) else text_of(changed)
 
 
 def summed(fields: dict[str, Any]) -> Formula | Literal[False]:

@@ -49,6 +49,8 @@ _BESIDE_A_VERB = _PLAIN_LINKS | frozenset(
 )
 _ASKING = frozenset({"how", "what", "which", "who", "when", "where"})
 _NOW = frozenset({"now", "currently"})
+_SUMS = frozenset({"series", "product", "atom"})
+"""A comma within arithmetic changes what it means, so none is passed over there."""
 _SMALL = frozenset({"one", "two", "three"})
 _GOING_ON = NUMBER_WORDS - {"one", "two", "three", "four", "five", "six", "fifteen"} | {"oh"}
 
@@ -153,7 +155,7 @@ class Parser:
         if found is None:
             root = self._roots.get(kind)
             found = self._known[kind, start] = (
-                self._walk(root, start) if root else self._readers.read(kind, start)
+                self._walk(root, start, kind in _SUMS) if root else self._readers.read(kind, start)
             )
         return found
 
@@ -191,7 +193,7 @@ class Parser:
             )  # "Zoom in" lacks nothing.
         return [way.pieces for way in whole]
 
-    def _walk(self, root: Branch, start: int) -> list[Found]:
+    def _walk(self, root: Branch, start: int, unbroken: bool) -> list[Found]:
         """For each place where a value of this kind can end: the cheapest, and one that is as cheap."""
         best: dict[int, list[Found]] = {}
         forms, worth, budget = self._forms, self._worth, self._budget
@@ -212,6 +214,8 @@ class Parser:
                     elif not rivals[1:] and made != rivals[0].value:
                         rivals.append(Found(at, made, total))
             for place, extra in self._skips[at] if at > start else ((at, 0),):
+                if unbroken and extra >= _PAUSE_COST:
+                    break
                 for form in forms[place]:
                     if form in next_words:
                         stack.append((next_words[form], place + 1, cost + extra, fields))

@@ -1,5 +1,6 @@
 """Going on from the last question: "and in 2021?", "only those above the 200 day", "alert me on that"."""
 
+import json
 import math
 import re
 from collections.abc import Mapping
@@ -7,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from chartspeak.formulas.charted import configure, main_line
-from chartspeak.formulas.parse import is_condition
+from chartspeak.formulas.parse import is_condition, other_symbols
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import sides, with_threshold
 from chartspeak.formulas.tree import Apply, Chain, Node, rewritten, walk
@@ -95,7 +96,7 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
         return draft.call("change_alert", id=result["id"], **said)
     if (
         (narrow and name != "screen_watchlist")
-        or (name in ("create_alert", "plot_formula") and not same)
+        or (name in ("create_alert", "plot_formula") and not (same or "others" in said))
         or (name == "create_alert" and "formula" not in _as_said(asked[-1])[1])
     ):
         raise decline()
@@ -143,6 +144,12 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
         if old.get("start", "")[4:] != "-01-01" or old.get("end") != f"{old['start'][:4]}-12-31":
             raise decline()
         new["dates"] = Dates(Dated(int(old["start"][:4]) + int(shift)))
+    if (
+        main in old
+        and len(new.get("others", ())) == 1
+        and len(others := other_symbols(parsed(old[main]))) == 1
+    ):
+        old[main] = old[main].replace(f'"{others[0]}"', json.dumps(draft.symbol(new.pop("others")[0])))
     if new.pop("opposite", False):
         tree = parsed(old.get(main, "up"))
         if (

@@ -1,5 +1,6 @@
 """Settles a question's formulas: which symbol and which bars they are asked of, and which lines they read."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -45,6 +46,15 @@ def settled(
 
     `usual` is None for the chart's bars.
     """
+    set_up = set(
+        re.findall(r"\b(\w+)(\([\d., ]+\))", " ".join(formula.text for formula in formulas.values()))
+    )
+    for name, settings in (each for each in set_up if sum(other[0] == each[0] for other in set_up) == 1):
+        # In "buy when RSI(2) is under 10, and sell when RSI is over 70" there is one RSI.
+        formulas = {
+            key: replace(each, text=re.sub(rf"\b{name}\(\)", name + settings, each.text))
+            for key, each in formulas.items()
+        }
     trees = {name: _tree(formula, draft, symbol) for name, formula in formulas.items()}
     named = [place for tree in trees.values() for place in _places(tree, "of")]
     if named and None not in named:

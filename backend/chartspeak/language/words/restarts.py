@@ -123,8 +123,9 @@ def _aside(sentence: Sentence, start: int) -> int | None:
 
 def _wrong_number(sentence: Sentence, start: int) -> int | None:
     if wrong := read_number(sentence.words, start):
-        again = _after(sentence, wrong.end, _HESITANT | _CORRECTING)
-        between, said = set(sentence.words[wrong.end : again]), sentence.words[start : wrong.end]
+        unit = sentence.word(wrong.end) in ("percent", "day", "days")
+        again = _after(sentence, wrong.end + unit, _HESITANT | _CORRECTING)
+        between, said = set(sentence.words[wrong.end + unit : again]), sentence.words[start : wrong.end]
         # "One eighty, uh, one eighty five" starts the same number afresh.
         afresh = between & {"uh", "um"} and sentence.words[again:][: len(said)] == said
         afresh = afresh and (len(said) > 1 or said[0].endswith("ty"))
