@@ -54,8 +54,16 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
             first == Link("and") and isinstance(second, Remark)
             for first, second in itertools.pairwise(pieces[pieces.index(changes[0]) :])
         )
-        if joined or any(
-            _may_qualify(each, pieces.index(each) < pieces.index(changes[0])) for each in remarks
+        pointing = any(
+            isinstance(each.thing, Request)
+            and each.thing.tool == "watch_symbol"
+            and "symbols" not in each.thing.arguments
+            for each in changes
+        )
+        if (
+            joined
+            or pointing
+            or any(_may_qualify(each, pieces.index(each) < pieces.index(changes[0])) for each in remarks)
         ):
             raise decline()
         return [Link("pause") if isinstance(piece, Remark) else piece for piece in pieces]
@@ -68,7 +76,7 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
         raise decline()
     about = _spoken_of(remarks)
     pieces = [Link("pause") if isinstance(piece, Remark) else piece for piece in pieces] + [Change(It())] * (
-        not said
+        not said and (changes[-1].act != "show" or Link("pad") in pieces[-2:])
     )
     for at, piece in enumerate(pieces):
         if isinstance(piece, Change) and (meant := _referents(piece, about, said, _has_company(pieces, at))):

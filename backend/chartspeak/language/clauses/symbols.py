@@ -2,9 +2,11 @@
 
 import itertools
 from dataclasses import replace
+from typing import cast
 
 from chartspeak.language.outcomes import decline
 from chartspeak.language.values import CHANGING, TAKING_AWAY, Act, Change, Group, Here, Indicators, It
+from chartspeak.language.words.lists import english
 from chartspeak.language.words.symbols import Mention
 
 _PLACES = frozenset({"on", "to", "for", "glue", "over", "from"})
@@ -32,6 +34,13 @@ def with_symbol_acts(
         ):
             raise decline()  # "Add SPY" lays it over the chart, but in "add RSI, Tesla" nothing says so.
         acts = ["show" if each is not changes[0] and each.marks & _PLACES else "compare" for each in symbols]
+    elif verb == "change" and any(
+        not (each.old or each.marks - {"pad"})
+        and changes == [each]
+        and cast(Mention, each.thing).symbols[0].lower() in english()
+        for each in symbols
+    ):
+        raise decline()  # One flips to a chart, and "flips a coin".
     else:
         acts = ["swap" if verb == "swap" else "show"] * len(symbols)
     acted = [replace(each, act=acts[symbols.index(each)]) if each in symbols else each for each in changes]

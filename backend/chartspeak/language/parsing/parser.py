@@ -133,6 +133,7 @@ class Parser:
             "/" in self._words and kinds.count(Mention) > 1,
             not acts and (self._queried or not _NOW.isdisjoint(self._words[2:]) or Dates in kinds),
             Request in kinds and len(things) + len(acts) > 1,
+            any(getattr(thing, "kind", None) == "plan" for thing in things) and len(things) > 1,
             Group in kinds and set(acts) <= {"show"},
             Alerts in kinds and set(acts) <= set(BRINGING),
             not _ASKING.isdisjoint(self._words),
@@ -296,7 +297,7 @@ def _step(after: _After, piece: Piece | None) -> tuple[_After, float] | None:
     if after == "question" or (after == "setting" and piece.act == "ask"):
         return None
     if piece.act == "ask":
-        return "question", {"nothing": 0, "verb": 0.5}.get(after, _SECOND_CLAUSE_COST)
+        return "question", {"nothing": 0, "verb": 0.5, "parted setting": 1.2}.get(after, _SECOND_CLAUSE_COST)
     leads = piece in (Change(act="show"), Change(act="find"))
     return "setting" if not leads else "nothing" if after == "nothing" else "verb", _SECOND_CLAUSE_COST * (
         after == "parted question"

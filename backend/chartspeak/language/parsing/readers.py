@@ -32,7 +32,7 @@ _GOES_ON = re.compile(r"[.=:-]\w")
 _TICKER = re.compile(r"\$?\^?[A-Z0-9][A-Z0-9.=:/-]*(?<![.:])")
 
 _DATES = frozenset({"dated", "whole_date", "month", "year"})
-_ANYWHERE = frozenset({*GUARDS, *STATEMENTS, "code", "day", "text", "anything"})
+_ANYWHERE = frozenset({*GUARDS, *STATEMENTS, "code", "day", "text", "new_name", "anything"})
 _AT_A_NUMBER = _DATES | {*AMOUNTS, "mention"}
 READERS = (
     _ANYWHERE
@@ -193,6 +193,12 @@ class Readers:
                 self._sentence.written(start, end),
                 (2 * links + 0.03) * (end - start) + (0.5 if whole else 4),
             )
+
+    def new_name(self, start: int) -> Iterator[Found]:
+        """Of a list: a word or two, none of them a small one."""
+        for found in self.text(start):
+            if found.end - start < 3 and word_list("light").isdisjoint(self._words[start : found.end]):
+                yield found._replace(cost=0.5)
 
     def anything(self, start: int) -> Iterator[Found]:
         yield Found(len(self._words), None)

@@ -20,6 +20,7 @@ from chartspeak.language.values import (
     Change,
     Dates,
     Duration,
+    Formula,
     Indicators,
     It,
     Label,
@@ -160,12 +161,23 @@ def _bring(change: Change, view: View, draft: Draft) -> None:
             draft.call("set_chart_style", style=style)
         case Scale(scale):
             draft.call("set_chart_scale", scale=scale)
+        case Alerts(prices=(_, *_), indicator=None, status=None, which=None) if (
+            act in ("add", "put") or change.verbless
+        ):
+            for level in thing.prices:
+                said = {
+                    "formula": Formula(f"low <= {level.value!r} <= high", reaching=True, number=level),
+                    "symbols": [thing.symbol] * isinstance(thing.symbol, Mention),
+                }
+                requests.run(Request("create_alert", said), draft)
         case Alerts() if act in ("show", "find"):
             alerts.show(thing, draft)
         case Label(label):  # "Call that support" changes its kind.
             pronouns.change(
                 It(), Change(Lines(label) if label in ("support", "resistance") else thing, "move"), draft
             )
+        case Request("get_watchlist") if act not in ("show", "ask") or change.marks & {"to", "on", "from"}:
+            raise decline()
         case Request():
             requests.run(thing, draft)
         case _:

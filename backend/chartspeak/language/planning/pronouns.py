@@ -91,7 +91,11 @@ def another(said: Change, amount: Amount, draft: Draft) -> Indicators | Lines:
         ):
             return replace(periods, name=touched.indicator)
     kinds = {item.indicator for item in draft.indicators if item.indicator in AVERAGES}
-    if usual and (amount.definite or (said.act == "add" and kinds) or len(amount.numbers) > 1):
+    if usual and (
+        amount.definite
+        or (said.act == "add" and kinds)
+        or (amount.numbers[1:] and set(periods.periods) & {20, 21, 50, 200})
+    ):
         return replace(periods, name=kinds.pop() if len(kinds) == 1 else "SMA")
     raise decline()
 

@@ -163,6 +163,10 @@ def the_one(found: Sequence[Found], draft: Draft, sentence: str, noun: str) -> F
 
 
 def which_one(found: Sequence[Item], sentence: str) -> Halt:
+    if not sentence:
+        return ask(
+            f"There are several: {' and '.join(label for label, _ in map(_names, found[:8]))}. Name one."
+        )
     choices = [
         Choice(label=label, sentence=sentence.replace("{}", words)) for label, words in map(_names, found[:8])
     ]

@@ -7,7 +7,7 @@ from typing import Any
 
 from chartspeak.formulas.printing import text_of
 from chartspeak.language.outcomes import decline, refuse
-from chartspeak.language.planning import drawings, follow_ups, questions, symbols, trades
+from chartspeak.language.planning import drawings, follow_ups, questions, referents, symbols, trades
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.formulas import parsed
 from chartspeak.language.replies import definition, reply
@@ -35,6 +35,13 @@ def run(request: Request, draft: Draft) -> None:
             symbols.watch(said, draft)
         case "define_formula" if "formula" in said and not said["formula"].lines:
             draft.call("define_formula", name=said["name"], formula=text_of(parsed(said["formula"].text)))
+        case "change_alert":
+            alert = referents.the_one(referents.alerts(said.pop("which"), draft), draft, "", "alert")
+            questions.plan("change_alert", said | {"id": alert.id}, draft)
+        case "label_drawing":
+            draft.call(
+                "label_drawing", id=drawings.one_of(said["lines"], draft, "remove the label from {}").id
+            )
         case "explain_level":
             draft.call("explain_level", id=_level_to_explain(said, draft))
         case "step_watchlist" if said == {"direction": "next"} and draft.just_did("get_morning_brief"):
