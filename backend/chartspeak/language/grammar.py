@@ -108,7 +108,7 @@ class Grammar:
                 sentence, parser, readings = mended, second, others
         if _shortfall(readings):
             others = self._parser(sentence, situation, budget, lenient=True).readings(going_on=bool(asked))
-            if _shortfall(others) <= _shortfall(readings) and [
+            if _shortfall(others) < _shortfall(readings) and [
                 piece.act for piece in next(iter(others), ()) if isinstance(piece, Change) and piece.thing
             ] == ["ask"]:
                 readings = others

@@ -37,6 +37,7 @@ _TRAILING = frozenset({"instead", "too", "only", "comparison"})
 _BESIDE_A_QUESTION = _SEPARATORS | {"ask", "too", "just", "instead", "likewise", "particle", "hesitation"}
 _POINTERS = (It(), It(which="this"), It(plural=True), Here())
 _REMOVABLE = Indicators | Lines | Group | It | Amount | Alerts | Formula
+_TIMELESS = ("trade", "watch_symbol", "change_list")
 _STEPS: dict[str, Act] = {"undo": "remove", "redo": "add"}
 
 
@@ -62,6 +63,7 @@ def governed(pieces: list[Piece], chart: ChartState) -> list[Change]:
                 raise decline()
             if clause.marks - _BESIDE_A_QUESTION or (
                 previous.act is None
+                and getattr(clause.changes[0].thing, "tool", None) not in _TIMELESS
                 and any(isinstance(each.thing, Duration | Dates) for each in previous.changes[-1:])
             ):
                 raise decline()

@@ -34,7 +34,7 @@ from chartspeak.language.words.symbols import Mention
 
 # Dearer than starting a clause, so that "RSI, 50 day" is two things, while "RSI, 14" is still one.
 _PAUSE_COST = 1.6
-_SECOND_CLAUSE_COST = 3
+_SECOND_CLAUSE_COST = 2.5
 _LIGHT_COST = 0.6
 _SOFT_COST = 0.02
 _MOST_SKIPPED = 4
@@ -135,7 +135,7 @@ class Parser:
             Request in kinds and len(things) + len(acts) > 1,
             any(getattr(thing, "kind", None) == "plan" for thing in things) and len(things) > 1,
             Group in kinds and set(acts) <= {"show"},
-            Alerts in kinds and set(acts) <= set(BRINGING),
+            Alerts in kinds and (set(acts) <= set(BRINGING) or isinstance(changes[0].thing, Alerts)),
             not _ASKING.isdisjoint(self._words),
             any(
                 isinstance(first.thing, Duration)

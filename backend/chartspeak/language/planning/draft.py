@@ -51,6 +51,10 @@ class Draft:
         """Keep `chart` in step with a call. Few sentences look again, so the work waits until one does."""
         self._pending.append(partial(command, *fields))
 
+    def touch(self, item_id: str) -> None:
+        """What has just been changed is "it" for the rest of the sentence."""
+        self._chart = ChartState(self.chart.workspace.marked(last_touched=item_id), self._chart.is_simulated)
+
     @property
     def chart(self) -> ChartState:
         while self._pending:

@@ -121,6 +121,7 @@ def alter(item: Drawing, said: Change, draft: Draft) -> None:
         raise reply("nothing")
     else:
         draft.call("move_drawing", id=item.id, price=new_price(item.price, said, draft))
+        draft.touch(item.id)
 
 
 def new_price(price: float, said: Change, draft: Draft, symbol: str | None = None) -> float:

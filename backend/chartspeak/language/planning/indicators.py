@@ -167,6 +167,7 @@ def retune(item: Indicator, new: Indicators, draft: Draft) -> None:
     name = new.name or item.indicator
     first, *more = [{"color": new.color}] if item.formula else _arguments(new, name, draft)
     draft.call("change_chart_indicator", id=item.id, indicator=None if stays else name, **first)
+    draft.touch(item.id)
     for arguments in more:
         draft.call("add_chart_indicator", indicator=name, **arguments)
 

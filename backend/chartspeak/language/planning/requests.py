@@ -31,7 +31,16 @@ def run(request: Request, draft: Draft) -> None:
             _step(said["way"], said.get("count", 1), draft)
         case "trade":
             trades.plan(said, draft)
-        case "watch_symbol" if said.keys() <= {"symbols", "list", "on", "all", "spared", "matches", "empty"}:
+        case "watch_symbol" if said.keys() <= {
+            "symbols",
+            "list",
+            "on",
+            "all",
+            "spared",
+            "matches",
+            "empty",
+            "source",
+        }:
             symbols.watch(said, draft)
         case "define_formula" if "formula" in said and not said["formula"].lines:
             draft.call("define_formula", name=said["name"], formula=text_of(parsed(said["formula"].text)))

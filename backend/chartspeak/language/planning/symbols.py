@@ -87,6 +87,8 @@ def watch(said: Mapping[str, Any], draft: Draft) -> None:
         if symbols or "empty" in said
         else {}
     )
+    if "source" in said:
+        draft.call("watch_symbol", **named, on=False, list=said["source"])
     draft.call("watch_symbol", **named, on=on, list=said.get("list"))
 
 
