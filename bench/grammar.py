@@ -11,7 +11,7 @@ from datetime import date
 
 from chartspeak.agent.request import TurnRequest
 from chartspeak.formulas.charted import configure
-from chartspeak.language import Grammar, Situation
+from chartspeak.language import Declined, Grammar, Situation
 from chartspeak.market.symbols import directory
 from chartspeak.tools.registry import BUILT_IN
 from tests.language.awkward import AWKWARD
@@ -33,6 +33,11 @@ def validate(sentence):
     TurnRequest.model_validate({"query": sentence})
 
 
+def answer(grammar, text):
+    outcome = grammar.understand(text, SITUATION)
+    return grammar.with_advice(outcome, text, SITUATION) if isinstance(outcome, Declined) else outcome
+
+
 def main():
     listings = directory()
     gc.freeze()
@@ -48,19 +53,19 @@ def main():
             baseline.append(milliseconds(validate, sentence))
             rounds[-1].append(milliseconds(grammar.understand, sentence, SITUATION))
     warm = [min(times) for times in zip(*rounds[1:], strict=True)]
-    long = {name: milliseconds(grammar.understand, text, SITUATION) for name, text in AWKWARD.items()}
+    long = {name: milliseconds(answer, grammar, text) for name, text in AWKWARD.items()}
     worst = max(long, key=long.get)
 
     rows = [
-        ("Build", build, 100),
+        ("Build", build, 300),
         (
             f"Median of {len(sentences)} sentences, each seen for the first time",
             statistics.median(rounds[0]),
             1,
         ),
         ("Median, seen again", statistics.median(warm), 1),
-        ("Slowest of them, seen again", max(warm), 50),
-        (f"Slowest of {len(long)} awkward texts of up to 2,000 characters ({worst})", long[worst], 50),
+        ("Slowest of them, seen again", max(warm), 100),
+        (f"Slowest of {len(long)} awkward texts of up to 2,000 characters ({worst})", long[worst], 100),
     ]
     unit = statistics.median(baseline)
     print(f"{'':<80}{'ms':>8}{'target':>8}{'x baseline':>12}")

@@ -9,6 +9,7 @@ _UNITS = [
     "nvidea ", "ema 9 ", "50 day and ", "support at 180 ", "no wait ", "show me ", "alert me ",
     "label it ", "from 2020 ", "\u00e9", "\u80a1 ", "\U0001f680", "add rsi and remove rsi ",
     "9 10 11 12 13 14 15 16 17 18 ", "the a like just uh ", "my cat is big, the dog has fleas and ",
+    "rsi above 30 and ", "close plus ", "not ", "which of mine are up and ", "buy when it is ", "sma(5) + ",
     "tesla ford apple amazon intel gold oil ",
 ]  # fmt: skip
 

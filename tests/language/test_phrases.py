@@ -1,68 +1,39 @@
-"""The phrase files, and the phrases that a pack brings."""
+"""The rule files, and the phrases that a pack brings."""
 
-from dataclasses import fields
+import re
 from datetime import date
-from functools import cache
 from typing import Literal
 
 import pytest
 
 from chartspeak.language import Declined, Grammar, Situation
 from chartspeak.language.parsing.readers import READERS
-from chartspeak.language.parsing.templates import Choice, Part, Setting, Slot, elements
-from chartspeak.market.feeds.yahoo.client import KINDS
+from chartspeak.language.parsing.rulebook import Rulebook
+from chartspeak.language.parsing.templates import Choice, Part, Setting, Slot
 from chartspeak.market.symbols import directory
 from chartspeak.tools.definition import tool
 from chartspeak.tools.registry import BUILT_IN
 from tests.language.situations import chart_of
 
-BOOK = Phrasebook()
+BOOK = Rulebook()
 SITUATION = Situation(chart_of(symbol="AAPL"), today=date(2026, 6, 15))
-FILLS_NOTHING = {
-    "cost",
-    "anything",
-    "quantity",
-    "gerund",
-    "ended",
-    "begun",
-    "more",
-    "upper",
-    "indefinite",
-    "numeric",
-    "passive",
-    "unspanned",
-    "acting",
-}
-FILLS_NOTHING |= {"subject", "remark", "reason", "reported", "purpose", "aside", "story", "courteous"}
+CLAUSES = {"change", "question", "going_on", "link", "reason", "remark"}
 
 
-@cache
-def filled_by(template):
-    found = set()
-    for element in elements(Choice((template,))):
-        if isinstance(element, Part):
-            assert BOOK.parts.get(element.name), f"<{element.name}> is not defined"
-            found = found.union(*map(filled_by, BOOK.parts[element.name]))
-        elif isinstance(element, Slot | Setting):
-            found.add(element.field)
-    return found
+def test_every_slot_is_read_by_rules_or_by_code_and_not_by_both():
+    slots = {element.kind for element in BOOK.elements if isinstance(element, Slot)}
+    assert READERS.isdisjoint(BOOK.roots)
+    assert slots | CLAUSES == READERS | BOOK.roots.keys()
 
 
-def test_every_slot_has_a_reader():
-    assert {element.reader for element in BOOK.elements if isinstance(element, Slot)} <= READERS
+def test_every_part_is_defined_and_used():
+    assert {element.name for element in BOOK.elements if isinstance(element, Part)} == BOOK.parts.keys()
 
 
-def test_every_phrase_fills_only_fields_that_exist():
-    parameters = {each.name: set(each.parameters.get("properties", ())) for each in BUILT_IN}
-    parameters["explain_level"] = {"bare", "kind", "price"}
-    for phrase in BOOK.phrases:
-        if phrase.kind not in ("noise", "veto", "remark"):
-            known = (
-                parameters[phrase.tool]
-                if phrase.tool
-                else {field.name for field in fields(KINDS[phrase.kind])}
-            )
-            assert filled_by(phrase.template) - FILLS_NOTHING <= known, phrase
+def test_every_tool_that_a_rule_names_exists():
+    settings = [element for element in BOOK.elements if isinstance(element, Setting)]
+    named = {setting.value for setting in settings if setting.field == "tool"}
+    assert named - {each.name for each in BUILT_IN} == {"reply", "step", "define", "trade"}
 
 
 @tool(phrases=("[how many] {unit} (until|till) {day}", "countdown to {day} {unit=weeks}"))
@@ -82,7 +53,7 @@ def jot_cost(shares: int, symbol: str, price: float, text: str | None = None) ->
 
 @pytest.fixture(scope="module")
 def with_pack():
-    return Grammar(directory(), [time_left, jot_cost])
+    return Grammar(directory(), [*BUILT_IN, time_left, jot_cost])
 
 
 @pytest.mark.parametrize(
@@ -115,3 +86,24 @@ def test_a_phrase_that_could_never_work_is_refused_at_the_start(phrase, complain
     monkeypatch.setattr(time_left, "phrases", (phrase,))
     with pytest.raises(ValueError, match=complaint):
         Grammar(directory(), [time_left])
+
+
+def always_filled(template):
+    filled = set()
+    for element in template:
+        if isinstance(element, Choice | Part):
+            options = element.options if isinstance(element, Choice) else BOOK.parts[element.name]
+            filled |= set.intersection(*map(always_filled, options))
+        elif isinstance(element, Slot | Setting):
+            filled.add(element.field)
+    return filled
+
+
+def test_every_field_of_a_formula_is_filled_however_it_is_said():
+    for wording in BOOK.wordings:
+        filled = always_filled(wording.template)
+        filled |= {"part", "more", "less"} if "percent" in filled else set()
+        for text in (
+            each.value for each in wording.template if isinstance(each, Setting) and each.field == "text"
+        ):
+            assert set(re.findall(r"\{(\w+)\}", text)) <= filled, text

@@ -6,11 +6,11 @@ import pytest
 
 from chartspeak.core.prices import Point
 from chartspeak.formulas.charted import configure
-from chartspeak.language import Declined, Plan, Response, Situation
+from chartspeak.language import Declined, Latest, Plan, Response, Situation
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.workspace.drawings import Level
 from chartspeak.workspace.state import TabView
-from tests.language.situations import chart_of
+from tests.language.situations import TODAY, chart_of
 
 LEVELS = (Level(id="d1", type="support", price=180), Level(id="d2", type="support", price=190))
 DRAWN = chart_of(
@@ -70,7 +70,9 @@ def test_days_are_days_on_any_bars(hear, sentence, chart, interval):
 
 def test_a_question_about_another_symbol_leaves_the_chart(hear):
     assert hear("where's SPY?") == [("get_stock_price", {"symbol": "SPY"})]
-    assert hear("what's Tesla's RSI") == [("get_indicator_value", {"indicator": "RSI", "symbol": "TSLA"})]
+    assert hear("what's Tesla's RSI") == [
+        ("get_indicator_value", {"indicator": "RSI", "period": 14, "symbol": "TSLA"})
+    ]
 
 
 def test_here_is_the_pointer(hear):
@@ -108,9 +110,11 @@ def test_a_bare_answer_to_a_models_question_goes_to_the_model(hear):
 
 def test_a_guessed_price_asks_for_the_quote(grammar):
     sentence = "Ford, support at nine seventy five"
-    assert grammar.understand(sentence, Situation(BLANK, date(2026, 6, 15))).wants_price == "F"
-    settled = grammar.understand(sentence, Situation(BLANK, date(2026, 6, 15), prices={"F": 11}))
-    assert (settled.wants_price, settled.calls[-1].arguments["price"]) == (None, 9.75)
+    assert grammar.understand(sentence, Situation(BLANK, date(2026, 6, 15))).wants_latest == "F"
+    settled = grammar.understand(
+        sentence, Situation(BLANK, date(2026, 6, 15), latest={"F": Latest(11, "USD", 2, TODAY, "UTC")})
+    )
+    assert (settled.wants_latest, settled.calls[-1].arguments["price"]) == (None, 9.75)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +146,7 @@ def test_an_unknown_name_is_declined_with_near_ones(hear):
         ("go to December", {"start": "2025-12-01", "end": "2025-12-31"}),
         ("from November to February 2024", {"start": "2023-11-01", "end": "2024-02-29"}),
         ("since March", {"start": "2026-03-01"}),
-        ("the last two weeks", {"start": "2026-06-01"}),
+        ("the last two weeks", {"start": "2026-06-02"}),
     ],
 )
 def test_a_date_without_a_year_is_the_latest_one(hear, sentence, arguments):
@@ -171,7 +175,7 @@ def test_an_order_is_refused_with_what_would_draw_a_plan(hear, sentence):
         "add RSI if it breaks out",
         "add RSI and the squeeze thing",
         "show me Tesla with",
-        "add RSI, money flow, MACD",
+        "add RSI, order flow, MACD",
         "add RSI and dark mode",
         "Blorptronix, add RSI",
         "I own Nvidia, so add the RSI",
@@ -189,7 +193,6 @@ def test_an_order_is_refused_with_what_would_draw_a_plan(hear, sentence):
         "I'm going to Target",
         "give me five minutes",
         "I need a coffee",
-        "show me the gap",
         "add RSI, never mind",
         "give me one minute im on the phone",
         "just one minute",
@@ -240,7 +243,7 @@ def test_levels_asked_of_another_symbol_are_drawn_on_it(hear):
 
 
 def test_nonsense_is_not_called_an_unknown_symbol(hear):
-    assert hear("blah blah").reason is None
+    assert hear("blah blah").reason == "I did not understand “blah blah”."
 
 
 async def test_a_refused_plan_is_completed_by_the_next_turn(chartspeak):

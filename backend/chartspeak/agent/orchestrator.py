@@ -135,6 +135,8 @@ class Orchestrator:
         while isinstance(meaning, Plan) and (symbol := meaning.wants_latest):
             situation = replace(situation, latest={**situation.latest, symbol: await self._latest(symbol)})
             meaning = self.grammar.understand(turn.query, situation)
+        if isinstance(meaning, Declined) and not self.model:
+            return self.grammar.with_advice(meaning, turn.query, situation)
         return meaning
 
     async def _latest(self, symbol: str) -> Latest | None:

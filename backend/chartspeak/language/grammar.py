@@ -2,7 +2,6 @@
 
 import math
 import re
-import textwrap
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +11,7 @@ from chartspeak.formulas.parse import parse
 from chartspeak.formulas.tree import Apply, Name, walk
 from chartspeak.language.answers import chosen
 from chartspeak.language.clauses import changes_in
+from chartspeak.language.declines import not_understood, with_offers
 from chartspeak.language.examples import nearest_examples
 from chartspeak.language.outcomes import Declined, Halt, Plan, Response, Situation
 from chartspeak.language.parsing.makers import Makers
@@ -26,25 +26,18 @@ from chartspeak.language.planning.planner import planned
 from chartspeak.language.values import Change, Piece, Remark
 from chartspeak.language.words.numbers import NUMBER_WORDS, begins_number
 from chartspeak.language.words.restarts import without_restarts
-from chartspeak.language.words.sentence import PAUSE, Sentence
+from chartspeak.language.words.sentence import Sentence
 from chartspeak.language.words.symbols import Mention, SymbolReader
 from chartspeak.language.words.typos import Speller
 from chartspeak.market.symbols import Directory
-from chartspeak.sessions.conversation import Call, Choice, Exchange
+from chartspeak.sessions.conversation import Call, Exchange
 from chartspeak.tools.definition import AnyTool
 
 MAX_WORDS = 100
 MAX_NUMBERS = 24
+_STEPS_FOR_ADVICE = 4_000
 _OPERATOR = re.compile(r".[<>=*/+\[]| - ")
-_USES = {
-    "Is it so now?": "is {}?",
-    "Scan for it": "scan for {}",
-    "Alert me": "alert me when {}",
-    "When was it so?": "when was {}?",
-}
-"""What a condition said by itself may be wanted for."""
 _READING = ("get_indicator_value", "get_stock_price", "plot_formula")
-_MOST_OFFERS_TRIED = 3
 
 Outcome = Plan | Response | Declined
 
@@ -87,11 +80,23 @@ class Grammar:
                     Sentence(f"{previous.query.rstrip('.?!')} {text}"), situation, budget
                 )
                 outcome = completed if isinstance(completed, Plan) else outcome
-            if isinstance(outcome, Declined) and not outcome.choices:
-                outcome = self._with_offers(outcome, said, situation, budget)
-        return (
-            replace(outcome, suggestions=nearest_examples(text)) if isinstance(outcome, Declined) else outcome
-        )
+        return outcome
+
+    def with_advice(self, declined: Declined, text: str, situation: Situation) -> Declined:
+        """Adds what could be said in its place.
+
+        That takes several more readings, so is done only when it will be shown.
+        """
+        said, budget = Sentence(text), Budget(_STEPS_FOR_ADVICE)
+        with suppress(OutOfTime):
+            if not declined.choices and len(said.words) <= MAX_WORDS:
+                declined = with_offers(
+                    declined,
+                    said,
+                    self._parser(said, situation, budget),
+                    lambda part: isinstance(self._attempt(Sentence(part), situation, budget), Plan),
+                )
+        return replace(declined, suggestions=nearest_examples(text))
 
     def _attempt(self, sentence: Sentence, situation: Situation, budget: Budget) -> Outcome:
         if quotes_someone(sentence):
@@ -113,7 +118,7 @@ class Grammar:
             ] == ["ask"]:
                 readings = others
         if not readings:
-            return self._not_understood(sentence, parser)
+            return not_understood(sentence, parser, self._speller, self._directory)
         if asked and asked[-1].name not in _READING and _seems_to_go_on(sentence, readings[0]):
             return Declined(
                 reason="I cannot tell how that goes on from the last question. Please ask it in full."
@@ -168,86 +173,14 @@ class Grammar:
         plans = [each for each in outcomes if isinstance(each, Plan)]
         if any(each.calls != plans[0].calls for each in plans):
             return Declined(reason="I can read that in two ways. Please put it differently.")
-        return plans[0] if plans else min(outcomes, key=lambda each: isinstance(each, Declined))
-
-    def _not_understood(self, sentence: Sentence, parser: Parser) -> Declined:
-        words = sentence.words
-        start = end = min(parser.furthest, len(words) - 1)
-        while end < len(words) and words[end] not in self.words:
-            end += 1
-        if not words:
-            return Declined()
-        name, names_symbol = (
-            sentence.written(start, max(end, start + 1))[:40],
-            any(parser.read("stock", at) for at in range(parser.furthest) if words[at] != PAUSE),
+        passed_over = tuple(
+            word for piece in readings[0] if isinstance(piece, Remark) for word in piece.words
         )
-        asks_for_one = any(
-            found.end == start and found.value.act == "show"
-            for at in range(start)
-            for found in parser.read("verb", at)
+        return (
+            replace(plans[0], passed_over=passed_over)
+            if plans
+            else min(outcomes, key=lambda each: isinstance(each, Declined))
         )
-        if (
-            0 < end - start < 5
-            and self._speller.is_strange(words[start])
-            and (asks_for_one or (not start and name.isupper()))
-        ):
-            near = [listing.title for listing in self._directory.near(name, limit=3)]
-            advice = (
-                f"Did you mean {' or '.join(near)}?"
-                if near
-                else 'For one that I do not list, say "ticker" first.'
-            )
-            text, (left, _), right = sentence.text, sentence.spans[start], sentence.spans[end - 1][1]
-            choices = tuple(
-                Choice(label=each.title, sentence=f"{text[:left]}${each.symbol}{text[right:]}")
-                for each in self._directory.near(name, limit=3)
-            )
-            return Declined(
-                choices=choices, reason=f"I don't know a symbol called {name}. {advice}", names_symbol=True
-            )
-        rest = textwrap.shorten(sentence.written(start, len(words)).strip(" ,.?!"), 80, placeholder="...")
-        lone_word = len(words) == 1 and self._speller.is_strange(words[0])
-        return Declined(
-            reason=f"I did not understand “{rest}”." if rest else None, names_symbol=names_symbol or lone_word
-        )
-
-    def _with_offers(
-        self, outcome: Declined, sentence: Sentence, situation: Situation, budget: Budget
-    ) -> Declined:
-        """What a condition on its own could be used for, or else the opening words that do make a request."""
-        parser, words = self._parser(sentence, situation, budget), sentence.words
-        last = len(words) - (words[-1:] == [PAUSE])
-        if last and any(found.end == last for found in parser.read("condition", 0)):
-            uses = (
-                Choice(label=label, sentence=use.format(sentence.written(0, last)))
-                for label, use in _USES.items()
-            )
-            return replace(
-                outcome,
-                choices=tuple(uses),
-                reason="That is a condition, but I cannot tell what you want of it.",
-            )
-        ends = {found.end for start in range(min(len(words), 6)) for found in parser.read("question", start)}
-        ends |= {at for at, word in enumerate(words) if word in (PAUSE, "and", "then", "but")}
-        for end in sorted(
-            (
-                end
-                for end in ends
-                if 0 < end < last
-                and not sentence.text[sentence.spans[end - 1][1]].isalnum()
-                and sentence.text[sentence.spans[end - 1][1]] != "&"
-            ),
-            reverse=True,
-        )[:_MOST_OFFERS_TRIED]:
-            part = sentence.written(0, end).rstrip(" ,")
-            if isinstance(self._attempt(Sentence(part), situation, budget), Plan):
-                rest = sentence.written(end, last).strip(" ,")[:80]
-                return replace(
-                    outcome,
-                    choices=(Choice(label=f"Just “{part}”", sentence=part),),
-                    reason=outcome.reason or f"I did not understand “{rest}”.",
-                )
-        return outcome
 
 
 def typed_formula(sentence: str, situation: Situation) -> Plan | None:

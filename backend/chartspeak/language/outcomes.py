@@ -40,6 +40,8 @@ class Plan:
     calls: tuple[Call, ...]
     wants_latest: str | None = None
     """The calls hold a guess that this symbol's prices would settle: 975 or 9.75, or when last month was."""
+    passed_over: tuple[str, ...] = ()
+    """The words of any statement that was made beside the request."""
 
 
 @dataclass(frozen=True)

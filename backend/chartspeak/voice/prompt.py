@@ -9,7 +9,7 @@ _ECHO_WORDS = 4
 # It reads as speech, which works better than a list. It has no numbers, which would pull prices their way.
 _VOCABULARY = (
     "Go to chart. Pull up stochastic, Bollinger, Heikin Ashi, log scale. Add VWAP, EMA, MACD, SMA, RSI. "
-    "Put a line, draw support, mark resistance."
+    "Scan oversold, backtest drawdown. Put a line, draw support, mark resistance."
 )
 
 

@@ -8,7 +8,8 @@ from chartspeak.language.clauses.ties import tied
 from chartspeak.language.clauses.verbs import governed
 from chartspeak.language.outcomes import Situation, decline
 from chartspeak.language.replies import reply
-from chartspeak.language.values import Change, Indicators, Link, Piece, Request
+from chartspeak.language.values import Change, Dates, Indicators, Link, Piece, Request
+from chartspeak.language.words.dates import Dated
 from chartspeak.language.words.lists import word_list
 from chartspeak.language.words.sentence import Sentence
 from chartspeak.language.words.symbols import Mention
@@ -37,6 +38,11 @@ def _stop_at_talk(pieces: Sequence[Piece], sentence: Sentence, situation: Situat
         raise reply(courtesies[-1])
     if any(change.thing == Request("reply", {"topic": "order"}) for change in changes):
         raise reply("order")
+    match changes[-1].thing if changes else None:
+        case Dates(Dated(None, _, None), None, open_end=None) if (
+            len(sentence.words[-1]) == 3 and "go" not in sentence.words
+        ):
+            raise decline()  # Jan and May are people too.
     if any(change.act or isinstance(change.thing, Request) for change in changes):
         return
     words, previous = set(sentence.words), situation.previous

@@ -38,7 +38,7 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
     changes = [piece for piece in pieces if isinstance(piece, Change)]
     said = [change.thing for change in changes if change.thing]
     asking = Link("correction") in pieces or any(
-        each.act or isinstance(each.thing, Request) for each in changes
+        each.act or isinstance(each.thing, Request | Label) for each in changes
     )
     if any(remark.idle and remark.about for remark in remarks) or not (
         asking or _is_plainly_a_request(said, remarks)
@@ -137,8 +137,8 @@ def _referents(change: Change, about: list[Thing], said: list[Thing], located: b
     match change.old or change.thing, numbers:
         case Lines(here=True) as lines, [Amount(prices)]:
             meant = [replace(lines, prices=prices, here=False)]
-        case Lines(here=True), [Lines()]:
-            meant = numbers
+        case Lines(kind, here=True), [Lines() as told]:
+            meant = [told if kind in ("line", "level") else replace(told, kind=kind)]
         case Label("support" | "resistance" as kind), [Amount(prices)]:
             return [Change(Lines(kind, prices), "draw")]
         case It(plural=True), _ if len(set(map(type, named))) == 1:

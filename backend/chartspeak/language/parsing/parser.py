@@ -4,14 +4,12 @@ import itertools
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from chartspeak.language.parsing.guards import GUARDS, queried
+from chartspeak.language.parsing.guards import GUARDS
 from chartspeak.language.parsing.makers import Fields, Makers
+from chartspeak.language.parsing.plain import is_plain
 from chartspeak.language.parsing.readers import Found, Readers
 from chartspeak.language.parsing.rulebook import Branch, Rulebook
 from chartspeak.language.values import (
-    BRINGING,
-    TAKING_AWAY,
-    Alerts,
     Amount,
     Change,
     Dates,
@@ -40,15 +38,7 @@ _SOFT_COST = 0.02
 _MOST_SKIPPED = 4
 _TIE = 1e-9
 _BREAKS = (PAUSE, "and", "but")
-_PLAIN_LINKS = frozenset(
-    map(Link, ("pause", "and", "then", "too", "with", "on", "to", "at", "for", "pad", "thanks", "greeting"))
-)
 _PARTING = frozenset(map(Link, ("pause", "and", "then", "too", "except")))
-_BESIDE_A_VERB = _PLAIN_LINKS | frozenset(
-    map(Link, ("hesitation", "no", "correction", "instead", "instead_of", "glue", "except"))
-)
-_ASKING = frozenset({"how", "what", "which", "who", "when", "where"})
-_NOW = frozenset({"now", "currently"})
 _SUMS = frozenset({"series", "product", "atom"})
 """A comma within arithmetic changes what it means, so none is passed over there."""
 _SMALL = frozenset({"one", "two", "three"})
@@ -89,12 +79,14 @@ class Parser:
         self._roots, self._readers, self._makers, self._budget = rulebook.roots, readers, makers, budget
         self._known: dict[tuple[str, int], list[Found]] = {}
         self._forms = [_forms(word, following) for word, following in itertools.pairwise([*words, ""])]
+        ruled_out = rulebook.ruled_out(words)
         self._worth = [
-            rulebook.kinds_that_begin(forms, readers.worth_trying(at)) for at, forms in enumerate(self._forms)
+            rulebook.kinds_that_begin(forms, readers.worth_trying(at), ruled_out)
+            for at, forms in enumerate(self._forms)
         ]
         self._light = word_list("light") if lenient else frozenset()
         self._skips = list(map(self._skips_from, range(len(words))))
-        self._queried = queried(sentence, 0)
+        self._sentence = sentence
         self.furthest = 0
         """How many words, from the first, have been given a meaning."""
 
@@ -104,7 +96,9 @@ class Parser:
         Plain settings are taken as that. Words are passed over as a remark only if there is no other way.
         """
         kinds: tuple[str, ...] = ("filler", "link", "change", "reason")
-        plain = [pieces for pieces in self._cheapest(kinds[:3], set())[:1] if self._is_plain(pieces)]
+        plain = [
+            pieces for pieces in self._cheapest(kinds[:3], set())[:1] if is_plain(pieces, self._sentence)
+        ]
         if plain and not going_on:
             return plain
         kinds += ("question", *["going_on"] * going_on)
@@ -120,36 +114,6 @@ class Parser:
         if plain and not (follows and Change(act="show") not in found[0]):
             return plain
         return found if asked else found[:1]
-
-    def _is_plain(self, pieces: tuple[Piece, ...]) -> bool:
-        """Whether it is no more than verbs and settings, with no sign that its words belong together."""
-        changes = [piece for piece in pieces if isinstance(piece, Change)]
-        things, acts = (
-            [each.thing for each in changes if each.thing],
-            [each.act for each in changes if each.act],
-        )
-        kinds = list(map(type, things))
-        doubts = (
-            "/" in self._words and kinds.count(Mention) > 1,
-            not acts and (self._queried or not _NOW.isdisjoint(self._words[2:]) or Dates in kinds),
-            Request in kinds and len(things) + len(acts) > 1,
-            any(getattr(thing, "kind", None) == "plan" for thing in things) and len(things) > 1,
-            Group in kinds and set(acts) <= {"show"},
-            Alerts in kinds and (set(acts) <= set(BRINGING) or isinstance(changes[0].thing, Alerts)),
-            not _ASKING.isdisjoint(self._words),
-            any(
-                isinstance(first.thing, Duration)
-                and not first.thing.role
-                and second.thing == Indicators("ROC")
-                for first, second in itertools.pairwise(changes)
-            ),
-            "find" in acts or changes[-1:] == [Change(act="show")],
-            any(each.act in TAKING_AWAY and not each.late for each in changes[1:]) and Dates in kinds,
-        )
-        return not any(doubts) and all(
-            isinstance(piece, Change) or piece in (_BESIDE_A_VERB if acts else _PLAIN_LINKS)
-            for piece in pieces
-        )
 
     def read(self, kind: str, start: int) -> list[Found]:
         found = self._known.get((kind, start))

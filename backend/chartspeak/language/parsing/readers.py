@@ -29,15 +29,26 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _FORMULA_SIGN = re.compile(r"[(\[_*/]|\w\.[a-z]| - ", re.IGNORECASE)
 _FORMULA_PIECE = re.compile(r"""\s*("[^"]*"|'[^']*'|[\w.]+|.)""")
 _GOES_ON = re.compile(r"[.=:-]\w")
+_NAMED = frozenset({"list", "watchlist", "line", "level", "called", "from"})
 _TICKER = re.compile(r"\$?\^?[A-Z0-9][A-Z0-9.=:/-]*(?<![.:])")
 
 _DATES = frozenset({"dated", "whole_date", "month", "year"})
-_ANYWHERE = frozenset({*GUARDS, *STATEMENTS, "code", "day", "text", "new_name", "anything"})
+_ANYWHERE = frozenset({*GUARDS, *STATEMENTS, "code", "day", "text", "anything"})
 _AT_A_NUMBER = _DATES | {*AMOUNTS, "mention"}
 READERS = (
     _ANYWHERE
     | _AT_A_NUMBER
-    | {"capitals", "gerund", "alert_id", "dash", "written", "written_test", "list_name", "tickers"}
+    | {
+        "capitals",
+        "gerund",
+        "alert_id",
+        "dash",
+        "written",
+        "written_test",
+        "list_name",
+        "new_name",
+        "tickers",
+    }
 )
 
 
@@ -78,6 +89,8 @@ class Readers:
             readers |= _DATES
         if word.endswith("ing"):
             readers.add("gerund")
+        if not _NAMED.isdisjoint(self._words[max(at - 2, 0) : at + 3]):
+            readers.add("new_name")
         if self._situation.own_symbols or self._symbols.may_begin(self._sentence, at):
             readers |= {"mention", "capitals"}
         if self._has_formula and word != PAUSE:

@@ -6,6 +6,8 @@ In a `.rules` file, a line at the margin is a heading, and the indented lines un
     style: Style style=area            a kind of value, what makes it, and fields that are set
     test: Formula                      here a wording may end in `=> formula`, with its {fields} filled in
 
+A heading may end in `needs` and some words: for speed, its kind is then tried only in a sentence that has
+one.
 Headings with one name add up. Where words can be read in several ways, the cheapest wins. A wording costs
 0.1, or
 what `cost=` says, on top of the values in its slots.
@@ -13,7 +15,7 @@ what `cost=` says, on top of the values in its slots.
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -91,6 +93,7 @@ class Rulebook:
     def __init__(self, extra: Iterable[Wording] = ()) -> None:
         self.parts: dict[str, list[Template]] = defaultdict(list)
         self.wordings: list[Wording] = []
+        self._needs: dict[str, frozenset[str]] = {}
         for filename in sorted(file.name for file in DATA.iterdir() if file.name.endswith(".rules")):
             self._read(lines(filename))
         self._read(_registry_rules())
@@ -108,10 +111,15 @@ class Rulebook:
                 self._opened_by[opening].add(kind)
         self.kinds_that_begin = lru_cache(maxsize=8_192)(self._kinds_that_begin)
 
-    def _kinds_that_begin(self, words: tuple[str, ...], readers: frozenset[str]) -> frozenset[str]:
+    def ruled_out(self, words: Collection[str]) -> frozenset[str]:
+        return frozenset(kind for kind, needed in self._needs.items() if needed.isdisjoint(words))
+
+    def _kinds_that_begin(
+        self, words: tuple[str, ...], readers: frozenset[str], ruled_out: frozenset[str]
+    ) -> frozenset[str]:
         """Those worth trying at a word where these readers are."""
         openings = [*words, *(Slot("", reader) for reader in readers)]
-        return readers.union(*(self._opened_by.get(opening, ()) for opening in openings))
+        return readers.union(*(self._opened_by.get(opening, ()) for opening in openings)) - ruled_out
 
     def _openings_of(self, kind: str) -> frozenset[str | Slot]:
         def of(branch: Branch) -> Iterator[str | Slot]:
@@ -129,6 +137,8 @@ class Rulebook:
             if not line[0].isspace():
                 name, *rest = line.split()
                 maker, settings = "".join(rest[:1]), [setting(word) for word in rest if "=" in word]
+                if "needs" in rest:
+                    self._needs[name.removesuffix(":")] = frozenset(rest[rest.index("needs") + 1 :])
                 continue
             wording, _, formula = line.partition(" => ")
             template = (*settings, *([Setting("text", formula.strip())] if formula else []), parse(wording))

@@ -146,7 +146,7 @@ def aside(sentence: Sentence, start: int) -> Iterator[int]:
         and opens_well
         and not listed
         and not named
-        and not any(_commands(sentence, at) for at in range(start, end))
+        and not any(_commands(sentence, at) or _adds_more(sentence, at, start) for at in range(start, end))
     ):
         yield end
 
@@ -200,13 +200,28 @@ STATEMENTS: dict[str, tuple[Callable[[Sentence, int], Iterator[int]], float]] = 
 
 def _up_to_a_request(sentence: Sentence, start: int, barred: frozenset[str]) -> Iterator[int]:
     for at, word in enumerate(sentence.words[start : start + _LONGEST_REMARK], start):
-        if word == PAUSE or word in barred or (barred is not _UNMEANT and _commands(sentence, at)):
+        if (
+            word == PAUSE
+            or word in barred
+            or _adds_more(sentence, at, start)
+            or (barred is not _UNMEANT and _commands(sentence, at))
+        ):
             return
         opener = _opener(sentence, at + 1)
         if sentence.word(at + 1) in ("", PAUSE) or (opener and word not in _QUOTING and word not in _HANGING):
             yield at + 1
         if opener and opener not in _WEAK_OPENERS:
             return
+
+
+def _adds_more(sentence: Sentence, at: int, start: int) -> bool:
+    """A condition or a further thing may belong to the request: "... if it is cheap", "... and the P/E"."""
+    word, following = sentence.words[at], sentence.word(at + 1)
+    return (
+        (word in ("if", "unless") and at > start + 1)
+        or (word in ("and", "with") and following in ("the", "a"))
+        or word == "/"
+    )
 
 
 def _commands(sentence: Sentence, at: int) -> bool:

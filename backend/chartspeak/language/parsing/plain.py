@@ -1,0 +1,55 @@
+"""Tells a plain list of settings, which is taken as it is, from words that may be a question."""
+
+from chartspeak.language.parsing.guards import queried
+from chartspeak.language.values import (
+    BRINGING,
+    TAKING_AWAY,
+    Alerts,
+    Change,
+    Dates,
+    Duration,
+    Group,
+    Indicators,
+    Link,
+    Piece,
+    Request,
+)
+from chartspeak.language.words.sentence import Sentence
+from chartspeak.language.words.symbols import Mention
+
+_PLAIN_LINKS = frozenset(
+    {"pause", "and", "then", "too", "with", "on", "to", "at", "for", "pad", "thanks", "greeting"}
+)
+_BESIDE_A_VERB = _PLAIN_LINKS | {"hesitation", "no", "correction", "instead", "instead_of", "glue", "except"}
+_ASKING = frozenset({"how", "what", "which", "who", "when", "where"})
+_NOW = frozenset({"now", "currently"})
+
+
+def is_plain(pieces: tuple[Piece, ...], sentence: Sentence) -> bool:
+    changes = [piece for piece in pieces if isinstance(piece, Change)]
+    acts, words = [each.act for each in changes if each.act], sentence.words
+    kinds = [type(each.thing) for each in changes if each.thing]
+    if not (_BESIDE_A_VERB if acts else _PLAIN_LINKS).issuperset(
+        piece.role for piece in pieces if isinstance(piece, Link)
+    ):
+        return False
+    return not (
+        not _ASKING.isdisjoint(words)
+        or "find" in acts
+        or (not acts and (queried(sentence, 0) or not _NOW.isdisjoint(words[2:]) or Dates in kinds))
+        or changes[-1:] == [Change(act="show")]  # "Mark today's open."
+        or ("/" in words and kinds.count(Mention) > 1)  # "NVDA/SPY"
+        or (Request in kinds and len(kinds) + len(acts) > 1)  # "Add it to my watchlist."
+        or (Group in kinds and set(acts) <= {"show"})  # "Show me the rest."
+        or (Alerts in kinds and (set(acts) <= set(BRINGING) or isinstance(changes[0].thing, Alerts)))
+        or (Dates in kinds and any(each.act in TAKING_AWAY for each in changes[1:]))  # "AMZN close on May 5."
+        or any(map(_belong_together, changes, changes[1:]))
+    )
+
+
+def _belong_together(first: Change, second: Change) -> bool:
+    """ "3 month ROC", "the target on my plan"."""
+    plan = any(getattr(each.thing, "kind", None) == "plan" for each in (first, second))
+    return bool(plan and first.thing and second.thing) or (
+        isinstance(first.thing, Duration) and second.thing == Indicators("ROC")
+    )

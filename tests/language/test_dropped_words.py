@@ -1,0 +1,94 @@
+"""No word that matters is dropped: change one, or add what no tool can do, and the calls must change or none
+be made.
+"""
+
+import random
+import re
+
+import pytest
+
+from chartspeak.formulas.charted import configure
+from chartspeak.language.words.sentence import Sentence
+from tests.language.stored import QUESTIONS, calls_of, situation_of
+from tests.utterances.scoring import SETS, cases_in
+
+SWAPS = [
+    ("above", "below"), ("crossover", "crossunder"), ("highest", "lowest"), ("best", "worst"), ("rises", "falls"), ("oversold", "overbought"),
+    ("bullish", "bearish"), ("golden", "death"), ("support", "resistance"), ("upper", "lower"), ("weekly", "hourly"), ("monthly", "hourly"),
+    ("months", "weeks"), ("years", "months"), ("March", "August"), ("Tesla", "Netflix"), ("Apple", "Netflix"), ("Nvidia", "Netflix"),
+    ("Microsoft", "Netflix"), ("Amazon", "Netflix"), ("SPY", "IWM"), ("QQQ", "IWM"), ("AMD", "IWM"), ("TSLA", "IWM"), ("NVDA", "IWM"),
+    ("fifty", "sixty"), ("twenty", "thirty"), ("five", "nine"),
+]  # fmt: skip
+OTHER = {second.lower(): first for first, second in SWAPS} | {
+    first.lower(): second for first, second in SWAPS
+}
+CHANGEABLE = re.compile(rf"(?<![\d.,])\d+(?![\d,]|\.\d)|\b(?:{'|'.join(OTHER)})\b", re.IGNORECASE)
+UNDOABLE = (
+    " and email it to my broker",
+    " with a P/E under 20",
+    " if insiders are buying",
+    " and the analysts' price target",
+)
+SECOND_THOUGHT = re.compile(
+    r"(?i).*\b(no|not|wait|sorry|mean|meant|actually|rather|scratch|make (it|that)|instead "
+    r"of|from|uh|um|er|i\.e)\b"
+)
+"""What is said before one of these may be taken back, or be only how things were."""
+
+
+SIGNED = re.compile(r"(?i)how far|how many ATRs|what percent")
+"""A distance is answered with its sign, whichever side was asked about."""
+KEPT = re.compile(r"(?i)\bkeep the $")
+
+
+def indicators_of(start):
+    names = [text.partition(":") for text in start.get("indicators", ())]
+    return tuple(
+        configure(name, period=int(period) if period else None).but(id=f"i{number}")
+        for number, (name, _, period) in enumerate(names, 1)
+    )
+
+
+def stored(grammar):
+    for case in QUESTIONS:
+        yield case["say"], situation_of(grammar, case.get("symbol", "AAPL"), case.get("before", ()))
+    for case in (case for path in SETS for case in cases_in(path)):
+        start = case.get("start", {})
+        for turn, sentence in enumerate(case["say"]):
+            yield (
+                sentence,
+                situation_of(
+                    grammar, start.get("symbol", "AAPL"), case["say"][:turn], indicators=indicators_of(start)
+                ),
+            )
+
+
+def changed(sentence, passed_over):
+    """The sentence with each number, symbol, period, interval and direction changed in turn."""
+    taken_back = SECOND_THOUGHT.match(sentence)
+    for found in CHANGEABLE.finditer(sentence, taken_back.end() if taken_back else 0):
+        signed = found[0] in ("above", "below") and SIGNED.search(sentence)
+        if (
+            Sentence(found[0]).words[0] not in passed_over
+            and not signed
+            and not KEPT.search(sentence[: found.start()])
+        ):
+            other = str(int(found[0]) + 3) if found[0].isdigit() else OTHER[found[0].lower()]
+            yield sentence[: found.start()] + other + sentence[found.end() :]
+
+
+@pytest.mark.parametrize("half", [0, 1])
+def test_a_changed_word_or_an_impossible_clause_changes_the_calls(grammar, half):
+    chance, tried, unnoticed = random.Random(half), 0, []
+    for sentence, situation in list(stored(grammar))[half::2]:
+        if calls := calls_of(grammar, sentence, situation):
+            others = [
+                *changed(sentence, grammar.understand(sentence, situation).passed_over),
+                sentence.rstrip(".?! ") + chance.choice(UNDOABLE),
+            ]
+            unnoticed += [
+                (sentence, other) for other in others if calls_of(grammar, other, situation) == calls
+            ]
+            tried += len(others)
+    assert tried > 3_000
+    assert unnoticed == []
