@@ -284,8 +284,8 @@ def amended(old: Thing | None, new: Thing | None) -> Thing | None:
         case Duration(), Amount((number,)) if old.unit not in ("ytd", "max", "auto"):
             return replace(old, count=number.value)
         case Request(tool, said), Amount((number,)):
-            numbers = [name for name, value in said.items() if isinstance(value, Number)]
-            return Request(tool, {**said, numbers[-1]: number}) if numbers else None
+            named = [name for name, value in said.items() if isinstance(value, Number)]
+            return Request(tool, {**said, named[-1]: number}) if named else None
         case Style(), Lines("line", ()):
             return Style("line")
         case (Amount() | It(), Indicators() | Lines() | Duration() | Amount()) | (Lines("line", ()), Style()):

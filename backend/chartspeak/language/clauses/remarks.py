@@ -75,9 +75,8 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
     ):
         raise decline()
     about = _spoken_of(remarks)
-    pieces = [Link("pause") if isinstance(piece, Remark) else piece for piece in pieces] + [Change(It())] * (
-        not said and (changes[-1].act != "show" or Link("pad") in pieces[-2:])
-    )
+    pieces = [Link("pause") if isinstance(piece, Remark) else piece for piece in pieces]
+    pieces += [Change(It())] * (not said and (changes[-1].act != "show" or Link("pad") in pieces[-2:]))
     for at, piece in enumerate(pieces):
         if isinstance(piece, Change) and (meant := _referents(piece, about, said, _has_company(pieces, at))):
             pieces[at : at + 1] = meant

@@ -198,7 +198,7 @@ def is_bare_indicator(formula: Formula) -> bool:
         node = _inside(tree_of(formula.text))
         return (
             is_indicator(node)
-            or node in map(tree.Name, ("open", "high", "low", "close", "volume"))
+            or (isinstance(node, tree.Name) and node.name in ("open", "high", "low", "close", "volume"))
             or isinstance(node, tree.Number)
         )
     return True

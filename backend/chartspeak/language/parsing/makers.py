@@ -128,6 +128,8 @@ def _merged(kind: Any, fields: Fields) -> Any:
 def _makes_sense(made: object) -> bool:
     match made:
         case Change(new, _, old) if old:
+            if isinstance(old, Amount) and isinstance(new, Duration):
+                return as_indicators(new) is not None
             if isinstance(old, It | Amount):
                 return isinstance(new, Indicators | Amount | Lines | Here | Duration | Mention)
             if isinstance(old, Indicators):

@@ -118,7 +118,7 @@ class Rulebook:
         self, words: tuple[str, ...], readers: frozenset[str], ruled_out: frozenset[str]
     ) -> frozenset[str]:
         """Those worth trying at a word where these readers are."""
-        openings = [*words, *(Slot("", reader) for reader in readers)]
+        openings: list[str | Slot] = [*words, *(Slot("", reader) for reader in readers)]
         return readers.union(*(self._opened_by.get(opening, ()) for opening in openings)) - ruled_out
 
     def _openings_of(self, kind: str) -> frozenset[str | Slot]:
@@ -141,7 +141,11 @@ class Rulebook:
                     self._needs[name.removesuffix(":")] = frozenset(rest[rest.index("needs") + 1 :])
                 continue
             wording, _, formula = line.partition(" => ")
-            template = (*settings, *([Setting("text", formula.strip())] if formula else []), parse(wording))
+            template: Template = (
+                *settings,
+                *([Setting("text", formula.strip())] if formula else []),
+                parse(wording),
+            )
             if name.startswith("<"):
                 self.parts[name[1:-1]].append(template)
             else:

@@ -146,7 +146,7 @@ def aside(sentence: Sentence, start: int) -> Iterator[int]:
         and opens_well
         and not listed
         and not named
-        and not any(_commands(sentence, at) or _adds_more(sentence, at, start) for at in range(start, end))
+        and not any(_commands(sentence, at) or _adds_more(sentence, at) for at in range(start, end))
     ):
         yield end
 
@@ -203,7 +203,7 @@ def _up_to_a_request(sentence: Sentence, start: int, barred: frozenset[str]) -> 
         if (
             word == PAUSE
             or word in barred
-            or _adds_more(sentence, at, start)
+            or _adds_more(sentence, at)
             or (barred is not _UNMEANT and _commands(sentence, at))
         ):
             return
@@ -214,11 +214,14 @@ def _up_to_a_request(sentence: Sentence, start: int, barred: frozenset[str]) -> 
             return
 
 
-def _adds_more(sentence: Sentence, at: int, start: int) -> bool:
+def _adds_more(sentence: Sentence, at: int) -> bool:
     """A condition or a further thing may belong to the request: "... if it is cheap", "... and the P/E"."""
     word, following = sentence.words[at], sentence.word(at + 1)
     return (
-        (word in ("if", "unless") and at > start + 1)
+        (
+            word in ("if", "unless")
+            and sentence.word(at - 1) not in ("see", "know", "check", "tell", "wonder", "sure")
+        )
         or (word in ("and", "with") and following in ("the", "a"))
         or word == "/"
     )

@@ -277,7 +277,7 @@ def _with_it(tool: str, said: Said, asked: list[Call], draft: Draft) -> None:
         return draft.call(
             tool, name=said["name"], formula=formula if interval == "1d" else f'on("{interval}", {formula})'
         )
-    where = (
+    where: Said = (
         {"list": old.get("list", True)}
         if was == "screen_watchlist"
         else {name: old[name] for name in ("symbols", "list") if name in old}

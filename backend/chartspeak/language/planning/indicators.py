@@ -204,7 +204,7 @@ def _arguments(said: Indicators, name: str, draft: Draft) -> list[dict[str, Any]
 
 def _anchor(said: Dates | Here | None, draft: Draft) -> str | None:
     if not isinstance(said, Here):
-        return said and str(between(said, draft)[0])
+        return str(between(said, draft)[0]) if said else None
     if (pointer := draft.situation.view.pointer) is None:
         raise ask("From when? Point at a bar, or say a date.")
     return f"{moment(pointer.time, draft.latest().timezone):%Y-%m-%d %H:%M}".removesuffix(" 00:00")

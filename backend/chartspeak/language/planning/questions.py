@@ -59,7 +59,7 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
         return _call(*history.performance(said, symbols, draft), draft)
     if (symbols[1:] and tool in _DRAWING) or (symbols and "list" in said):
         raise decline()
-    for symbol in symbols or [None]:
+    for symbol in symbols or [""]:
         for one in figures.each_asked(said, draft) if tool == "get_value" else [said]:
             _ask(tool, {**one, "symbol": symbol} if symbol else dict(one), draft)
 

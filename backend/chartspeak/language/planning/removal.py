@@ -91,12 +91,9 @@ def _remove_it(it: It, kept: list[Thing], draft: Draft) -> None:
             return draft.call("set_chart_style", style="candles")
         if draft.just_did("find_bars", "study_event", "backtest"):
             return draft.call("clear_chart", what="marks")
+    lines, drawn, compared = _spared(kept, draft)
     _take_off(
-        [
-            item
-            for item in referents.pointed_at(it, draft)
-            if not any(item in each for each in _spared(kept, draft))
-        ],
+        [item for item in referents.pointed_at(it, draft) if item not in (*lines, *drawn, *compared)],
         draft,
     )
 

@@ -95,7 +95,7 @@ def _level_to_explain(said: dict[str, Any], draft: Draft) -> str | None:
     ):
         raise decline()
     if not said:
-        return draft.selected and draft.selected.id
+        return draft.selected.id if draft.selected else None
     return drawings.one_of(
         Lines(said.get("kind", "line"), (said["price"],) if "price" in said else ()), draft, "explain {}"
     ).id
