@@ -95,6 +95,11 @@ export interface BriefRow {
   reasons: string[];
 }
 
+export interface Call {
+  name: string;
+  arguments: { [key: string]: unknown };
+}
+
 export interface CatalogueEntry {
   name: string;
   title: string;
@@ -385,6 +390,9 @@ export interface Plan {
   risk_budget: number | null;
   shares: number | null;
   risk_amount: number | null;
+  reward_amount?: number | null;
+  currency?: string | null;
+  unit?: string | null;
 }
 
 export interface Plot {
@@ -730,6 +738,7 @@ export interface ToolCall {
   ok: boolean;
   result?: unknown;
   error?: string | null;
+  taken_back?: Call[] | null;
 }
 
 export interface ToolFrame {

@@ -108,7 +108,7 @@ def test_a_dragged_line_waits_where_it_was_put_and_goes_back_if_refused(chart):
 
     held[0].continue_()
     eventually(lambda: chart.handles()[1][1] == near(chart.y_of(195)))
-    assert {"Long · size 100", "Stop \N{MINUS SIGN}2.50% · risk 500.00 USD"} <= set(chart.texts())
+    assert {"Long · 100 shares", "Stop \N{MINUS SIGN}2.50% · risk 500.00 USD"} <= set(chart.texts())
 
 
 def test_dragging_a_stop_sizes_the_plan_again(chart):

@@ -21,8 +21,9 @@ async def test_a_plan_is_sized_exactly_and_drawn_once(chartspeak):
         ("BTC-USD", 66_000, 63_000, 500, 0.16666666, 72_000, "0.16666666 BTC, $500 at risk"),
         ("HSBA.L", 880, 860, 500, 2_500, 920, "£500 at risk"),
         ("7203.T", 2_800, 2_750, 50_000, 1_000, 2_900, "¥50,000 at risk"),
-        ("ES=F", 6_000, 5_980, 500, 25, 6_040, "do not know the contract's size"),
-        ("EURUSD=X", 1.17, 1.165, 500, 100_000, 1.18, "not lots"),
+        ("ES=F", 6_000, 5_990, 1_000, 2, 6_020, "2 contracts, $1,000 at risk"),
+        ("^GSPC", 6_000, 5_980, 500, 25, 6_040, "a unit gains $1 a point"),
+        ("EURUSD=X", 1.17, 1.165, 500, 100_000, 1.18, "100,000 units (1 lot)"),
     ],
 )
 async def test_size_and_money_suit_the_symbol(chartspeak, symbol, entry, stop, risk, shares, target, words):

@@ -140,9 +140,8 @@ class Orchestrator:
         with suppress(Refused, TimeoutError):
             async with asyncio.timeout(PRICE_WAIT_S):
                 quote, bars = await self.market.quote(symbol), await self.market.chart_bars(symbol, DAILY)
-            return Latest(
-                quote.price, quote.currency, quote.decimals, todays_date(bars, self.market.now), bars.timezone
-            )
+            today = todays_date(bars, self.market.now)
+            return Latest(quote.price, quote.currency, quote.decimals, today, bars.timezone, bars.instrument)
         return None
 
 

@@ -93,7 +93,8 @@ class Turn:
                 self.calls, self.staged_calls = self.calls + self.staged_calls, []
             if not call.ok:
                 done = self.commands and reply_text(self.calls)
-                self.calls.append(call)
+                undone = tuple(Call(name=each.name, arguments=each.arguments) for each in self.staged_calls)
+                self.calls.append(call.but(taken_back=undone or None))
                 nothing = len(plan) > 1 and not self.commands and "Nothing was changed."
                 raise TurnFailed("refused", sentences(done, call.error, nothing))
             (self.staged_calls if self.context.staged else self.calls).append(call)

@@ -1,24 +1,23 @@
 """A trade's arithmetic, in decimals: in binary, 500 / (1.10 - 1.00) rounds down to 4,999 shares."""
 
 from dataclasses import dataclass
-from decimal import ROUND_FLOOR, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
+from fractions import Fraction
 from typing import Literal
 
 from chartspeak.core.errors import Refused
+from chartspeak.core.instrument import Instrument
+from chartspeak.core.money import Money
 from chartspeak.core.words import money
-from chartspeak.market.symbols import Listing
 
 TradeSide = Literal["long", "short"]
 
 _SATOSHI = Decimal("1e-8")
 _FINEST_TICK = Decimal("1e-15")
 _PRICE_LIMIT = 10**12
-_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
-_HUNDREDTHS = {
-    "GBp": ("GBP", "Prices are in pence, and the risk is taken as pounds."),
-    "ZAc": ("ZAR", "Prices are in cents, and the risk is taken as rand."),
-    "ILA": ("ILS", "Prices are in agorot, and the risk is taken as shekels."),
-}
+_LOT = 100_000
+_NEARLY = Decimal("0.1")
+"""Of a tick. 110.64 is how a screen with two decimals shows the tick 110.640625."""
 
 
 def exact(number: float) -> Decimal:
@@ -70,59 +69,74 @@ def checked_trade(entry: Decimal, stop: Decimal, target: Decimal, side: TradeSid
     return trade
 
 
+def on_tick(price: Decimal, tick: Decimal | None, toward: Decimal | int = 0) -> Decimal:
+    """The tick above if `toward` is positive, the one below if it is negative, and else the nearest."""
+    if tick is None:
+        return price
+    ticks = price / tick
+    nearest = ticks.to_integral_value(ROUND_HALF_UP)
+    if not toward or abs(ticks - nearest) < _NEARLY:
+        return nearest * tick
+    return ticks.to_integral_value(ROUND_CEILING if toward > 0 else ROUND_FLOOR) * tick
+
+
+def price_words(price: float, instrument: Instrument) -> str:
+    """A Treasury future's price as traders write it, 110'205, and any other in decimals."""
+    whole, eighths = divmod(exact(price) * 256, 256)
+    if not (instrument.tick and instrument.contract and instrument.contract.in_32nds) or eighths % 1:
+        return money(price)
+    thirty_seconds, rest = divmod(int(eighths), 8)
+    return f"{int(whole)}'{thirty_seconds:02}{rest * 10 // 8 or ''}"
+
+
 @dataclass(frozen=True)
 class Units:
-    """What a position in one symbol is counted in, and what its money is."""
+    """What a position in one symbol is counted in, and what one of them gains when the price rises by 1."""
 
     noun: str
     """In the plural."""
     step: Decimal
-    currency: str | None
-    per_price: Decimal = Decimal(1)
-    """The money that a price of 1 stands for: a hundredth, where prices are in pence."""
-    caveat: str | None = None
+    per_point: Money
 
-    def worth(self, price: Decimal, size: Decimal) -> Decimal:
-        return price * size * self.per_price
+    def worth(self, move: Decimal, size: Decimal, rate: Fraction = Fraction(1)) -> Decimal:
+        """In the currency that `rate` converts to."""
+        return move * size * self.per_point.amount * rate.numerator / rate.denominator
 
-    def size(self, trade: Trade, budget: Decimal) -> Decimal:
-        """The most that loses no more than the budget at the stop. Refuses if that is nothing."""
-        least_risk = self.worth(trade.unit_risk, self.step)
-        if budget < least_risk:
-            raise Refused(
-                f"Even {self.quantity(self.step)} would risk {self.amount(least_risk)}, which is over "
-                f"{self.amount(budget)}. Risk more, or bring the stop closer."
-            )
-        return (budget / least_risk).to_integral_value(ROUND_FLOOR) * self.step
-
-    def quantity(self, size: Decimal) -> str:
-        return f"{size.normalize():,f} {self.noun.removesuffix('s') if size == 1 else self.noun}"
-
-    def amount(self, value: Decimal) -> str:
-        number = (f"{value:,.2f}" if value >= 1 else money(float(f"{value:.4g}"))).removesuffix(".00")
-        sign = _SIGNS.get(self.currency or "")
-        return sign + number if sign else f"{number} {self.currency or ''}".rstrip()
+    def size(self, trade: Trade, budget: Decimal, rate: Fraction = Fraction(1)) -> Decimal:
+        """The most that loses no more than the budget at the stop. It may be nothing."""
+        return Fraction(budget) // (Fraction(self.worth(trade.unit_risk, self.step)) * rate) * self.step
 
 
-def units_of(listing: Listing, currency: str | None) -> Units:
-    one = Decimal(1)
-    if listing.kind in ("future", "index"):
-        caveat = (
-            "A unit gains or loses 1 a point. I do not know the contract's size: divide by its point value."
+def units_of(instrument: Instrument) -> Units:
+    """Refuses, with a question, where the size would rest on a guess."""
+    symbol, kind, contract = instrument.symbol, instrument.kind, instrument.contract
+    if contract and kind != "future":
+        raise Refused(
+            f"Are these the prices of the stock {symbol}, or of the future? "
+            'Say "it is a stock" or "it is a future".'
         )
-        return Units("units", one, None, caveat=caveat)
-    if listing.kind == "currency":
-        caveat = "These are units of the first currency, not lots: I do not know your broker's contract size."
-        return Units("units", one, currency, caveat=caveat)
-    noun, step = (
-        (listing.symbol.rpartition("-")[0] or listing.symbol, _SATOSHI)
-        if listing.kind == "coin"
-        else ("shares", one)
-    )
-    if currency in _HUNDREDTHS:
-        whole, caveat = _HUNDREDTHS[currency]
-        return Units(noun, step, whole, one / 100, caveat)
-    foreign = (
-        f"The risk is taken as {currency}, with no conversion." if currency not in (None, "USD") else None
-    )
-    return Units(noun, step, currency, caveat=foreign)
+    if kind == "future" and not contract:
+        raise Refused(
+            f"What is a point worth on one contract of {symbol}? I cannot size it until I know. "
+            'Say, for example, "a point is worth $50".'
+        )
+    if instrument.currency is None:
+        raise Refused(
+            f"What currency is {symbol} priced in? I cannot size it until I know. "
+            'Say, for example, "it is priced in dollars" or "it is priced in pence".'
+        )
+    one = Money.of(1, instrument.currency)
+    if contract:
+        return Units("contracts", Decimal(1), Money(contract.point_value, one.currency))
+    if kind == "coin":
+        return Units(symbol.rpartition("-")[0] or symbol, _SATOSHI, one)
+    return Units("units" if kind in ("currency", "index") else "shares", Decimal(1), one)
+
+
+def lots_in(size: Decimal) -> Decimal:
+    """Standard lots of a currency pair, rounded down to a micro lot."""
+    return (size / _LOT).quantize(Decimal("0.01"), ROUND_FLOOR)
+
+
+def quantity(size: Decimal, noun: str) -> str:
+    return f"{size.normalize():,f} {noun.removesuffix('s') if size == 1 else noun}"

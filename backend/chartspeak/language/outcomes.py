@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
+from chartspeak.core.instrument import Instrument
 from chartspeak.sessions.conversation import Call, Choice, Exchange
 from chartspeak.workspace.state import ChartState, TabView
 
@@ -17,6 +18,8 @@ class Latest(NamedTuple):
     decimals: int
     today: date
     timezone: str
+    instrument: Instrument | None = None
+    """As its feed describes it."""
 
 
 @dataclass(frozen=True)

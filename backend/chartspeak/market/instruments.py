@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from chartspeak.core.holidays import Calendar
 from chartspeak.core.hours import Hours
-from chartspeak.core.instrument import FeedName, Instrument, Kind
+from chartspeak.core.instrument import Contract, FeedName, Instrument, Kind
 from chartspeak.core.times import DAY_S
+from chartspeak.market.contracts import contract_named
 from chartspeak.market.symbols.listings import directory
 
 
@@ -70,6 +71,10 @@ _EXCHANGES = {
 
 
 _BY_MARK = {mark: exchange for marks, exchange in _EXCHANGES.items() for mark in marks.split()}
+_TWO_UNITS = (".L", ".JO")
+"""Exchanges that quote some listings in hundredths, and others in whole pounds, rand or dollars."""
+_LISTED_CURRENCIES = {"VUSA.L": "GBP", "VWRL.L": "GBP"}
+"""The directory's listings that differ from their exchange."""
 _COIN = re.compile(r".+-(USD|USDT|USDC|EUR|GBP|JPY|CAD|AUD|INR|KRW|CNY|BTC|ETH)")
 
 
@@ -78,13 +83,26 @@ def instrument_of(
     symbol: str, feed: FeedName, timezone: str | None = None, currency: str | None = None
 ) -> Instrument:
     """`timezone` and `currency` are what the feed says. In another zone, the usual hours do not hold."""
-    kind, (hours, usual_currency) = _by_spelling(symbol)
+    listing = directory().get(symbol)
+    # Outside files, a bare ticker is never a future: the feed would have spelled it so.
+    contract = contract_named(symbol) if feed == "files" or not symbol.isalnum() else None
+    kind, (hours, usual_currency) = _by_spelling(f"{symbol}=F" if contract and not listing else symbol)
     if timezone not in (None, hours.timezone):
         hours = replace(_UNKNOWN, timezone=timezone or "UTC", calendar=hours.calendar)
     if feed == "demo":
         hours = replace(hours, early_closes=False)
-    listing = directory().get(symbol)
-    return Instrument(symbol, feed, listing.kind if listing else kind, hours, currency or usual_currency)
+    currency = currency or _known_currency(symbol, kind, contract, usual_currency)
+    return Instrument(symbol, feed, listing.kind if listing else kind, hours, currency, contract)
+
+
+def _known_currency(symbol: str, kind: Kind, contract: Contract | None, usual: str | None) -> str | None:
+    """The exchange's `usual` currency, only where the directory or the spelling leaves no doubt."""
+    if contract and kind == "future":
+        return contract.currency
+    if directory().get(symbol):
+        return _LISTED_CURRENCIES.get(symbol, usual)
+    names_its_market = kind in ("currency", "coin") or "." in symbol or symbol in _BY_MARK
+    return usual if names_its_market and not symbol.endswith(_TWO_UNITS) else None
 
 
 def _by_spelling(symbol: str) -> tuple[Kind, _Exchange]:

@@ -25,6 +25,8 @@ class ToolCall(Call):
     ok: bool
     result: Any = omitted_when_none()
     error: str | None = omitted_when_none()
+    taken_back: tuple[Call, ...] | None = omitted_when_none()
+    """The earlier calls of its sentence, which its refusal undid."""
 
 
 class Problem(Frozen):

@@ -9,12 +9,14 @@ from pydantic_core import to_json
 from chartspeak.core.validation import Frozen
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.queue import Queue
+from chartspeak.workspace.account import Account, Terms
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.chart import Chart, Layout
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 from chartspeak.workspace.steps import Step
 from chartspeak.workspace.workspace import (
+    ACCOUNT,
     ALERTS,
     CHARTS,
     DRAWINGS,
@@ -23,6 +25,7 @@ from chartspeak.workspace.workspace import (
     LAYOUT,
     LISTS,
     MATCHES,
+    TERMS,
     Edit,
     Item,
     Key,
@@ -51,6 +54,8 @@ _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
     FORMULAS: TypeAdapter(OwnFormula),
     HIGHLIGHT: TypeAdapter(Highlight),
     MATCHES: TypeAdapter(Matches),
+    ACCOUNT: TypeAdapter(Account),
+    TERMS: TypeAdapter(Terms),
 }
 
 

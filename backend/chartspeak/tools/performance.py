@@ -22,10 +22,10 @@ from chartspeak.market.bars import Bars, without_unit_error_bars
 from chartspeak.market.past import finished_by
 from chartspeak.market.resample import bar_end
 from chartspeak.market.timeline import shown_rows
+from chartspeak.tools.account import Amount
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.plans import Amount
 from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
 from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day

@@ -8,9 +8,21 @@ from typing import Annotated
 from pydantic import Field
 
 from chartspeak.analysis.reading import distance
-from chartspeak.analysis.sizing import Trade, TradeSide, Units, checked_trade, exact, target_at, units_of
+from chartspeak.analysis.sizing import (
+    Trade,
+    TradeSide,
+    checked_trade,
+    exact,
+    lots_in,
+    on_tick,
+    price_words,
+    quantity,
+    target_at,
+)
 from chartspeak.analysis.words import described
 from chartspeak.core.errors import NoPrices, Refused
+from chartspeak.core.instrument import Instrument
+from chartspeak.core.money import Currency, Money, whole_currency
 from chartspeak.core.prices import Point, Price
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC
 from chartspeak.core.words import money, sentences
@@ -19,16 +31,16 @@ from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import why_no_value
 from chartspeak.formulas.tree import Apply, Name, walk
 from chartspeak.market.precision import decimals_in
+from chartspeak.tools.account import Amount, Percent, instrument_shown
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
+from chartspeak.tools.positions import Risk, kept_size, risk_given, sized
 from chartspeak.workspace.commands import Draw, Erase, Move
 from chartspeak.workspace.drawings import Plan
 
-Amount = Annotated[float, Field(gt=0, lt=1e15), NUMERIC]
 Ratio = Annotated[float, Field(ge=0.01, le=1_000), NUMERIC]
-Percent = Annotated[float, Field(gt=0, le=100), NUMERIC]
 
 Line = Annotated[Price | Annotated[str, Field(pattern=r"[a-z(]")], Field(union_mode="left_to_right")]
 
@@ -44,7 +56,11 @@ class Planned(Answer):
     target: float
     reward_ratio: float
     shares: float | None
-    """Whole shares, a fraction of a coin, or plain units of anything else. None with no risk given."""
+    """The size, counted in `unit`. None with no risk given."""
+    unit: str | None
+    """shares, contracts, a coin's name, or units: of an index, or of a pair's first currency."""
+    lots: float | None
+    """For a currency pair, standard lots, rounded down to 0.01."""
     risk_amount: float | None
     currency: str | None
     """Of the risk."""
@@ -61,38 +77,41 @@ async def plan_trade(
     risk_percent: Percent | None = None,
     account_size: Amount | None = None,
     side: Annotated[TradeSide, ANY_CASE_LOWER] | None = None,
+    risk_currency: Currency | None = None,
 ) -> Planned:
     """Draw a trade's risk and reward zones and work out its size. It never sends an order.
 
     Give a target or a reward_ratio (2 for "2R"), a risk, or both. The risk is risk_amount, or risk_percent
-    (1 for 1%) of account_size, in the symbol's own currency. It replaces an earlier plan on the same side.
+    (1 for 1%) of account_size; set_account supplies what is left out. Give risk_currency if one was named.
+    It replaces an earlier plan on the same side.
     A price may be a formula, such as "close - 2 * atr(14)".
     """
     entry, stop = await _price(context, entry), await _price(context, stop)
     target = None if target is None else await _price(context, target)
-    budget = _budget(risk_amount, risk_percent, account_size)
+    account = context.workspace.account
+    if risk_amount is None and risk_percent is None and (account_size or account.size):
+        risk_percent = account.risk_percent
+    risk = risk_given(account, risk_amount, risk_percent, account_size, risk_currency)
     aimless = target is None and reward_ratio is None
-    if aimless and budget is None:
+    if aimless and risk is None:
         raise Refused(
             'A plan needs a target or a risk, so I drew nothing. Add one, such as "target 2R" or '
             '"risk 1% of 50,000". I never send orders.'
         )
-    trade = checked_trade(exact(entry), exact(stop), _target(entry, stop, target, reward_ratio), side)
-    units = await _units(context)
+    instrument = await instrument_shown(context)
+    trade, moved = _trade_on_ticks(instrument, entry, stop, target, reward_ratio, side)
     now, doubt = await _against_market(context, entry)
-    plan = _plan(trade, (now, now, now), budget, units)
+    plan, notes = await sized(context, instrument, _plan(trade, (now, now, now)), trade, risk)
     replaced = _draw(context, plan, trade.side)
-    cost = units.worth(trade.entry, exact(plan.shares or 0))
-    too_large = account_size is not None and cost > account_size
     text = sentences(
-        _plan_text(trade, plan, units),
+        _plan_text(plan, instrument),
         f"You gave no target, so I used {_USUAL_RATIO}R." if aimless else None,
-        units.caveat if plan.shares else None,
-        f"The position is worth {units.amount(cost)}, more than the account." if too_large else None,
+        moved,
+        notes,
         doubt,
         f"It replaces the earlier {trade.side} plan." if replaced else None,
     )
-    return _planned(text, plan.but(id=context.chart.drawings[-1].id), units)
+    return _planned(text, plan.but(id=context.chart.drawings[-1].id), instrument)
 
 
 @tool
@@ -106,6 +125,7 @@ async def change_plan(
     risk_amount: Amount | None = None,
     risk_percent: Percent | None = None,
     account_size: Amount | None = None,
+    risk_currency: Currency | None = None,
 ) -> Planned:
     """Change a plan as it is drawn now, with plan_trade's arguments. What is left out stays."""
     old = context.chart.drawing(id)
@@ -117,15 +137,21 @@ async def change_plan(
         point.price if new is None else await _price(context, new)
         for point, new in zip(old.points, (entry, stop, target), strict=True)
     ]
+    instrument = await instrument_shown(context)
     if reward_ratio is not None:
-        prices[2] = float(_target(prices[0], prices[1], None if target is None else prices[2], reward_ratio))
+        aim = None if target is None else prices[2]
+        trade, _ = _trade_on_ticks(
+            instrument, prices[0], prices[1], aim, reward_ratio, _trade(old.points).side
+        )
+        prices[2] = float(trade.target)
     first, second, third = (point.but(price=price) for point, price in zip(old.points, prices, strict=True))
-    budget = _budget(risk_amount, risk_percent, account_size)
-    plan, text = await replan(
-        context, old.but(risk_budget=float(budget)) if budget else old, (first, second, third)
-    )
+    if risk_currency and risk_amount is None and risk_percent is None:
+        raise Refused(f"How much, in {risk_currency}? Give the risk with its currency.")
+    currency = risk_currency or (old.currency if risk_percent is None else None)
+    risk = risk_given(context.workspace.account, risk_amount, risk_percent, account_size, currency)
+    plan, text = await replan(context, old, (first, second, third), risk)
     context.apply(Move(context.chart.instrument, plan))
-    return _planned(text, plan, await _units(context))
+    return _planned(text, plan, instrument)
 
 
 @tool
@@ -136,13 +162,12 @@ async def get_plan(context: Context) -> Planned:
         raise Refused(
             f'{context.chart.symbol} has no plan. Say, for example, "long at 252, stop 246.50, risk $500".'
         )
-    units = await _units(context)
-    return _planned(
-        sentences(*(_plan_text(_trade(each.points), each, units) for each in plans)), plans[-1], units
-    )
+    instrument = await instrument_shown(context)
+    return _planned(sentences(*(_plan_text(each, instrument) for each in plans)), plans[-1], instrument)
 
 
-def _planned(text: str, plan: Plan, units: Units) -> Planned:
+def _planned(text: str, plan: Plan, instrument: Instrument) -> Planned:
+    lots = _lots(plan, instrument)
     entry, stop, target = (point.price for point in plan.points)
     return Planned(
         text=text,
@@ -153,8 +178,10 @@ def _planned(text: str, plan: Plan, units: Units) -> Planned:
         target=target,
         reward_ratio=plan.reward_ratio,
         shares=plan.shares,
+        unit=None if plan.shares is None else _unit(plan, instrument),
+        lots=None if lots is None else float(lots),
         risk_amount=plan.risk_amount,
-        currency=units.currency,
+        currency=_currency(plan, instrument),
     )
 
 
@@ -166,22 +193,47 @@ async def _price(context: Context, given: float | str) -> float:
     if is_condition(tree) or not value > 0:
         raise Refused(why_no_value(tree, bars) if math.isnan(value) else f"{text_of(tree)} is not a price.")
     reads_bars = any(isinstance(node, Name | Apply) for node in walk(tree))
-    return round(float(value), decimals_in(bars)) if reads_bars else float(f"{value:.12g}")
+    price, tick = float(f"{value:.12g}"), (await instrument_shown(context)).tick
+    if not reads_bars:
+        return price
+    return float(on_tick(exact(price), tick)) if tick else round(price, decimals_in(bars))
 
 
-async def replan(context: Context, plan: Plan, points: tuple[Point, Point, Point]) -> tuple[Plan, str]:
+async def replan(
+    context: Context, plan: Plan, points: tuple[Point, Point, Point], risk: Risk | None = None
+) -> tuple[Plan, str]:
     """The plan with its lines moved to these points and its size worked out again, and the words for it."""
-    moved, units = _trade(points), await _units(context)
-    side = _trade(plan.points).side
-    if (
-        moved.stop == moved.entry and moved.side == side and moved.target != moved.entry
-    ):  # Breakeven keeps the size.
-        new = plan.but(points=points, risk_amount=None if plan.shares is None else 0)
-        return new, _plan_text(moved, new, units)
-    trade = checked_trade(moved.entry, moved.stop, moved.target, side)
-    budget = None if plan.risk_budget is None else exact(plan.risk_budget)
-    new = _plan(trade, [point.time for point in points], budget, units)
-    return new.but(id=plan.id, label=plan.label), _plan_text(trade, new, units)
+    instrument, side = await instrument_shown(context), _trade(plan.points).side
+    entry, stop, target = (point.price for point in points)
+    times = [point.time for point in points]
+    if risk is None and plan.risk_budget is not None:
+        risk = Risk(exact(plan.risk_budget), _currency(plan, instrument))
+    even = Trade(*(on_tick(exact(price), instrument.tick) for price in (entry, stop, target)))
+    if even.stop == even.entry != even.target and even.side == side:
+        if risk and (float(risk.amount), risk.currency) != (plan.risk_budget, _currency(plan, instrument)):
+            raise Refused("With the stop at breakeven nothing is at risk, so a risk cannot set the size.")
+        new = await kept_size(context, instrument, plan.but(points=_points(even, times)), even)
+        return new, _plan_text(new, instrument)
+    trade, moved = _trade_on_ticks(instrument, entry, stop, target, None, side)
+    new, notes = await sized(context, instrument, _plan(trade, times), trade, risk)
+    return new.but(id=plan.id, label=plan.label), sentences(_plan_text(new, instrument), moved, notes)
+
+
+def _trade_on_ticks(
+    instrument: Instrument,
+    entry: float,
+    stop: float,
+    target: float | None,
+    ratio: float | None,
+    side: TradeSide | None,
+) -> tuple[Trade, str | None]:
+    """The trade, and a sentence if a line had to move. A stop moves away from the entry, a target to it."""
+    tick, way = instrument.tick, exact(entry) - exact(stop)
+    at, out = on_tick(exact(entry), tick), on_tick(exact(stop), tick, -way)
+    aim = _target(at, out, target, ratio)
+    trade = checked_trade(at, out, on_tick(aim, tick, -way), side)
+    moved = tick and (at, out, trade.target) != (exact(entry), exact(stop), aim)
+    return trade, f"I put the prices on the tick of {money(float(tick))}." if tick and moved else None
 
 
 async def _against_market(context: Context, entry: float) -> tuple[int, str | None]:
@@ -209,55 +261,46 @@ def _trade(points: Sequence[Point]) -> Trade:
     return Trade(*(exact(point.price) for point in points))
 
 
-def _budget(amount: float | None, percent: float | None, account: float | None) -> Decimal | None:
-    if percent is None:
-        return None if amount is None else exact(amount)
-    if account is None:
-        raise Refused(f'{percent:g}% of what? Give the account\'s size, as in "risk {percent:g}% of 50,000".')
-    budget = exact(percent) * exact(account) / 100
-    if amount is not None and round(exact(amount), 2) != round(budget, 2):
-        raise Refused(
-            f"{percent:g}% of {money(account)} is {money(float(budget))}, not {money(amount)}. Give one risk."
-        )
-    return budget
-
-
-def _target(entry: float, stop: float, target: float | None, ratio: float | None) -> Decimal:
-    implied = target_at(exact(entry), exact(stop), exact(ratio or _USUAL_RATIO))
+def _target(entry: Decimal, stop: Decimal, target: float | None, ratio: float | None) -> Decimal:
+    implied = target_at(entry, stop, exact(ratio or _USUAL_RATIO))
     if target is None:
         return implied
     # A ratio that is only the target's own, rounded to a tenth, does not contradict it.
-    if ratio and abs(exact(target) - implied) * 20 > abs(exact(entry) - exact(stop)):
+    if ratio and abs(exact(target) - implied) * 20 > abs(entry - stop):
         raise Refused(
             f"{ratio:g}R is {money(float(implied))}, not {money(target)}. Give the target or the ratio."
         )
     return exact(target)
 
 
-async def _units(context: Context) -> Units:
-    listing = await context.market.resolve(context.chart.symbol)
-    try:
-        currency = (await context.market.quote(listing.symbol)).currency
-    except NoPrices:
-        currency = context.market.instrument(listing.symbol).currency
-    return units_of(listing, currency)
-
-
-def _plan(trade: Trade, times: Sequence[int], budget: Decimal | None, units: Units) -> Plan:
+def _points(trade: Trade, times: Sequence[int]) -> tuple[Point, Point, Point]:
     prices = (trade.entry, trade.stop, trade.target)
     entry, stop, target = (
         Point(time=at, price=float(price)) for at, price in zip(times, prices, strict=True)
     )
-    plan = Plan(points=(entry, stop, target), reward_ratio=float(trade.reward_ratio))
-    if budget is None:
-        return plan
-    size = units.size(trade, budget)
-    risk = units.worth(trade.unit_risk, size)
-    return plan.but(risk_budget=float(budget), shares=float(size), risk_amount=float(risk))
+    return entry, stop, target
 
 
-def _plan_text(trade: Trade, plan: Plan, units: Units) -> str:
-    entry, stop, target = (money(point.price) for point in plan.points)
+def _plan(trade: Trade, times: Sequence[int]) -> Plan:
+    return Plan(points=_points(trade, times), reward_ratio=float(trade.reward_ratio))
+
+
+def _currency(plan: Plan, instrument: Instrument) -> str | None:
+    return plan.currency or (instrument.currency and whole_currency(instrument.currency))
+
+
+def _unit(plan: Plan, instrument: Instrument) -> str:
+    """Format 1 kept no unit, and sized a future in units worth 1 a point."""
+    return plan.unit or ("shares" if instrument.kind in ("stock", "etf") else "units")
+
+
+def _lots(plan: Plan, instrument: Instrument) -> Decimal | None:
+    return lots_in(exact(plan.shares)) if plan.shares and instrument.kind == "currency" else None
+
+
+def _plan_text(plan: Plan, instrument: Instrument) -> str:
+    trade = _trade(plan.points)
+    entry, stop, target = (price_words(point.price, instrument) for point in plan.points)
     lines = (
         f"{trade.side.title()} at {entry}, stop {stop}, target {target} ({round(plan.reward_ratio, 2):g}R)"
     )
@@ -265,8 +308,16 @@ def _plan_text(trade: Trade, plan: Plan, units: Units) -> str:
         lines = f"{trade.side.title()} at {entry}, stop at breakeven, target {target}"
     if plan.shares is None:
         return f'{lines}. Add a risk, such as "risk 500", and I will size it.'
-    size = exact(plan.shares)
+    size, currency = quantity(exact(plan.shares), _unit(plan, instrument)), _currency(plan, instrument)
+    if (lots := _lots(plan, instrument)) is not None:
+        size += f" ({quantity(lots, 'lots') if lots else 'under 0.01 lots'})"
     risk, reward = (
-        units.amount(units.worth(move, size)) for move in (trade.unit_risk, abs(trade.target - trade.entry))
+        Money(exact(amount or 0), currency) if currency else money(amount or 0)
+        for amount in (plan.risk_amount, plan.reward_amount or (plan.risk_amount or 0) * plan.reward_ratio)
     )
-    return f"{lines}: {units.quantity(size)}, {risk} at risk to make {reward}."
+    to_make = f" to make {reward}" if plan.reward_amount or plan.risk_amount else ""
+    outdated = instrument.kind == "future" and plan.unit is None
+    return sentences(
+        f"{lines}: {size}, {risk} at risk{to_make}.",
+        outdated and "Those are units worth 1 a point. Give the risk again to size it in contracts.",
+    )

@@ -1,13 +1,12 @@
 """The tool that quotes a price."""
 
+from chartspeak.core.money import currency_name
 from chartspeak.core.times import moment
 from chartspeak.core.words import calendar_day, change, money
 from chartspeak.market.quote import Quote
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-
-CURRENCY_NAMES = {"USD": "", "GBp": " pence"}
 
 
 class Quoted(Quote, Priced):
@@ -19,7 +18,7 @@ async def get_stock_price(context: Context, symbol: Symbol | None = None) -> Quo
     """Get the latest price and the day's change of any symbol. The chart does not change."""
     listing = await context.market.resolve(context.chart.symbol if symbol is None else symbol)
     quote = await context.market.quote(listing.symbol)
-    unit = CURRENCY_NAMES.get(quote.currency or "USD", f" {quote.currency}")
+    unit = f" {currency_name(quote.currency)}" if quote.currency and quote.currency != "USD" else ""
     price = money(quote.price, quote.decimals) + (
         "" if quote.symbol.endswith("=X") or quote.symbol[0] == "^" else unit
     )

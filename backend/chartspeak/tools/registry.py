@@ -31,6 +31,7 @@ TOPICS = (
     "backtests",
     "showing",
     "plans",
+    "account",
     "formulas",
     "values",
     "lists",

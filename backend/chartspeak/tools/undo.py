@@ -11,11 +11,13 @@ from chartspeak.analysis.words import described, list_title
 from chartspeak.core.times import moment
 from chartspeak.core.words import calendar_day, counted, listed
 from chartspeak.formulas.charted import title_of
+from chartspeak.tools.account import account_words, terms_words
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.spans import TIMEFRAME_NAMES
 from chartspeak.tools.view import STYLE_NAMES
+from chartspeak.workspace.account import Account, Terms
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.chart import FIRST_LIST, Chart, Layout
 from chartspeak.workspace.drawings import Drawing
@@ -63,6 +65,10 @@ def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
             yield from _came_and_went(
                 before, after, f"put {{}} on {_literal(where)}", f"took {{}} off {_literal(where)}", "symbol"
             )
+        elif isinstance(item, Account):
+            yield account_words(arrived.account)
+        elif isinstance(item, Terms):
+            yield terms_words(arrived.terms_of(item.symbol))
         elif isinstance(item, Layout):
             yield f"using {list_title(arrived.watchlist.name)}"
         elif name := _name(key, item, arrived if new else left):

@@ -61,6 +61,11 @@ class Plan(_Drawing):
     """The most that the trader will lose. Without it the plan has no size."""
     shares: float | None = None
     risk_amount: float | None = None
+    reward_amount: float | None = omitted_when_none()
+    currency: str | None = omitted_when_none()
+    """Of the budget, the risk and the reward. A plan from format 1 has none, and means the symbol's own."""
+    unit: str | None = omitted_when_none()
+    """What `shares` counts, in the plural."""
 
 
 Drawing = Annotated[Level | Trendline | Fibonacci | Plan, Field(discriminator="type")]

@@ -11,16 +11,18 @@ from typing import Any, NamedTuple, cast
 
 from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.validation import Frozen
+from chartspeak.workspace.account import Account, Terms
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.chart import FIRST_LIST, Chart, Layout
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 
-Item = Chart | Layout | Drawing | Alert | SymbolList | OwnFormula | Highlight | Matches
+Item = Chart | Layout | Drawing | Alert | SymbolList | OwnFormula | Highlight | Matches | Account | Terms
 Shelf = Mapping[str, Any]
 
 CHARTS, LAYOUT, ALERTS, LISTS, DRAWINGS = "chart", "layout", "alert", "list", "drawing"
 FORMULAS, HIGHLIGHT, MATCHES = "formula", "highlight", "matches"
+ACCOUNT, TERMS = "account", "terms"
 _EMPTY: Shelf = {}
 _USUAL_LAYOUT = Layout()
 
@@ -111,6 +113,13 @@ class Workspace:
     @property
     def matches(self) -> Matches | None:
         return self.shelf(MATCHES).get("")
+
+    @property
+    def account(self) -> Account:
+        return cast(Account, self.shelf(ACCOUNT).get("") or Account())
+
+    def terms_of(self, symbol: str) -> Terms:
+        return cast(Terms, self.shelf(TERMS).get(symbol) or Terms(symbol=symbol))
 
     def list_named(self, name: str) -> SymbolList | None:
         blank = SymbolList(name=FIRST_LIST) if name.casefold() == FIRST_LIST else None

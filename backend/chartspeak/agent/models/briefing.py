@@ -76,6 +76,7 @@ async def situation(context: Context) -> Json:
         "list_in_use": workspace.watchlist.name if workspace.lists[1:] else None,
         "lists": {each.name: len(each.symbols) for each in workspace.lists} if workspace.lists[1:] else None,
         "own_formulas": dict(list(workspace.own_formulas.items())[-LISTED_FORMULAS:]),
+        "account": workspace.account.model_dump(exclude_none=True),
         "view": context.view.model_dump(mode="json", exclude_none=True),
     }
     return {

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
+from chartspeak.core.money import whole_currency
 from chartspeak.language.outcomes import refuse
 from chartspeak.language.planning import referents
 from chartspeak.language.planning.draft import Draft
@@ -11,7 +13,9 @@ from chartspeak.language.planning.formulas import PLAN_LINES, line_of
 from chartspeak.language.planning.symbols import load
 from chartspeak.language.replies import reply
 from chartspeak.language.values import Formula, Lines
-from chartspeak.language.words.numbers import Number
+from chartspeak.language.words.numbers import THIRTY_SECONDS, Number
+from chartspeak.sessions.conversation import ToolCall
+from chartspeak.workspace.commands import Load
 from chartspeak.workspace.drawings import Plan
 
 _WIDEST_GAP = 0.2
@@ -19,35 +23,39 @@ _WIDEST_GAP = 0.2
 _RIVALS = {
     "target": ("reward_ratio",),
     "reward_ratio": ("target",),
-    "risk_amount": ("risk_percent",),
+    "risk_amount": ("risk_percent", "risk_currency", "account_size"),
     "risk_percent": ("risk_amount",),
 }
+_OF_AN_ACCOUNT = frozenset({"account_size", "risk_percent", "risk_currency"})
 
 
 def plan(said: Mapping[str, Any], draft: Draft) -> None:
     """A new plan, the rest of one that lacked something, or a change to the one on the chart."""
-    said = dict(said)
+    said, shown_first = dict(said), draft.chart.symbol
     for mention in said.pop("symbols", ()):
         if draft.symbol(mention) != draft.chart.symbol:
             load(draft.symbol(mention), draft)
-    previous = draft.situation.previous
-    last = next(
-        (
-            call
-            for call in reversed(previous.tool_calls if previous else ())
-            if call.name in ("plan_trade", "change_plan")
-        ),
-        None,
-    )
-    if last and "risk_percent" in said and "account_size" in last.arguments:
-        said.setdefault("account_size", last.arguments["account_size"])
-    if "entry" in said and said.keys() & {"stop", "stop_or_gap"}:
+    is_whole = "entry" in said and bool(said.keys() & {"stop", "stop_or_gap"})
+    last = _last_plan(draft)
+    goes_on = not is_whole and "side" not in said and draft.chart.symbol == shown_first
+    failed = last if last and not last.ok and goes_on else None
+    if failed:
+        _repeat_groundwork(failed, draft)
+    answers = _tell_terms(said, draft)
+    _name_currency(said, draft)
+    answers |= _keep_account(said, draft, failed is not None)
+    if said.pop("micro", False):
+        _load_micro(draft, failed is not None)
+    elif answers and not said and not (failed and "?" in (failed.error or "")):
+        return None
+    if last and "risk_percent" in said and "account_size" in last.arguments and not answers:
+        said = {name: last.arguments[name] for name in _OF_AN_ACCOUNT & last.arguments.keys()} | said
+    if is_whole:
         return draft.call("plan_trade", **_arguments(said, {}, draft))
-    if last and not last.ok and "side" not in said:
+    if failed and (failed.name == "plan_trade" or "account_size" in said or answers):
         replaced = {rival for name in said for rival in _RIVALS.get(name.removesuffix("_or_gap"), ())}
-        if last.name == "plan_trade" or "account_size" in said:
-            kept = {name: value for name, value in last.arguments.items() if name not in replaced}
-            return draft.call(last.name, **kept | _arguments(said, kept, draft))
+        kept = {name: value for name, value in failed.arguments.items() if name not in replaced}
+        return draft.call(failed.name, **kept | _arguments(said, kept, draft))
     found = referents.drawings(Lines("plan"), draft)
     if not found or not said or "side" in said:
         raise reply("plan")
@@ -60,6 +68,79 @@ def plan(said: Mapping[str, Any], draft: Draft) -> None:
         raise refuse("There is a long plan and a short one. Select the one that you mean.")
     lines = dict(zip(PLAN_LINES, referents.prices_of(shown), strict=True))
     draft.call("change_plan", id=shown.id, **_arguments(said, lines, draft))
+
+
+def _last_plan(draft: Draft) -> ToolCall | None:
+    previous = draft.situation.previous
+    calls = reversed(previous.tool_calls if previous else ())
+    return next((call for call in calls if call.name in ("plan_trade", "change_plan")), None)
+
+
+def _repeat_groundwork(failed: ToolCall, draft: Draft) -> None:
+    """A refused plan took back the rest of its sentence: the symbol that it loaded, and earlier answers."""
+    for call in failed.taken_back or ():
+        if call.name == "load_chart" and call.arguments["symbol"] != draft.chart.symbol:
+            load(call.arguments["symbol"], draft)
+        elif call.name in ("set_account", "set_instrument"):
+            draft.call(call.name, **call.arguments)
+
+
+def _tell_terms(said: dict[str, Any], draft: Draft) -> bool:
+    """Takes out what was said of how the symbol trades. Gives whether anything was."""
+    terms: dict[str, Any] = {name: said.pop(name) for name in ("kind", "point_value", "tick") if name in said}
+    if said.pop("of_prices", False):
+        terms["currency"] = said.pop("money").replace("dollars", "USD")
+    if (point := terms.get("point_value")) and point.unit and "currency" not in terms:
+        own = draft.instrument().currency
+        named = draft.currency(point, own)
+        terms["currency"] = None if own and whole_currency(own) == named else named
+    if terms:
+        draft.call("set_instrument", **{name: getattr(each, "value", each) for name, each in terms.items()})
+    return bool(terms)
+
+
+def _name_currency(said: dict[str, Any], draft: Draft) -> None:
+    """Gathers the currency of the risk and of the account's size into `risk_currency`."""
+    amounts = [said[name] for name in ("risk_amount", "account_size") if name in said]
+    if word := said.pop("money", None):
+        amounts.append(Number(0, 0, unit=word.replace("dollars", "USD")))
+    if any(amount.unit == THIRTY_SECONDS for amount in amounts):
+        raise refuse("That is a price in 32nds. Give the risk as a sum of money.")
+    local = [draft.chart.workspace.account.currency]
+    # Beside a Toronto listing, "$500" is Canadian. Beside USDCAD it is not.
+    if "." in draft.chart.symbol and any(amount.unit == "USD" for amount in amounts):
+        local.append(draft.instrument().currency)
+    named = {draft.currency(amount, *local) for amount in amounts if amount.unit}
+    if len(named) > 1:
+        raise refuse('That names two currencies. Give the account by itself, as in "my account is €50,000".')
+    if named:
+        said["risk_currency"] = named.pop()
+
+
+def _keep_account(said: dict[str, Any], draft: Draft, unfinished: bool) -> bool:
+    """Takes out what holds for every trade, as does any risk in per cent with no plan to apply it to."""
+    lasting, names_currency = said.pop("lasting", False), said.pop("of_account", False)
+    only_account = bool(said) and said.keys() <= _OF_AN_ACCOUNT
+    if not (lasting or (only_account and not unfinished and not referents.drawings(Lines("plan"), draft))):
+        return False
+    size = said.pop("account_size", None)
+    # Beside a trade, "risk 2%" is that trade's alone.
+    percent = said.pop("risk_percent", None) if only_account or not (size or names_currency) else None
+    currency = said.get("risk_currency") if size or names_currency else None
+    if "risk_amount" not in said:
+        said.pop("risk_currency", None)
+    draft.call(
+        "set_account", size=size and size.value, currency=currency, risk_percent=percent and percent.value
+    )
+    return True
+
+
+def _load_micro(draft: Draft, unfinished: bool) -> None:
+    contract = draft.instrument().contract
+    if not (unfinished and contract and contract.micro):
+        raise refuse('Name the micro with the trade, as in "MES long at 6000, stop 5990, risk $200".')
+    draft.call("load_chart", symbol=contract.micro)
+    draft.simulate(Load, contract.micro)
 
 
 def _arguments(said: dict[str, Any], known: Mapping[str, Any], draft: Draft) -> dict[str, Any]:
@@ -77,14 +158,15 @@ def _arguments(said: dict[str, Any], known: Mapping[str, Any], draft: Draft) -> 
     )
     for line, sign in (("stop", "-"), ("target", "+")):
         if gap := said.pop(f"{line}_or_gap", None):
-            is_gap = max(gap.value, *gap.others, 0) < _WIDEST_GAP * near
-            said[line] = Formula(f"entry {sign} way * {gap.value!r}") if is_gap else gap
+            widest = draft.price(gap._replace(value=max(gap.value, *gap.others, 0), others=()))
+            is_gap = widest < _WIDEST_GAP * near
+            said[line] = Formula(f"entry {sign} way * {gap.value!r}", number=gap) if is_gap else gap
         if isinstance(said.get(line), Number):
             prices[line] = draft.price(said[line], near=near)
-    way = {"long": 1, "short": -1}.get(said.get("side") or known.get("side"))
-    for line, sign in (("target", 1), ("stop", -1)):
+    way = {"long": 1, "short": -1}.get(said.get("side") or known.get("side", ""))
+    for line, beyond in (("target", 1), ("stop", -1)):
         if not way and near and isinstance(prices.get(line), float | int):
-            way = sign if prices[line] > near else -sign
+            way = beyond if prices[line] > near else -beyond
     for line in PLAN_LINES:
         if isinstance(formula := said.get(line), Formula | str):
             prices[line] = _filled(
@@ -99,13 +181,32 @@ def _arguments(said: dict[str, Any], known: Mapping[str, Any], draft: Draft) -> 
 
 
 def _filled(formula: Formula, names: dict[str, Any], draft: Draft) -> str:
-    if re.search(r"\* (tick|pip)", formula.text):
-        raise refuse("I do not know this symbol's ticks or pips. Give the distance in points, or the price.")
-    text = (
-        formula.text.replace('line("d0")', line_of(formula.lines, draft)) if formula.lines else formula.text
-    )
-    if "tick" in text:
-        names["tick"] = 10 ** -draft.latest().decimals
+    text = formula.text
+    if number := formula.number:
+        as_priced = draft.price(number._replace(others=()))
+        text = re.sub(
+            r"(?<![\w.(])[0-9.]+(e[-+]?[0-9]+)?",
+            lambda found: repr(as_priced) if float(found[0]) == number.value != as_priced else found[0],
+            text,
+        )
+    if formula.lines:
+        text = text.replace('line("d0")', line_of(formula.lines, draft))
+    if re.search(r"\b(tick|pip)\b", text):
+        names |= _steps(text, draft)
     if any(names[name] is None for name in re.findall(r"\$|\b(?:entry|way)\b", text)):
         raise reply("side" if names["entry"] else "plan")
-    return re.sub(r"\$|\b(?:entry|way|tick)\b", lambda name: f"({names[name[0]]})", text)
+    return re.sub(r"\$|\b(?:entry|way|tick|pip)\b", lambda name: f"({names[name[0]]})", text)
+
+
+def _steps(text: str, draft: Draft) -> dict[str, str]:
+    """Just beyond a level is the last decimal shown. A count of ticks needs the true one."""
+    instrument, symbol = draft.instrument(), draft.chart.symbol
+    in_doubt = instrument.contract or instrument.kind in ("future", "index") or not draft.latest().price
+    if symbol in draft.situation.latest:
+        if "pip" in text and not instrument.pip:
+            raise refuse(f"Only a currency pair has pips. Give the distance on {symbol} in points.")
+        in_cents = instrument.currency == "USD" or instrument.kind == "currency"
+        if "* tick" in text and not instrument.tick and (in_doubt or not in_cents):
+            raise refuse(f"I do not know the tick of {symbol}. Give the distance in points, or the price.")
+    tick = instrument.tick or Decimal(10) ** -draft.latest().decimals
+    return {"tick": f"{tick:f}", "pip": f"{instrument.pip or tick:f}"}

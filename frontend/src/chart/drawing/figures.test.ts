@@ -24,6 +24,8 @@ const PLAN: Plan = {
   risk_budget: 500,
   shares: 100,
   risk_amount: 500,
+  currency: "GBP",
+  unit: "shares",
 };
 
 test("a point snaps to a high or low that is near, and otherwise only to its bar", () => {
@@ -47,10 +49,10 @@ test("a handle moves its own point, and the line moves both by whole bars", () =
 test("dragging a plan's stop moves that price alone, and shows no stale size", () => {
   const moved = dragged(placing, PLAN, 1, { x: 900, y: 250 }, { x: 950, y: 225 }) as Plan;
   expect(moved.points).toEqual([point(79, 110), point(79, 107.5), point(79, 120)]);
-  expect(planTexts(moved, "USD")).toEqual(["Long", "Stop −2.27%", "Target +9.09% · 4R"]);
-  expect(planTexts(PLAN, "USD")).toEqual([
-    "Long · size 100",
-    "Stop −4.55% · risk 500.00 USD",
+  expect(planTexts(moved)).toEqual(["Long", "Stop −2.27%", "Target +9.09% · 4R"]);
+  expect(planTexts(PLAN)).toEqual([
+    "Long · 100 shares",
+    "Stop −4.55% · risk 500.00 GBP",
     "Target +9.09% · 2R",
   ]);
 });

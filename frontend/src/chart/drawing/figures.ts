@@ -189,7 +189,7 @@ function plan(drawing: Plan, look: Look): Figure {
     number,
     number,
   ];
-  const [entryText, stopText, targetText] = planTexts(drawing, scene.series.quote.currency);
+  const [entryText, stopText, targetText] = planTexts(drawing);
   const lines = [
     { y: entry, color: ink, text: entryText },
     { y: stop, color: down, text: stopText },
@@ -223,14 +223,14 @@ function plan(drawing: Plan, look: Look): Figure {
   };
 }
 
-export function planTexts(
-  { points, shares, risk_amount, label }: Plan,
-  currency: string | null,
-): [string, string, string] {
+export function planTexts(plan: Plan): [string, string, string] {
+  const { points, shares, unit, risk_amount, currency, label } = plan;
   const [entry, stop, target] = points.map((point) => point.price) as [number, number, number];
   const away = (other: number) => percent((other / entry - 1) * 100);
   const ratio = (target - entry) / (entry - stop);
-  const size = shares === null ? null : `size ${fullText(shares, 0)}`;
+  const noun = shares === 1 ? unit?.replace(/s$/, "") : unit;
+  const size =
+    shares === null ? null : noun ? `${fullText(shares, 0)} ${noun}` : `size ${fullText(shares, 0)}`;
   const risk =
     risk_amount === null ? null : `risk ${[price(risk_amount, 2), currency].filter(Boolean).join(" ")}`;
   const reward = ratio > 0 && Number.isFinite(ratio) ? `${Number(ratio.toFixed(2))}R` : null;
