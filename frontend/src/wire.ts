@@ -285,6 +285,7 @@ export interface Imported {
   interval: string;
   rows: number;
   warnings: string[];
+  currency?: string | null;
 }
 
 export interface Indicator {

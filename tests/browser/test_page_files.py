@@ -68,14 +68,30 @@ def test_a_picked_file_s_name_is_text_and_its_doubts_are_put_to_the_user(page, d
     expect(tab.dialog.locator("img")).to_have_count(0)
 
     tab.dialog.get_by_label("Symbol").fill("DOUBT")
+    tab.dialog.get_by_label("Currency").fill("gbx")
     tab.button("Import").click()
     tab.button("Day first (31/12)").click()
-    expect(tab.dialog.get_by_role("status")).to_contain_text("Imported DOUBT: 3 bars")
+    expect(tab.dialog.get_by_role("status")).to_contain_text("Imported DOUBT: 3 bars of 1d, in GBp")
     expect(tab.dialog.get_by_role("alert").first).to_contain_text("skipped", ignore_case=True)
     tab.button("Close").click()
     tab.shows("DOUBT")
     assert "\n2026-04-03," in saved(tab, "Save bars as CSV").path().read_text()
     demo_server.http.delete("/api/imports/DOUBT")
+
+
+def test_a_second_file_is_merged_unless_it_is_to_replace_the_first(page, demo_server, session):
+    tab, days = Tab(page, demo_server, session).open(), weekdays(30)
+    for part, earlier, bars in [
+        (days[:20], "Merge with them", 20),
+        (days[10:], "Merge with them", 30),
+        (days[25:], "Replace them", 5),
+    ]:
+        drop(page, "TWICE.csv", price_file(part))
+        tab.dialog.get_by_label("Earlier imports").select_option(label=earlier)
+        tab.button("Import").click()
+        expect(page.get_by_text(f"Imported TWICE: {bars} bars")).to_be_visible()
+        page.keyboard.press("Escape")
+    demo_server.http.delete("/api/imports/TWICE")
 
 
 def test_a_picture_of_the_demo_is_the_chart_s_size_and_named_as_simulated(page, demo_server, session):

@@ -21,7 +21,7 @@ async def test_an_import_is_seen_by_a_running_process_and_after_a_restart(start,
         assert table_of(await market.live.bars("MYDATA", "1d")) == WEEK
         assert await market.imports.listed() == [imported]
 
-    await first.imports.add("MYDATA", csv(WEEK[:4]))
+    await first.imports.add("MYDATA", csv(WEEK[:4]), replace=True)
 
     async def replaced():
         return len(await second.live.bars("MYDATA", "1d")) == 4
@@ -89,7 +89,7 @@ async def test_a_refused_file_leaves_the_earlier_one_in_place(start):
     with pytest.raises(Refused, match="cannot be a symbol"):
         await market.imports.add("<img src=x>", csv(WEEK))
     assert table_of(await market.live.bars("MYDATA", "1d")) == WEEK
-    await market.imports.add("MYDATA", unclear, day_first=True)
+    await market.imports.add("MYDATA", unclear, day_first=True, replace=True)
     assert (await market.live.bars("MYDATA", "1d")).time.tolist() == [day("2026-02-01")]
     assert (await market.live.quote("MYDATA")).previous_close is None
 

@@ -179,7 +179,7 @@ def test_a_file_that_cannot_be_read_safely_is_refused_with_the_cause(lines, caus
     "encode", [lambda text: text.encode("utf-16"), lambda text: gzip.compress(text.encode(), mtime=0)]
 )
 def test_what_is_not_utf8_text_is_refused_with_what_would_work(encode):
-    with pytest.raises(Refused, match="CSV text in UTF-8"):
+    with pytest.raises(Refused, match="not UTF-8 text: line 1"):
         read_price_file(encode("\n".join([HEADER, *days(*["10,12,9,11,5"] * 9)])), "ACME")
 
 

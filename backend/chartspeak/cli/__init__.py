@@ -136,12 +136,16 @@ def import_prices(
     timezone: Annotated[
         str | None, Option(help="The zone of times that state none, such as Europe/London.")
     ] = None,
+    currency: Annotated[str | None, Option(help="Of its prices, such as USD, or GBX for pence.")] = None,
+    replace: Annotated[bool, Option("--replace", help="Drop earlier imports of this interval.")] = False,
     home: Home = None,
 ) -> None:
     """Import a price file. A running server sees it at once."""
     from chartspeak.cli.stored import import_file
 
-    done = asyncio.run(import_file(load_settings(home=home), file, symbol, day_first, timezone))
+    done = asyncio.run(
+        import_file(load_settings(home=home), file, symbol, day_first, timezone, currency, replace)
+    )
     typer.echo("\n".join([f"Imported {done.rows:,} {done.interval} bars as {done.symbol}.", *done.warnings]))
 
 

@@ -9,6 +9,7 @@ from typing import TextIO
 
 from chartspeak.cli.backup import export_lines, restore_lines
 from chartspeak.core.errors import Refused
+from chartspeak.core.money import currency_code
 from chartspeak.market.feeds.imports import Imported, Imports
 from chartspeak.market.pricefile import MAX_BYTES, AmbiguousDates
 from chartspeak.market.symbols import directory
@@ -18,13 +19,25 @@ from chartspeak.settings import Settings
 
 
 async def import_file(
-    settings: Settings, file: Path, symbol: str | None, day_first: bool | None, timezone: str | None
+    settings: Settings,
+    file: Path,
+    symbol: str | None,
+    day_first: bool | None,
+    timezone: str | None,
+    currency: str | None,
+    replace: bool,
 ) -> Imported:
+    try:
+        currency = currency and currency_code(currency)
+    except ValueError as error:
+        raise Refused(f"--currency {error}.") from None
     with file.open("rb") as source:
         data = source.read(MAX_BYTES + 1)  # enough for the reader to refuse one that is too large
     async with open_store(settings) as store:
         try:
-            return await Imports(store).add(symbol or _symbol_in(file), data, day_first, timezone)
+            return await Imports(store).add(
+                symbol or _symbol_in(file), data, day_first, timezone, currency=currency, replace=replace
+            )
         except AmbiguousDates as doubt:
             raise Refused(f"{doubt} Pass --day-first or --month-first.") from None
 

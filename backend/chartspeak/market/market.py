@@ -56,7 +56,7 @@ async def open_market(
         chores.append(main.run)
     else:
         main = LocalSource(Demo(directory(), clock) if data == "demo" else Folder(Path(data)), cache)
-    routing = Routing(main, LocalSource(imports, cache))
+    routing = Routing(main, LocalSource(imports, cache), imports, cache)
     finder = SymbolFinder(routing, imports)
     live = MarketView(routing, finder, clock)
     changes = Changes(live.data_version)

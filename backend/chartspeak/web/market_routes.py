@@ -14,6 +14,7 @@ from chartspeak.analysis.series import (
     sparklines,
 )
 from chartspeak.core.interval import ChartInterval
+from chartspeak.core.money import Currency
 from chartspeak.core.times import Timeframe
 from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.symbols import Listing
@@ -63,9 +64,13 @@ async def import_bars(
     services: Parts,
     day_first: bool | None = None,
     timezone: Short | None = None,
+    currency: Currency | None = None,
+    replace: bool = False,
 ) -> Imported:
-    """Import a price file. From then on the symbol shows those prices, whatever the data source."""
-    return await services.market.imports.add(symbol, await request.body(), day_first, timezone)
+    """Import a price file. It is merged with earlier imports of its interval, unless `replace` is set."""
+    return await services.market.imports.add(
+        symbol, await request.body(), day_first, timezone, currency=currency, replace=replace
+    )
 
 
 @router.get("/imports")

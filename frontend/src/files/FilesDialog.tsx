@@ -74,8 +74,8 @@ function Picker({ onPick }: { onPick(files: File[]): void }) {
       <Icon name="upload" size={26} />
       <strong>Choose a price file, or drop one anywhere</strong>
       <span class="muted">
-        Bars as text, up to 50 MB: an export from TradingView, Yahoo, MetaTrader, Binance, Nasdaq and the
-        like.
+        Bars as text or a workbook, up to 50 MB: an export from TradingView, Yahoo, MetaTrader, Binance,
+        Nasdaq and the like.
       </span>
       <input
         type="file"

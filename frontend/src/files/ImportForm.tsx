@@ -13,6 +13,11 @@ const ZONES = [
   ...[...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])].map((zone) => [zone, zone] as const),
 ] as const;
 
+const EARLIER = [
+  ["", "Merge with them"],
+  ["true", "Replace them"],
+] as const;
+
 interface Props {
   file: File;
   onImported(imported: Imported): void;
@@ -22,6 +27,8 @@ interface Props {
 export function ImportForm({ file, onImported, onSkip }: Props) {
   const symbol = useSignal(guessSymbol(file.name));
   const timezone = useSignal("");
+  const currency = useSignal("");
+  const replace = useSignal("");
   const askingOrder = useSignal(false);
   const attempt = useAttempt();
 
@@ -29,7 +36,14 @@ export function ImportForm({ file, onImported, onSkip }: Props) {
     askingOrder.value = false;
     attempt.run(async () => {
       try {
-        onImported(await upload(file, symbol.value.trim(), timezone.value, dayFirst));
+        onImported(
+          await upload(file, symbol.value.trim(), {
+            timezone: timezone.value,
+            currency: currency.value.trim(),
+            replace: replace.value,
+            day_first: String(dayFirst ?? ""),
+          }),
+        );
       } catch (error) {
         askingOrder.value = error instanceof ApiError && error.ask === "day_first";
         throw error;
@@ -50,7 +64,9 @@ export function ImportForm({ file, onImported, onSkip }: Props) {
       </p>
       <TextField label="Symbol" value={symbol} autofocus />
       <ChoiceField label="Time zone" value={timezone} options={ZONES} />
-      <p class="muted">The file's prices stand in for any others under this symbol, until you remove them.</p>
+      <TextField label="Currency" value={currency} optional placeholder="USD, EUR, or GBX for pence" />
+      <ChoiceField label="Earlier imports" value={replace} options={EARLIER} />
+      <p class="muted">For the times that it covers, the file's prices stand in for any others.</p>
       <Problem text={attempt.problem.value} />
       <div class="actions">
         <button type="button" class="button outlined" onClick={onSkip}>
@@ -75,11 +91,8 @@ export function ImportForm({ file, onImported, onSkip }: Props) {
   );
 }
 
-function upload(file: File, symbol: string, timezone: string, dayFirst?: boolean): Promise<Imported> {
+function upload(file: File, symbol: string, options: Record<string, string>): Promise<Imported> {
   if (file.size > LARGEST_BYTES) throw new Error("A price file can be 50 MB at most.");
-  const query = new URLSearchParams({
-    ...(timezone && { timezone }),
-    ...(dayFirst !== undefined && { day_first: String(dayFirst) }),
-  });
+  const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value));
   return request(`/api/bars/${encodeURIComponent(symbol)}?${query}`, { method: "PUT", body: file });
 }

@@ -71,6 +71,6 @@ export function ImportList() {
   );
 }
 
-export function barCount({ rows, interval }: Imported): string {
-  return `${rows.toLocaleString("en-US")} ${rows === 1 ? "bar" : "bars"} of ${interval}`;
+export function barCount({ rows, interval, currency }: Imported): string {
+  return `${rows.toLocaleString("en-US")} ${rows === 1 ? "bar" : "bars"} of ${interval}${currency ? `, in ${currency}` : ""}`;
 }

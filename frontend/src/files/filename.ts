@@ -8,7 +8,7 @@ const METATRADER = /^([A-Z]{6})(?:1|5|15|30|60|240|1440|10080|43200)$/;
 
 /** The symbol that a price file's name suggests, or "" when it suggests none. The user has the last word. */
 export function guessSymbol(fileName: string): string {
-  const stem = fileName.replace(/( \(\d+\))?\.(csv|txt|tsv)$/i, "");
+  const stem = fileName.replace(/( \(\d+\))?\.(csv|txt|tsv|xlsx?|ods)$/i, "");
   const words = (TRADINGVIEW.exec(stem)?.[1] ?? stem)
     .split(/[\s_,]+/)
     .map((word) =>

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 _SETTLED_NS = 3_000_000_000
 """Some file systems keep a folder's time too coarsely to show a file that came this soon after another."""
 _RELIST_S = 1.0
-_NAME = re.compile(r"(.+?)(?:_([1-9][0-9]{0,3}(?:s|m|h|d|wk|mo)))?\.(?i:csv)")
+_NAME = re.compile(r"(.+?)(?:_([1-9][0-9]{0,3}(?:s|m|h|d|wk|mo)))?\.(?i:csv|xlsx|xls|ods)")
 
 
 class _File(NamedTuple):
@@ -77,6 +77,7 @@ class Folder(LocalFeed):
             if listed == self._listed:
                 return
             names = sorted(entry.name for entry in os.scandir(self._path) if entry.is_file())
+            names.sort(key=lambda name: name.lower().endswith(".csv"))  # It wins over its own workbook.
         except OSError:
             listed, names = None, []
         self._listed, self._files = listed, {}
@@ -88,7 +89,7 @@ class Folder(LocalFeed):
 @lru_cache(maxsize=65_536)
 def _named(folder: str, name: str) -> tuple[str, _File] | None:
     match = _NAME.fullmatch(name)
-    if match is None or name.startswith("."):
+    if match is None or name.startswith((".", "~$")):
         return None
     try:
         return spell(match[1]), _File(str(Path(folder, name)), Interval(match[2] or "1d"))

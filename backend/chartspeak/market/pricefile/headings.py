@@ -14,8 +14,8 @@ PRICES: tuple[Role, ...] = ("open", "high", "low", "close")
 # Within a role the earlier name wins: NSE has both "close" and "ltp", MetaTrader both "tickvol" and "vol".
 _NAMES: dict[Role, str] = {
     "time": """datetime, date, trade date, trading date, time, timestamp, open time, start time, gmt time,
-        local time, unix, epoch, period, observation date, dtyyyymmdd, ts, t, fecha, data, datum, hora, heure,
-        zeit, uhrzeit, czas, дата, время, 日期, 时间, 日付, 날짜, close time""",
+        window start, local time, unix, epoch, period, observation date, dtyyyymmdd, ts, t, fecha, data,
+        datum, hora, heure, zeit, uhrzeit, czas, дата, время, 日期, 时间, 日付, 날짜, close time""",
     "year": "year",
     "month": "month",
     "day": "day",

@@ -20,7 +20,7 @@ from chartspeak.market.symbols import name_key
 Columns = dict[Role, int]
 Headings = dict[int, Heading]
 
-_WANTED = "A price file is CSV text in UTF-8, with the columns Date, Open, High, Low, Close and Volume."
+_WANTED = "A price file has the columns Date, Open, High, Low, Close and Volume."
 _NOT_TRADED = re.compile(r"^[0-9]*[se]?ma[0-9]*$|avg|average|taker|quote|balance")
 """Qualifiers of columns such as Volume MA, which are not the volume. Volume BTC is."""
 _COLUMNS_SEARCHED = 20
@@ -51,6 +51,8 @@ class Layout:
     """
     ticker: str | None = None
     """Whose prices the headings say that these are."""
+    repeats_from: int | None = None
+    """The column at which the headings start again, as they do for each study in a Sierra Chart export."""
 
 
 def find_layout(head: list[Row], symbol: str) -> Layout:
@@ -69,10 +71,22 @@ def find_layout(head: list[Row], symbol: str) -> Layout:
         return Layout(header, sample.width, time, _by_position(time, sample))
     tickers = _ticker_row(head, header, sample)
     others = _own_columns(tickers, header, symbol) - set(time.all)
-    columns = _by_headings({column: headings[column] for column in sorted(others & set(headings))}, symbol)
+    named = {column: headings[column] for column in sorted(others & set(headings))}
+    repeat = _first_repeat(named)
+    columns = _by_headings({c: each for c, each in named.items() if repeat is None or c < repeat}, symbol)
     if "close" not in columns:
         columns["close"] = _unnamed_close(header, sorted(others - set(headings)), columns, sample, symbol)
-    return Layout(header, sample.width, time, columns, tickers[columns["close"]] if tickers else None)
+    return Layout(header, sample.width, time, columns, tickers[columns["close"]] if tickers else None, repeat)
+
+
+def _first_repeat(headings: Headings) -> int | None:
+    """The first column that repeats a price's heading, after a whole bar has been named."""
+    seen: set[Heading] = set()
+    for column, heading in headings.items():
+        if heading in seen and {each.role for each in seen if not each.qualifier} >= set(PRICES):
+            return column
+        seen |= {heading} if heading.role in PRICES else set()
+    return None
 
 
 def _find_header(head: list[Row]) -> Row:

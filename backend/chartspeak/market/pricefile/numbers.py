@@ -28,6 +28,8 @@ _DRESSED = re.compile(
     rf"\s*(?P<scale>[KMBT]?)\s*{_MONEY}?\)?",
     re.IGNORECASE,
 )
+FRACTION = re.compile(r"([0-9]{2,3}|[0-9]{4}(?!-[0-9]{2}))['\u2019^-]([0-9][0-9.]{0,5}\+?)s?")
+"""110'205, 110-20+ or 450'2. Barchart ends a settlement with an s."""
 _WELL_FORMED = {
     mark: re.compile(
         rf"([0-9]*|[1-9][0-9]{{0,2}}(?:[{group}'\u2019\s][0-9]{{2,3}})*[{group}'\u2019\s][0-9]{{3}})"
@@ -46,7 +48,7 @@ def is_blank(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_possible_marks(cell))
+    return bool(_possible_marks(cell) or FRACTION.fullmatch(cell))
 
 
 def decimal_mark(cells: Iterable[str]) -> Mark | None:

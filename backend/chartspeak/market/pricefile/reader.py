@@ -21,6 +21,8 @@ from chartspeak.market.pricefile.prices import (
 from chartspeak.market.pricefile.report import Lines, quoted, rows_at
 from chartspeak.market.pricefile.rows import Rows, read_rows
 from chartspeak.market.pricefile.spacing import place_in_time
+from chartspeak.market.pricefile.table import require_utf8
+from chartspeak.market.pricefile.workbook import SIGNATURES, sheet_of_prices
 from chartspeak.market.resample import bar_end
 
 MAX_BYTES = 50 * 1024 * 1024
@@ -31,6 +33,8 @@ class PriceFile:
     bars: Bars
     warnings: tuple[str, ...]
     """What was skipped, mended or assumed, in whole sentences. It includes the bars' own warnings."""
+    currency: str | None = None
+    """The one that the file names."""
 
     @property
     def rows(self) -> int:
@@ -50,18 +54,20 @@ def read_price_file(
     if timezone and zone is None:
         raise Refused(f"{quoted(timezone)} is not a time zone. Use a name such as America/New_York or UTC.")
     warnings: list[str] = []
-    layout, rows = read_rows(data, symbol, day_first, warnings)
+    data = sheet_of_prices(data, symbol) if data.startswith(SIGNATURES) else data
+    require_utf8(data)
+    layout, rows, currency = read_rows(data, symbol, day_first, warnings)
     interval, times, shown_in = place_in_time(rows.stamps, symbol, zone, warnings)
     kept = _one_row_a_time(times, rows, warnings)
     prices = _checked_prices(rows.prices[:, kept], rows.lines[kept], layout, warnings)
     if (unreadable := np.isinf(rows.volumes) | (rows.volumes < 0)).any():
         warnings.append(f"Could not read the volume in {rows_at(rows.lines[unreadable])}, and left it at 0.")
     opens, highs, lows, closes = prices
-    instrument = instrument_of(symbol, "files", shown_in)
+    instrument = instrument_of(symbol, "files", shown_in, currency)
     bars = clean(instrument, interval, times[kept], opens, highs, lows, closes, rows.volumes[kept])
     if not bars.interval.intraday:
         bars = replace(bars, dividends=dividends_in(times[kept], closes, rows.adjusted[kept]))
-    return PriceFile(_dated(bars), (*warnings, *bars.warnings))
+    return PriceFile(_dated(bars), (*warnings, *bars.warnings), currency)
 
 
 def _one_row_a_time(times: Times, rows: Rows, warnings: list[str]) -> Lines:

@@ -6,6 +6,9 @@ import numpy as np
 
 from chartspeak.core.errors import Refused
 from chartspeak.market.bars import Values
+from chartspeak.market.instruments import instrument_of
+from chartspeak.market.pricefile.currency import currency_named
+from chartspeak.market.pricefile.fractions import in_decimals
 from chartspeak.market.pricefile.headings import PRICES, names_symbol
 from chartspeak.market.pricefile.layout import Layout, find_layout
 from chartspeak.market.pricefile.numbers import is_number, numbers
@@ -37,11 +40,19 @@ class Rows:
         )
 
 
-def read_rows(data: bytes, symbol: str, day_first: bool | None, warnings: list[str]) -> tuple[Layout, Rows]:
+def read_rows(
+    data: bytes, symbol: str, day_first: bool | None, warnings: list[str]
+) -> tuple[Layout, Rows, str | None]:
+    """The layout, the rows, and the currency if the file names one."""
     separator, head = read_head(data)
     layout = find_layout(head, symbol)
     table = read_table(data, separator, layout.header.line + 1, {*layout.time.all, *layout.columns.values()})
     table = _own_rows(_without_margins(table, layout), layout, symbol, warnings)
+    table = in_decimals(table, layout.columns, instrument_of(symbol, "files"))
+    if layout.repeats_from is not None:
+        warnings.append(
+            f"The headings repeat from column {layout.repeats_from + 1}. The first prices were read."
+        )
     date, *more = (table.cells(column) for column in layout.time.date)
     dates = ["-".join(parts) for parts in zip(date, *more, strict=True)] if more else date
     clocks = None if layout.time.clock is None else table.cells(layout.time.clock)
@@ -52,7 +63,12 @@ def read_rows(data: bytes, symbol: str, day_first: bool | None, warnings: list[s
     column = layout.columns.get("adjusted")
     adjusted = np.full(len(dates), np.nan) if column is None else numbers(table.cells(column), mark)
     rows = Rows(table.lines, stamps, prices, read_volumes(table, layout.columns, mark), adjusted)
-    return layout, rows[_usable(rows, table, layout, warnings)]
+    usable = _usable(rows, table, layout, warnings)
+    return (
+        layout,
+        rows[usable],
+        currency_named(layout, table.columns[layout.columns["close"]][usable.argmax()]),
+    )
 
 
 def _without_margins(table: Table, layout: Layout) -> Table:

@@ -51,9 +51,21 @@ class Table:
         return Table(self.lines[rows], self.widths[rows], self.reaches[rows], columns)
 
 
+def require_utf8(data: bytes) -> None:
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refused(
+            f"The file is not UTF-8 text: line {line} has the byte {data[error.start]:#04x}. "
+            'Save it as "CSV UTF-8", or as a workbook.'
+        ) from None
+
+
 def read_head(data: bytes) -> tuple[str, list[Row]]:
     """The separator under which the most cells are dates or numbers, and the first rows split by it."""
-    heads = {mark: list(islice(_rows(data[:_HEAD_BYTES], mark), _HEAD_ROWS)) for mark in _SEPARATORS}
+    head = data[: data.find(b"\n", _HEAD_BYTES) + 1 or None]
+    heads = {mark: list(islice(_rows(head, mark), _HEAD_ROWS)) for mark in _SEPARATORS}
     separator = max(heads, key=lambda mark: _sense(heads[mark]))
     return separator, heads[separator]
 
@@ -86,7 +98,7 @@ def _sense(rows: list[Row]) -> int:
 
 def _rows(data: bytes, separator: str) -> Iterator[Row]:
     """Every row that is not blank."""
-    text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace")
+    text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig")
     reader = csv.reader(_plain_lines(text), delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:

@@ -32,6 +32,10 @@ class Source(ABC):
         """Those that the feed supplies. Any other is built from one of them."""
         return self.feed.look_back_days
 
+    async def has(self, symbol: str) -> bool:
+        """Whether it is known to have the symbol, without asking its feed for prices."""
+        return self.feed.has(symbol)
+
     async def keep_pace(self, symbol: str) -> None:
         """Waits until the feed's rate limit has room for the symbol's daily bars. A local one has none."""
         return

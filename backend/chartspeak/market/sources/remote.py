@@ -21,7 +21,7 @@ from chartspeak.market.sources.polling import Poller
 from chartspeak.market.sources.rate_limiter import RateLimiter
 from chartspeak.market.sources.saved import Saved
 from chartspeak.market.symbols import Listing, name_key, spell
-from chartspeak.market.symbols.listings import UNRANKED
+from chartspeak.market.symbols.listings import UNRANKED, directory
 from chartspeak.store.base import Store
 
 T = TypeVar("T")
@@ -67,6 +67,9 @@ class RemoteSource(Source):
 
     def is_open(self, symbol: str, at: float) -> bool:
         return super().is_open(symbol, at) and not self._poller.on_holiday(symbol, at)
+
+    async def has(self, symbol: str) -> bool:
+        return bool(directory().get(symbol) or await self._saved.listing(symbol))
 
     async def look_up(self, text: str) -> Listing | None:
         symbol = None
