@@ -50,7 +50,9 @@ def test_merging_loses_no_time_and_the_newer_bar_stays(old, new):
 
 async def test_changed_bars_are_counted_and_only_replace_drops_any(chartspeak):
     async def put(table, zone=None, **options):
-        return (await chartspeak.http.put("/api/bars/MYDATA", content=csv(table, zone), params=options)).json()
+        return (
+            await chartspeak.http.put("/api/bars/MYDATA", content=csv(table, zone), params=options)
+        ).json()
 
     await put(DAYS)
     await put(MONDAY, NEW_YORK)

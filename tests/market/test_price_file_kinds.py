@@ -155,6 +155,11 @@ def test_a_fraction_is_read_as_its_market_writes_it(symbol, written, price):
     assert table_of(read(bar_at(written), symbol).bars)[0][1:5] == (price,) * 4
 
 
+@pytest.mark.parametrize("volume", ["120.000", "120,000", "120000.0"])
+def test_a_futures_volume_is_whole_whatever_marks_its_prices_have(volume):
+    assert read(["Date;Close;Volume", f"2026-06-01;110'205;{volume}"], "ZN=F").bars.volume[0] == 120_000
+
+
 def test_doubtful_32nds_are_refused():
     with pytest.raises(Refused, match="may be in 32nds"):
         read(bar_at("110'205"), "TNOTE")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from chartspeak.analysis.sizing import exact
-from chartspeak.core.errors import NoPrices, Refused
+from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import Instrument
 from chartspeak.core.money import Currency, Money, currency_name, whole_currency
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC
@@ -90,7 +90,7 @@ async def instrument_shown(context: Context) -> Instrument:
     symbol = context.chart.symbol
     try:
         instrument = (await context.bars()).instrument
-    except NoPrices:
+    except Refused:
         instrument = context.market.instrument(symbol)
     return context.workspace.terms_of(symbol).applied_to(instrument)
 

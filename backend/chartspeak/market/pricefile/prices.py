@@ -67,10 +67,13 @@ def read_prices(table: Table, columns: Columns, mark: Mark) -> Values:
     return prices
 
 
-def read_volumes(table: Table, columns: Columns, mark: Mark) -> Values:
+def read_volumes(table: Table, columns: Columns, mark: Mark, *, whole: bool) -> Values:
+    """Contracts are `whole`, so their 120.000 is never 120."""
     if "volume" not in columns:
         return np.zeros(len(table.lines))
     cells = table.cells(columns["volume"])
+    if whole:
+        mark = "," if any("." in cell for cell in cells[:_ROWS_COMPARED]) else "."
     # Changing a file's decimal mark often leaves its volumes' thousands as they were.
     return numbers(cells, decimal_mark(cell for cell in cells if not cell.isdecimal()) or mark)
 

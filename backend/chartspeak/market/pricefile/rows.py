@@ -48,7 +48,8 @@ def read_rows(
     layout = find_layout(head, symbol)
     table = read_table(data, separator, layout.header.line + 1, {*layout.time.all, *layout.columns.values()})
     table = _own_rows(_without_margins(table, layout), layout, symbol, warnings)
-    table = in_decimals(table, layout.columns, instrument_of(symbol, "files"))
+    instrument = instrument_of(symbol, "files")
+    table = in_decimals(table, layout.columns, instrument)
     if layout.repeats_from is not None:
         warnings.append(
             f"The headings repeat from column {layout.repeats_from + 1}. The first prices were read."
@@ -62,7 +63,8 @@ def read_rows(
     prices = read_prices(table, layout.columns, mark)
     column = layout.columns.get("adjusted")
     adjusted = np.full(len(dates), np.nan) if column is None else numbers(table.cells(column), mark)
-    rows = Rows(table.lines, stamps, prices, read_volumes(table, layout.columns, mark), adjusted)
+    volumes = read_volumes(table, layout.columns, mark, whole=instrument.kind == "future")
+    rows = Rows(table.lines, stamps, prices, volumes, adjusted)
     usable = _usable(rows, table, layout, warnings)
     return (
         layout,
