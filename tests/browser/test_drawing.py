@@ -118,7 +118,7 @@ def test_dragging_a_stop_sizes_the_plan_again(chart):
     chart.drag((x, chart.y_of(195)), (x, chart.y_of(197.5)))
     [moved] = chart.drawings_when(lambda drawings: drawings != [plan])
     assert moved["shares"] == 500 // (200 - moved["points"][1]["price"]) > 150
-    assert f"Long · size {moved['shares']:g}" in chart.texts()
+    assert f"Long · {moved['shares']:g} shares" in chart.texts()
 
 
 def test_escape_abandons_a_drag_and_a_click_only_selects(chart):

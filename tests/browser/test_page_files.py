@@ -71,7 +71,7 @@ def test_a_picked_file_s_name_is_text_and_its_doubts_are_put_to_the_user(page, d
     tab.dialog.get_by_label("Currency").fill("gbx")
     tab.button("Import").click()
     tab.button("Day first (31/12)").click()
-    expect(tab.dialog.get_by_role("status")).to_contain_text("Imported DOUBT: 3 bars of 1d, in GBp")
+    expect(tab.dialog.get_by_role("status")).to_contain_text("Imported DOUBT: 3 bars of 2mo, in GBp")
     expect(tab.dialog.get_by_role("alert").first).to_contain_text("skipped", ignore_case=True)
     tab.button("Close").click()
     tab.shows("DOUBT")

@@ -48,6 +48,8 @@ ARGUMENTS = {
     "backtest": [{"entry": "up", "exit": "down", "stop_percent": 1}],
     "show_evidence": [{"symbol": "MSFT", "interval": "1d", "start": 1_707_000_000, "end": 1_720_000_000}],
     "plan_trade": [{"entry": 100, "stop": 98, "risk_amount": 500}],
+    "set_account": [{"size": 50_000}],
+    "set_instrument": [{"currency": "USD"}],
     "plot_formula": [{"formula": ELSEWHERE}],
     "define_formula": [{"name": "mine", "formula": "up"}],
     "get_value": [{"formula": ELSEWHERE}, {"formula": "highest(high) > close", "date": "2024-07-01"}],
@@ -74,6 +76,8 @@ async def answers(app, as_of, interval):
     for tool in BUILT_IN:
         for arguments in ARGUMENTS.get(tool.name, [{}]):
             context = toolbox.context(await services.sessions.open("main"))
+            if tool.name == "change_plan":
+                arguments = {"id": context.chart.drawings[-1].id, "stop": 97}
             call = await toolbox.call(context, tool.name, arguments)
             assert call.ok == (tool.name not in NOT_OF_THE_PAST) or "none found" in call.error, call
             request = SeriesRequest(**dict(context.workspace.chart))
