@@ -65,9 +65,7 @@ async def sized(
         rate = await _rate(context, instrument, units, budget.currency, trade.stop)
     except NoPrices as problem:
         own = units.per_point.currency
-        raise Refused(
-            f'{problem} How much is {budget} in {own}? Say, for example, "risk 500 {own}".'
-        ) from None
+        raise Refused(f"{problem} How much is {budget} in {own}? Give the risk in that currency.") from None
     size = units.size(trade, budget.amount, rate.value)
     if not size:
         raise Refused(_too_small(instrument, units, trade, budget, rate.value))
