@@ -143,13 +143,9 @@ class Orchestrator:
         with suppress(Refused, TimeoutError):
             async with asyncio.timeout(PRICE_WAIT_S):
                 quote, bars = await self.market.quote(symbol), await self.market.chart_bars(symbol, DAILY)
+            today, days = todays_date(bars, self.market.now), trading_dates(bars[-_DAYS_COUNTED:]).tolist()
             return Latest(
-                quote.price,
-                quote.currency,
-                quote.decimals,
-                todays_date(bars, self.market.now),
-                bars.timezone,
-                trading_dates(bars[-_DAYS_COUNTED:]).tolist(),
+                quote.price, quote.currency, quote.decimals, today, bars.timezone, bars.instrument, days
             )
         return None
 
