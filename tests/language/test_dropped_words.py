@@ -13,11 +13,12 @@ from tests.language.stored import QUESTIONS, calls_of, situation_of
 from tests.utterances.scoring import SETS, cases_in
 
 SWAPS = [
-    ("above", "below"), ("crossover", "crossunder"), ("highest", "lowest"), ("best", "worst"), ("rises", "falls"), ("oversold", "overbought"),
-    ("bullish", "bearish"), ("golden", "death"), ("support", "resistance"), ("upper", "lower"), ("weekly", "hourly"), ("monthly", "hourly"),
-    ("months", "weeks"), ("years", "months"), ("March", "August"), ("Tesla", "Netflix"), ("Apple", "Netflix"), ("Nvidia", "Netflix"),
-    ("Microsoft", "Netflix"), ("Amazon", "Netflix"), ("SPY", "IWM"), ("QQQ", "IWM"), ("AMD", "IWM"), ("TSLA", "IWM"), ("NVDA", "IWM"),
-    ("fifty", "sixty"), ("twenty", "thirty"), ("five", "nine"),
+    ("above", "below"), ("crossover", "crossunder"), ("highest", "lowest"), ("best", "worst"),
+    ("rises", "falls"), ("oversold", "overbought"), ("bullish", "bearish"), ("golden", "death"),
+    ("support", "resistance"), ("upper", "lower"), ("weekly", "hourly"), ("monthly", "hourly"),
+    ("months", "weeks"), ("years", "months"), ("March", "August"), ("fifty", "sixty"), ("twenty", "thirty"),
+    ("five", "nine"), *((name, "Netflix") for name in ("Tesla", "Apple", "Nvidia", "Microsoft", "Amazon")),
+    *((ticker, "IWM") for ticker in ("SPY", "QQQ", "AMD", "TSLA", "NVDA")),
 ]  # fmt: skip
 OTHER = {second.lower(): first for first, second in SWAPS} | {
     first.lower(): second for first, second in SWAPS

@@ -11,7 +11,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import Instrument
 from chartspeak.core.money import Money, whole_currency
 from chartspeak.language.outcomes import Latest, Situation, ask, decline, refuse
-from chartspeak.language.words.numbers import THIRTY_SECONDS, Number
+from chartspeak.language.words.numbers import CENTS, THIRTY_SECONDS, Number
 from chartspeak.language.words.symbols import Mention
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.symbols import Directory
@@ -27,7 +27,6 @@ Item = Indicator | Drawing | Alert | str
 
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD")
 _US_DOLLARS = re.compile(r"(?i)(?<![a-z/])(usd(?![a-z/])|us ?\$|(us|american) dollars)")
-_CENTS = re.compile(r"(?i)([0-9][0-9,]*(?:\.[0-9]+)?)?[ -]*(?:(?<![a-z])(?<!per )cents?\b|\u00a2)")
 _KINDS = {"etf": "ETF", "future": "futures"}
 _NOT_SIMULATED = frozenset(
     {"undo", "redo", "step_watchlist", "draw_trendline", "add_fibonacci_levels", "plan_trade", "find_levels"}
@@ -152,23 +151,24 @@ class Draft:
 
     def currency(self, number: Number, *local: str | None) -> str | None:
         """The one named. Plain dollars are those of the first `local` currency that is a dollar."""
-        if number.unit != "USD" or _US_DOLLARS.search(self._text):
+        if number.unit not in ("USD", CENTS):
             return number.unit
+        if _US_DOLLARS.search(self.text):
+            return "USD"
         return next((each for each in local if each in _DOLLARS), "USD")
 
     def _scale(self, number: Number, symbol: str) -> float | None:
         """What turns a price in the money that was named into one as the chart has it."""
-        in_cents = number.unit is None and _CENTS.search(self._text)
-        if number.unit in (None, THIRTY_SECONDS) and not in_cents:
+        if number.unit in (None, THIRTY_SECONDS):
             return None
         plain = "." not in symbol and "=F" not in symbol and symbol not in self.situation.own_symbols
-        if plain and number.unit in (None, "USD"):
+        if plain and number.unit in (CENTS, "USD"):
             return None
         own = self.instrument(symbol).currency
         if symbol not in self.situation.latest:
             return None
-        if in_cents:
-            return self._scale_of_cents(number, symbol) if own in ("USX", "ZAc") else None
+        if number.unit == CENTS:
+            return 100 if own in ("USX", "ZAc") else None
         said = self.currency(number, own) or ""
         if own is None and whole_currency(said) == "GBP":
             raise refuse(
@@ -177,13 +177,6 @@ class Draft:
         if own and whole_currency(said) != whole_currency(own):
             raise refuse(f"{symbol} is not priced in {said}. Give the price as the chart has it.")
         return float(Money.of(1, said).amount / Money.of(1, own or said).amount)
-
-    def _scale_of_cents(self, number: Number, symbol: str) -> float | None:
-        """A number does not keep that it was said in cents: "8 cents" is read as 0.08."""
-        written = [digits and float(digits.replace(",", "")) for digits in _CENTS.findall(self._text)]
-        if "" in written:
-            raise refuse(f'{symbol} is priced in cents. Give the price as the chart has it, without "cents".')
-        return 100 if round(number.value * 100, 8) in written else None
 
     def _titled(self, symbol: str) -> str:
         listing = self._directory.get(symbol)

@@ -131,9 +131,8 @@ def new_price(price: float, said: Change, draft: Draft, symbol: str | None = Non
         case Here() | Lines(here=True):
             return pointer_price(draft)
         case Amount((number,)) if said.way:
-            return float(
-                f"{price + (1 if said.way == 'up' else -1) * number.value * (price / 100 if percent else 1):.10g}"
-            )
+            step = number.value * price / 100 if percent else draft.price(number._replace(others=()), symbol)
+            return float(f"{price + step if said.way == 'up' else price - step:.10g}")
         case Amount((number,)) | Lines(prices=(number,)) if not percent and not said.marks & {
             "by",
             "particle",

@@ -12,8 +12,9 @@ from chartspeak.market.symbols.built_in import BUILT_IN_LISTS, built_in_list
 Asked = tuple[str, dict[str, Any]]
 
 _PERIODS = {
-    ("this", 1, "day"): "today", ("last", 1, "day"): "yesterday", ("last", 1, "week"): "last_week", ("last", 1, "month"): "last_month",
-    ("this", 1, "year"): "ytd", ("past", 1, "year"): "52_weeks", ("past", 12, "month"): "52_weeks", ("past", 52, "week"): "52_weeks", ("past", 1, "max"): "all_time",
+    ("this", 1, "day"): "today", ("last", 1, "day"): "yesterday", ("last", 1, "week"): "last_week",
+    ("last", 1, "month"): "last_month", ("this", 1, "year"): "ytd", ("past", 1, "max"): "all_time",
+    ("past", 1, "year"): "52_weeks", ("past", 12, "month"): "52_weeks", ("past", 52, "week"): "52_weeks",
 }  # fmt: skip
 
 

@@ -84,11 +84,12 @@ def another(said: Change, amount: Amount, draft: Draft) -> Indicators | Lines:
         all(type(period) is int and period <= 1_000 for period in periods.periods) and "at" not in said.marks
     )
     if periodic and isinstance(touched, Indicator) and touched.period:
-        if (
+        alike = (
             (recent or amount.definite)
             if touched.indicator in AVERAGES
             else (recent and not usual and not draft.calls)
-        ):
+        )
+        if alike:
             return replace(periods, name=touched.indicator)
     kinds = {item.indicator for item in draft.indicators if item.indicator in AVERAGES}
     if usual and (

@@ -31,8 +31,8 @@ Said = dict[str, Any]
 
 _FORMULAS = ("formula", "condition", "sort", "entry", "exit")
 _OF_A_SYMBOL = (
-    "get_value", "get_indicator_value", "get_stock_price", "find_bars", "get_performance", "get_extremes", "get_returns", "study_event",
-    "backtest", "create_alert", "get_news", "get_next_earnings",
+    "get_value", "get_indicator_value", "get_stock_price", "find_bars", "get_performance", "get_extremes",
+    "get_returns", "study_event", "backtest", "create_alert", "get_news", "get_next_earnings",
 )  # fmt: skip
 _ON_DAILY_BARS = ("screen_watchlist", "study_event", "backtest")
 _DRAWING = ("plot_formula", "find_levels", "mark_extremes")

@@ -46,6 +46,8 @@ _MONEY = {
     for word in (*words.split(), *[code.lower()] * code.isupper())
 }
 THIRTY_SECONDS = "32nds"
+CENTS = "cents"
+"""The value is in dollars all the same."""
 _IN_THIRTY_SECONDS = re.compile(r"([0-9]+)['^]([0-9]{2})([0257]?)")
 _CENTS = frozenset({"cent", "cents", "\u00a2"})
 _AFTER_A_PRICE = frozenset({"", ",", "and", "to", "as", "please", "thanks", "thank", "cheers", "mate"})
@@ -67,7 +69,7 @@ class Number(NamedTuple):
     others: tuple[float, ...] = ()
     """What else it may mean, since people leave the point unsaid: "two fifty" is 250, or else 2.50."""
     unit: str | None = None
-    """The currency that was named, or `THIRTY_SECONDS`."""
+    """The currency that was named, or `THIRTY_SECONDS` or `CENTS`."""
 
     @property
     def plain(self) -> float:
@@ -114,7 +116,7 @@ def read_number(words: Words, start: int) -> Number | None:
     if _at(words, end) in _SCALES:
         end, scale, readings = end + 1, scale * _SCALES[words[end]], readings[:1]
     if _at(words, end) in _CENTS:
-        end, scale, readings = end + 1, scale / 100, readings[:1]
+        end, scale, readings, unit = end + 1, scale / 100, readings[:1], CENTS
     elif _at(words, end) in _MONEY or (_at(words, end) in _SIGNS and not _written(words, end + 1)):
         unit = _MONEY.get(words[end]) or _SIGNS[words[end]]
         end, cents = _cents(words, end + 1)
