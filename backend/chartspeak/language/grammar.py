@@ -23,7 +23,7 @@ from chartspeak.language.parsing.statements import quotes_someone
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.follow_ups import last_asked
 from chartspeak.language.planning.planner import planned
-from chartspeak.language.values import Change, Piece, Remark
+from chartspeak.language.values import Act, Change, Piece, Remark
 from chartspeak.language.words.numbers import NUMBER_WORDS, begins_number
 from chartspeak.language.words.restarts import without_restarts
 from chartspeak.language.words.sentence import Sentence
@@ -40,6 +40,7 @@ _OPERATOR = re.compile(r".[<>=*/+\[]| - ")
 _READING = ("get_indicator_value", "get_stock_price", "plot_formula")
 
 Outcome = Plan | Response | Declined
+Reading = tuple[Piece, ...]
 
 
 class Grammar:
@@ -101,41 +102,39 @@ class Grammar:
     def _attempt(self, sentence: Sentence, situation: Situation, budget: Budget) -> Outcome:
         if quotes_someone(sentence):
             return Declined()
-        sentence, asked = without_restarts(sentence), last_asked(situation)
-        parser = self._parser(sentence, situation, budget)
-        readings = parser.readings(going_on=bool(asked))
-        if _shortfall(readings) and (text := self._speller.mend(sentence)):
-            second = self._parser(mended := Sentence(text), situation, budget)
-            if (
-                _shortfall(others := second.readings(going_on=bool(asked))) < _shortfall(readings)
-                or not readings
-            ):
-                sentence, parser, readings = mended, second, others
-        if _shortfall(readings):
-            others = self._parser(sentence, situation, budget, lenient=True).readings(going_on=bool(asked))
-            if _shortfall(others) < _shortfall(readings) and [
-                piece.act for piece in next(iter(others), ()) if isinstance(piece, Change) and piece.thing
-            ] == ["ask"]:
-                readings = others
+        last = next((call.name for call in last_asked(situation)), None)
+        sentence, parser, readings = self._read(without_restarts(sentence), situation, budget, bool(last))
         if not readings:
             return not_understood(sentence, parser, self._speller, self._directory)
-        if asked and asked[-1].name not in _READING and _seems_to_go_on(sentence, readings[0]):
-            return Declined(
-                reason="I cannot tell how that goes on from the last question. Please ask it in full."
-            )
+        if last and last not in _READING and _seems_to_go_on(sentence, readings[0]):
+            return Declined(reason="I cannot tell how that goes on from the last question. Ask it in full.")
         outcome = self._outcome(readings, sentence, situation)
-        if (
-            isinstance(outcome, Declined)
-            and asked
-            and (plain := parser.readings(going_on=False)) not in ([], readings)
-        ):
-            # "And in 2021?" must not move the view, but "make it weekly" may when it cannot go on from the
-            # question.
-            if asked[-1].name in ("create_alert", "plot_formula") or any(
-                isinstance(piece, Change) and piece.act for piece in plain[0]
-            ):
-                return self._outcome(plain, sentence, situation)
+        # "And in 2021?" must not move the view, but "make it weekly" may, if it cannot go on from a question.
+        plain = parser.readings(going_on=False) if last and isinstance(outcome, Declined) else []
+        if plain not in ([], readings) and (last in ("create_alert", "plot_formula") or any(_acts(plain[0]))):
+            return self._outcome(plain, sentence, situation)
         return outcome
+
+    def _read(
+        self, sentence: Sentence, situation: Situation, budget: Budget, going_on: bool
+    ) -> tuple[Sentence, Parser, list[Reading]]:
+        """As it stands, or else with its slips mended, or else as one question with small words left out."""
+        parser = self._parser(sentence, situation, budget)
+        readings = parser.readings(going_on=going_on)
+        if _shortfall(readings) and (text := self._speller.mend(sentence)):
+            second = self._parser(mended := Sentence(text), situation, budget)
+            others = second.readings(going_on=going_on)
+            if _shortfall(others) < _shortfall(readings) or not readings:
+                sentence, parser, readings = mended, second, others
+        if _shortfall(readings):
+            others = self._parser(sentence, situation, budget, lenient=True).readings(going_on=going_on)
+            if _shortfall(others) < _shortfall(readings) and _acts(others[0]) in (
+                ["ask"],
+                ["show", "ask"],
+                ["find", "ask"],
+            ):
+                readings = others
+        return sentence, parser, readings
 
     def _parser(
         self, sentence: Sentence, situation: Situation, budget: Budget, *, lenient: bool = False
@@ -149,9 +148,7 @@ class Grammar:
             lenient=lenient,
         )
 
-    def _outcome(
-        self, readings: list[tuple[Piece, ...]], sentence: Sentence, situation: Situation
-    ) -> Outcome:
+    def _outcome(self, readings: list[Reading], sentence: Sentence, situation: Situation) -> Outcome:
         outcomes: list[Outcome] = []
         for pieces in readings:
             try:
@@ -198,9 +195,13 @@ def typed_formula(sentence: str, situation: Situation) -> Plan | None:
     )
 
 
-def _seems_to_go_on(sentence: Sentence, pieces: tuple[Piece, ...]) -> bool:
+def _acts(pieces: Reading) -> list[Act | None]:
+    return [piece.act for piece in pieces if isinstance(piece, Change)]
+
+
+def _seems_to_go_on(sentence: Sentence, pieces: Reading) -> bool:
     """ "And the year after?" must not be taken for a timeframe, nor "the same for Meta" for a comparison."""
-    acts = {piece.act for piece in pieces if isinstance(piece, Change)}
+    acts = set(_acts(pieces))
     return (
         "ask" not in acts
         and bool(acts)
@@ -211,7 +212,7 @@ def _seems_to_go_on(sentence: Sentence, pieces: tuple[Piece, ...]) -> bool:
     )
 
 
-def _shortfall(readings: list[tuple[Piece, ...]]) -> float:
+def _shortfall(readings: list[Reading]) -> float:
     """How far a reading is from giving every word a meaning. A remark may hide a mistyped name."""
     return sum(isinstance(piece, Remark) for piece in readings[0]) if readings else math.inf
 

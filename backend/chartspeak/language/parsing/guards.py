@@ -163,7 +163,10 @@ def conditional(sentence: Sentence, at: int) -> bool:
 
 def plural(sentence: Sentence, at: int) -> bool:
     """Several of a pattern are named: "breakouts?" asks for a scan, and "breakout?" about the chart."""
-    return any(word in _PATTERNS for word in sentence.words[at : at + 4])
+    words = sentence.words[at : at + 4]
+    return not _PATTERNS.isdisjoint(words) or (
+        sentence.word(at) in ("inside", "outside") and sentence.word(at + 1).endswith("s")
+    )
 
 
 def unbroken(sentence: Sentence, at: int) -> bool:

@@ -36,6 +36,7 @@ def is_plain(pieces: tuple[Piece, ...], sentence: Sentence) -> bool:
     return not (
         not _ASKING.isdisjoint(words)
         or "find" in acts
+        or any(getattr(each.thing, "which", None) in ("highest", "lowest") for each in changes)
         or (not acts and (queried(sentence, 0) or not _NOW.isdisjoint(words[2:]) or Dates in kinds))
         or changes[-1:] == [Change(act="show")]  # "Mark today's open."
         or ("/" in words and kinds.count(Mention) > 1)  # "NVDA/SPY"

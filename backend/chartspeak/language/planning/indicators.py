@@ -36,6 +36,8 @@ def add(said: Indicators, draft: Draft) -> None:
         raise decline()
     if said.which in ("this", "other") and not said.periods and referents.indicators(said, draft):
         raise decline()
+    if said.which in ("highest", "lowest") and not said.is_average:
+        raise decline()
     if said.source:
         for periods in [(period,) for period in said.periods] or [(20,)]:
             if not (formula := call_of(replace(said, periods=periods), draft.chart)):

@@ -75,6 +75,10 @@ def _say_who_leads(draft: Draft) -> None:
 def _read_what_is_named(changes: list[Change], draft: Draft) -> None:
     """ "SPY weekly RSI" and "give me Tesla's ADX" may as well ask for the figure, so the reply gives it."""
     added = [call.arguments for call in draft.calls if call.name == "add_chart_indicator"]
+    if "?" in draft.text and [call.name for call in draft.calls] == ["load_chart"]:  # "And AMD?"
+        for call in draft.earlier:
+            if call.name == "get_indicator_value" and "symbol" not in call.arguments:
+                draft.call(call.name, **call.arguments)
     named = all(
         isinstance(each.thing, Mention | Indicators)
         or (isinstance(each.thing, Duration) and role_of(each.thing) == "bar")
