@@ -32,6 +32,8 @@ _IDLE = (It(), It(which="this"), It(plural=True), Here(), Indicators())
 def tied(changes: list[Change], chart: ChartState) -> list[Change]:
     if any(first.act == "ask" and _is_idle(second, changes) for first, second in itertools.pairwise(changes)):
         raise decline()  # After a question, "put it up" does not point at the chart.
+    if any(map(_is_one_figure, changes, changes[1:])):
+        raise decline()
     asked = [each.thing for each in changes if isinstance(each.thing, Request) and each.act == "ask"]
     if sum(each.tool == "screen_watchlist" for each in asked) > 1 or any(
         first.tool == second.tool and first.arguments.keys() & _SHARED != second.arguments.keys() & _SHARED
@@ -40,6 +42,21 @@ def tied(changes: list[Change], chart: ChartState) -> list[Change]:
         raise decline()  # In "the high and the low of AMD" the one symbol may be meant for both.
     changes = [each for each in changes if not _is_idle(each, changes)] or changes
     return _with_loose_numbers(_with_replacements(_without_leave_taking(changes, chart)))
+
+
+def _is_one_figure(first: Change, second: Change) -> bool:
+    """ "An average of that" and "relative strength against SPY" are not two things each."""
+    of_it = (
+        first.act in BRINGING
+        and getattr(first.thing, "is_average", False)
+        and second.thing == It()
+        and second.marks == {"glue"}
+    )
+    return bool(of_it) or (
+        getattr(first.thing, "name", None) == "RSI"
+        and "versus" in second.marks
+        and second.verbless == first.verbless
+    )
 
 
 def _is_idle(change: Change, changes: list[Change]) -> bool:

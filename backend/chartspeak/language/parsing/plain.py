@@ -5,11 +5,13 @@ from chartspeak.language.values import (
     BRINGING,
     TAKING_AWAY,
     Alerts,
+    Amount,
     Change,
     Dates,
     Duration,
     Group,
     Indicators,
+    Lines,
     Link,
     Piece,
     Request,
@@ -36,12 +38,14 @@ def is_plain(pieces: tuple[Piece, ...], sentence: Sentence) -> bool:
     return not (
         not _ASKING.isdisjoint(words)
         or "find" in acts
+        or ("target" in words and Amount in kinds)  # Of the plan, and not the company.
         or any(getattr(each.thing, "which", None) in ("highest", "lowest") for each in changes)
         or (not acts and (queried(sentence, 0) or not _NOW.isdisjoint(words[2:]) or Dates in kinds))
         or changes[-1:] == [Change(act="show")]  # "Mark today's open."
         or ("/" in words and kinds.count(Mention) > 1)  # "NVDA/SPY"
         or (Request in kinds and len(kinds) + len(acts) > 1)  # "Add it to my watchlist."
         or (Group in kinds and set(acts) <= {"show"})  # "Show me the rest."
+        or (Alerts in kinds and Lines in kinds)
         or (Alerts in kinds and (set(acts) <= set(BRINGING) or isinstance(changes[0].thing, Alerts)))
         or (Dates in kinds and any(each.act in TAKING_AWAY for each in changes[1:]))  # "AMZN close on May 5."
         or any(map(_belong_together, changes, changes[1:]))

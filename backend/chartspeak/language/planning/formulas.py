@@ -57,9 +57,9 @@ def settled(
         }
     trees = {name: _tree(formula, draft, symbol) for name, formula in formulas.items()}
     named = [place for tree in trees.values() for place in _places(tree, "of")]
-    if named and None not in named:
-        if not one_symbol:
-            raise decline()
+    if named and None not in named and not one_symbol:
+        raise decline()
+    if named and one_symbol:  # In "Microsoft's 50 day minus the 200 day" both are Microsoft's.
         symbol = symbol or named[0]
     bars = {place for tree in trees.values() for place in _places(tree, "on")}
     daily = any(formula.daily for formula in formulas.values())

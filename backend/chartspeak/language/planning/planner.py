@@ -84,7 +84,7 @@ def _read_what_is_named(changes: list[Change], draft: Draft) -> None:
         or (isinstance(each.thing, Duration) and role_of(each.thing) == "bar")
         for each in changes
     )
-    asked = all(each.verbless for each in changes) or re.search(r"(?i)\b(give|gimme|have)\b", draft.text)
+    asked = all(each.verbless for each in changes) or re.search(r"(?i)\b(give|gimme|have|need)\b", draft.text)
     if (
         named
         and asked

@@ -27,6 +27,7 @@ _SCALES = {
     "billion": 10**9,
     "bn": 10**9,
     "lakh": 100_000,
+    "crore": 10**7,
 }
 _FRACTIONS = {("a", "half"): "0.5", ("a", "quarter"): "0.25", ("three", "quarters"): "0.75"}
 _SIGNS = {"$": "USD", "\u20ac": "EUR", "\u00a3": "GBP", "\u00a5": "JPY", "\u20b9": "INR"}
