@@ -68,6 +68,8 @@ def compared(fields: dict[str, Any]) -> Formula | Literal[False]:
     if not (made := filled({**fields, "text": "{relation}"})):
         return False
     subject, text = fields["a"].text if "a" in fields else "close", made.text
+    if getattr(fields.get("a"), "kindless", False) and "ema(" in text:
+        subject = subject.replace("sma(", "ema(")
     try:
         if subject != "close":
             text = _of_another(text, subject, made)

@@ -38,6 +38,7 @@ def is_plain(pieces: tuple[Piece, ...], sentence: Sentence) -> bool:
     return not (
         not _ASKING.isdisjoint(words)
         or "find" in acts
+        or ("plus" in words and "atr" in words)
         or ("target" in words and Amount in kinds)  # Of the plan, and not the company.
         or any(getattr(each.thing, "which", None) in ("highest", "lowest") for each in changes)
         or (not acts and (queried(sentence, 0) or not _NOW.isdisjoint(words[2:]) or Dates in kinds))

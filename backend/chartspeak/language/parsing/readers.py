@@ -200,7 +200,10 @@ class Readers:
                 return
             # Ending early is dear, lest the rest of the text be taken for a request.
             whole = self._sentence.word(end) in ("", PAUSE, "and", "then", "please", "with")
-            links = sum(word in ("and", "with") for word in self._words[start:end])
+            links = sum(
+                word in ("and", "with", "containing", "holding", "including")
+                for word in self._words[start:end]
+            )
             yield Found(
                 end,
                 self._sentence.written(start, end),

@@ -13,7 +13,9 @@ _ROOM = {"hundred": 100, "thousand": 1_000, "point": 100_000}
 """What may follow each word within one number is less than this."""
 _AFTER_A_NUMBER = frozenset({"", PAUSE, "and", "to", "as", "is", "on", "for", "please", "thanks", "dollars"})
 _LONGEST_RESTART = 4
-_RELATIONS = frozenset({"the", "above", "below", "over", "under", "more", "less", "within", "since", "in"})
+_RELATIONS = frozenset(
+    {"the", "top", "on", "above", "below", "over", "under", "more", "less", "within", "since", "in"}
+)
 _ASIDES = frozenset({"you know", "i dunno", "i do not know", "let us say", "i guess", "like", "say"})
 
 

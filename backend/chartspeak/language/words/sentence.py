@@ -63,7 +63,7 @@ class Sentence:
         stem, apostrophe, ending = word.rpartition("'")
         if apostrophe and ending in _CLIPPED and word not in spellings():
             middle = token.end() - len(ending) - 1
-            self.words += [stem, _CLIPPED[ending]]
+            self.words += [spellings().get(stem, (stem,))[0], _CLIPPED[ending]]
             self.spans += [(token.start(), middle), (middle, token.end())]
             return
         for part in spellings().get(word, (word,)):
