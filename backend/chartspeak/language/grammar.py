@@ -111,7 +111,11 @@ class Grammar:
         outcome = self._outcome(readings, sentence, situation)
         # "And in 2021?" must not move the view, but "make it weekly" may, if it cannot go on from a question.
         plain = parser.readings(going_on=False) if last and isinstance(outcome, Declined) else []
-        if plain not in ([], readings) and (last in ("create_alert", "plot_formula") or any(_acts(plain[0]))):
+        if (
+            plain not in ([], readings)
+            and "same" not in sentence.words
+            and (last in ("create_alert", "plot_formula") or any(_acts(plain[0])))
+        ):
             return self._outcome(plain, sentence, situation)
         return outcome
 
@@ -207,7 +211,11 @@ def _seems_to_go_on(sentence: Sentence, pieces: Reading) -> bool:
         and bool(acts)
         and (
             "same" in sentence.words
-            or (acts == {None} and "?" in sentence.text and "about" not in sentence.words)
+            or (
+                acts == {None}
+                and ("?" in sentence.text or "about" in sentence.words)
+                and not all(isinstance(each.thing, Mention) for each in pieces if isinstance(each, Change))
+            )
         )
     )
 

@@ -28,7 +28,7 @@ _NOT_PAST = frozenset(
         "stacked",
     }
 )
-_WHEN = frozenset({"if", "when", "whenever", "once", "soon", "moment", "time", "anytime"})
+_WHEN = frozenset({"if", "when", "whenever", "once", "soon", "should", "second", "moment", "time", "anytime"})
 _PATTERNS = frozenset(
     {
         "breakouts",

@@ -154,6 +154,8 @@ def _written(words: Words, at: int) -> tuple[int, list[Decimal]] | None:
         word = word.replace(",", "")
     elif _DECIMAL_COMMA.fullmatch(word):
         word = word.replace(",", ".")
+    elif re.fullmatch(r"[1-9][0-9]{1,2}\.000", word):  # As thousands are written in much of Europe.
+        return at + 1, [Decimal(word.replace(".", "")), Decimal(word)]
     if not _PLAIN.fullmatch(word):
         return None
     if _at(words, at + 1) == "hundred":
