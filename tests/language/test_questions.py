@@ -151,6 +151,38 @@ async def conversation(chartspeak, said):
             "watch_symbol",
             {"symbols": ["NVDA", "AMD"], "list": "semis"},
         ),
+        (
+            "backtest buying when it closes above the 50 day, sell when it closes below » try the 100 day",
+            "backtest",
+            {"entry": "close > sma(100)", "exit": "close < sma(100)", "interval": "1d"},
+        ),
+        (
+            "how did Tesla do in 2021 » what was the worst drawdown?",
+            "get_performance",
+            {"symbol": "TSLA", "start": "2021-01-01", "end": "2021-12-31", "focus": "drawdown"},
+        ),
+        ("how did Tesla do in 2021 » go back", "go_back", {}),
+        (
+            "plot relative strength against QQQ » add a 20 day average of that",
+            "plot_formula",
+            {"formula": 'sma(close / of("QQQ", close), 20)'},
+        ),
+        (
+            "plot (close - ema(21)) / atr(14) » alert me when it goes above 9",
+            "create_alert",
+            {"formula": "crossover((close - ema(21)) / atr(14), 9)"},
+        ),
+        (
+            "add Keltner » is price above the upper band?",
+            "get_value",
+            {"formula": "close > keltner(20, 2, 10).upper"},
+        ),
+        (
+            "make a list called semis with NVDA » add Tesla to it",
+            "watch_symbol",
+            {"symbol": "TSLA", "list": "semis"},
+        ),
+        ("is it oversold? » what's on the chart?", "get_current_chart_state", {}),
         ("did any alerts fire?", "list_alerts", {"status": "fired"}),
         ("daily candles 6 months", "set_chart_interval", {"interval": "1d", "timeframe": "6M"}),
         ("is this live?", "get_data_status", {}),
@@ -227,6 +259,11 @@ async def test_clearing_found_levels_spares_the_users_own(chartspeak):
             ],
         ),
         ("what's a moving average?", "Simple moving average", []),
+        ("remove Nvidia from the chart", "Nothing was changed", []),
+        ("add the 50 day » support at 29 » make it blue", "Only an indicator", []),
+        ("top 2 by RSI » which of those are above the 200 day?", "top few", []),
+        ("what happens after it gaps down 2% » and gaps up?", "Nothing was changed", []),
+        ("how did Tesla do since the election » what about Apple", "did not answer the last", []),
         ("show me M&M", "“M&M”", []),
         ("what's my P&L", "P&L", []),
         ("may you say that again", "not understand", []),
@@ -244,3 +281,8 @@ async def test_a_models_key_is_mentioned_once_a_session(chartspeak):
         await chartspeak.say(sentence) for sentence in ("why did it fall", "add RSI", "why did it rise")
     ]
     assert ["API_KEY" in reply["text"] for reply in replies] == [True, False, False]
+
+
+async def test_a_fault_in_the_grammar_ends_the_turn_with_a_reply(chartspeak, monkeypatch):
+    monkeypatch.setattr("chartspeak.language.grammar.planned", lambda *_: {}["missing"])
+    assert (await chartspeak.say("add RSI"))["error"]["code"] == "not_understood"

@@ -26,7 +26,7 @@ from chartspeak.sessions.senders import Sender
 from chartspeak.sessions.sessions import Sessions
 from chartspeak.sessions.turns import Conclusion, Halted, Place, Repeated
 from chartspeak.tools.answer import reply_text
-from chartspeak.tools.toolbox import Toolbox
+from chartspeak.tools.toolbox import Toolbox, log
 
 ADD_A_KEY = "For open questions, set OPENAI_API_KEY or ANTHROPIC_API_KEY and restart."
 PRICE_WAIT_S = 3
@@ -96,7 +96,13 @@ class Orchestrator:
         situation = Situation(
             context.chart, context.market.today, context.view, previous, context.market.own_symbols()
         )
-        meaning = await self._understand(turn, spoken, situation)
+        try:
+            meaning = await self._understand(turn, spoken, situation)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            log.exception(
+                "The grammar failed on a sentence"
+            )  # A fault of ours must not leave the page waiting.
+            meaning = Declined()
         outcome.wanted_symbol = (
             any(call.name in LOADING_TOOLS for call in meaning.calls)
             if isinstance(meaning, Plan)

@@ -23,7 +23,7 @@ from chartspeak.language.parsing.statements import quotes_someone
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.follow_ups import last_asked
 from chartspeak.language.planning.planner import planned
-from chartspeak.language.values import Act, Change, Piece, Remark
+from chartspeak.language.values import Act, Change, Link, Piece, Remark, Request
 from chartspeak.language.words.numbers import NUMBER_WORDS, begins_number
 from chartspeak.language.words.restarts import without_restarts
 from chartspeak.language.words.sentence import Sentence
@@ -108,6 +108,15 @@ class Grammar:
             return not_understood(sentence, parser, self._speller, self._directory)
         if last and last not in _READING and _seems_to_go_on(sentence, readings[0]):
             return Declined(reason="I cannot tell how that goes on from the last question. Ask it in full.")
+        if (
+            Link("likewise") in readings[0]
+            and "about" in sentence.words
+            and situation.previous
+            and situation.previous.error
+        ):
+            return Declined(
+                reason="I did not answer the last question, so cannot go on from it. Ask it in full."
+            )
         outcome = self._outcome(readings, sentence, situation)
         # "And in 2021?" must not move the view, but "make it weekly" may, if it cannot go on from a question.
         plain = parser.readings(going_on=False) if last and isinstance(outcome, Declined) else []
@@ -214,7 +223,9 @@ def _seems_to_go_on(sentence: Sentence, pieces: Reading) -> bool:
             or (
                 acts == {None}
                 and ("?" in sentence.text or "about" in sentence.words)
-                and not all(isinstance(each.thing, Mention) for each in pieces if isinstance(each, Change))
+                and not all(
+                    isinstance(each.thing, Mention | Request) for each in pieces if isinstance(each, Change)
+                )
             )
         )
     )

@@ -167,6 +167,13 @@ def call_of(said: Indicators | Literal[False], chart: ChartState) -> Formula | L
         or said.which not in (None, "this")
     ):
         return False
+    if said.name == "BANDS":
+        drawn = {
+            each.indicator
+            for each in chart.indicators
+            if "upper" in getattr(INDICATORS.get(each.indicator.lower()), "lines", ())
+        }
+        said = replace(said, name=drawn.pop() if len(drawn) == 1 else "BOLLINGER")
     names = (said.name,) if said.name else AVERAGES
     shown = [
         each

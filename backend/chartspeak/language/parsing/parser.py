@@ -99,6 +99,8 @@ class Parser:
         plain = [
             pieces for pieces in self._cheapest(kinds[:3], set())[:1] if is_plain(pieces, self._sentence)
         ]
+        if any(self.read("list_name", at) for at, worth in enumerate(self._worth) if "list_name" in worth):
+            plain = []  # The user's list may be called as a symbol is.
         if plain and not going_on:
             return plain
         kinds += ("question", *["going_on"] * going_on)

@@ -12,7 +12,7 @@ from chartspeak.language.outcomes import decline
 from chartspeak.language.parsing.formulas import call_of, filled, is_indicator
 from chartspeak.language.planning import indicators, referents
 from chartspeak.language.planning.draft import Draft
-from chartspeak.language.values import Formula, Group, Indicators, It
+from chartspeak.language.values import AVERAGES, Formula, Group, Indicators, It
 from chartspeak.workspace.indicators import Indicator
 
 
@@ -20,7 +20,8 @@ def each_asked(given: dict[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
     """The question once for each of its figures: "RSI and ATR", "the 50 and 200 day", "my indicators"."""
     said = dict(given)
     formulas: list[Any] = list(said.pop("formulas", ()))
-    match said.pop("several", None) or (It() if said.pop("pointed", False) else None):
+    pointed = said.pop("pointed", None)
+    match said.pop("several", None) or (pointed and It()):
         case Indicators(periods=(_, *_)) as averages:
             formulas += [
                 call_of(replace(averages, periods=(period,)), draft.chart) for period in averages.periods
@@ -30,7 +31,11 @@ def each_asked(given: dict[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
         case Group("indicators"):
             formulas += map(_formula, draft.indicators)
         case It():
-            last = draft.touched if draft.just_did(*referents.TUNING, "plot_formula") else None
+            last = (
+                draft.touched
+                if pointed == "value" or draft.just_did(*referents.TUNING, "plot_formula")
+                else None
+            )
             formulas.append(_formula(last) if isinstance(last, Indicator) else Formula("close"))
     if "formula" in said:
         formulas.append(said.pop("formula"))
@@ -61,7 +66,16 @@ def read_plainly(tree: Node, symbol: str | None, interval: str | None, draft: Dr
     if not shown and symbol in (None, draft.chart.symbol):
         unit = next((unit for unit, bars in referents.OWN_BARS.items() if bars == interval), None)
         if unit or not interval:
-            indicators.add(Indicators(name, periods=(period,) if period else (), unit=unit), draft)
+            indicators.add(
+                Indicators(
+                    name,
+                    periods=(period,)
+                    if period and (name in AVERAGES or period != configure(name).period)
+                    else (),
+                    unit=unit,
+                ),
+                draft,
+            )
     draft.call("get_indicator_value", indicator=name, period=period, symbol=symbol, interval=interval)
     return True
 

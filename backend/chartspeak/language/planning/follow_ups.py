@@ -11,10 +11,10 @@ from chartspeak.formulas.charted import configure, main_line
 from chartspeak.formulas.parse import is_condition, other_symbols
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import sides, with_threshold
-from chartspeak.formulas.tree import Apply, Chain, Node, rewritten, walk
+from chartspeak.formulas.tree import Apply, Chain, Name, Node, rewritten, walk
 from chartspeak.formulas.tree import Number as Constant
 from chartspeak.formulas.units import unit_of
-from chartspeak.language.outcomes import Situation, decline
+from chartspeak.language.outcomes import Situation, decline, refuse
 from chartspeak.language.parsing.formulas import filled, is_indicator
 from chartspeak.language.planning import questions, symbols
 from chartspeak.language.planning.draft import Draft
@@ -96,7 +96,7 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
         return draft.call("change_alert", id=result["id"], **said)
     if (
         (narrow and name != "screen_watchlist")
-        or (name in ("create_alert", "plot_formula") and not (same or "others" in said))
+        or (name in ("create_alert", "plot_formula") and not (same or said.keys() & {"others", "smoothing"}))
         or (name == "create_alert" and "formula" not in _as_said(asked[-1])[1])
     ):
         raise decline()
@@ -173,6 +173,16 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
         ):
             raise decline()
         new |= {"sort": True, "ascending": old.get("ascending", False)}
+    if "condition" in new and "limit" in old:
+        raise refuse(
+            "I can narrow a whole scan, but not its top few. Say “save them as picks”, and scan that list."
+        )
+    if smoothing := new.pop("smoothing", None):
+        if tool != "plot_formula" or len(smoothing.periods) != 1:
+            raise decline()
+        return tool, {
+            "formula": f"{(smoothing.name or 'SMA').lower()}({old['formula']}, {smoothing.periods[0]})"
+        }
     if main in new and main in old and "length" not in given:
         new[main] = filled({"text": "({a}) and {b}", "a": Formula(old[main]), "b": new[main]})
     if new.keys() & {"reordered", "reversed"}:
@@ -187,10 +197,23 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
         if main not in old or (isinstance(new.get("swap"), Number) and tool in ("study_event", "backtest")):
             raise decline()
         new[main] = _swapped(parsed(old[main]), new.pop("swap", None), new.pop("percent", None), tool)
+        if "exit" in old:  # "Try the 100 day" is for both ends of the rule.
+            new["exit"] = _alike(parsed(old[main]), parsed(new[main].text), parsed(old["exit"]))
         if new[main].daily and "interval" not in new and old.get("interval") != "1d":
             old.pop("interval", None)
     gone = {name for said in new for name in _REPLACES.get(said, ())}
     return tool, {name: value for name, value in old.items() if name not in gone} | new
+
+
+def _alike(entry: Node, new_entry: Node, leaving: Node) -> Formula:
+    """The exit, with whatever was replaced in the entry replaced in it too."""
+    pairs = zip(sides(entry), sides(new_entry), strict=False)
+    changed = {old: new for old, new in pairs if old != new and not isinstance(old, Constant)}
+    if not changed and any(
+        is_indicator(node) and node not in walk(new_entry) for node in set(walk(entry)) & set(walk(leaving))
+    ):
+        raise decline()
+    return Formula(text_of(rewritten(leaving, lambda node: changed.get(node, node))))
 
 
 def _relengthened(old: Node, length: Duration) -> Formula:
@@ -237,6 +260,12 @@ def _swapped(old: Node, new: Formula | Number | None, percent: Number | None, to
                 return replace(
                     new, text=text_of(rewritten(old, lambda node: tree if node in alike else node))
                 )
+        if (
+            isinstance(tree, Name)
+            and tree.name in ("gap_up", "gap_down", "up", "down")
+            and not isinstance(old, Name)
+        ):
+            raise decline()  # After "gaps down 5%", "and gaps up?" may mean by 5%.
         if tool == "get_value" or (tree and is_condition(tree) == is_condition(old)):
             return new
         raise decline()

@@ -50,6 +50,8 @@ def settled(
         re.findall(r"\b(\w+)(\([\d., ]+\))", " ".join(formula.text for formula in formulas.values()))
     )
     for name, settings in (each for each in set_up if sum(other[0] == each[0] for other in set_up) == 1):
+        if any("on(" in each.text for each in formulas.values()):
+            break
         # In "buy when RSI(2) is under 10, and sell when RSI is over 70" there is one RSI.
         formulas = {
             key: replace(each, text=re.sub(rf"\b{name}\(\)", name + settings, each.text))

@@ -8,12 +8,11 @@ from datetime import date
 from typing import Any
 
 from chartspeak.core.interval import Interval
-from chartspeak.formulas.charted import configure, main_line
+from chartspeak.formulas.charted import configure, is_overlay, main_line
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import comparisons, sides
 from chartspeak.formulas.tree import Apply, Name
 from chartspeak.formulas.tree import Number as Constant
-from chartspeak.formulas.units import unit_of
 from chartspeak.language.outcomes import ask, decline, refuse
 from chartspeak.language.parsing.formulas import gain_over
 from chartspeak.language.planning import alerts, figures, history
@@ -26,6 +25,7 @@ from chartspeak.language.values import Dates, Duration, Formula
 from chartspeak.language.words.numbers import Number
 from chartspeak.language.words.symbols import Mention
 from chartspeak.sessions.conversation import Choice
+from chartspeak.workspace.indicators import Indicator
 
 Said = dict[str, Any]
 
@@ -66,28 +66,40 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
 
 def _spoken_of(said: Said, draft: Draft) -> list[str]:
     """After "what is Tesla's RSI?", "it" is Tesla, and in "when it gets over 80" it is that RSI."""
-    last = next(reversed(draft.calls or draft.earlier), None)
-    if (
-        not last
-        or not (draft.calls or re.search(r"(?i)\b(it|its)\b", draft.text))
-        or last.name not in (*_OF_A_SYMBOL, "watch_symbol")
-    ):
+    if not (draft.calls or re.search(r"(?i)\b(it|its)\b", draft.text)):
         return []
-    symbol, formula = last.arguments.get("symbol"), said.get("formula")
-    if (
-        last.name == "get_indicator_value"
-        and isinstance(formula, Formula)
-        and formula.number
-        and "(close)" in formula.text
-    ):
-        line = main_line(configure(last.arguments["indicator"], period=last.arguments.get("period")))
+    last = next(
+        (
+            call
+            for call in (draft.calls or draft.earlier)[-1:]
+            if call.name in (*_OF_A_SYMBOL, "watch_symbol")
+        ),
+        None,
+    )
+    symbol, formula = last.arguments.get("symbol") if last else None, said.get("formula")
+    if isinstance(formula, Formula) and formula.number and "(close)" in formula.text:
+        is_read = last and last.name == "get_indicator_value"
+        line = (
+            configure(
+                last.arguments["indicator"],
+                last.arguments.get("interval"),
+                period=last.arguments.get("period"),
+            )
+            if last and is_read
+            else None
+            if draft.calls
+            else draft.touched
+        )
         if (
-            unit_of(line) != "price"
+            isinstance(line, Indicator)
+            and not is_overlay(line)
             and not 0.5 < formula.number.value / (draft.latest(symbol).price or math.inf) < 2
         ):
-            said["formula"] = replace(formula, text=formula.text.replace("(close)", text_of(line)))
-            said.setdefault("interval", last.arguments.get("interval"))
-    return [symbol] if symbol and (symbol != draft.chart.symbol) else []
+            said["formula"] = replace(
+                formula, text=formula.text.replace("(close)", f"({text_of(main_line(line))})")
+            )
+            said.setdefault("interval", line.interval)
+    return [symbol] if symbol and symbol != draft.chart.symbol else []
 
 
 def _ask(tool: str, said: Said, draft: Draft) -> None:

@@ -14,6 +14,8 @@ from chartspeak.language.replies import definition, reply
 from chartspeak.language.values import Lines, Request
 
 _MOST_STEPS = 20
+_MOVING = ("get_performance", "get_extremes", "get_returns", "find_bars", "study_event", "backtest")
+"""Answers that may move the chart, with no step to undo."""
 
 
 def run(request: Request, draft: Draft) -> None:
@@ -67,6 +69,13 @@ def _step(way: str, count: float, draft: Draft) -> None:
     previous, earlier = draft.situation.previous, {call.name for call in draft.earlier}
     if way == "retract" and not (previous and previous.chart_commands):
         raise reply("nothing")
+    if (
+        way == "undo"
+        and "back" in draft.text.lower()
+        and draft.just_did(*_MOVING)
+        and getattr(draft.chart.workspace.highlight, "came_from", None)
+    ):
+        return draft.call("go_back")
     tool = "redo" if way == "redo" or (way == "restore" and "undo" in earlier) else "undo"
     if (way == "restore" and not earlier) or (
         way == "symbol" and earlier - {"step_watchlist"} != {"load_chart"}

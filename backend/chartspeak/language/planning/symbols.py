@@ -1,5 +1,6 @@
 """Loading, comparing and listing symbols."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,10 +18,22 @@ def plan(said: Change, mention: Mention, draft: Draft, alone: bool) -> None:
     """`alone` says that the sentence asks for nothing but symbols."""
     chart = draft.chart
     if said.act in TAKING_AWAY:
-        if (said.act == "unwant" or not alone) and {*chart.compare, chart.symbol}.isdisjoint(mention.symbols):
+        if (said.act == "unwant" or not alone or "chart" in draft.text.lower()) and {
+            *chart.compare,
+            chart.symbol,
+        }.isdisjoint(mention.symbols):
             raise decline()
         return _remove(_among(mention, (*chart.compare, *chart.watchlist), draft), draft)
-    symbol = draft.symbol(mention)
+    symbol, listed = (
+        draft.symbol(mention),
+        draft.just_did("watch_symbol", "get_watchlist", "change_list", "screen_watchlist", "undo"),
+    )
+    if (
+        listed and not draft.calls and re.search(r"(?i)\bto (it|that)\b", draft.text)
+    ):  # The list, or the chart?
+        if listed[-1].name in ("screen_watchlist", "undo"):
+            raise ask("To the chart, or to a list? Say which.")
+        return draft.call("watch_symbol", symbol=symbol, list=listed[-1].arguments.get("list"))
     if gone := [each for each in getattr(said.old, "symbols", ()) if each in chart.compare]:
         compare(gone[0], draft, on=False)
         compare(symbol, draft)
