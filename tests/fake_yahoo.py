@@ -57,6 +57,8 @@ class Instrument:
     session: tuple[int, int] | None
     rows: dict
     dividend_factor: float
+    splits: dict
+    last_trade: tuple[int, float] | None
 
 
 class FakeYahoo:
@@ -116,11 +118,16 @@ class FakeYahoo:
         currency="USD",
         session=None,
         dividends=1.0,
+        splits=None,
+        last_trade=None,
     ):
-        """A daily row's time is its session's open, as at Yahoo. `dividends` scales the adjusted close."""
+        """A daily row's time is its session's open, as at Yahoo. `dividends` scales the adjusted close.
+
+        `splits` gives ratios by time. `last_trade` is a time and a price, by default the last row's.
+        """
         earlier = self._instruments[symbol].rows if symbol in self._instruments else {}
         self._instruments[symbol] = Instrument(
-            timezone, currency, session, earlier | {interval: rows}, dividends
+            timezone, currency, session, earlier | {interval: rows}, dividends, splits or {}, last_trade
         )
 
     def subscribed(self):
@@ -193,8 +200,14 @@ class FakeYahoo:
             times, *columns = zip(*rows, strict=True)
             quote = dict(zip(("open", "high", "low", "close", "volume"), columns, strict=True))
             adjusted = [close and close * instrument.dividend_factor for close in quote["close"]]
+            splits = {
+                str(time): {"date": time, "numerator": ratio, "denominator": 1, "splitRatio": f"{ratio}:1"}
+                for time, ratio in instrument.splits.items()
+                if time >= start
+            }
             result |= {
                 "timestamp": times,
+                "events": {"splits": splits} if splits else {},
                 "indicators": {"quote": [quote], "adjclose": [{"adjclose": adjusted}]},
             }
         return 200, {"chart": {"result": [result], "error": None}}
@@ -202,6 +215,9 @@ class FakeYahoo:
     def _meta(self, instrument, rows):
         now = int(self.clock())
         start, end = instrument.session or (now - 3_600, now + 3_600)
+        traded_at, price = instrument.last_trade or max(
+            ((row[0], row[4]) for row in rows), default=(now, None)
+        )
         zone = {
             "timezone": datetime.fromtimestamp(now, ZoneInfo(instrument.timezone)).tzname(),
             "gmtoffset": 0,
@@ -211,7 +227,8 @@ class FakeYahoo:
             "instrumentType": "EQUITY",
             "exchangeTimezoneName": instrument.timezone,
             "validRanges": ["1d", "5d", "max"],
-            "regularMarketTime": max((row[0] for row in rows), default=now),
+            "regularMarketTime": traded_at,
+            "regularMarketPrice": price,
             "currentTradingPeriod": {"regular": {"start": start, "end": end, **zone}},
         }
 

@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,7 +21,8 @@ from chartspeak.sessions.conversation import ToolCall
 from chartspeak.sessions.session import Session
 from chartspeak.sessions.sessions import Sessions
 from chartspeak.settings import Settings
-from chartspeak.store.base import Store
+from chartspeak.splits.following import follow_splits, symbols_in_view
+from chartspeak.store.base import Store, StoreAway
 from chartspeak.store.sqlite import open_sqlite
 from chartspeak.tools.registry import load_tools
 from chartspeak.tools.toolbox import Arguments, Toolbox
@@ -40,6 +41,11 @@ class Services:
     listener: Listener
     speech_quota: Quota
     running: set[asyncio.Task[None]] = field(default_factory=set)
+
+    async def follow_splits(self, session: Session) -> None:
+        """For one who only looks at the chart. A store that cannot be written still shows it."""
+        with suppress(StoreAway):
+            await follow_splits(session, self.market.live, symbols_in_view(session.stored.workspace))
 
     async def call_tool(self, session_id: str, name: str, arguments: Arguments) -> tuple[Session, ToolCall]:
         """A call from the mouse, HTTP or MCP: one undo step, and no turn."""

@@ -19,6 +19,7 @@ import { Lists, PhoneTabs } from "./lists/Lists";
 import { ScanDialog } from "./scans/ScanDialog";
 import { ScanPanel } from "./scans/ScanPanel";
 import { screen } from "./scans/scan";
+import { Announcements } from "./session/Announcements";
 import { Outage } from "./session/Outage";
 import { Progress } from "./session/Progress";
 import { Header } from "./topbar/Header";
@@ -39,6 +40,7 @@ export function App() {
             <ChartArea />
             <div class="notices">
               <FiredAlerts />
+              <Announcements />
               <Toasts />
               <Progress />
               {!conversation && !phone.value && <LatestTurn />}

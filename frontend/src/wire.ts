@@ -22,7 +22,7 @@ export interface AlertRow {
   id: string;
   symbol: string | null;
   list: string | null;
-  status: "armed" | "fired" | "expired" | "blind";
+  status: "armed" | "fired" | "expired" | "blind" | "paused";
   rule: string;
   formula: string;
   level: AlertLevel | null;
@@ -33,6 +33,7 @@ export interface AlertRow {
   unread: boolean;
   fired: Firing | null;
   firings: { [key: string]: Firing };
+  paused: { [key: string]: string };
 }
 
 export interface AlertsFrame {
@@ -296,6 +297,11 @@ export interface Indicator {
   label?: string | null;
   interval?: string | null;
   color?: string | null;
+}
+
+export interface Jump {
+  day: string;
+  text: string;
 }
 
 export interface Level {
@@ -593,6 +599,7 @@ export interface Series {
   plots: { [key: string]: Plot };
   base: Point;
   compare: Comparison[];
+  jumps: Jump[];
 }
 
 export interface SeriesRequest {
@@ -651,6 +658,7 @@ export interface ShownChart {
   explained: string | null;
   simulated: boolean;
   drawings: (Level | Trendline | Fibonacci | Plan)[];
+  announcements: string[];
 }
 
 export interface Span {

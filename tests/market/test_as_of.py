@@ -64,6 +64,7 @@ ARGUMENTS = {
 }
 """A tool that is not here is called with no arguments."""
 NOT_OF_THE_PAST = {"get_news", "get_next_earnings"}
+NEED_A_SPLIT = {"adjust_for_split", "remove_split_adjustment"}
 
 
 async def answers(app, as_of, interval):
@@ -75,7 +76,9 @@ async def answers(app, as_of, interval):
         for arguments in ARGUMENTS.get(tool.name, [{}]):
             context = toolbox.context(await services.sessions.open("main"))
             call = await toolbox.call(context, tool.name, arguments)
-            assert call.ok == (tool.name not in NOT_OF_THE_PAST) or "none found" in call.error, call
+            assert (
+                call.ok == (tool.name not in NOT_OF_THE_PAST | NEED_A_SPLIT) or "none found" in call.error
+            ), call
             request = SeriesRequest(**dict(context.workspace.chart))
             said += [call, context.chart.shown(), await situation(context), await build_series(view, request)]
             if tool.name == "set_chart_interval":

@@ -73,7 +73,11 @@ class Orchestrator:
             turn, outcome = Turn(request, name, place, context, self.toolbox, self.model_quota), Outcome()
             try:
                 async with turn.until_stopped():
+                    await context.follow_splits()
                     await self._respond(turn, request.spoken, await place.previous(), outcome)
+                    if not outcome.error:
+                        outcome.choices += tuple(dict.fromkeys(context.choices))
+                        outcome.text = sentences(context.take_announcements(), outcome.text)
             except TurnFailed as failure:
                 turn.drop_staged()
                 outcome.fail(failure.code, failure.message)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from chartspeak.core.errors import NoPrices
-from chartspeak.core.interval import Interval
+from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.times import DAY_S, Times
 from chartspeak.formulas import ta
 from chartspeak.formulas.evaluate import values_on
@@ -14,6 +14,7 @@ from chartspeak.formulas.tree import Node, Number, walk
 from chartspeak.market.alignment import rows_holding
 from chartspeak.market.bars import Bars, Values, without_unit_error_bars
 from chartspeak.market.resample import bar_end
+from chartspeak.market.splits import on_basis_of
 from chartspeak.market.view import MarketView
 from chartspeak.workspace.alerts import Alert, Direction, PriceWhenSet
 
@@ -26,8 +27,10 @@ class AlertBars:
     """Made afresh whenever prices move. What it works out is shared by all the symbol's alerts."""
 
     def __init__(self, series: Iterable[Bars]) -> None:
-        finest_first = sorted(series, key=lambda bars: bars.interval.seconds)
-        self.series = {bars.interval: without_unit_error_bars(bars) for bars in finest_first}
+        finest_first = sorted(map(without_unit_error_bars, series), key=lambda bars: bars.interval.seconds)
+        daily = next((bars for bars in finest_first if bars.interval == DAILY), None)
+        agreeing = (on_basis_of(daily, bars) if daily else bars for bars in finest_first)
+        self.series = {bars.interval: bars for bars in agreeing if len(bars)}
         self.newest = _newest(list(self.series.values()))
         self._lines: dict[tuple[Node, Interval], Values] = {}
         self._rows: dict[tuple[str, str], Times] = {}
@@ -88,6 +91,7 @@ def price_when_set(newest: Bars, own: Bars, now: float) -> PriceWhenSet:
         close=newest.close[-1],
         unclosed_from=own.time[-1] + (closed_rows(own, now + SETTLE_S) == len(own)),
         clock=int(now),
+        close_before=newest.close[-2] if len(newest) > 1 else None,
     )
 
 
@@ -139,8 +143,8 @@ def _split_bar(bars: Bars, row: int, armed: PriceWhenSet, direction: Direction) 
     if (bars.interval, bars.time[row]) != (armed.interval, armed.time):
         ends = bars.as_of if row == len(bars) - 1 else bars.time[row] + bars.interval.seconds
         return float(bars.close[row]) if ends > armed.as_of and bar_end(bars, row) > armed.as_of else None
-    if direction == "above" and bars.high[row] > armed.high:
+    if direction == "above" and bars.high[row] > armed.high + armed.rounding:
         return float(bars.high[row])
-    if direction == "below" and bars.low[row] < armed.low:
+    if direction == "below" and bars.low[row] < armed.low - armed.rounding:
         return float(bars.low[row])
-    return float(bars.close[row]) if bars.close[row] != armed.close else None
+    return float(bars.close[row]) if abs(bars.close[row] - armed.close) > armed.rounding else None

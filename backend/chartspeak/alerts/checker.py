@@ -8,7 +8,7 @@ import logging
 import math
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -19,19 +19,25 @@ from chartspeak.alerts.bars import SETTLE_S, AlertBars, fetch_series
 from chartspeak.alerts.ledger import Firing, Ledger
 from chartspeak.alerts.rule import Rule
 from chartspeak.alerts.watch import Due, Watch, members_of
-from chartspeak.analysis.words import day
+from chartspeak.analysis.words import day, jump_text
 from chartspeak.core.errors import Refused
-from chartspeak.core.words import capitalized, figure, money
+from chartspeak.core.interval import DAILY
+from chartspeak.core.words import capitalized, figure, money, sentences
 from chartspeak.formulas.parse import other_symbols
 from chartspeak.market.bars import Bars
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.precision import decimals_in
 from chartspeak.market.resample import bar_end
 from chartspeak.market.single_flight import SingleFlight
+from chartspeak.market.splits import suspected_within
 from chartspeak.market.view import MarketView
 from chartspeak.sessions.records import WATCHED, ledger_record
 from chartspeak.sessions.sessions import Sessions
+from chartspeak.splits.evidence import needs_renewing, restatement, restatement_since
+from chartspeak.splits.following import follow_splits, pause_for_splits
+from chartspeak.splits.items import symbols_priced_in
 from chartspeak.store.base import Change, Conflict, Expect, StoreAway
+from chartspeak.workspace.workspace import ALERTS, Key
 
 log = logging.getLogger("chartspeak")
 
@@ -123,14 +129,12 @@ class Checker:
         workspace, watches = stored.workspace, {}
         fired = await self._ledger.fired(session_id, workspace.alerts.values())
         for alert in workspace.alerts.values():
-            watch, old = (
-                Watch(session_id, Rule.of(alert, workspace), fired.get(alert.id, {})),
-                earlier.get(alert.id),
-            )
-            if not watch.is_over:
-                watches[alert.id] = (
-                    old if old and (old.rule, old.firings) == (watch.rule, watch.firings) else watch
-                )
+            bases = {
+                each: workspace.bases.get(each) for each in symbols_priced_in(Key(ALERTS, alert.id), alert)
+            }
+            parts, old = (Rule.of(alert, workspace), fired.get(alert.id, {}), bases), earlier.get(alert.id)
+            if not (watch := Watch(session_id, *parts)).is_over:
+                watches[alert.id] = old if old and (old.rule, old.firings, old.bases) == parts else watch
         return watches
 
     def _start_checks(self, now: float) -> list[asyncio.Task[None]]:
@@ -145,11 +149,13 @@ class Checker:
 
     async def _check(self, group: _Group, versions: Hashable, now: float) -> None:
         alert = group.watches[0].rule.alert
+        group.due_at = math.inf
         try:
             series = await (self._check_symbol if alert.symbol else self._check_list)(group, now)
             finals = (bar_end(bars, -1) + SETTLE_S for bars in series)
-            group.due_at = min((final for final in finals if final > now), default=math.inf)
+            group.due_at = min([group.due_at, *(final for final in finals if final > now)])
         except (TimeoutError, StoreAway):
+            group.due_at = now
             return
         except Exception as error:  # `list_alerts` shows these as blind.
             if not isinstance(error, Refused):
@@ -176,14 +182,37 @@ class Checker:
         prices = AlertBars(series)
         for watch in (watch for watch in watches if prices.serves(watch.rule.alert)):
             with suppress(Refused):  # Its formula reads other bars, which are missing.
-                await self._catch_up(watch, partial(watch.due_on, self._market, prices, now))
+                if await self._is_on_basis(watch, series):
+                    await self._catch_up(watch, partial(watch.due_on, self._market, prices, now))
+                else:
+                    group.due_at = now + EVERY_S
         return series
+
+    async def _is_on_basis(self, watch: Watch, series: Sequence[Bars]) -> bool:
+        """Whether its prices can be set against these. If not, its session follows the split."""
+        holds = True
+        for symbol, basis in watch.bases.items():
+            if self._market.is_simulated(symbol):
+                continue
+            interval = await self._market.nearest_interval(symbol, DAILY)
+            at_hand = [bars for bars in series if (bars.symbol, bars.interval) == (symbol, interval)]
+            bars = at_hand[0] if at_hand else await self._market.bars(symbol, interval)
+            armed = watch.rule.alert.armed.get(symbol)
+            restated = restatement(basis, bars) if basis else armed and restatement_since(armed, bars)
+            if restated or basis is None or needs_renewing(basis, bars):
+                await follow_splits(await self._sessions.open(watch.session_id), self._market, [symbol])
+            holds = holds and not restated
+        return holds
 
     async def _check_list(self, group: _Group, now: float) -> list[Bars]:
         (watch,), market = group.watches, self._market.for_many()
         alert = watch.rule.alert
         found, _ = await bars_of_each(market, members_of(market, alert), alert.interval)
-        await self._catch_up(watch, partial(watch.due_across, market, found, now))
+        split = await pause_for_splits(self._sessions.get(watch.session_id), alert, found)
+        if not split and await self._is_on_basis(watch, found):
+            await self._catch_up(watch, partial(watch.due_across, market, found, now))
+        else:
+            group.due_at = now + EVERY_S
         group.rests_until = now + REST_A_SYMBOL_S * sum(
             bars.source not in ("files", "demo") for bars in found
         )
@@ -205,6 +234,8 @@ class Checker:
             if alert.formula
             else f"{text}, reaching {reached} on {when}."
         )
+        just_before = hit.bars[max(hit.row - 1, 0) : hit.row + 1]
+        text = sentences(text, *(jump_text(symbol, split) for split in suspected_within(just_before)))
         firing = Firing(
             time=hit.time,
             price=hit.reached,

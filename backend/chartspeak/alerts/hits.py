@@ -46,14 +46,10 @@ def row_holding(alert: Alert, bars: Bars, held: Values, first: int, now: float, 
 
 def has_moved(newest: Bars, armed: PriceWhenSet) -> bool:
     """Whether any price has come since."""
-    last = newest.interval, newest.time[-1], newest.high[-1], newest.low[-1], newest.close[-1]
-    return newest.as_of > armed.as_of or last != (
-        armed.interval,
-        armed.time,
-        armed.high,
-        armed.low,
-        armed.close,
-    )
+    if newest.as_of > armed.as_of or (newest.interval, newest.time[-1]) != (armed.interval, armed.time):
+        return True
+    moves = newest.high[-1] - armed.high, newest.low[-1] - armed.low, newest.close[-1] - armed.close
+    return bool(max(map(abs, moves)) > armed.rounding)
 
 
 def is_past_expiry(alert: Alert, bars: Bars, row: int) -> bool:

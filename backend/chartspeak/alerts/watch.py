@@ -21,6 +21,7 @@ from chartspeak.market.many import not_comparable
 from chartspeak.market.resample import bar_end
 from chartspeak.market.view import MarketView
 from chartspeak.workspace.alerts import Alert
+from chartspeak.workspace.basis import Basis
 
 REPROBE_S = 3_600
 """A source may still correct or fill in bars this recent."""
@@ -38,12 +39,14 @@ class Watch:
     rule: Rule
     firings: dict[str, Firing]
     """The latest for each symbol."""
+    bases: Mapping[str, Basis | None]
+    """Of the symbols whose split would change its rule."""
     expired: bool = False
     _probe_from: int = 0
 
     @property
     def is_over(self) -> bool:
-        return self.expired or has_fired_for_all(self.rule.alert, self.firings)
+        return self.expired or is_paused(self.rule.alert) or has_fired_for_all(self.rule.alert, self.firings)
 
     async def due_on(self, market: MarketView, prices: AlertBars, now: float) -> list[Due]:
         """For an alert on one symbol."""
@@ -100,6 +103,8 @@ class Watch:
     def _first_row(self, own: Bars, newest: Bars) -> int:
         """The first row that counts. Past the last if none does."""
         alert = self.rule.alert
+        if own.symbol in alert.paused:
+            return len(own)
         if last := self.firings.get(own.symbol):
             return int(own.time.searchsorted(last.bar or last.time)) if alert.repeat else len(own)
         armed = alert.armed[own.symbol]
@@ -111,6 +116,10 @@ def has_expired(alert: Alert, today: date) -> bool:
     if alert.expires is None or today <= alert.expires + timedelta(days=1):
         return False
     return all(moment(armed.clock).date() <= alert.expires for armed in alert.armed.values())
+
+
+def is_paused(alert: Alert) -> bool:
+    return bool(alert.paused) and alert.paused.keys() >= alert.armed.keys()
 
 
 def has_fired_for_all(alert: Alert, firings: Mapping[str, Firing]) -> bool:

@@ -1,6 +1,7 @@
 """Everything that the page draws for one chart: bars, indicator lines and comparisons, on one time axis."""
 
 import asyncio
+from datetime import date
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,17 +9,18 @@ from pydantic import Field
 
 from chartspeak.analysis.compare import base_row, closes_beside
 from chartspeak.analysis.plots import Plot, Points, plotted, points_of
-from chartspeak.analysis.words import day
+from chartspeak.analysis.words import day, jump_text
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import FeedName
 from chartspeak.core.interval import DAILY, ChartInterval, Interval
 from chartspeak.core.prices import Point, Scale
-from chartspeak.core.times import DAY_S, Span, Time, Timeframe
+from chartspeak.core.times import DAY_S, Span, Time, Timeframe, moment
 from chartspeak.core.validation import Frozen
 from chartspeak.formulas.charted import drawn_lines
 from chartspeak.market.bars import COLUMNS, Bars, Values, without_unit_error_bars
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.quote import Quote
+from chartspeak.market.splits import suspected_within
 from chartspeak.market.timeline import bar_s, shown_rows
 from chartspeak.market.view import MarketView
 from chartspeak.workspace.drawings import Drawing
@@ -60,6 +62,13 @@ class Comparison(Frozen):
     problem: str | None
 
 
+class Jump(Frozen):
+    """One that looks like a split. `adjust_for_split` takes its day."""
+
+    day: date
+    text: str
+
+
 class Columns(Frozen):
     symbol: str
     interval: str
@@ -94,6 +103,8 @@ class Series(Columns):
     base: Point
     """The close from which percent changes are counted."""
     compare: tuple[Comparison, ...]
+    jumps: tuple[Jump, ...]
+    """Those among the bars shown."""
 
 
 async def build_series(market: MarketView, request: SeriesRequest, *, live: bool = False) -> Series:
@@ -119,6 +130,10 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
         bar_s=bar_s(bars),
         lines={key: lines for key, (_, lines) in drawn.items()},
         plots={key: plot for key, (plot, _) in drawn.items()},
+        jumps=tuple(
+            Jump(day=moment(split.time).date(), text=jump_text(symbol, split))
+            for split in suspected_within(bars[max(shown.start - 1, 0) : shown.stop])
+        ),
         base=Point.model_construct(time=int(bars.time[base]), price=float(bars.close[base])),
         compare=tuple(
             Comparison(

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from chartspeak.core.times import DAY_S
+from chartspeak.core.times import DAY_S, moment
 from chartspeak.core.words import calendar_day, first_few, money
-from chartspeak.market.bars import Bars
+from chartspeak.market.bars import Bars, Split
+from chartspeak.market.splits import ratio_name
 from chartspeak.market.symbols.built_in import BUILT_IN_LISTS
 from chartspeak.market.timeline import bar_moment
 from chartspeak.workspace.chart import FIRST_LIST
@@ -34,6 +35,13 @@ def caveat(bars: Bars) -> str | None:
     if len(bars) and bars.time[-1] in bars.unit_errors:
         return "The last price looks like a slip of units."
     return f"These are saved prices, up to {day(bars.time[-1], bars)}." if bars.stale and len(bars) else None
+
+
+def jump_text(symbol: str, split: Split) -> str:
+    return (
+        f"{symbol}'s jump on {calendar_day(moment(split.time))} looks like a {ratio_name(split.ratio)} split "
+        "that its file is not adjusted for. If it is one, figures across it are wrong."
+    )
 
 
 def list_title(name: str) -> str:

@@ -10,7 +10,8 @@ from chartspeak.alerts.ledger import OUTBOX
 from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import listed
-from chartspeak.market.feeds.imports import CHANNEL, INDEX
+from chartspeak.market import adjustments
+from chartspeak.market.feeds.imports import INDEX
 from chartspeak.sessions.records import SESSION, WATCHED, Head, item_field, ledger_record
 from chartspeak.sessions.stored import new_stamp
 from chartspeak.sessions.upgrade import upgraded
@@ -18,7 +19,7 @@ from chartspeak.store.base import Change, Notice, Store
 from chartspeak.workspace.workspace import ALERTS, Key
 
 DISPOSABLE = ("cache:", "quota:", "request:")
-INDEXES = (INDEX, OUTBOX)
+INDEXES = (INDEX, OUTBOX, adjustments.RECORD)
 """Records that many sessions or symbols share. A restore adds to them, after what they point to."""
 
 
@@ -67,7 +68,7 @@ async def restore_lines(store: Store, lines: Iterable[bytes], *, replace: bool) 
             )
         elif not record.name.startswith(ledger_record("")):
             change = Change(record.name, record.fields, record.ttl_s, replace=record.name not in INDEXES)
-            await store.write(change, notices=[Notice(CHANNEL)] if record.name == INDEX else [])
+            await store.write(change, notices=[Notice(record.name)] if record.name in INDEXES else [])
     return len(records)
 
 

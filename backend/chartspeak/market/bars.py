@@ -20,6 +20,13 @@ class Dividend(NamedTuple):
     amount: float
 
 
+class Split(NamedTuple):
+    time: int
+    """The first daily bar at the new price."""
+    ratio: float
+    """New shares for each old one: 10, or 0.1 for a reverse split."""
+
+
 @dataclass(frozen=True, eq=False)
 class Bars:
     """Clean bars: in time order, none repeated, every price finite, every high and low around its bar."""
@@ -44,6 +51,10 @@ class Bars:
     """Whole sentences, for the page and for replies."""
     dividends: tuple[Dividend, ...] | None = None
     """Oldest first. None where the feed does not tell of them."""
+    splits: tuple[Split, ...] = ()
+    """Oldest first: those that the feed or the trader has told of. The prices are adjusted for them."""
+    suspected_splits: tuple[Split, ...] = ()
+    """Jumps in a file that look like splits. The prices are as the file has them."""
 
     @property
     def symbol(self) -> str:

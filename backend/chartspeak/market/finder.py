@@ -38,6 +38,10 @@ class SymbolFinder:
                 found.setdefault(listing.symbol, self._directory.get(listing.symbol) or listing)
         return list(found.values())[:SEARCH_RESULTS]
 
+    async def read_imports(self) -> None:
+        """For one who cannot wait for the notice of another process's import."""
+        await self._imports.read_index()
+
     def first_symbol(self) -> str:
         """What a new session shows."""
         return (

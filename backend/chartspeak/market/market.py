@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+from chartspeak.market.adjustments import Adjustments
 from chartspeak.market.changes import Changes
 from chartspeak.market.feeds.demo.feed import Demo
 from chartspeak.market.feeds.folder import Folder
@@ -46,19 +47,22 @@ async def open_market(
     data: str, store: Store, home: Path, *, clock: Callable[[], float] = time.time
 ) -> AsyncIterator[Market]:
     """`data` is "yahoo", "demo" or a folder."""
-    cache, imports = BarCache(), Imports(store)
+    cache, imports, adjustments = BarCache(), Imports(store), Adjustments(store)
     await imports.read_index()
+    await adjustments.read()
     main: Source
-    chores = [imports.keep_current]
+    chores = [imports.keep_current, adjustments.keep_current]
     if data == "yahoo":
         yahoo = await asyncio.to_thread(import_module, "chartspeak.market.feeds.yahoo.feed")
         main = RemoteSource(yahoo.Yahoo(home), cache, store, clock)
         chores.append(main.run)
     else:
-        main = LocalSource(Demo(directory(), clock) if data == "demo" else Folder(Path(data)), cache)
-    routing = Routing(main, LocalSource(imports, cache))
+        main = LocalSource(
+            Demo(directory(), clock) if data == "demo" else Folder(Path(data)), cache, adjustments
+        )
+    routing = Routing(main, LocalSource(imports, cache, adjustments))
     finder = SymbolFinder(routing, imports)
-    live = MarketView(routing, finder, clock)
+    live = MarketView(routing, finder, adjustments, clock)
     changes = Changes(live.data_version)
     tasks = [asyncio.create_task(chore()) for chore in (*chores, changes.run)]
     try:

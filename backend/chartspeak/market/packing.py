@@ -7,7 +7,7 @@ import numpy as np
 
 from chartspeak.core.errors import NoPrices
 from chartspeak.core.interval import Interval
-from chartspeak.market.bars import COLUMNS, Bars, Dividend
+from chartspeak.market.bars import COLUMNS, Bars, Dividend, Split
 from chartspeak.market.instruments import instrument_of
 
 VERSION = 1
@@ -25,6 +25,7 @@ def pack(bars: Bars) -> bytes:
         "slips": bars.unit_errors,
         "warnings": bars.warnings,
         "dividends": bars.dividends,
+        "splits": bars.splits,
     }
     # Steps between times repeat, and so compress to almost nothing.
     columns = [np.diff(bars.time, prepend=0), *(getattr(bars, name) for name in COLUMNS[1:])]
@@ -48,4 +49,5 @@ def unpack(data: bytes) -> Bars:
         dividends=None
         if about.get("dividends") is None
         else tuple(Dividend(*each) for each in about["dividends"]),
+        splits=tuple(Split(*each) for each in about.get("splits", ())),
     )

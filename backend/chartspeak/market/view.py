@@ -12,6 +12,7 @@ from chartspeak.core.instrument import FeedName, Instrument
 from chartspeak.core.interval import DAILY, Interval, wanted_interval
 from chartspeak.core.times import DAY_S, Timeframe, moment
 from chartspeak.core.words import calendar_day
+from chartspeak.market.adjustments import Adjustments
 from chartspeak.market.bars import Bars
 from chartspeak.market.finder import SymbolFinder
 from chartspeak.market.headline import Headline
@@ -34,13 +35,14 @@ class MarketView:
         self,
         routing: Routing,
         finder: SymbolFinder,
+        adjustments: Adjustments,
         clock: Callable[[], float],
         as_of: int | None = None,
         *,
         patient: bool = False,
     ) -> None:
         self._patient = patient
-        self.as_of = as_of
+        self.as_of, self.adjustments = as_of, adjustments
         self.source: FeedName = routing.main.feed.name
         self._routing, self._finder, self._clock = routing, finder, clock
         self._quotes: LRUCache[str, tuple[Hashable, Quote]] = LRUCache(256)
@@ -48,16 +50,29 @@ class MarketView:
     def at(self, as_of: int) -> "MarketView":
         """The view of an earlier moment. It can never see further than this one."""
         return MarketView(
-            self._routing, self._finder, self._clock, min(as_of, self.now), patient=self._patient
+            self._routing,
+            self._finder,
+            self.adjustments,
+            self._clock,
+            min(as_of, self.now),
+            patient=self._patient,
         )
 
     def for_many(self) -> "MarketView":
         """For a scan: it keeps to the feed's pace, sits out a rate limit, and waits for fresh prices."""
-        return MarketView(self._routing, self._finder, self._clock, self.as_of, patient=True)
+        return MarketView(
+            self._routing, self._finder, self.adjustments, self._clock, self.as_of, patient=True
+        )
 
     async def keep_pace(self, symbol: str) -> None:
         """Call it before each quote of a list. It shares a scan's pace, but sits out no rate limit."""
         await self._routing.source_for(symbol).keep_pace(symbol)
+
+    async def fetch_afresh(self, symbol: str) -> None:
+        """After this, the symbol's daily bars are no older than any that another process has seen."""
+        await self._finder.read_imports()
+        await self.adjustments.read()
+        await self._routing.source_for(symbol).fetch_afresh(symbol)
 
     @property
     def now(self) -> int:

@@ -10,12 +10,15 @@ from chartspeak.core.validation import Frozen
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.queue import Queue
 from chartspeak.workspace.alerts import Alert
+from chartspeak.workspace.basis import Announcement, Basis
 from chartspeak.workspace.chart import Chart, Layout
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 from chartspeak.workspace.steps import Step
 from chartspeak.workspace.workspace import (
     ALERTS,
+    ANNOUNCEMENTS,
+    BASES,
     CHARTS,
     DRAWINGS,
     FORMULAS,
@@ -51,6 +54,8 @@ _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
     FORMULAS: TypeAdapter(OwnFormula),
     HIGHLIGHT: TypeAdapter(Highlight),
     MATCHES: TypeAdapter(Matches),
+    BASES: TypeAdapter(Basis),
+    ANNOUNCEMENTS: TypeAdapter(Announcement),
 }
 
 

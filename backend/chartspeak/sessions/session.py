@@ -2,7 +2,7 @@
 
 import functools
 import secrets
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from chartspeak.core.errors import Refused
@@ -11,7 +11,7 @@ from chartspeak.sessions.stored import Revision, StoredSession
 from chartspeak.store.base import Change
 from chartspeak.workspace.apply import apply
 from chartspeak.workspace.command_text import command_text
-from chartspeak.workspace.commands import Command
+from chartspeak.workspace.commands import ArmAlert, Command, Draw, Move
 from chartspeak.workspace.renumber import UNCHANGED, Renumbering
 from chartspeak.workspace.state import ChartState
 from chartspeak.workspace.steps import Step, Way
@@ -27,6 +27,15 @@ class Batch(NamedTuple):
     staged_on: Workspace
     result: Workspace
     undoable: bool
+
+
+class Amended(NamedTuple):
+    """A change that nobody asked for, and that is no undo step."""
+
+    items: Mapping[Key, Item]
+    commands: Sequence[str] = ()
+    rescale: Callable[[Key, Item], Item] | None = None
+    """For a split: what becomes of each item that the undo steps hold."""
 
 
 class Session:
@@ -71,9 +80,36 @@ class Session:
         await self.stored.revise(plan)
         return renumbering
 
+    async def amend(self, amend: Callable[[Workspace], Amended | None]) -> None:
+        """In one write, whether or not a turn is running. `amend` sees the newest workspace."""
+
+        async def plan() -> Revision | None:
+            head, workspace = self.head, self.stored.workspace
+            if not self.stored.exists or (amended := amend(workspace)) is None:
+                return None
+            revision = Revision(head, workspace.with_items(amended.items), amended.commands)
+            if amended.rescale:
+                names = [f"{STEP}{number}" for number in range(head.steps.oldest, head.steps.newest)]
+                held = await self.store.read(self.stored.record, *names) if names else []
+                revision.fields = {
+                    name: saved_step(read_step(saved).changed(amended.rescale))
+                    for name, saved in zip(names, held, strict=True)
+                    if saved
+                }
+                # A handle's own copy of its last step is on the old basis, so nothing more may join it.
+                revision.head = head.but(steps=head.steps.but(writer=None))
+                revision.workspace = revision.workspace.marked(splits=workspace.marks.splits + 1)
+            return revision
+
+        await self.stored.revise(plan, refresh=True)
+
     def revision_for(self, batch: Batch) -> tuple[Revision, Renumbering]:
         """If another writer has come first, the commands are applied again. Their tools are not run again."""
         before = self.stored.workspace
+        if before.marks.splits != batch.staged_on.marks.splits and any(
+            isinstance(command, Draw | Move | ArmAlert) for command in batch.commands
+        ):
+            raise Refused("Prices have just been adjusted for a split. Check yours, and ask again.")
         renumbering = Renumbering(batch.staged_on.marks.issued, before.marks.issued)
         commands = list(map(renumbering.command, batch.commands))
         after = batch.result if before is batch.staged_on else functools.reduce(apply, commands, before)

@@ -1,14 +1,16 @@
 """The one interface to storage: named records of byte fields, written atomically, and notices."""
 
+import asyncio
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 log = logging.getLogger("chartspeak")
 
 _PROBE, _PROBE_BYTES = "cache:probe", 100_000
+_RETRY_S = 1.0
 CHANGED = b""
 """The notice that means "read again". Every listener also gets it when notices may have been missed."""
 
@@ -114,6 +116,19 @@ class Store(ABC):
             if not listeners:
                 del self._listeners[channel]
                 await self._leave(channel)
+
+    async def on_each_notice(self, channel: str, read: Callable[[], Awaitable[None]]) -> None:
+        """Call `read` now, and after each notice from any process. Runs until cancelled."""
+        noticed = asyncio.Event()
+        while True:
+            try:
+                async with self.listening(channel, lambda _: noticed.set()):
+                    while True:
+                        noticed.clear()
+                        await read()
+                        await noticed.wait()
+            except StoreAway:
+                await asyncio.sleep(_RETRY_S)
 
     @abstractmethod
     async def _join(self, channel: str) -> None: ...

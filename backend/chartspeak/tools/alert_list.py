@@ -10,12 +10,12 @@ from pydantic import Field
 
 from chartspeak.alerts.ledger import Firing
 from chartspeak.alerts.rule import Rule
-from chartspeak.alerts.watch import has_expired, has_fired_for_all, members_of
+from chartspeak.alerts.watch import has_expired, has_fired_for_all, is_paused, members_of
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import Frozen
-from chartspeak.core.words import counted, listed, sentences
+from chartspeak.core.words import counted, first_few, listed, sentences
 from chartspeak.formulas.printing import text_of
 from chartspeak.market.view import MarketView
 from chartspeak.tools.answer import Answer
@@ -31,7 +31,7 @@ LONG_WEEKEND_S = 4 * DAY_S
 PRICES_WAIT_S = 3
 RULES_READ_OUT = 5
 
-Status = Literal["armed", "fired", "expired", "blind"]
+Status = Literal["armed", "fired", "expired", "blind", "paused"]
 
 
 class AlertLevel(Frozen):
@@ -60,6 +60,8 @@ class AlertRow(Frozen):
     """The latest firing."""
     firings: dict[str, Firing]
     """The latest for each symbol."""
+    paused: dict[str, str]
+    """The symbols that it cannot fire for until it is changed, each with the cause."""
 
 
 class AlertList(Answer):
@@ -70,7 +72,7 @@ class AlertList(Answer):
 async def list_alerts(
     context: Context, status: Literal["any", "fired", "armed"] = "any", symbol: Symbol | None = None
 ) -> AlertList:
-    """List the alerts: armed, fired, expired, or blind (its prices have stopped while the market is open)."""
+    """List the alerts: armed, fired, expired, paused or blind (its prices have stopped in market hours)."""
     market, symbol = context.market, symbol and await context.symbol(symbol)
     alerts = [alert for alert in context.chart.alerts if symbol is None or symbol in alert.armed]
     fired = await context.alerts.fired(context.session_id, alerts)
@@ -160,7 +162,7 @@ def alert_with_id(context: Context, alert_id: str) -> Alert:
 def _status(market: MarketView, alert: Alert, fired: Mapping[str, Mapping[str, Firing]]) -> Status:
     if has_fired_for_all(alert, fired.get(alert.id, {})):
         return "fired"
-    return "expired" if has_expired(alert, market.today) else "armed"
+    return "expired" if has_expired(alert, market.today) else "paused" if is_paused(alert) else "armed"
 
 
 def _row(rule: Rule, status: Status, firings: dict[str, Firing]) -> AlertRow:
@@ -181,6 +183,7 @@ def _row(rule: Rule, status: Status, firings: dict[str, Firing]) -> AlertRow:
         unread=any(firing.unread for firing in firings.values()),
         fired=max(firings.values(), key=lambda firing: firing.time, default=None),
         firings=firings,
+        paused=alert.paused,
     )
 
 
@@ -191,7 +194,19 @@ def _rules_text(rows: Sequence[AlertRow], status: str, where: str) -> str:
     return sentences(
         f"You have {counted(len(rows), noun) if rows else f'no {noun}s'}{where}{tally}.",
         len(rows) > RULES_READ_OUT and f"The newest {RULES_READ_OUT} follow.",
-        *(f"{row.status.title()}: when {row.rule}." for row in rows[-RULES_READ_OUT:]),
+        *(
+            sentences(f"{row.status.title()}: when {row.rule}.", _pause_text(row))
+            for row in rows[-RULES_READ_OUT:]
+        ),
+    )
+
+
+def _pause_text(row: AlertRow) -> str | None:
+    if not row.paused:
+        return None
+    members = "" if row.status == "paused" else f" for {first_few(list(row.paused))}"
+    return (
+        f"It is paused{members} until you change it: {first_few(list(dict.fromkeys(row.paused.values())))}."
     )
 
 

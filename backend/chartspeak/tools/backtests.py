@@ -31,6 +31,7 @@ from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day
+from chartspeak.tools.splits import across_jumps
 from chartspeak.workspace.library import MOST_MARKED, Shading
 
 _CURVE_POINTS = 400
@@ -172,7 +173,12 @@ async def backtest(
     await _show(context, history, tested, rows)
     late = start and rows.start == 0 and f"Its prices start on {day(bars.time[0], bars)}."
     return tested.but(
-        text=sentences(_backtest_text(tested, bars, trees), late, trades and dividends_text([bars]))
+        text=sentences(
+            _backtest_text(tested, bars, trees),
+            late,
+            trades and dividends_text([bars]),
+            across_jumps(context, [bars]),
+        )
     )
 
 

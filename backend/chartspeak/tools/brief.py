@@ -18,6 +18,7 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.lists import list_called
 from chartspeak.tools.progress import LONG_TIMEOUT_S
+from chartspeak.tools.splits import across_jumps
 from chartspeak.tools.survey import Failure, ask_each, daily_bars, failures_text, source_of, stale_text
 from chartspeak.workspace.commands import Keep, Rank
 from chartspeak.workspace.drawings import Level, Plan, Trendline
@@ -80,6 +81,7 @@ async def get_morning_brief(context: Context) -> Brief:
         elsewhere and f"You also have unread alerts on {elsewhere}.",
         stale_text(entry.quote.symbol for entry in ranked if entry.quote.status == "stale"),
         failures_text(failed),
+        across_jumps(context, (entry.daily[-2:] for entry in ranked)),
     )
     rows = tuple(
         BriefRow(symbol=quote.symbol, quote=quote, reasons=tuple(reason.text for reason in found))

@@ -12,11 +12,13 @@ from chartspeak.formulas import ta
 from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import shown_rows
 from chartspeak.market.view import MarketView
+from chartspeak.sessions.conversation import Choice
 from chartspeak.sessions.session import Batch, Session
-from chartspeak.workspace.commands import Command, Load, SetInterval, SetSpan, SetTimeframe
+from chartspeak.splits.following import follow_splits, symbols_in_view
+from chartspeak.workspace.commands import Command, Keep, Load, SetInterval, SetSpan, SetTimeframe
 from chartspeak.workspace.renumber import UNCHANGED, Renumbering
 from chartspeak.workspace.state import ChartState, TabView
-from chartspeak.workspace.workspace import Workspace
+from chartspeak.workspace.workspace import ANNOUNCEMENTS, Key, Workspace
 
 SYMBOL_HELP = "A ticker or a name, such as TSLA, BTC-USD or gold"
 Symbol = Annotated[str, Field(max_length=100, description=SYMBOL_HELP)]
@@ -37,6 +39,8 @@ class Context:
     in_a_turn: bool = False
     on_progress: Callable[[], None] = field(default=lambda: None)
     """Long work calls it while it is under way, so that its turn is given more time."""
+    choices: list[Choice] = field(default_factory=list)
+    """What the reply offers to do next."""
 
     @property
     def session_id(self) -> str:
@@ -81,6 +85,22 @@ class Context:
         if text is None or text == self.chart.symbol:
             return self.chart.symbol
         return (await self.market.resolve(text)).symbol
+
+    async def follow_splits(self, *symbols: str) -> None:
+        """Of these symbols and of those in view. After one, what is staged is staged again."""
+        await follow_splits(self.session, self.market, [*symbols, *symbols_in_view(self.workspace)])
+        if self.session.stored.workspace.marks.splits == self.workspace.marks.splits:
+            return
+        staged = self.staged
+        self.discard()
+        if staged:
+            self.apply(*staged.commands, undoable=staged.undoable)
+
+    def take_announcements(self) -> str:
+        """What the user has yet to be told. It counts as told once what is staged is committed."""
+        waiting = self.workspace.announcements
+        self.apply(*(Keep(Key(ANNOUNCEMENTS, name), None) for name in waiting), undoable=False)
+        return " ".join(each.text for each in waiting.values())
 
     async def bars(self, symbol: str | None = None, interval: str | None = None) -> Bars:
         """All the history there is, by default of the chart's symbol in the bars that the chart shows."""

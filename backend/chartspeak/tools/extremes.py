@@ -31,6 +31,7 @@ from chartspeak.tools.definition import tool
 from chartspeak.tools.findings import redraw
 from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day
+from chartspeak.tools.splits import across_jumps
 from chartspeak.workspace.drawings import Level
 
 Part = Literal["high", "low", "open", "close"]
@@ -132,7 +133,10 @@ async def get_extremes(
         rows=None if period else rows,
     )
     text = sentences(
-        f"{head}{' and the '.join(said)}.", note, last == trading_date(days.bars, -1) and caveat(bars)
+        f"{head}{' and the '.join(said)}.",
+        note,
+        across_jumps(context, [bars]),
+        last == trading_date(days.bars, -1) and caveat(bars),
     )
     return Extremes.model_validate({"text": text, "source": bars.source, "symbol": bars.symbol, **points})
 

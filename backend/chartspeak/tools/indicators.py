@@ -29,6 +29,7 @@ from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
+from chartspeak.tools.splits import LOOK_BACK_BARS, across_jumps
 from chartspeak.workspace.commands import AddIndicator, ChangeIndicator, RemoveIndicators
 from chartspeak.workspace.drawings import Label
 from chartspeak.workspace.indicators import FORMULA, Color, Indicator, Length, Width
@@ -185,7 +186,7 @@ async def get_indicator_value(
         else f"{subject} has no value. {why_no_value(main_line(wanted), bars)}"
     )
     return Reading(
-        text=sentences(text, caveat(bars)),
+        text=sentences(text, across_jumps(context, [bars[-LOOK_BACK_BARS:]]), caveat(bars)),
         symbol=bars.symbol,
         indicator=title_of(wanted),
         interval=bars.interval,

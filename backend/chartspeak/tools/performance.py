@@ -29,6 +29,7 @@ from chartspeak.tools.plans import Amount
 from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
 from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day
+from chartspeak.tools.splits import across_jumps
 from chartspeak.tools.survey import Failure, failures_text, source_of
 from chartspeak.workspace.apply import MAX_COMPARISONS, MAX_LIST
 from chartspeak.workspace.library import Shading
@@ -115,6 +116,7 @@ async def get_performance(
             _other_dates(records, stretches, start, end),
             dividends_text([each.bars for each in stretches.values()], asked=dividends),
             failures_text(failed),
+            across_jumps(context, (each.bars for each in stretches.values())),
             caveat(main.bars) if main.rows.stop == len(main.history) else None,
         ),
         source=source_of(context, stretches),

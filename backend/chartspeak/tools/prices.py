@@ -1,11 +1,13 @@
 """The tool that quotes a price."""
 
+from chartspeak.core.interval import DAILY
 from chartspeak.core.times import moment
-from chartspeak.core.words import calendar_day, change, money
+from chartspeak.core.words import calendar_day, change, money, sentences
 from chartspeak.market.quote import Quote
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
+from chartspeak.tools.splits import across_jumps
 
 CURRENCY_NAMES = {"USD": "", "GBp": " pence"}
 
@@ -31,6 +33,10 @@ async def get_stock_price(context: Context, symbol: Symbol | None = None) -> Quo
         "file": f"{name} was at {price} on {calendar_day(when)}, the last price in its file{moved}.",
         "stale": f"{name} was at {price} on {calendar_day(when)} at {when:%H:%M} UTC{moved}. None is newer.",
     }.get(quote.status, f"{name} is at {price}{moved}.")
+    if quote.source == "files":
+        text = sentences(
+            text, across_jumps(context, [(await context.market.chart_bars(quote.symbol, DAILY))[-2:]])
+        )
     return Quoted(text=text, **dict(quote))
 
 

@@ -15,6 +15,7 @@ from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.findings import decimals_of, studied
+from chartspeak.tools.splits import LOOK_BACK_BARS, across_jumps
 
 _HEADLINES_SAID = 3
 _HEADLINES_GIVEN = 8
@@ -68,6 +69,7 @@ async def analyze_chart(context: Context) -> Analysis:
         reading.volatility(bars),
         reading.volume(bars, forming),
         f"The nearest {', and the nearest '.join(levels)}." if levels else "No level has two touches.",
+        across_jumps(context, [bars[-LOOK_BACK_BARS:]]),
         caveat(bars),
     )
     return Analysis(

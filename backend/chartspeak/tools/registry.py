@@ -19,6 +19,7 @@ TOPICS = (
     "whole_chart",
     "undo",
     "prices",
+    "splits",
     "levels",
     "trendlines",
     "evidence",

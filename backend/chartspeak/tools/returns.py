@@ -34,6 +34,7 @@ from chartspeak.tools.definition import tool
 from chartspeak.tools.findings import is_forming
 from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day
+from chartspeak.tools.splits import across_jumps
 from chartspeak.workspace.library import Shading
 
 By = Literal["day", "week", "month", "quarter", "year", "month_of_year", "weekday"]
@@ -101,7 +102,12 @@ async def get_returns(
             await _show(context, history, ranked[-1 if focus == "best" else 0], each, str(focus))
     late = start and rows.start == 0 and f"Its prices start on {day(history.time[0], history)}."
     return Returns.model_construct(
-        text=sentences(text, late, dividends_text([history[rows]], asked=dividends)),
+        text=sentences(
+            text,
+            late,
+            dividends_text([history[rows]], asked=dividends),
+            across_jumps(context, [history[max(rows.start - 1, 0) : rows.stop]]),
+        ),
         source=history.source,
         symbol=history.symbol,
         by=by,

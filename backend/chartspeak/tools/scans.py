@@ -27,6 +27,7 @@ from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import read_formula
 from chartspeak.tools.lists import ListName, list_called
 from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
+from chartspeak.tools.splits import LOOK_BACK_BARS, across_jumps
 from chartspeak.tools.survey import Failure, failures_text, source_of, stale_text
 from chartspeak.workspace.commands import Keep
 from chartspeak.workspace.indicators import Length
@@ -134,6 +135,9 @@ async def screen_watchlist(
             usual_bars and _scan_text(scanned, rows, tree, order, among.name, usual_bars),
             stale_text(bars.symbol for bars in scanned.answered if bars.stale),
             failures_text(failed),
+            across_jumps(
+                context, (bars[-LOOK_BACK_BARS:] for bars in scanned.answered if bars.suspected_splits)
+            ),
         ),
         source=source_of(context, among.symbols),
         list=among.name,

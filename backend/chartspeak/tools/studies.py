@@ -35,6 +35,7 @@ from chartspeak.tools.lists import ListName, list_called
 from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
 from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day
+from chartspeak.tools.splits import across_jumps
 from chartspeak.tools.survey import Failure, failures_text, source_of
 
 MOST_EVENTS = 100_000
@@ -118,6 +119,9 @@ async def study_event(
             and findings.events
             and "A list of today's members flatters the past, since those that failed are missing.",
             failures_text(failed),
+            across_jumps(
+                context, (bars[rows_between(bars, start, end)] for bars in studied if bars.suspected_splits)
+            ),
         ),
         source=source_of(context, (bars.symbol for bars in studied)),
         symbol=None if among else studied[0].symbol,

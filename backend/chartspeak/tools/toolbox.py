@@ -18,6 +18,8 @@ from chartspeak.redaction import redacted
 from chartspeak.sessions.conversation import ToolCall
 from chartspeak.sessions.session import Session
 from chartspeak.sessions.turns import Halted
+from chartspeak.splits.following import bases_for, follow_splits
+from chartspeak.splits.items import symbols_priced_in
 from chartspeak.store.base import StoreAway
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
@@ -56,7 +58,7 @@ class Toolbox:
         given: dict[str, Any] = {}
         try:
             given = _parsed(arguments)
-            answer = await self._run(context, name, given)
+            answer = await self._run_on_todays_basis(context, name, given)
             result = to_jsonable_python(answer, inf_nan_mode="null", fallback=str)
             call = ToolCall(name=name, arguments=given, ok=True).but(
                 result=result if isinstance(answer, Answer) else _shallow(result)
@@ -80,6 +82,22 @@ class Toolbox:
             outcome,
         )
         return call
+
+    async def _run_on_todays_basis(self, context: Context, name: str, arguments: dict[str, Any]) -> object:
+        """If a tool turns out to have used a symbol whose split was yet to be followed, it is run again."""
+        await context.follow_splits()
+        chart, staged = context.chart, context.staged
+        answer = await self._run(context, name, arguments)
+        if context.staged is None or context.staged is staged:
+            return answer
+        edits = context.workspace.edits_since(chart.workspace)
+        used = [symbol for key, edit in edits.items() for symbol in symbols_priced_in(key, edit.after)]
+        await follow_splits(context.session, context.market, [*used, context.chart.symbol])
+        if context.session.stored.workspace.marks.splits != context.workspace.marks.splits:
+            context.chart, context.staged = chart, staged
+            return await self._run_on_todays_basis(context, name, arguments)
+        context.apply(*await bases_for(context.market, context.workspace, edits), undoable=False)
+        return answer
 
     async def _run(self, context: Context, name: str, arguments: dict[str, Any]) -> object:
         if name not in self._tools:

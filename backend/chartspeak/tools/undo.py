@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import cast
 
 from chartspeak.alerts.rearming import brought_back
@@ -11,6 +10,8 @@ from chartspeak.analysis.words import described, list_title
 from chartspeak.core.times import moment
 from chartspeak.core.words import calendar_day, counted, listed
 from chartspeak.formulas.charted import title_of
+from chartspeak.splits.following import follow_splits
+from chartspeak.splits.items import symbols_priced_in
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
@@ -40,9 +41,15 @@ async def redo(context: Context) -> Answer:
 
 async def _step(context: Context, way: Way) -> str:
     await context.commit()
-    left, arrived = await context.session.undo_or_redo(
-        way, partial(brought_back, context.market, context.alerts, context.session_id)
-    )
+
+    async def amend(left: Workspace, arrived: Workspace) -> dict[Key, Alert]:
+        edits = arrived.edits_since(left).items()
+        priced = [symbol for key, edit in edits for symbol in symbols_priced_in(key, edit.after)]
+        # If this follows a split, the step is read again.
+        await follow_splits(context.session, context.market, [*priced, arrived.chart.symbol])
+        return await brought_back(context.market, context.alerts, context.session_id, left, arrived)
+
+    left, arrived = await context.session.undo_or_redo(way, amend)
     context.discard()
     effects = list(_effects(left, arrived))
     return f": {'; '.join(effects)}" if effects else ""

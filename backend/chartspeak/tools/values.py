@@ -23,6 +23,7 @@ from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day
+from chartspeak.tools.splits import LOOK_BACK_BARS, across_jumps
 
 _DATES_SAID = 3
 _USUAL_BARS = 250
@@ -86,7 +87,11 @@ async def get_value(
             f"{value_text(tree, value, decimals)} {when}."
         )
     return Value(
-        text=sentences(text, row == len(bars) - 1 and caveat(all_bars)),
+        text=sentences(
+            text,
+            across_jumps(context, [bars[: row + 1][-LOOK_BACK_BARS:]]),
+            row == len(bars) - 1 and caveat(all_bars),
+        ),
         source=bars.source,
         symbol=bars.symbol,
         interval=bars.interval,
@@ -132,7 +137,7 @@ async def find_bars(
     else:
         text = f"I cannot tell. {why_no_value(tree, bars[: rows.stop])}"
     return FoundBars(
-        text=text,
+        text=sentences(text, across_jumps(context, [bars[max(rows.start - 1, 0) : rows.stop]])),
         source=bars.source,
         symbol=bars.symbol,
         interval=bars.interval,

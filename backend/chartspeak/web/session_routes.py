@@ -74,6 +74,7 @@ async def delete_session(session_id: SessionId, services: Parts) -> None:
 async def read_session(session_id: SessionId, services: Parts) -> SessionState:
     """A session's chart. One that has never been changed reads as a new chart, and is not stored."""
     session = await services.sessions.open(session_id)
+    await services.follow_splits(session)
     return SessionState(epoch=session.head.epoch, seq=session.head.seq, chart_state=session.chart.shown())
 
 

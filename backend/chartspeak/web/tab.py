@@ -239,6 +239,7 @@ class Tab:
                 with suppress(Refused, StoreAway):
                     if len(self._outbox) < BEHIND_FRAMES:
                         self._post(LiveFrame(series=await build_series(market, request, live=True)))
+                await self._services.follow_splits(self._session)
                 await anext(changes)
 
     def _refuse(self, error: Exception, request_id: str | None) -> None:

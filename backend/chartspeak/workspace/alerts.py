@@ -6,6 +6,8 @@ import re
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
 from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.interval import Interval
 from chartspeak.core.prices import Scale
@@ -32,6 +34,10 @@ class PriceWhenSet(Frozen):
     """When this was. It tells how long prices have been silent, and never which of them count."""
     simulated: bool = False
     """Of one symbol of a list, which may mix real prices with the demo's."""
+    close_before: float | None = None
+    """Of the bar before that one. A split restates it, and a crash does not."""
+    rounding: float = 0
+    """After a split, how far the source's restated prices may be from these."""
 
 
 class Alert(Frozen):
@@ -64,6 +70,8 @@ class Alert(Frozen):
     """A firing belongs to one round. Changing the rule starts another, in which it can fire again."""
     armed: dict[str, PriceWhenSet]
     """For each symbol that it watches."""
+    paused: dict[str, str] = Field(default_factory=dict)
+    """The symbols that it cannot fire for until it is changed, each with the cause."""
 
     @property
     def instrument(self) -> InstrumentId:

@@ -46,6 +46,8 @@ class ShownChart(Chart):
     explained: str | None
     simulated: bool
     drawings: tuple[Drawing, ...]
+    announcements: tuple[str, ...]
+    """What was done unasked, such as following a split, and has yet to be told in a reply or dismissed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +123,7 @@ class ChartState:
             explained=explained if explained in drawings else None,
             simulated=instrument.simulated,
             drawings=tuple(drawings.values()),
+            announcements=tuple(each.text for each in workspace.announcements.values()),
         )
 
 

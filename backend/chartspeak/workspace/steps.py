@@ -1,11 +1,20 @@
 """An undo step: the before and after of the items that it changed."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from chartspeak.workspace.chart import Chart
-from chartspeak.workspace.workspace import HIGHLIGHT, MATCHES, Edit, Item, Key, Workspace
+from chartspeak.workspace.workspace import (
+    ANNOUNCEMENTS,
+    BASES,
+    HIGHLIGHT,
+    MATCHES,
+    Edit,
+    Item,
+    Key,
+    Workspace,
+)
 
 Way = Literal["undo", "redo"]
 
@@ -21,7 +30,7 @@ class Step:
         edits = {
             key: edit
             for key, edit in after.edits_since(before).items()
-            if key.shelf not in (HIGHLIGHT, MATCHES)
+            if key.shelf not in (HIGHLIGHT, MATCHES, BASES, ANNOUNCEMENTS)
         }
         return cls(edits, before.marks.last_touched, after.marks.last_touched)
 
@@ -31,6 +40,12 @@ class Step:
             key: Edit(self.edits.get(key, edit).before, edit.after) for key, edit in later.edits.items()
         }
         return Step({**self.edits, **joined}, self.touched_before, later.touched_after)
+
+    def changed(self, change: Callable[[Key, Item], Item]) -> "Step":
+        edits = {
+            key: Edit(*(item and change(key, item) for item in edit)) for key, edit in self.edits.items()
+        }
+        return replace(self, edits=edits)
 
     def taken(self, way: Way, workspace: Workspace) -> Workspace:
         items = {

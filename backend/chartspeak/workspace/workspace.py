@@ -4,7 +4,7 @@ A change copies only the shelf that it touches, so two workspaces are compared, 
 items.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, cast
@@ -12,15 +12,17 @@ from typing import Any, NamedTuple, cast
 from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.validation import Frozen
 from chartspeak.workspace.alerts import Alert
+from chartspeak.workspace.basis import Announcement, Basis
 from chartspeak.workspace.chart import FIRST_LIST, Chart, Layout
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 
-Item = Chart | Layout | Drawing | Alert | SymbolList | OwnFormula | Highlight | Matches
+Item = Chart | Layout | Drawing | Alert | SymbolList | OwnFormula | Highlight | Matches | Basis | Announcement
 Shelf = Mapping[str, Any]
 
 CHARTS, LAYOUT, ALERTS, LISTS, DRAWINGS = "chart", "layout", "alert", "list", "drawing"
 FORMULAS, HIGHLIGHT, MATCHES = "formula", "highlight", "matches"
+BASES, ANNOUNCEMENTS = "basis", "announcement"
 _EMPTY: Shelf = {}
 _USUAL_LAYOUT = Layout()
 
@@ -59,6 +61,8 @@ class Marks(Frozen):
     """What "it" means: the id of an indicator, drawing or alert, or a compared symbol."""
     explained: str | None = None
     """The drawing whose touches are marked."""
+    splits: int = 0
+    """How many the workspace has followed."""
 
 
 @dataclass(frozen=True)
@@ -111,6 +115,20 @@ class Workspace:
     @property
     def matches(self) -> Matches | None:
         return self.shelf(MATCHES).get("")
+
+    @property
+    def bases(self) -> Mapping[str, Basis]:
+        """By symbol."""
+        return self.shelf(BASES)
+
+    @property
+    def announcements(self) -> Mapping[str, Announcement]:
+        return self.shelf(ANNOUNCEMENTS)
+
+    def items(self) -> Iterator[tuple[Key, Item]]:
+        for shelves in self.kinds.values():
+            for shelf_name, shelf in shelves.items():
+                yield from ((Key(shelf_name, name), item) for name, item in shelf.items())
 
     def list_named(self, name: str) -> SymbolList | None:
         blank = SymbolList(name=FIRST_LIST) if name.casefold() == FIRST_LIST else None

@@ -15,6 +15,7 @@ const STATUSES: Record<AlertRow["status"], string> = {
   fired: "Fired",
   expired: "Expired",
   blind: "Blind",
+  paused: "Paused",
 };
 const FIRST_SYMBOLS = 8;
 
@@ -51,6 +52,7 @@ function AlertItem({ alert }: { alert: AlertRow }) {
   const firings = firingsOf([alert]);
   const edit = () => openDialog({ name: "alert", start: alert });
   const facts = factsOf(alert, firings);
+  const causes = [...new Set(Object.values(alert.paused))];
   return (
     <li class="alert-item">
       <div class="row quiet">
@@ -65,6 +67,7 @@ function AlertItem({ alert }: { alert: AlertRow }) {
             {symbol && fired && repeat && <small>Last: {fired.text}</small>}
             {facts && <small>{facts}</small>}
             {status === "blind" && <small>Its prices have stopped, so it cannot fire.</small>}
+            {causes.length > 0 && <small>{causes.join(". ")}. Edit the alert to start it again.</small>}
           </span>
           <span class={`alert-status ${status}`}>{STATUSES[status]}</span>
         </button>

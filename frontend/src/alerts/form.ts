@@ -60,7 +60,8 @@ export class AlertForm {
 
   /** Saving one that has fired or expired arms it again, even with nothing changed. */
   get spent(): boolean {
-    return this.start.status === "fired" || this.start.status === "expired";
+    const { status, paused } = this.start;
+    return status === "fired" || status === "expired" || Object.keys(paused ?? {}).length > 0;
   }
 
   get rule(): { formula?: string } {

@@ -56,6 +56,7 @@ export function seriesAt(time: number[], changes: Partial<Series> = {}): Series 
     plots: {},
     base: { time: start, price: 100 },
     compare: [],
+    jumps: [],
     ...changes,
   };
 }
@@ -71,6 +72,7 @@ export function chartWith(changes: Partial<ShownChart> = {}): ShownChart {
     indicators: [],
     compare: [],
     alerts: [],
+    announcements: [],
     watchlist: [],
     list_in_use: "watchlist",
     lists: ["watchlist"],

@@ -16,10 +16,9 @@ from chartspeak.market.feeds.base import Files, LocalFeed
 from chartspeak.market.packing import pack, unpack
 from chartspeak.market.pricefile import read_price_file
 from chartspeak.market.symbols.spelling import spell
-from chartspeak.store.base import Change, Notice, Store, StoreAway
+from chartspeak.store.base import Change, Notice, Store
 
 INDEX = CHANNEL = "imports"
-RETRY_S = 1.0
 
 
 class Imported(Frozen):
@@ -100,16 +99,7 @@ class Imports(LocalFeed):
 
     async def keep_current(self) -> None:
         """Read the index again whenever any process may have changed it. Runs until cancelled."""
-        noticed = asyncio.Event()
-        while True:
-            try:
-                async with self._store.listening(CHANNEL, lambda _: noticed.set()):
-                    while True:
-                        noticed.clear()
-                        await self.read_index()
-                        await noticed.wait()
-            except StoreAway:
-                await asyncio.sleep(RETRY_S)
+        await self._store.on_each_notice(CHANNEL, self.read_index)
 
     async def _write(
         self, symbol: str, entries: dict[str, bytes | None], files: dict[str, bytes | None]

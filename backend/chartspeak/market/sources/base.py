@@ -28,6 +28,10 @@ class Source(ABC):
     def data_version(self, symbol: str) -> Hashable:
         """A value that changes when the bars do, or when it is time to ask for them again."""
 
+    async def fetch_afresh(self, symbol: str) -> None:
+        """After this, the symbol's daily bars are no older than any that another process has seen."""
+        return
+
     async def intervals(self, symbol: str) -> Collection[Interval]:
         """Those that the feed supplies. Any other is built from one of them."""
         return self.feed.look_back_days

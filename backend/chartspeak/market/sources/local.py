@@ -1,15 +1,18 @@
 """A local feed behind the cache: it is read again only when its bars have changed."""
 
+import asyncio
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 
 from chartspeak.core.errors import NoPrices
 from chartspeak.core.interval import Interval
+from chartspeak.market.adjustments import Adjustments
 from chartspeak.market.bars import Bars
 from chartspeak.market.feeds.base import LocalFeed
 from chartspeak.market.single_flight import SingleFlight
 from chartspeak.market.sources.base import Source
 from chartspeak.market.sources.cache import BarCache, Cached
+from chartspeak.market.sources.files import prepared
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,8 @@ class _Read:
 class LocalSource(Source):
     feed: LocalFeed
 
-    def __init__(self, feed: LocalFeed, cache: BarCache) -> None:
-        self.feed, self._cache = feed, cache
+    def __init__(self, feed: LocalFeed, cache: BarCache, adjustments: Adjustments) -> None:
+        self.feed, self._cache, self._adjustments = feed, cache, adjustments
         self._reads: SingleFlight[_Read] = SingleFlight()
 
     async def bars(
@@ -42,16 +45,18 @@ class LocalSource(Source):
         return await file.at(interval)
 
     def data_version(self, symbol: str) -> Hashable:
-        return self.feed.data_version(symbol)
+        return self.feed.data_version(symbol), self._adjustments.of(symbol)
 
     async def intervals(self, symbol: str) -> Collection[Interval]:
         return self.feed.look_back_days or await self._files(symbol, None)
 
     async def _files(self, symbol: str, interval: Interval | None) -> Mapping[Interval, Cached | str]:
-        key, version = (self.feed, symbol, interval), self.feed.data_version(symbol)
+        key, version = (self.feed, symbol, interval), self.data_version(symbol)
 
         async def read() -> _Read:
-            files = await self.feed.read(symbol, interval)
+            splits, files = self._adjustments.of(symbol), await self.feed.read(symbol, interval)
+            if self.feed.name == "files":
+                files = await asyncio.to_thread(prepared, files, splits)
             return _Read(
                 version,
                 {own: Cached(file) if isinstance(file, Bars) else file for own, file in files.items()},

@@ -9,7 +9,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from chartspeak.core.errors import NoPrices, Refused, UnknownSymbol
-from chartspeak.core.interval import Interval
+from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.times import DAY_S
 from chartspeak.market.bars import COLUMNS, Bars, joined
 from chartspeak.market.clean import clean
@@ -81,6 +81,22 @@ class Poller:
             if not self._is_throttled(key):
                 break
         return cast(Held, held)
+
+    async def fetch_afresh(self, symbol: str) -> None:
+        """Asks the feed itself for the daily bars. The symbol's other bars are fetched when next wanted."""
+        key, now = (symbol, DAILY), self._clock()
+        failure = self._failures.get(key)
+        if failure and now < failure.retry_at:
+            raise self._refusal(*key, failure.trouble)
+        try:
+            fetched = await self._limiter.ask(lambda: self._fetch(*key, None, now))
+        except Trouble as trouble:
+            self._failures[key] = _Failure(trouble, FIRST_RETRY_S, now + FIRST_RETRY_S)
+            raise self._refusal(*key, trouble) from None
+        for held in self._all_held(symbol):
+            held.due_at = min(held.due_at, now - POLL_S)
+        self._hold(key, fetched)
+        await self._saved.keep_bars(fetched)
 
     async def keep_pace(self, symbol: str, interval: Interval) -> None:
         """Waits only if `current` would send a request."""
@@ -202,6 +218,7 @@ def _extended(old: Bars, new: Bars) -> Bars | None:
     if (
         not new
         or (old.dividends is None) != (new.dividends is None)
+        or not set(new.splits) <= set(old.splits)
         or new.time[0] != old.time[-OVERLAP]
         or not np.isclose(new.close[0], old.close[-OVERLAP], 0.002, 0)
     ):
@@ -214,4 +231,4 @@ def _extended(old: Bars, new: Bars) -> Bars | None:
         if new.dividends is None
         else tuple(sorted({each.time: each for each in (*(old.dividends or ()), *new.dividends)}.values()))
     )
-    return replace(bars, as_of=new.as_of, dividends=paid)
+    return replace(bars, as_of=new.as_of, dividends=paid, splits=old.splits)

@@ -53,6 +53,9 @@ class RemoteSource(Source):
         self._asked_at[symbol] = self._clock()
         return await held.at(interval)
 
+    async def fetch_afresh(self, symbol: str) -> None:
+        await self._questions.join((DAILY, symbol), lambda: self._poller.fetch_afresh(symbol))
+
     async def keep_pace(self, symbol: str) -> None:
         await self._poller.keep_pace(symbol, DAILY)
 

@@ -12,6 +12,8 @@ from chartspeak.market.resample import commonest
 
 WILDEST_MOVE = 20
 """A tick further than this many times from the last close is in another unit. The next poll judges it."""
+WIDEST_GAP = 1.04
+"""A tick opens no bar further from the last close. Only a poll can tell a split from a crash."""
 
 
 def folded(bars: Bars, tick: Tick, previous: Tick | None) -> Bars:
@@ -19,6 +21,8 @@ def folded(bars: Bars, tick: Tick, previous: Tick | None) -> Bars:
     at, price = int(tick.time), tick.price
     start, last = _bar_start(bars, at), int(bars.time[-1])
     if at < bars.as_of or start < last or not 1 / WILDEST_MOVE < price / bars.close[-1] < WILDEST_MOVE:
+        return bars
+    if start > last and not 1 / WIDEST_GAP < price / bars.close[-1] < WIDEST_GAP:
         return bars
     if start == last:
         opening, high, low, volume = bars.open[-1], bars.high[-1], bars.low[-1], bars.volume[-1]

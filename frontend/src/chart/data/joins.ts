@@ -62,8 +62,15 @@ export function withLive(held: Series, live: Series): LiveOutcome {
 
   const from = barAt(held.time, first);
   const overlaps = from >= 0 && held.time.slice(from).every((time, row) => time === live.time[row]);
+  const sameJumps = String(live.jumps.map(({ day }) => day)) === String(held.jumps.map(({ day }) => day));
   const sameComparisons = live.compare.every((other, n) => !other.problem === !held.compare[n]?.problem);
-  if (!overlaps || held.open[from] !== live.open[0] || held.source !== live.source || !sameComparisons) {
+  if (
+    !overlaps ||
+    held.open[from] !== live.open[0] ||
+    held.source !== live.source ||
+    !sameComparisons ||
+    !sameJumps
+  ) {
     return { kind: "apart" };
   }
   return { kind: "merged", series: withProblems(splice(held, from, live), held), from };

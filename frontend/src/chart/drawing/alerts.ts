@@ -10,7 +10,7 @@ import { extension } from "./figures";
 import type { Drawing } from "./kinds";
 
 const DASH = [6, 4];
-const COLORS = { armed: "warn", fired: "faint", expired: "faint", blind: "down" } as const;
+const COLORS = { armed: "warn", fired: "faint", expired: "faint", blind: "down", paused: "down" } as const;
 
 export function alertsOn({ alerts, symbol }: ShownChart): ShownAlert[] {
   return alerts.filter((alert) => alert.symbol === symbol);

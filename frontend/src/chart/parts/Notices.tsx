@@ -59,7 +59,9 @@ export function Warnings({ chart }: { chart: Controller }) {
   const warnings =
     series?.warnings.filter((warning) => !dismissed.includes(key(warning)) && !inLegend.includes(warning)) ??
     [];
-  if (!warnings.length) return null;
+  const jumps = series?.jumps.filter(({ text }) => !dismissed.includes(key(text))) ?? [];
+  const texts = [...warnings, ...jumps.map(({ text }) => text)];
+  if (!texts.length) return null;
   return (
     <div class="chart-warnings" role="status">
       <Icon name="warning" size={16} />
@@ -67,11 +69,23 @@ export function Warnings({ chart }: { chart: Controller }) {
         {warnings.map((warning) => (
           <p key={warning}>{warning}</p>
         ))}
+        {jumps.map(({ day, text }) => (
+          <p key={day}>
+            {text}{" "}
+            <button
+              type="button"
+              class="link"
+              onClick={() => chart.call("adjust_for_split", { symbol: series?.symbol, day })}
+            >
+              Adjust for the split
+            </button>
+          </p>
+        ))}
       </div>
       <button
         type="button"
         aria-label="Dismiss the warning"
-        onClick={() => setDismissed([...dismissed, ...warnings.map(key)])}
+        onClick={() => setDismissed([...dismissed, ...texts.map(key)])}
       >
         <Icon name="close" size={14} />
       </button>

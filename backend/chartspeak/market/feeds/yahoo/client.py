@@ -15,13 +15,14 @@ from yfinance.exceptions import YFPricesMissingError, YFRateLimitError, YFTzMiss
 
 from chartspeak.core.instrument import Kind
 from chartspeak.core.interval import Interval
-from chartspeak.core.times import DAY_S
-from chartspeak.market.bars import Bars, Dividend
-from chartspeak.market.clean import clean
+from chartspeak.core.times import DAY_S, EPOCH
+from chartspeak.market.bars import Bars, Dividend, Split
+from chartspeak.market.clean import clean, with_unit_errors_found
 from chartspeak.market.feeds.base import Down, History, Missing, Throttled, Trouble
 from chartspeak.market.headline import Headline
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.precision import without_float32_noise
+from chartspeak.market.splits import adjusted
 from chartspeak.market.symbols import Listing
 from chartspeak.market.symbols.listings import UNRANKED
 
@@ -74,6 +75,9 @@ def history(symbol: str, interval: Interval, start: int | None) -> History:
             bars = replace(
                 bars, dividends=tuple(Dividend(time, amount) for time, amount in paid if amount > 0)
             )
+        if splits := _splits(table):
+            # On the morning of a split, Yahoo may have the event and not yet have adjusted the history.
+            bars = with_unit_errors_found(adjusted(bars, splits))
         regular = meta.get("currentTradingPeriod", {}).get("regular")
         session = regular and (int(regular["start"].timestamp()), int(regular["end"].timestamp()))
         return History(replace(bars, as_of=_as_of(bars, meta.get("regularMarketTime"))), session)
@@ -139,6 +143,14 @@ def _is_missing(symbol: str, error: Exception) -> bool:
 
 def _status(error: Exception) -> int | None:
     return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _splits(table: Any) -> list[Split]:
+    ratios = table["Stock Splits"]
+    return [
+        Split((when.date() - EPOCH.date()).days * DAY_S, float(ratio))
+        for when, ratio in ratios[ratios > 0].items()
+    ]
 
 
 def _as_of(bars: Bars, last_trade: datetime | None) -> int:

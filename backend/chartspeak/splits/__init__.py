@@ -1,0 +1,1 @@
+"""Keeps what a session has priced on the same split basis as its prices."""

@@ -1,0 +1,125 @@
+"""Which of a workspace's items hold a symbol's prices, and what a split makes of each."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from chartspeak.core.instrument import InstrumentId
+from chartspeak.core.prices import Point
+from chartspeak.formulas.charted import main_line
+from chartspeak.formulas.parse import other_symbols, tree_of
+from chartspeak.formulas.printing import text_of
+from chartspeak.formulas.rescale import CannotRescale, Rescaling, depends_on_basis, times
+from chartspeak.workspace.alerts import Alert, PriceWhenSet
+from chartspeak.workspace.chart import Chart
+from chartspeak.workspace.drawings import Drawing, Fibonacci, Level, Plan, Trendline
+from chartspeak.workspace.indicators import Indicator
+from chartspeak.workspace.library import OwnFormula
+from chartspeak.workspace.workspace import DRAWINGS, Item, Key, drawings_shelf, instrument_of_shelf
+
+
+def symbols_priced_in(key: Key, item: Item | None) -> Iterator[str]:
+    """Those whose split would change the item. An alert on a list keeps track of its own members."""
+    match item:
+        case Alert() if not item.simulated:
+            yield from [item.symbol] if item.symbol else []
+            yield from _priced_in(item.formula, item.symbol) if item.formula else ()
+        case Chart():
+            for formula in filter(None, (each.formula for each in item.indicators)):
+                yield from _priced_in(formula, item.symbol)
+        case OwnFormula():
+            yield from _priced_in(item.formula, None)
+        case _ if item and key.kind == DRAWINGS and not instrument_of_shelf(key.shelf).simulated:
+            yield instrument_of_shelf(key.shelf).symbol
+
+
+@lru_cache(maxsize=1_024)
+def _priced_in(formula: str, symbol: str | None) -> tuple[str, ...]:
+    tree = tree_of(formula)
+    read = dict.fromkeys(filter(None, (symbol, *other_symbols(tree))))
+    return tuple(each for each in read if depends_on_basis(tree, symbol, each))
+
+
+def paused_for(alert: Alert, symbols: list[str], why: str) -> Alert:
+    return alert.but(paused=alert.paused | dict.fromkeys(symbols, why))
+
+
+@dataclass(frozen=True)
+class ItemRescaler:
+    by: Rescaling
+    cause: str
+    """As a clause: NVDA split 10-for-1."""
+    multiplies_shares: bool
+    exempt: tuple[str, ...] = ()
+
+    def __call__(self, key: Key, item: Item) -> Item:
+        if key.name in self.exempt:
+            return item
+        match item:
+            case Alert() if not item.simulated:
+                return self._alert(item)
+            case Chart():
+                return item.but(indicators=tuple(self._plot(each, item.symbol) for each in item.indicators))
+            case OwnFormula():
+                with suppress(CannotRescale):
+                    return item.but(formula=self._formula(item.formula, None))
+            case Level() | Trendline() | Fibonacci() | Plan():
+                if key.shelf == drawings_shelf(InstrumentId(self.by.symbol, simulated=False)):
+                    return self._drawing(item)
+        return item
+
+    def _price(self, price: float) -> float:
+        return times(price, self.by.price)
+
+    def _points(self, points: tuple[Point, ...]) -> tuple[Point, ...]:
+        return tuple(point.but(price=self._price(point.price)) for point in points)
+
+    def _formula(self, formula: str, symbol: str | None) -> str:
+        tree = tree_of(formula)
+        moved = self.by.formula(tree, symbol)
+        return formula if moved == tree else text_of(moved)
+
+    def _plot(self, plot: Indicator, symbol: str) -> Indicator:
+        with suppress(CannotRescale):
+            return plot.but(formula=self._formula(plot.formula, symbol)) if plot.formula else plot
+        return plot
+
+    def _drawing(self, drawing: Drawing) -> Drawing:
+        if isinstance(drawing, Level | Trendline) and (why := drawing.evidence):
+            why = why.but(touches=self._points(why.touches), half_width=self._price(why.half_width))
+            drawing = drawing.but(evidence=why)
+        if isinstance(drawing, Level):
+            return drawing.but(price=self._price(drawing.price))
+        if isinstance(drawing, Plan) and drawing.shares and self.multiplies_shares:
+            # A reverse split leaves no part of a share, so the risk can only fall.
+            exact = times(drawing.shares, 1 / self.by.price)
+            shares = float(math.floor(exact + 1e-6)) if float(drawing.shares).is_integer() else exact
+            amounts = {name: value for name, value in drawing if name.endswith("_amount") and value}
+            drawing = drawing.but(
+                shares=shares, **{name: times(value, shares / exact) for name, value in amounts.items()}
+            )
+        return drawing.but(points=self._points(drawing.points))
+
+    def _alert(self, alert: Alert) -> Alert:
+        symbol = self.by.symbol
+        if alert.symbol == symbol:
+            alert = alert.but(armed={symbol: self._armed(alert.armed[symbol])})
+            if alert.price is not None:
+                factor = self.by.factor(main_line(alert.indicator)) if alert.indicator else self.by.price
+                alert = alert.but(price=times(alert.price, factor))
+        try:
+            return alert.but(formula=self._formula(alert.formula, alert.symbol)) if alert.formula else alert
+        except CannotRescale:
+            return paused_for(alert, list(alert.armed), self.cause)
+
+    def _armed(self, armed: PriceWhenSet) -> PriceWhenSet:
+        close = self._price(armed.close)
+        return armed.but(
+            high=self._price(armed.high),
+            low=self._price(armed.low),
+            close=close,
+            close_before=armed.close_before and self._price(armed.close_before),
+            rounding=self._price(armed.rounding) + min(0.005, abs(close) / 200) + abs(close) * 1e-6,
+        )
