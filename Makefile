@@ -3,7 +3,7 @@ BIN := .venv/bin
 PAGE := backend/chartspeak/web/page/index.html
 PAGE_SOURCES := $(shell find frontend -name node_modules -prune -o -type f -print)
 
-.PHONY: run setup test check test-tools test-model bench generate pins
+.PHONY: run setup test check test-tools test-model bench generate calendars pins
 
 # Flags go in ARGS: make run ARGS="--data demo"
 run: setup
@@ -36,6 +36,9 @@ bench: test-tools
 
 generate: .venv/installed
 	$(BIN)/python -m scripts.generate
+
+calendars: .venv/installed
+	$(BIN)/python -m scripts.build_calendars
 
 pins: .venv/installed
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra voice --group dev --no-header \

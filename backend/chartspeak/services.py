@@ -74,7 +74,7 @@ def open_store(settings: Settings) -> AbstractAsyncContextManager[Store]:
 
 @asynccontextmanager
 async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIterator[Services]:
-    """`settings.data` must be settled: not `auto`. Without `chores`, nothing runs in the background."""
+    """Here `auto` data is the demo with Yahoo on offer. Without `chores`, nothing runs in the background."""
     tools = load_tools(settings.tools)
     choice = choose_model(settings.model, settings.model_url, os.environ)
     async with AsyncExitStack() as stack:

@@ -2,6 +2,7 @@
 
 export interface About {
   source: "yahoo" | "files" | "demo";
+  real_prices_on_offer: boolean;
   model: string | null;
   examples: string[];
   tools: ToolSummary[];
@@ -476,6 +477,8 @@ export interface Quote {
   source: "yahoo" | "files" | "demo";
   status: "live" | "closed" | "stale" | "simulated" | "file";
   opens_at: number | null;
+  delayed: boolean;
+  dated: string | null;
 }
 
 export interface Record {
@@ -594,6 +597,7 @@ export interface Series {
   shown: Span;
   older: boolean;
   newer: boolean;
+  ahead: number[];
   bar_s: number;
   lines: { [key: string]: { [key: string]: (number | null)[] } };
   plots: { [key: string]: Plot };

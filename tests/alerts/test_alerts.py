@@ -55,11 +55,12 @@ async def test_finer_bars_show_a_spike_that_the_days_earlier_high_hides(desk):
 
 
 async def test_a_file_that_catches_up_on_the_past_fires_nothing(desk):
+    yesterday = START + 38 * DAY
     for minute in range(3):
-        desk.put(START + minute * MINUTE, 101, file="BTC-USD_1m")
+        desk.put(yesterday + minute * MINUTE, 101, file="BTC-USD_1m")
     await desk.arm(price=120)
     await desk.arm(price=120, trigger="close", interval="1m")
-    desk.put(START + 3 * MINUTE, 130, file="BTC-USD_1m")
+    desk.put(yesterday + 3 * MINUTE, 130, file="BTC-USD_1m")
     assert await desk.statuses() == ["armed", "armed"]
     desk.add(125)
     assert await desk.statuses() == ["fired", "armed"]

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.page_driver import Tab
 from tests.browser.price_files import price_file, weekdays
+from tests.market import stage
+from tests.splits.stock import history, then
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -84,3 +86,21 @@ def test_a_picture_of_the_demo_is_the_chart_s_size_and_named_as_simulated(page, 
     signature, width = struct.unpack(">8s8xI", picture.path().read_bytes()[:20])
     assert signature == b"\x89PNG\r\n\x1a\n"
     assert abs(width - page.locator(".chart-canvas").bounding_box()["width"]) <= 2
+
+
+def test_one_tap_adjusts_a_file_for_its_split_and_the_page_says_what_moved(page, demo_server, session):
+    def put(table):
+        assert demo_server.http.put("/api/bars/JUMPY", content=stage.csv(table)).is_success
+
+    put(history())
+    demo_server.call("load_chart", session, symbol="JUMPY")
+    demo_server.call("mark_price_level", session, price=1_140)
+    put(then(history(), 121, 122))
+    Tab(page, demo_server, session).open()
+    page.get_by_role("button", name="Adjust for the split").click()
+    told = page.get_by_role("status", name="Changes to your chart")
+    expect(told).to_contain_text("JUMPY split 10-for-1 on Jun 10, 2024. I moved 1 drawing to match.")
+    expect(page.locator(".chart-warnings")).to_have_count(0)
+    told.get_by_role("button").click()
+    expect(told).to_have_count(0)
+    demo_server.http.delete("/api/imports/JUMPY")

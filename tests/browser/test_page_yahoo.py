@@ -32,3 +32,20 @@ def test_the_header_tells_closed_from_live_and_stale_and_a_tick_moves_the_chart(
 
         tab.server.kill()
         expect(status).to_have_text("Stale")
+
+
+def test_one_click_leaves_the_demo_once_yahoo_answers_and_a_late_price_is_called_delayed(page, serve):
+    now = int(time.time())
+    bars = [
+        ((now - 600) // DAY_S * DAY_S - back * DAY_S, 100, 101, 99, 100, 1_000) for back in range(30, -1, -1)
+    ]
+    status = page.locator(".header .feed-status")
+    with FakeYahoo() as yahoo:
+        yahoo.add("BTC-USD", "1d", bars, timezone="UTC", last_trade=(now - 600, 100))
+        yahoo.status = 503
+        Tab(page, serve("--data", "auto", command=yahoo.command())).open().say("Show Bitcoin")
+        expect(status).to_have_text("Simulated")
+        yahoo.status = 200
+        page.get_by_role("button", name="Use real prices").click()
+        expect(status).to_have_text("Delayed")
+        expect(page.locator(".quote-figures strong")).to_have_text("100.00")

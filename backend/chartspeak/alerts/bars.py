@@ -13,14 +13,16 @@ from chartspeak.formulas.evaluate import values_on
 from chartspeak.formulas.tree import Node, Number, walk
 from chartspeak.market.alignment import rows_holding
 from chartspeak.market.bars import Bars, Values, without_unit_error_bars
+from chartspeak.market.quote import LONGEST_DELAY_S
 from chartspeak.market.resample import bar_end
 from chartspeak.market.splits import on_basis_of
 from chartspeak.market.view import MarketView
-from chartspeak.workspace.alerts import Alert, Direction, PriceWhenSet
+from chartspeak.workspace.alerts import Direction, PriceWhenSet
 
 SETTLE_S = 30
 """A bar's last trades can reach the source this long after it ends."""
 WARM_UP_PERIODS = 10
+_WESTMOST_ZONE_S = 8 * 3_600
 
 
 class AlertBars:
@@ -36,10 +38,11 @@ class AlertBars:
         self._rows: dict[tuple[str, str], Times] = {}
         self._probes: dict[tuple[Node, Interval, int, float], float] = {}
 
-    def serves(self, alert: Alert) -> bool:
-        """Whether it has the bars that the alert needs. Any will do for the touch of a price."""
-        plain = alert.trigger == "touch" and alert.price is not None and not (alert.indicator or alert.repeat)
-        return plain or alert.interval in self.series
+    def lags(self, interval: Interval) -> bool:
+        """Whether those bars end more than a trading day before the newest price."""
+        hours, own = self.newest.instrument.hours, self.series[interval]
+        missed = np.arange(hours.day_at(bar_end(own, -1) - 1) + 1, hours.day_at(self.newest.as_of) + 1)
+        return bool(hours.trades_on(missed).sum() > 1)
 
     def price_when_set(self, interval: Interval, now: float) -> PriceWhenSet:
         return price_when_set(self.newest, self.series[interval], now)
@@ -117,7 +120,20 @@ async def fetch_series(market: MarketView, symbol: str, intervals: Iterable[str]
 
 def closed_rows(bars: Bars, now: float) -> int:
     """How many of the bars are final."""
-    return len(bars) - (bars.stale or now < bar_end(bars, -1) + SETTLE_S)
+    return len(bars) - (bars.stale or now < final_at(bars))
+
+
+def final_at(bars: Bars) -> int:
+    """When the last bar is whole: once a feed's own time has passed its end.
+
+    A quiet stock's last trade may come well before the bell, so its day is also over a while after that.
+    """
+    hours, end = bars.instrument.hours, bar_end(bars, -1)
+    if hours.as_written and not bars.interval.intraday:
+        return end + _WESTMOST_ZONE_S
+    if bars.source in ("files", "demo") or bars.as_of >= end - 1:
+        return end + SETTLE_S
+    return max(end, hours.closes_at(hours.day_at(end - 1))) + LONGEST_DELAY_S
 
 
 def _newest(finest_first: list[Bars]) -> Bars:

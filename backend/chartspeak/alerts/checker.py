@@ -15,7 +15,7 @@ from functools import cache, cached_property, partial
 
 from pydantic import ValidationError
 
-from chartspeak.alerts.bars import SETTLE_S, AlertBars, fetch_series
+from chartspeak.alerts.bars import AlertBars, fetch_series, final_at
 from chartspeak.alerts.ledger import Firing, Ledger
 from chartspeak.alerts.rule import Rule
 from chartspeak.alerts.watch import Due, Watch, members_of
@@ -27,7 +27,6 @@ from chartspeak.formulas.parse import other_symbols
 from chartspeak.market.bars import Bars
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.precision import decimals_in
-from chartspeak.market.resample import bar_end
 from chartspeak.market.single_flight import SingleFlight
 from chartspeak.market.splits import suspected_within
 from chartspeak.market.view import MarketView
@@ -152,7 +151,7 @@ class Checker:
         group.due_at = math.inf
         try:
             series = await (self._check_symbol if alert.symbol else self._check_list)(group, now)
-            finals = (bar_end(bars, -1) + SETTLE_S for bars in series)
+            finals = (final_at(bars) for bars in series)
             group.due_at = min([group.due_at, *(final for final in finals if final > now)])
         except (TimeoutError, StoreAway):
             group.due_at = now
@@ -180,7 +179,9 @@ class Checker:
         if any(bars.instrument.simulated != simulated for bars in series):
             return []  # An import replaced the prices while they were being fetched.
         prices = AlertBars(series)
-        for watch in (watch for watch in watches if prices.serves(watch.rule.alert)):
+        for watch in watches:
+            if watch.rule.needs_own_bars and watch.rule.alert.interval not in prices.series:
+                continue
             with suppress(Refused):  # Its formula reads other bars, which are missing.
                 if await self._is_on_basis(watch, series):
                     await self._catch_up(watch, partial(watch.due_on, self._market, prices, now))

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from chartspeak.alerts.bars import set_by_clock
 from chartspeak.analysis.words import described, list_title
+from chartspeak.core.times import DAY_S
 from chartspeak.core.words import money
 from chartspeak.formulas.charted import drawn_lines, main_line, title_of
 from chartspeak.formulas.describe import about, described_formula
@@ -14,6 +16,8 @@ from chartspeak.formulas.units import unit_of
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.drawings import Drawing, Level, Trendline
 from chartspeak.workspace.workspace import Workspace
+
+_FUTURE_S = 40 * DAY_S
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,9 @@ class Rule:
     @classmethod
     def of(cls, alert: Alert, workspace: Workspace) -> "Rule":
         drawn = workspace.drawings_on(alert.instrument)
+        armed = alert.armed.get(alert.symbol or "")
+        if armed and armed.as_of > armed.clock + _FUTURE_S:  # Format 1 let one be set on a row of 2062.
+            alert = alert.but(armed={alert.symbol: set_by_clock(alert.interval, armed.clock)})
         return cls(alert, tuple(drawn[line] for line in sorted(alert.lines) if line in drawn))
 
     @property
@@ -33,6 +40,13 @@ class Rule:
         """The one that a level alert is on."""
         drawing = self.drawings[0] if self.alert.drawing and self.drawings else None
         return drawing if isinstance(drawing, Level | Trendline) else None
+
+    @property
+    def needs_own_bars(self) -> bool:
+        """Any bars will do for the touch of a price that stays where it is."""
+        alert = self.alert
+        moves = alert.formula or alert.indicator or isinstance(self.line, Trendline)
+        return bool(moves or alert.repeat or alert.trigger == "close")
 
     @property
     def watches_indicator(self) -> bool:

@@ -12,7 +12,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
 from chartspeak.core.times import DAY_S, EPOCH, moment
 from chartspeak.core.words import calendar_day
-from chartspeak.market.bars import Bars
+from chartspeak.market.bars import Bars, without_unit_error_bars
 from chartspeak.market.resample import session_days
 
 NamedPeriod = Literal["today", "yesterday", "last_week", "last_month", "52_weeks", "ytd", "all_time"]
@@ -53,7 +53,9 @@ def trading_date(bars: Bars, row: int) -> date:
 
 def todays_date(bars: Bars, now: float) -> date:
     """The exchange's date. For prices that stopped long ago, as a file's may have, it is their last."""
-    last, by_clock = trading_date(bars, -1), moment(now, bars.timezone).date()
+    hours = bars.instrument.hours
+    last, by_clock = trading_date(bars, -1), moment(now, hours.timezone).date()
+    by_clock = max(by_clock, EPOCH.date() + timedelta(days=hours.last_day_begun(now)))
     return by_clock if last < by_clock <= last + _LONGEST_CLOSURE else last
 
 
@@ -85,12 +87,13 @@ def period_bars(bars: Bars, period: NamedPeriod, today: date) -> Bars:
         raise Refused(
             f"{bars.symbol} has only {bars.interval} bars, which are too long to tell {said} apart."
         )
-    bars = without_unit_errors(bars)
+    bars = without_unit_error_bars(bars)
     dates, first = trading_dates(bars), np.datetime64(first_date(period, today))
     if period in ("today", "yesterday"):
         wanted = np.isin(dates, dates[dates <= first][-1:])
     elif period == "last_week":
-        wanted = (dates >= first) & (dates < first + 7)
+        monday_of = bars.instrument.hours.monday_of
+        wanted = monday_of(session_days(bars)) == monday_of((today - EPOCH.date()).days) - 7
     elif period == "last_month":
         wanted = dates.astype("datetime64[M]") == first.astype("datetime64[M]")
     else:
@@ -107,7 +110,7 @@ def extreme(bars: Bars, kind: Extreme) -> Point:
 
 def dated_ends(bars: Bars, start: Anchor, end: Anchor) -> tuple[Point, Point]:
     """The points of two anchors, one at least being dated. A month with no year is the latest that fits."""
-    bars = without_unit_errors(bars)
+    bars = without_unit_error_bars(bars)
     months = trading_dates(bars).astype("datetime64[M]").astype(np.int64)
     if not end.dated:
         rows = _rows_of(bars, months, start)

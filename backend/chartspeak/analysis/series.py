@@ -20,8 +20,9 @@ from chartspeak.formulas.charted import drawn_lines
 from chartspeak.market.bars import COLUMNS, Bars, Values, without_unit_error_bars
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.quote import Quote
+from chartspeak.market.resample import times_ahead
 from chartspeak.market.splits import suspected_within
-from chartspeak.market.timeline import bar_s, shown_rows
+from chartspeak.market.timeline import AHEAD_BARS, bar_s, shown_rows
 from chartspeak.market.view import MarketView
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
@@ -94,8 +95,10 @@ class Series(Columns):
     """Whether there are bars before these."""
     newer: bool
     """Whether there are bars after these."""
+    ahead: list[int]
+    """When the next bars will start, by the calendar. A live frame leaves them out."""
     bar_s: float
-    """Beyond the first and last bars, one bar's width stands for this many seconds."""
+    """Before the first bar and beyond those `ahead`, one bar's width stands for this many seconds."""
     lines: dict[str, dict[str, Points]]
     """By indicator id, then by line name, the main line first."""
     plots: dict[str, Plot]
@@ -127,6 +130,7 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
         ),
         older=rows.start > 0,
         newer=rows.stop < len(bars),
+        ahead=times_ahead(bars[rows], AHEAD_BARS).tolist() if rows.stop > rows.start and not live else [],
         bar_s=bar_s(bars),
         lines={key: lines for key, (_, lines) in drawn.items()},
         plots={key: plot for key, (plot, _) in drawn.items()},

@@ -120,16 +120,19 @@ def _store_to_ourselves(settings: Settings) -> Iterator[None]:
 async def _settle(settings: Settings) -> Settings:
     """Choose the data source once for all workers, and try the settings while an error can still be plain."""
     async with open_store(settings) as store:
-        settled = settings.model_copy(update={"data": await choose_source(settings.data, store)})
+        data = await choose_source(settings.data, store)
+    settled = settings if data == "demo" else settings.model_copy(update={"data": data})
     async with open_services(settled, chores=False) as services:
         model = services.orchestrator.model
-    if settled.data == "demo":
-        why = "Yahoo could not be reached, so this is the demo. " if settings.data == "auto" else ""
+    if settled.data == "auto":
         log.warning(
-            "%sPrices are SIMULATED. For real ones, use --data yahoo or a folder of price files.", why
+            "Yahoo could not be reached, so this is the demo. Prices are SIMULATED. For real ones, press "
+            "“Use real prices” on the page, or use --data yahoo or a folder of price files."
         )
+    elif data == "demo":
+        log.warning("Prices are SIMULATED. For real ones, use --data yahoo or a folder of price files.")
     where = "Redis" if settings.redis_url else settings.database
-    log.info("Prices: %s. Store: %s. Model: %s.", settled.data, where, model.name if model else "none")
+    log.info("Prices: %s. Store: %s. Model: %s.", data, where, model.name if model else "none")
     return settled
 
 

@@ -6,15 +6,21 @@ A *day* here is a whole number: days since 1970-01-01, on the exchange's calenda
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chartspeak.core.holidays import Calendar, closed_days, half_days
+from chartspeak.core.calendars import EVERY_DAY, WEEKDAYS, calendar_named
 from chartspeak.core.times import DAY_S, EPOCH, Times
 
-HALF_DAY_CLOSE_S = 13 * 3_600
+FRIDAY, SATURDAY, SUNDAY = 4, 5, 6
+_SUNDAY_TO_THURSDAY = ("XSAU", "XTAE")
+"""Tel Aviv's week was so until 2026."""
+_LONGEST_CLOSURE_DAYS = 400
+
+Days = TypeVar("Days", int, Times)
 
 
 @dataclass(frozen=True)
@@ -25,19 +31,38 @@ class Hours:
     open_s: int
     """Negative where the day begins the evening before."""
     close_s: int
-    calendar: Calendar = "weekdays"
+    calendar: str = WEEKDAYS
+    """As exchange_calendars names it."""
     lunch_s: tuple[int, int] = (0, 0)
     friday_close_s: int | None = None
     early_closes: bool = True
     known: bool = True
     """False where the session is only a stand-in: the whole of each day."""
+    opens_on_sunday_evening: bool = False
+    as_written: bool = False
+    """The session is on the clock of a file that names no zone, so its times are not true moments."""
+
+    @property
+    def every_day(self) -> bool:
+        return self.calendar == EVERY_DAY
 
     def trades_on(self, days: Times) -> NDArray[np.bool_]:
-        if self.calendar == "always" or len(days) == 0:
-            return np.ones(len(days), dtype=np.bool_)
-        first, last = years_of(days)
-        closed = [day for year in range(first, last + 1) for day in closed_days(self.calendar, year)]
-        return (weekday(days) < 5) & ~np.isin(days, closed)
+        calendar = calendar_named(self.calendar)
+        trades: NDArray[np.bool_] = calendar.week[weekday(days)] != np.isin(days, calendar.exceptions)
+        return trades
+
+    def trading_day(self, days: Days) -> Days:
+        """The trading day that prices of each date belong to."""
+        if not self.opens_on_sunday_evening:
+            return days
+        moved: Days = days + (weekday(days) == SUNDAY) - (weekday(days) == SATURDAY)
+        return moved
+
+    def monday_of(self, days: Days) -> Days:
+        """Which week each day is in. A Sunday opens the next, unless the market never shuts."""
+        if self.opens_on_sunday_evening or self.calendar in _SUNDAY_TO_THURSDAY:
+            days = days + (weekday(days) == SUNDAY)
+        return days - weekday(days)
 
     def midnight(self, day: int) -> int:
         """What `open_s` and `close_s` count from: the offset at noon, since clocks change at night."""
@@ -45,14 +70,13 @@ class Hours:
 
     def day_at(self, at: float) -> int:
         """The trading day that a moment belongs to."""
-        return int(at + utc_offset_s(at, self.timezone) - min(self.open_s, 0)) // DAY_S
+        return self.trading_day(int(at + utc_offset_s(at, self.timezone) - min(self.open_s, 0)) // DAY_S)
 
     def closes_at(self, day: int) -> int:
         close_s = self.close_s
-        if self.early_closes and day in half_days(self.calendar, _date(day).year):
-            close_s = HALF_DAY_CLOSE_S
-        elif self.early_closes and self.friday_close_s and _date(day).weekday() == 4:
-            close_s = self.friday_close_s
+        if self.early_closes:
+            usual_s = self.friday_close_s if self.friday_close_s and weekday(day) == FRIDAY else close_s
+            close_s = min(usual_s, calendar_named(self.calendar).early_closes.get(day, usual_s))
         return self.midnight(day) + close_s
 
     def closes_on(self, days: Times) -> Times:
@@ -64,22 +88,34 @@ class Hours:
         return _trading_days(self, first_year, last_year)
 
     def is_open(self, at: float) -> bool:
-        return any(start <= at < end for start, end in _stretches(self, self.day_at(at)))
+        return any(start <= at < end for start, end in self.spells_on(self.day_at(at)))
 
     def next_open(self, at: float) -> int:
-        day = self.day_at(at)
-        return next(start for d in range(day, day + 14) for start, _ in _stretches(self, d) if start > at)
+        days = range(today := self.day_at(at), today + _LONGEST_CLOSURE_DAYS)
+        return next(start for day in days for start, _ in self.spells_on(day) if start > at)
+
+    def last_day_begun(self, at: float) -> int:
+        """The trading day that is running, or else the last that ran."""
+        days = range(today := self.day_at(at), today - _LONGEST_CLOSURE_DAYS, -1)
+        return next(day for day in days for start, _ in self.spells_on(day) if start <= at)
+
+    def spells_on(self, day: int) -> tuple[tuple[int, int], ...]:
+        """When the day's trading starts and ends: never, once, or twice around lunch."""
+        return _spells(self, day)
 
 
 @lru_cache(maxsize=1_024)
-def _stretches(hours: Hours, day: int) -> tuple[tuple[int, int], ...]:
-    """The day's spells of trading: none, one, or two around lunch."""
+def _spells(hours: Hours, day: int) -> tuple[tuple[int, int], ...]:
     if not hours.trades_on(np.array([day]))[0]:
         return ()
     midnight = hours.midnight(day)
     start, end = midnight + hours.open_s, hours.closes_at(day)
     out, back = hours.lunch_s
-    return ((start, midnight + out), (midnight + back, end)) if out else ((start, end),)
+    return (
+        ((start, midnight + out), (midnight + back, end))
+        if out and midnight + back < end
+        else ((start, end),)
+    )
 
 
 def years_of(days: Times) -> tuple[int, int]:
@@ -113,7 +149,7 @@ def _date(day: int) -> date:
     return EPOCH.date() + timedelta(days=day)
 
 
-def weekday(days: Times) -> Times:
+def weekday(days: Days) -> Days:
     """Monday is 0."""
     return (days + 3) % 7
 

@@ -1,6 +1,6 @@
 """What is traded: everything that the product knows of a symbol, other than its prices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from chartspeak.core.hours import Hours
@@ -24,6 +24,8 @@ class Instrument:
     kind: Kind
     hours: Hours
     """Its sessions, calendar and time zone."""
+    shown_in: str | None = field(default=None, kw_only=True)
+    """The zone that its file was given in, where that is not the exchange's."""
     currency: str | None
     """Of its prices, as Yahoo writes it: GBp is pence."""
 

@@ -12,6 +12,8 @@ from chartspeak.core.validation import ANY_CASE_UPPER, NUMERIC, Frozen
 
 DAY_S = 86_400
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+TRUE_UTC = "Etc/UTC"
+"""The zone of a file that is said to be in UTC. Plain "UTC" also stands in for a zone that is not known."""
 LAST_TIME = 7_258_118_400  # 2200-01-01. Epoch milliseconds sent by mistake land beyond it.
 
 Time = Annotated[int, Field(gt=-LAST_TIME, lt=LAST_TIME, description="UTC epoch seconds"), NUMERIC]

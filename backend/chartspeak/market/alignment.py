@@ -40,7 +40,10 @@ def side_by_side(values: Values, source: Bars, main: Bars) -> Values:
 def rows_holding(longer: Bars, finer: Bars) -> Times:
     """For each of the finer bars, the longer one that it is part of, or -1."""
     by_day = finer.interval.intraday and not longer.interval.intraday
-    rows = longer.time.searchsorted(session_days(finer) * DAY_S if by_day else finer.time, "right") - 1
+    times = session_days(finer) * DAY_S if by_day else finer.time
+    if longer.interval.unit == "wk":
+        times = finer.instrument.hours.monday_of(times // DAY_S) * DAY_S
+    rows = longer.time.searchsorted(times, "right") - 1
     return np.where(_is_recent(rows, longer, finer), rows, -1)
 
 

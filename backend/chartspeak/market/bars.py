@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from chartspeak.core.instrument import FeedName, Instrument
 from chartspeak.core.interval import Interval
-from chartspeak.core.times import Times
+from chartspeak.core.times import TRUE_UTC, Times
 
 Values = NDArray[np.float64]
 COLUMNS = ("time", "open", "high", "low", "close", "volume")
@@ -66,7 +66,9 @@ class Bars:
 
     @property
     def timezone(self) -> str:
-        return self.instrument.hours.timezone
+        """In which its times are shown."""
+        zone = self.instrument.shown_in or self.instrument.hours.timezone
+        return "UTC" if zone == TRUE_UTC else zone
 
     def __len__(self) -> int:
         return len(self.time)

@@ -13,6 +13,7 @@ from chartspeak.core.interval import Interval
 from chartspeak.core.times import moment
 from chartspeak.core.words import calendar_day
 from chartspeak.market.bars import Bars
+from chartspeak.market.quote import LONGEST_DELAY_S
 from chartspeak.market.resample import bar_end
 from chartspeak.market.view import MarketView
 from chartspeak.store.base import StoreAway
@@ -20,8 +21,6 @@ from chartspeak.store.base import StoreAway
 log = logging.getLogger("chartspeak")
 
 _AT_ONCE = 4
-_DELAY_S = 1_800
-"""A feed may be this late."""
 _BUSY_S = 0.001
 """Cached bars come without a wait, so other work is let in this often."""
 
@@ -73,7 +72,9 @@ def _left_behind(all_bars: Sequence[Bars]) -> dict[str, str]:
         return {}
     usual = most_usual(all_bars)
     behind = (
-        bars for bars in all_bars if bars.as_of < usual.as_of and _resumes(bars) + _DELAY_S < usual.as_of
+        bars
+        for bars in all_bars
+        if bars.as_of < usual.as_of and _resumes(bars) + LONGEST_DELAY_S < usual.as_of
     )
     return {
         bars.symbol: f"Its prices end on {_last_day(bars)}, and most others' on {_last_day(usual)}."

@@ -14,6 +14,7 @@ from chartspeak.market.feeds.demo.feed import Demo
 from chartspeak.market.feeds.folder import Folder
 from chartspeak.market.feeds.imports import Imports
 from chartspeak.market.finder import SymbolFinder
+from chartspeak.market.real_prices import RealPrices
 from chartspeak.market.routing import Routing
 from chartspeak.market.sources.base import Source
 from chartspeak.market.sources.cache import BarCache
@@ -31,6 +32,7 @@ class Market:
     finder: SymbolFinder
     imports: Imports
     changes: Changes
+    real_prices: RealPrices
 
 
 async def choose_source(data: str, store: Store) -> str:
@@ -46,27 +48,36 @@ async def choose_source(data: str, store: Store) -> str:
 async def open_market(
     data: str, store: Store, home: Path, *, clock: Callable[[], float] = time.time
 ) -> AsyncIterator[Market]:
-    """`data` is "yahoo", "demo" or a folder."""
+    """`data` is "yahoo", "demo", a folder, or "auto": the demo until the trader chooses Yahoo."""
     cache, imports, adjustments = BarCache(), Imports(store), Adjustments(store)
     await imports.read_index()
     await adjustments.read()
-    main: Source
-    chores = [imports.keep_current, adjustments.keep_current]
-    if data == "yahoo":
+    tasks: list[asyncio.Task[None]] = []
+
+    async def open_yahoo() -> Source:
         yahoo = await asyncio.to_thread(import_module, "chartspeak.market.feeds.yahoo.feed")
-        main = RemoteSource(yahoo.Yahoo(home), cache, store, clock)
-        chores.append(main.run)
+        source = RemoteSource(yahoo.Yahoo(home), cache, store, clock)
+        tasks.append(asyncio.create_task(source.run()))
+        return source
+
+    async def switch_to_yahoo() -> None:
+        routing.main = await open_yahoo()
+
+    if data == "yahoo":
+        main = await open_yahoo()
     else:
-        main = LocalSource(
-            Demo(directory(), clock) if data == "demo" else Folder(Path(data)), cache, adjustments
-        )
+        feed = Demo(directory(), clock) if data in ("demo", "auto") else Folder(Path(data))
+        main = LocalSource(feed, cache, adjustments)
     routing = Routing(main, LocalSource(imports, cache, adjustments))
     finder = SymbolFinder(routing, imports)
     live = MarketView(routing, finder, adjustments, clock)
     changes = Changes(live.data_version)
-    tasks = [asyncio.create_task(chore()) for chore in (*chores, changes.run)]
+    real_prices = RealPrices(store, switch_to_yahoo if data == "auto" else None)
+    chores = [imports.keep_current, adjustments.keep_current, changes.run]
+    chores += [real_prices.keep_current] if real_prices.on_offer else []
+    tasks += [asyncio.create_task(chore()) for chore in chores]
     try:
-        yield Market(live, finder, imports, changes)
+        yield Market(live, finder, imports, changes, real_prices)
     finally:
         for task in tasks:
             task.cancel()

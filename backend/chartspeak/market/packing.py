@@ -20,7 +20,7 @@ def pack(bars: Bars) -> bytes:
         "interval": bars.interval,
         "source": bars.source,
         "as_of": bars.as_of,
-        "timezone": bars.timezone,
+        "timezone": bars.instrument.shown_in or bars.instrument.hours.timezone,
         "currency": bars.instrument.currency,
         "slips": bars.unit_errors,
         "warnings": bars.warnings,

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
+from datetime import date, timedelta
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from chartspeak.core.instrument import FeedName
-from chartspeak.core.times import DAY_S
+from chartspeak.core.times import DAY_S, EPOCH
 from chartspeak.core.validation import Frozen
 from chartspeak.market.bars import Bars
 from chartspeak.market.precision import decimals_in, without_float32_noise
-from chartspeak.market.resample import session_days
+from chartspeak.market.resample import regular_session, session_days
 from chartspeak.market.symbols import Listing
 
 Status = Literal["live", "closed", "stale", "simulated", "file"]
+DELAYED_S = 300
+LONGEST_DELAY_S = 1_800
+"""Yahoo delays no exchange by more."""
 
 
 class Quote(Frozen):
@@ -31,9 +35,43 @@ class Quote(Frozen):
     status: Status
     opens_at: int | None = None
     """When its market next opens. None while it is open, and for files."""
+    delayed: bool = False
+    """Its market has traded for some minutes since this price, and the feed has yet to tell of that."""
+    dated: date | None = None
+    """The day of the price and its change, where the feed has none for the latest session."""
 
 
-def quote_of(listing: Listing, held: Sequence[Bars], status: Status, opens_at: int | None) -> Quote:
+class Standing(NamedTuple):
+    status: Status
+    opens_at: int | None = None
+    delayed: bool = False
+    behind: bool = False
+    """A session has begun that the bars have nothing of."""
+
+
+def standing_of(bars: Bars, now: int, *, is_open: bool) -> Standing:
+    """Of a feed's daily bars."""
+    if bars.source == "files":
+        return Standing("file")
+    hours = bars.instrument.hours
+    opens_at = None if is_open else hours.next_open(now)
+    if bars.instrument.simulated:
+        return Standing("simulated", opens_at)
+    day = hours.last_day_begun(now)
+    behind, bell = int(bars.time[-1]) // DAY_S < day, hours.closes_at(day)
+    if bars.stale:
+        return Standing("stale", opens_at, behind=behind)
+    if is_open:
+        is_timed = bars.as_of != bars.time[-1]  # Where the feed gives no time, the bar's own stands in.
+        return Standing(
+            "live", delayed=bool(behind or (is_timed and now - bars.as_of > DELAYED_S)), behind=behind
+        )
+    if not behind and bell <= now < bell + LONGEST_DELAY_S and bars.as_of < bell - DELAYED_S:
+        return Standing("live", delayed=True)
+    return Standing("closed", opens_at, behind=behind)
+
+
+def quote_of(listing: Listing, held: Sequence[Bars], standing: Standing) -> Quote:
     """The newest price in any of the bars, against the last close of an earlier trading day."""
     series = [_recent(bars) for bars in held]
     days = [session_days(bars) for bars in series]
@@ -53,21 +91,26 @@ def quote_of(listing: Listing, held: Sequence[Bars], status: Status, opens_at: i
         name=listing.name,
         price=price,
         previous_close=previous_close,
-        change_percent=previous_close and (price - previous_close) / abs(previous_close) * 100,
+        change_percent=(price - previous_close) / previous_close * 100
+        if previous_close and previous_close > 0
+        else None,
         currency=bars.instrument.currency,
         decimals=decimals_in(bars),
         as_of=bars.as_of,
         source=bars.source,
-        status=status,
-        opens_at=opens_at,
+        status=standing.status,
+        opens_at=standing.opens_at,
+        delayed=standing.delayed,
+        dated=EPOCH.date() + timedelta(days=int(today)) if standing.behind else None,
     )
 
 
 def _recent(bars: Bars) -> Bars:
     """Enough bars to hold the day before and show the tick size, without slips of units."""
     recent = bars[
-        max(0, min(len(bars) - 60, int(np.searchsorted(bars.time, bars.time[-1] - 2 * DAY_S)) - 1)) :
+        max(0, min(len(bars) - 60, int(np.searchsorted(bars.time, bars.time[-1] - 7 * DAY_S)) - 1)) :
     ]
+    recent = regular_session(recent)
     sound = ~np.isin(recent.time, bars.unit_errors)
     if sound.all() or not sound.any():
         return recent

@@ -10,8 +10,12 @@ import numpy as np
 from chartspeak.core.hours import Hours, local_times, weekday, years_of
 from chartspeak.core.instrument import Instrument
 from chartspeak.core.interval import DAILY, Interval
-from chartspeak.core.times import DAY_S, Times
+from chartspeak.core.times import DAY_S, LAST_TIME, Times
 from chartspeak.market.bars import Bars
+
+PRE_MARKET_S, AFTER_HOURS_S = 11 * 1_800, 4 * 3_600
+"""How far a stock's extended hours reach. A file with many bars beyond is of something else."""
+_AUCTION_S = 900
 
 
 def resample(bars: Bars, interval: Interval) -> Bars:
@@ -21,11 +25,15 @@ def resample(bars: Bars, interval: Interval) -> Bars:
     """
     if interval == bars.interval or len(bars) == 0:
         return replace(bars, interval=interval)
-    starts = period_starts(bars, interval)
+    bars = regular_session(bars)
+    return replace(merged(bars, period_starts(bars, interval)), interval=interval)
+
+
+def merged(bars: Bars, starts: Times) -> Bars:
+    """One bar for each run that has the same start."""
     first = np.flatnonzero(np.diff(starts, prepend=starts[0] - 1))
     return replace(
         bars,
-        interval=interval,
         time=starts[first],
         open=bars.open[first],
         high=np.maximum.reduceat(bars.high, first),
@@ -34,6 +42,26 @@ def resample(bars: Bars, interval: Interval) -> Bars:
         volume=np.add.reduceat(bars.volume, first),
         unit_errors=tuple(np.unique(starts[np.isin(bars.time, bars.unit_errors)]).tolist()),
     )
+
+
+def regular_session(bars: Bars) -> Bars:
+    """Without the pre-market and after-hours bars that a stock's file may have."""
+    instrument, hours = bars.instrument, bars.instrument.hours
+    is_stock = instrument.kind in ("stock", "etf")
+    if not (bars.source == "files" and is_stock and hours.known and bars.interval.intraday and len(bars)):
+        return bars
+    days, clock = np.divmod(_session_clock(bars), DAY_S)
+    past_the_bell = bars.time - hours.closes_on(days)
+    # The closing auction prints at or just after the bell. In New York, after-hours trading starts there too.
+    goes_on = (
+        np.isin(days, days[past_the_bell > 0]) if hours.calendar == "XNYS" else past_the_bell > _AUCTION_S
+    )
+    regular = (clock + bars.interval.seconds > hours.open_s) & ((past_the_bell < 0) | ~goes_on)
+    round_the_clock = (clock < hours.open_s - PRE_MARKET_S) | (clock > hours.close_s + AFTER_HOURS_S)
+    if regular.all() or not regular.any() or round_the_clock.mean() > 0.1:
+        return bars
+    kept = bars[regular]
+    return kept if regular[-1] else replace(kept, as_of=min(bars.as_of, bar_end(kept, -1) - 1))
 
 
 def period_starts(bars: Bars, interval: Interval) -> Times:
@@ -70,9 +98,41 @@ def newest_end(bars: Bars) -> int:
     return end if bars.interval.seconds <= DAY_S else min(end, hours.closes_at(hours.day_at(bars.as_of)))
 
 
+def times_ahead(bars: Bars, count: int) -> Times:
+    """When the next bars will start, by the calendar."""
+    return _times_ahead(bars.instrument, bars.interval, int(bars.time[-1]), count)
+
+
+@lru_cache(maxsize=64)
+def _times_ahead(instrument: Instrument, interval: Interval, last: int, count: int) -> Times:
+    hours = instrument.hours
+    if interval.intraday:
+        return _intraday_ahead(hours, interval.seconds, last, count)
+    span_days = min((count + 1) * interval.seconds * 2 // DAY_S + 60, 36_500)
+    days = np.arange(last // DAY_S, last // DAY_S + span_days)
+    days = days[hours.trades_on(days)]
+    blank = np.zeros(len(days))
+    daily = Bars(instrument, DAILY, days * DAY_S, blank, blank, blank, blank, blank, last)
+    starts = np.unique(period_starts(daily, interval))
+    return starts[(starts > last) & (starts < LAST_TIME)][:count]
+
+
+def _intraday_ahead(hours: Hours, length_s: int, last: int, count: int) -> Times:
+    day, found = hours.day_at(last), list[int]()
+    # Bars keep the place in the session that the last has: a file's may stand on the hour.
+    lag_s = (hours.midnight(day) + hours.open_s - last) % length_s
+    while len(found) < count:
+        first = hours.midnight(day) + hours.open_s - lag_s
+        for start, end in hours.spells_on(day):
+            after = max(start - (start - first) % length_s, (found[-1] if found else last) + length_s)
+            found += range(after, end, length_s)[:count]
+        day += 1
+    return np.array(found[:count])
+
+
 def bars_in(duration: Interval, interval: Interval, hours: Hours) -> int:
     """How many bars traders count to a duration: a year is 252 days, 52 weeks or 12 months."""
-    days = 365 if hours.calendar == "always" else 252
+    days = 365 if hours.every_day else 252
     in_a_year = {"d": days, "wk": 52, "mo": 12}
     if interval.unit in ("wk", "mo") and duration.unit != "d":
         return round(duration.size / in_a_year[duration.unit] * in_a_year[interval.unit] / interval.size)
@@ -95,7 +155,9 @@ def _one_end(instrument: Instrument, interval: Interval, start: int) -> int:
 
 def session_days(bars: Bars) -> Times:
     """Each bar's trading day, as days since 1970. A future's evening belongs to the next day."""
-    return (_session_clock(bars) if bars.interval.intraday else bars.time) // DAY_S
+    if not bars.interval.intraday:
+        return bars.time // DAY_S
+    return bars.instrument.hours.trading_day(_session_clock(bars) // DAY_S)
 
 
 def commonest(seconds: Times) -> int:
@@ -105,7 +167,8 @@ def commonest(seconds: Times) -> int:
 
 def _session_clock(bars: Bars) -> Times:
     """Wall-clock seconds, moved on so that no session crosses midnight."""
-    return local_times(bars.time, bars.timezone) + max(-bars.instrument.hours.open_s, 0)
+    hours = bars.instrument.hours
+    return local_times(bars.time, hours.timezone) + max(-hours.open_s, 0)
 
 
 def _intraday_starts(bars: Bars, length_s: int) -> Times:
@@ -125,7 +188,8 @@ def _intraday_starts(bars: Bars, length_s: int) -> Times:
 def _first_days(bars: Bars, interval: Interval) -> Times:
     days, size = session_days(bars), interval.size
     if interval.unit == "wk":
-        return days - (days + 3) % (7 * size)
+        mondays = bars.instrument.hours.monday_of(days)
+        return mondays - (mondays + 3) % (7 * size)
     if interval.unit == "mo":
         months = _in_units(days, "M")
         return _first_day(months - months % size, "M")
@@ -148,6 +212,7 @@ def _last_days(days: Times, interval: Interval, hours: Hours) -> Times:
     """The last trading day of each bar longer than a day."""
     if interval.unit == "wk":
         after = days - weekday(days) + 7 * interval.size
+        after -= hours.monday_of(after - 1) == after
     elif interval.unit == "mo":
         after = _first_day(_in_units(days, "M") + interval.size, "M")
     else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from chartspeak.market.sources.base import Source
 
 
-@dataclass(frozen=True)
+@dataclass
 class Routing:
     main: Source
     imported: Source

@@ -10,9 +10,11 @@ import numpy as np
 from chartspeak.core.prices import Point, Scale
 from chartspeak.core.times import DAY_S, Span, Timeframe, moment
 from chartspeak.market.bars import Bars, Values
-from chartspeak.market.resample import session_days
+from chartspeak.market.resample import session_days, times_ahead
 
 MONTHS = {"1M": 1, "3M": 3, "6M": 6, "1Y": 12, "2Y": 24, "3Y": 36, "5Y": 60}
+AHEAD_BARS = 500
+"""This many bars of the future are placed by the calendar."""
 
 
 def bar_moment(bars: Bars, time: float) -> datetime:
@@ -50,7 +52,7 @@ def _months_before(last: date, months: int) -> date:
 
 
 def bar_s(bars: Bars) -> float:
-    """The seconds that one bar's width stands for beyond the ends. Daily bars allow for weekends."""
+    """The seconds that one bar's width stands for off the calendar. Daily bars allow for weekends."""
     recent = bars.time[-260:]
     if bars.interval.intraday or len(recent) < 2:
         return bars.interval.seconds
@@ -59,11 +61,12 @@ def bar_s(bars: Bars) -> float:
 
 def position(bars: Bars, time: float) -> float:
     """A time as a fractional bar number. The page places drawings by the same rule."""
-    after = int(np.searchsorted(bars.time, int(time), "right"))
-    if after in (0, len(bars)):
+    times = bars.time if time <= bars.time[-1] else np.append(bars.time, times_ahead(bars, AHEAD_BARS))
+    after = int(np.searchsorted(times, int(time), "right"))
+    if after in (0, len(times)):
         end = max(after - 1, 0)
-        return end + float(time - bars.time[end]) / bar_s(bars)
-    return after - 1 + float(time - bars.time[after - 1]) / float(bars.time[after] - bars.time[after - 1])
+        return end + float(time - times[end]) / bar_s(bars)
+    return after - 1 + float(time - times[after - 1]) / float(times[after] - times[after - 1])
 
 
 def line_prices(points: Sequence[Point], bars: Bars, positions: Values, scale: Scale) -> Values:
@@ -71,7 +74,7 @@ def line_prices(points: Sequence[Point], bars: Bars, positions: Values, scale: S
     start, end = points
     origin = position(bars, start.time)
     along = (positions - origin) / (position(bars, end.time) - origin)
-    if scale == "log":
+    if scale == "log" and min(start.price, end.price) > 0:
         prices: Values = start.price * (end.price / start.price) ** along
         return prices
     return start.price + (end.price - start.price) * along

@@ -18,7 +18,7 @@ from chartspeak.market.finder import SymbolFinder
 from chartspeak.market.headline import Headline
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.past import cut, finished_by
-from chartspeak.market.quote import Quote, Status, quote_of
+from chartspeak.market.quote import Quote, quote_of, standing_of
 from chartspeak.market.resample import newest_end, resample
 from chartspeak.market.routing import Routing
 from chartspeak.market.sources.base import Source
@@ -43,9 +43,12 @@ class MarketView:
     ) -> None:
         self._patient = patient
         self.as_of, self.adjustments = as_of, adjustments
-        self.source: FeedName = routing.main.feed.name
         self._routing, self._finder, self._clock = routing, finder, clock
         self._quotes: LRUCache[str, tuple[Hashable, Quote]] = LRUCache(256)
+
+    @property
+    def source(self) -> FeedName:
+        return self._routing.main.feed.name
 
     def at(self, as_of: int) -> "MarketView":
         """The view of an earlier moment. It can never see further than this one."""
@@ -165,10 +168,10 @@ class MarketView:
                 problems.append(str(problem))
         if not held:
             raise NoPrices(" ".join(dict.fromkeys(problems)))
-        status, opens_at = self._standing(held[0])
-        key = (*held, status, opens_at)
+        standing = standing_of(held[0], self.now, is_open=self.is_open(symbol, self.now))
+        key = (*held, standing)
         if (known := self._quotes.get(symbol)) is None or known[0] != key:
-            known = self._quotes[symbol] = key, quote_of(self._finder.listing(symbol), held, status, opens_at)
+            known = self._quotes[symbol] = key, quote_of(self._finder.listing(symbol), held, standing)
         return known[1]
 
     async def news(self, symbol: str) -> Sequence[Headline]:
@@ -193,15 +196,6 @@ class MarketView:
         if not (count or forming):
             raise NoPrices(f"{symbol} has no {supplied.bars_name} as early as {calendar_day(self.today)}.")
         return cut(bars, count, forming)
-
-    def _standing(self, bars: Bars) -> tuple[Status, int | None]:
-        if bars.source == "files":
-            return "file", None
-        is_open = self.is_open(bars.symbol, self.now)
-        opens_at = None if is_open else self.instrument(bars.symbol).hours.next_open(self.now)
-        if bars.instrument.simulated:
-            return "simulated", opens_at
-        return "stale" if bars.stale else "live" if is_open else "closed", opens_at
 
     def _refuse_in_the_past(self, what: str) -> None:
         if self.as_of is not None:

@@ -14,7 +14,7 @@ from chartspeak.alerts.rule import Rule
 from chartspeak.alerts.touches import standing, way_to_go
 from chartspeak.analysis.anchors import todays_date
 from chartspeak.analysis.scan import scan
-from chartspeak.analysis.words import described, list_title
+from chartspeak.analysis.words import day, described, list_title
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import ChartInterval, Interval
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC
@@ -28,6 +28,7 @@ from chartspeak.market.many import most_usual
 from chartspeak.market.precision import decimals_in
 from chartspeak.tools.alert_list import alert_with_id
 from chartspeak.tools.answer import Priced
+from chartspeak.tools.below_zero import require_traded
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
@@ -222,8 +223,6 @@ def _check(
         raise Refused(
             f"{line.indicator} stays between {bounds[0]:g} and {bounds[1]:g}, so it cannot pass {price:g}."
         )
-    elif price <= 0 and (line is None or is_overlay(line)):
-        raise Refused(f"The price should be greater than 0, not {price:g}.")
 
 
 async def _arm(
@@ -234,6 +233,12 @@ async def _arm(
     direction: Direction | None,
     options: dict[str, Any],
 ) -> Armed:
+    if (
+        isinstance(watched, str)
+        and target.price is not None
+        and (not target.indicator or is_overlay(target.indicator))
+    ):
+        await require_traded(context, watched, target.price)
     line = target.indicator and target.indicator.but(id="", color=None, interval=None)
     fields = {**target._replace(indicator=line)._asdict(), **options, "scale": context.chart.scale}
     if isinstance(watched, SymbolList):
@@ -265,6 +270,11 @@ async def _on_symbol(
     """The alert, and how things stand. With no direction, a level's is the way that the price has to go."""
     _refuse_past(fields["expires"], bars, context.market.now)
     prices = AlertBars(await fetch_series(context.market, bars.symbol, [bars.interval]))
+    if bars.interval not in prices.series:
+        raise Refused(
+            f"{bars.symbol}'s {bars.interval.bars_name} do not agree with its daily bars, as when only one "
+            "has been adjusted for a split. Set the alert on daily bars."
+        )
     alert = Alert(
         **fields,
         symbol=bars.symbol,
@@ -273,6 +283,12 @@ async def _on_symbol(
         armed={bars.symbol: prices.price_when_set(bars.interval, context.market.now)},
     )
     rule = Rule.of(alert, context.workspace)
+    if rule.needs_own_bars and prices.lags(bars.interval):
+        raise Refused(
+            f"{bars.symbol}'s {bars.interval.bars_name} end on {day(bars.time[-1], bars)}, but its prices "
+            f"go on to {day(prices.newest.time[-1], prices.newest)}, so an alert on them could not fire. "
+            f"Set it on {prices.newest.interval.bars_name}, or bring those bars up to date."
+        )
     if alert.formula:
         ((holds,),) = await evaluation_of(context, bars).series(rule.condition, count=1)
         if math.isnan(holds):

@@ -124,7 +124,7 @@ def _ranking_text(ranked: list[_Entry]) -> str:
     quiet = len(ranked) - len(notable)
     return sentences(
         *(
-            _entry_text(entry, dated=entry.daily.time[-1] < newest - _OLD_S)
+            _entry_text(entry, dated=bool(entry.quote.dated) or entry.daily.time[-1] < newest - _OLD_S)
             for entry in notable[:_SYMBOLS_SAID]
         ),
         rest and f"Also worth a look: {rest}.",

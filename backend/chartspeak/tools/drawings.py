@@ -7,7 +7,7 @@ from pydantic import Field
 
 from chartspeak.analysis.words import described
 from chartspeak.core.errors import Refused
-from chartspeak.core.prices import Point, Price
+from chartspeak.core.prices import Point, SignedPrice
 from chartspeak.core.times import Time
 from chartspeak.core.validation import ANY_CASE_LOWER
 from chartspeak.core.words import counted, money, sentences
@@ -15,6 +15,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import bar_s
 from chartspeak.tools.alerts import start_afresh
 from chartspeak.tools.answer import Answer, Removed
+from chartspeak.tools.below_zero import require_traded
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.plans import replan
@@ -31,23 +32,23 @@ class Drawn(Answer):
 
 @tool
 async def mark_support_resistance(
-    context: Context, price: Price, type: Side, label: Label | None = None
+    context: Context, price: SignedPrice, type: Side, label: Label | None = None
 ) -> Drawn:
     """Draw a support or resistance line at a given price. To discover levels, use find_levels."""
-    return _draw(context, Level(type=type, price=price, label=label or None))
+    return await _draw(context, Level(type=type, price=price, label=label or None))
 
 
 @tool
-async def mark_price_level(context: Context, price: Price, label: Label | None = None) -> Drawn:
+async def mark_price_level(context: Context, price: SignedPrice, label: Label | None = None) -> Drawn:
     """Draw a horizontal line that is called neither support nor resistance."""
-    return _draw(context, Level(type="level", price=price, label=label or None))
+    return await _draw(context, Level(type="level", price=price, label=label or None))
 
 
 @tool
 async def draw_trendline(
     context: Context,
-    start_price: Price,
-    end_price: Price,
+    start_price: SignedPrice,
+    end_price: SignedPrice,
     label: Label | None = None,
     start_time: Time | None = None,
     end_time: Time | None = None,
@@ -59,12 +60,16 @@ async def draw_trendline(
         if start_time >= end_time:
             raise Refused("That time leaves no bars shown for the line's other end. Give both times.")
     points = _in_time_order(Point(time=start_time, price=start_price), Point(time=end_time, price=end_price))
-    return _draw(context, Trendline(points=points, label=label or None))
+    return await _draw(context, Trendline(points=points, label=label or None))
 
 
 @tool
 async def add_fibonacci_levels(
-    context: Context, high: Price, low: Price, high_time: Time | None = None, low_time: Time | None = None
+    context: Context,
+    high: SignedPrice,
+    low: SignedPrice,
+    high_time: Time | None = None,
+    low_time: Time | None = None,
 ) -> Drawn:
     """Draw a Fibonacci retracement between two prices. Times are optional: it finds the nearest extremes."""
     if high <= low:
@@ -76,18 +81,20 @@ async def add_fibonacci_levels(
         if high_time == low_time:
             low_time, high_time = _ends(bars)
     points = _in_time_order(Point(time=high_time, price=high), Point(time=low_time, price=low))
-    return _draw(context, Fibonacci(points=points))
+    return await _draw(context, Fibonacci(points=points))
 
 
 @tool
 async def move_drawing(
     context: Context,
     id: str,
-    price: Price | None = None,
+    price: SignedPrice | None = None,
     points: Annotated[list[Point], Field(min_length=2, max_length=3)] | None = None,
 ) -> Drawn:
     """Move a horizontal line to a `price`, or another drawing to `points` (a plan's: entry, stop, target)."""
     moved: Drawing
+    if prices := [point.price for point in points or ()] + ([] if price is None else [price]):
+        await require_traded(context, context.chart.symbol, *prices)
     match context.chart.drawing(id), price, points:
         case Level() as level, float(), None:
             moved = Level(id=id, type=level.type, price=price, label=level.label)
@@ -96,6 +103,8 @@ async def move_drawing(
             moved = type(line)(id=id, points=_in_time_order(start, end), label=line.label)
             text = f"Moved it: {described(moved)}."
         case Plan() as plan, None, [entry, stop, target]:
+            if min(prices) <= 0:
+                raise Refused("A plan's prices must be greater than 0.")
             moved, text = await replan(context, plan, (entry, stop, target))
         case other, _, _:
             needs = "a price" if isinstance(other, Level) else f"{len(other.points)} points"
@@ -129,7 +138,9 @@ def _alerts_on(context: Context, drawing_id: str) -> list[Alert]:
     return [alert for alert in context.workspace.alerts.values() if drawing_id in alert.lines]
 
 
-def _draw(context: Context, drawing: Drawing) -> Drawn:
+async def _draw(context: Context, drawing: Drawing) -> Drawn:
+    prices = [drawing.price] if isinstance(drawing, Level) else [point.price for point in drawing.points]
+    await require_traded(context, context.chart.symbol, *prices)
     context.apply(Draw(context.chart.instrument, drawing))
     return Drawn(text=f"Drew {described(drawing)}.", id=context.chart.drawings[-1].id)
 

@@ -17,14 +17,14 @@ from chartspeak.analysis.anchors import (
     trading_dates,
 )
 from chartspeak.analysis.precision import rounded_point
-from chartspeak.analysis.swings import without_unit_errors
 from chartspeak.analysis.words import caveat, day
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
 from chartspeak.core.validation import omitted_when_none
 from chartspeak.core.words import calendar_day, listed, money, sentences
-from chartspeak.market.bars import Bars
+from chartspeak.market.bars import Bars, without_unit_error_bars
 from chartspeak.market.precision import decimals_in
+from chartspeak.market.resample import regular_session
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
@@ -69,6 +69,7 @@ async def whole_days(context: Context, symbol: str) -> Days:
     shown = await context.bars() if symbol == context.chart.symbol else daily
     if not shown.interval.intraday:
         return Days(daily, todays_date(daily, context.market.now))
+    shown = regular_session(shown)
     today = todays_date(shown, context.market.now)
     daily = daily[trading_dates(daily) <= np.datetime64(today)]
     return Days(daily if len(daily) and trading_date(daily, -1) >= trading_date(shown, -1) else shown, today)
@@ -172,7 +173,7 @@ def _bars_of(days: Days, period: NamedPeriod | None, start: date | None, end: da
         return period_bars(days.bars, period or "all_time", days.today)
     if period:
         raise Refused("Give a period or dates, not both.")
-    bars = without_unit_errors(days.bars)
+    bars = without_unit_error_bars(days.bars)
     return bars[rows_between(bars, start, end)]
 
 

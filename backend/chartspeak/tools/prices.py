@@ -2,7 +2,7 @@
 
 from chartspeak.core.interval import DAILY
 from chartspeak.core.times import moment
-from chartspeak.core.words import calendar_day, change, money, sentences
+from chartspeak.core.words import calendar_day, change, counted, money, sentences
 from chartspeak.market.quote import Quote
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
@@ -33,6 +33,11 @@ async def get_stock_price(context: Context, symbol: Symbol | None = None) -> Quo
         "file": f"{name} was at {price} on {calendar_day(when)}, the last price in its file{moved}.",
         "stale": f"{name} was at {price} on {calendar_day(when)} at {when:%H:%M} UTC{moved}. None is newer.",
     }.get(quote.status, f"{name} is at {price}{moved}.")
+    if quote.dated and quote.status != "stale":
+        text = f"{name} closed at {price} on {calendar_day(quote.dated)}{moved}. I have no price since."
+    elif quote.delayed:
+        minutes = counted((context.market.now - quote.as_of) // 60, "minute")
+        text = f"{name} was at {price} {minutes} ago{moved}. Its prices are delayed."
     if quote.source == "files":
         text = sentences(
             text, across_jumps(context, [(await context.market.chart_bars(quote.symbol, DAILY))[-2:]])
@@ -55,4 +60,6 @@ async def get_data_status(context: Context, symbol: Symbol | None = None) -> Quo
         "stale": f"The prices of {name} have stopped coming from Yahoo. {newest}",
         "live": f"The market for {name} is open. Its prices come from Yahoo, which may delay them. {newest}",
     }[quote.status]
+    if quote.delayed:
+        text = f"The prices of {name} come from Yahoo, and are delayed. {newest}"
     return Quoted(text=text, **dict(quote))

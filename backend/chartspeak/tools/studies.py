@@ -181,9 +181,7 @@ def _events(findings: Findings, horizon: int) -> tuple[Event, ...]:
 def _study_text(findings: Findings, subject: str, words: str, horizon: int, bars: Bars) -> str:
     own, base = findings.summary, findings.base
     unit = bars.interval.unit_name if bars.interval.size == 1 and not bars.interval.intraday else "bar"
-    later = counted(
-        horizon, "trading day" if unit == "day" and bars.instrument.hours.calendar != "always" else unit
-    )
+    later = counted(horizon, "trading day" if unit == "day" and not bars.instrument.hours.every_day else unit)
     if findings.first is None or findings.last is None:
         return f"{subject} has no bar in that time with {later} after it, so there is nothing to study."
     dates = f"from {day(findings.first, bars)} to {day(findings.last, bars)}"

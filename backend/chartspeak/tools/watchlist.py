@@ -9,7 +9,7 @@ from chartspeak.analysis.words import list_title
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.validation import Frozen
-from chartspeak.core.words import capitalized, change, first_few, money, sentences
+from chartspeak.core.words import calendar_day, capitalized, change, first_few, money, sentences
 from chartspeak.formulas.parse import needs_a_list, tree_of
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.tree import Node
@@ -158,4 +158,5 @@ async def _mark(context: Context, condition: Node, bars: Bars) -> None:
 
 def _price_and_change(quote: Quote) -> str:
     price = money(quote.price, quote.decimals)
-    return price if quote.change_percent is None else f"{price}, {change(quote.change_percent)}"
+    moved = price if quote.change_percent is None else f"{price}, {change(quote.change_percent)}"
+    return f"{moved} on {calendar_day(quote.dated)}" if quote.dated else moved

@@ -50,6 +50,12 @@ async def read_sparklines(request: SparklinesRequest, services: Parts) -> dict[s
     return await sparklines(services.market.live, request)
 
 
+@router.post("/real-prices", status_code=204)
+async def use_real_prices(services: Parts) -> None:
+    """Leave the demo for Yahoo, on a server that fell back to it. Refused while Yahoo does not answer."""
+    await services.market.real_prices.choose()
+
+
 @router.get("/symbols")
 async def search_symbols(services: Parts, q: Short = "") -> list[Listing]:
     """Symbols that can be loaded, best match first."""

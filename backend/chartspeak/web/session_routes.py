@@ -43,6 +43,8 @@ class ToolSummary(Frozen):
 
 class About(Frozen):
     source: FeedName
+    real_prices_on_offer: bool
+    """Whether the demo is only a fallback, which `POST /api/real-prices` leaves."""
     model: str | None
     examples: tuple[str, ...]
     tools: list[ToolSummary]
@@ -116,6 +118,7 @@ async def read_about(services: Parts) -> About:
     tools = [ToolSummary(name=tool.name, description=tool.description) for tool in services.toolbox]
     return About(
         source=services.market.live.source,
+        real_prices_on_offer=services.market.real_prices.on_offer,
         model=model.name if model else None,
         examples=EXAMPLES,
         tools=tools,

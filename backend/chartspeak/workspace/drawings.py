@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from chartspeak.core.interval import Interval
-from chartspeak.core.prices import Point, Price
+from chartspeak.core.prices import Point, SignedPrice
 from chartspeak.core.validation import Frozen, omitted_when_none
 
 Author = Literal["user", "agent"]
@@ -33,7 +33,7 @@ class _Drawing(Frozen):
 
 class Level(_Drawing):
     type: Literal["support", "resistance", "level"]
-    price: Price
+    price: SignedPrice
     evidence: Evidence | None = omitted_when_none()
 
 

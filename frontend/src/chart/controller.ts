@@ -167,7 +167,7 @@ export class Controller {
     const { point } = this.gestures.pointer;
     return {
       span: start !== undefined && end !== undefined && start < end ? { start, end } : null,
-      pointer: point && point.price > 0 ? point : null,
+      pointer: point ?? null,
       selected: this.sketch.selected.value?.id ?? null,
     };
   }

@@ -9,11 +9,12 @@ import { Icon } from "../Icon";
 import { SHORTCUTS } from "../keys";
 import { openDialog, panelOpen, phone } from "../layout";
 import logo from "../logo.svg";
-import { chart, health, quote } from "../session/state";
+import { about, chart, health, quote } from "../session/state";
 import { press } from "../session/tools";
 import { switchTheme, theme } from "../theme";
 import type { Quote } from "../wire";
 import { describeFeed } from "./feed";
+import { RealPrices } from "./RealPrices";
 
 const FILE_ITEMS: MenuItem[] = [
   { label: "Import a price file…", icon: "upload", run: () => openDialog({ name: "files", dropped: [] }) },
@@ -61,6 +62,7 @@ function QuoteLine() {
   if (!shown) return <div class="quote" />;
   const { price, previous_close, change_percent, decimals } = shown;
   const feed = describeFeed(shown, health.value !== "offline", now.value);
+  const offered = shown.source === "demo" && about.value?.real_prices_on_offer;
   return (
     <div class="quote">
       <span class="quote-name clipped" title={shown.name}>
@@ -72,12 +74,13 @@ function QuoteLine() {
         {previous_close !== null && change_percent !== null && (
           <span class={format.tone(change_percent)}>
             {format.signed(price - previous_close, decimals)} ({format.percent(change_percent)})
+            {shown.dated && ` on ${format.day(Date.parse(shown.dated) / 1000)}`}
           </span>
         )}
       </span>
       <span class="feed" title={feed.meaning}>
         <span class={`feed-status ${feed.status}`}>{feed.label}</span>
-        <span class="feed-detail clipped muted">{feed.detail}</span>
+        {offered ? <RealPrices /> : <span class="feed-detail clipped muted">{feed.detail}</span>}
       </span>
     </div>
   );

@@ -5,14 +5,16 @@ import type { Quote } from "../wire";
 
 const STATUSES = {
   live: { label: "Live", meaning: "The market is open and prices are arriving." },
+  delayed: { label: "Delayed", meaning: "The market has traded since this price." },
   closed: { label: "Closed", meaning: "The market is closed. This is its last price." },
   stale: { label: "Stale", meaning: "Newer prices should exist, but none have arrived." },
   simulated: { label: "Simulated", meaning: "These prices are made up. Do not trade on them." },
   file: { label: "File", meaning: "These prices come from a file, and end where it ends." },
-} satisfies Record<Quote["status"], unknown>;
+} satisfies Record<Quote["status"] | "delayed", unknown>;
 
 export function describeFeed(quote: Quote, online: boolean, now: number) {
-  const status = quote.status === "live" && !online ? "stale" : quote.status;
+  const arriving = quote.delayed ? "delayed" : "live";
+  const status: keyof typeof STATUSES = quote.status !== "live" ? quote.status : online ? arriving : "stale";
   return { status, ...STATUSES[status], detail: detail(quote, now) };
 }
 

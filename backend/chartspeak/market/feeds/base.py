@@ -70,6 +70,9 @@ Files = Mapping[Interval, Bars | str]
 class LocalFeed(Feed):
     """One that can tell at no cost whether its bars have changed."""
 
+    is_written_in_place = False
+    """Whether it can be read while another program is writing it."""
+
     @abstractmethod
     def data_version(self, symbol: str) -> Hashable: ...
 

@@ -16,6 +16,7 @@ from chartspeak.core.errors import Refused, UnknownSymbol
 from chartspeak.core.interval import Interval
 from chartspeak.market.bars import Bars
 from chartspeak.market.feeds.base import Files, LocalFeed
+from chartspeak.market.half_written import without_cut_row
 from chartspeak.market.pricefile import MAX_BYTES, read_price_file
 from chartspeak.market.symbols import spell
 
@@ -39,6 +40,7 @@ _Stamp = tuple[tuple[_File, int, int], ...]
 class Folder(LocalFeed):
     name = "files"
     title = "The folder"
+    is_written_in_place = True
 
     def __init__(self, path: Path) -> None:
         if not path.is_dir():
@@ -103,10 +105,17 @@ def _read_all(symbol: str, stamp: _Stamp) -> Files:
         path = Path(file.path)
         try:
             with path.open("rb") as opened:
-                read = read_price_file(opened.read(MAX_BYTES + 1), symbol)
+                data = opened.read(MAX_BYTES + 1)
+            whole = without_cut_row(data) if len(data) <= MAX_BYTES else data
+            read = read_price_file(whole, symbol)
             # A folder has no import to answer, so the chart tells of skipped rows and assumptions. Widening
             # is routine in old data, and would be read out at every load.
             told = tuple(warning for warning in read.warnings if not warning.startswith("Widened"))
+            told += (
+                (f"The last row of {path.name} is cut short, and was skipped.",)
+                if len(whole) < len(data)
+                else ()
+            )
             files[read.bars.interval] = replace(read.bars, warnings=told)
         except (Refused, OSError) as error:
             reason = error.strerror if isinstance(error, OSError) else error

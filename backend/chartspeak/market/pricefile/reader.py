@@ -11,6 +11,7 @@ from chartspeak.market.bars import Bars, Values
 from chartspeak.market.clean import clean
 from chartspeak.market.dividends import dividends_in
 from chartspeak.market.instruments import instrument_of
+from chartspeak.market.placing import without_future_bars
 from chartspeak.market.pricefile.dates import zone_named
 from chartspeak.market.pricefile.headings import PRICES
 from chartspeak.market.pricefile.layout import Layout
@@ -59,6 +60,8 @@ def read_price_file(
     opens, highs, lows, closes = prices
     instrument = instrument_of(symbol, "files", shown_in)
     bars = clean(instrument, interval, times[kept], opens, highs, lows, closes, rows.volumes[kept])
+    if not len(bars := without_future_bars(bars, time.time())):
+        raise Refused("All the file's rows are dated in the future. Check its dates.")
     if not bars.interval.intraday:
         bars = replace(bars, dividends=dividends_in(times[kept], closes, rows.adjusted[kept]))
     return PriceFile(_dated(bars), (*warnings, *bars.warnings))

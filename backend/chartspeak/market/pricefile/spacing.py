@@ -4,21 +4,21 @@ from datetime import UTC, tzinfo
 
 import numpy as np
 
-from chartspeak.core.hours import local_times, weekday
-from chartspeak.core.times import DAY_S, Times
+from chartspeak.core.hours import FRIDAY, SUNDAY, local_times, weekday
+from chartspeak.core.times import DAY_S, TRUE_UTC, Times
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.pricefile.stamps import Stamps
 
 _HOUR_S = 3_600
 _SHORTEST_DAY_S = 20 * _HOUR_S  # Clock changes and half days bring daily bars closer than 24 hours.
-_FRIDAY, _SUNDAY = 4, 6
 
 
 def place_in_time(
     stamps: Stamps, symbol: str, zone: tzinfo | None, warnings: list[str]
 ) -> tuple[str, Times, str]:
     """The interval, each bar's time, and the zone in which to show them."""
-    exchange_zone, zoneless = instrument_of(symbol, "files").hours.timezone, stamps.zoneless
+    hours = instrument_of(symbol, "files").hours
+    exchange_zone, zoneless = hours.timezone, stamps.zoneless
     if not (stamps.wall % DAY_S).any():
         return _daily_interval(stamps.wall // DAY_S), stamps.wall, exchange_zone
     written_zones = [written for written in stamps.zones if written]
@@ -27,7 +27,7 @@ def place_in_time(
         if not zoneless.any():
             return interval, instants, exchange_zone
         if zone:
-            return interval, instants, str(zone)
+            return interval, instants, TRUE_UTC if str(zone) == "UTC" else str(zone)
         assumed = "the zone of the other rows" if written_zones else "UTC, and are shown as written"
         warnings.append(
             f"Times without a time zone were taken as {assumed}. "
@@ -36,7 +36,7 @@ def place_in_time(
         return interval, instants, exchange_zone if written_zones else "UTC"
     at_midnight = stamps.wall % DAY_S == 0
     wall = np.where(zoneless | at_midnight, stamps.wall, local_times(instants, exchange_zone))
-    days = _session_days(wall, opens_in_evening=symbol.endswith(("=X", "=F")))
+    days = _session_days(wall, opens_in_evening=hours.opens_on_sunday_evening)
     return _daily_interval(days), days * DAY_S, exchange_zone
 
 
@@ -76,7 +76,7 @@ def _session_days(wall: Times, *, opens_in_evening: bool) -> Times:
     """
     days, clock = np.divmod(wall, DAY_S)
     late = clock >= 12 * _HOUR_S
-    sundays, fridays = (np.count_nonzero(weekday(days[late]) == day) for day in (_SUNDAY, _FRIDAY))
+    sundays, fridays = (np.count_nonzero(weekday(days[late]) == day) for day in (SUNDAY, FRIDAY))
     if sundays > 10 * fridays:
         return days + late
     if opens_in_evening and not fridays:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from chartspeak.market.feeds.base import Tick
+from chartspeak.market.quote import LONGEST_DELAY_S
 from chartspeak.market.sources.cache import Cached
 from chartspeak.market.sources.saved import Fetched
 from chartspeak.market.sources.ticks import folded
@@ -11,8 +12,6 @@ POLL_S = 20
 STREAMED_POLL_S = 120
 """Ticks are only samples, so true highs, lows and volume still come from polls."""
 CLOSED_POLL_S = 3_600
-SETTLING_S = 1_200
-"""Many exchanges' prices are delayed, so they go on changing after the close."""
 LONGEST_GAP_S = 2 * CLOSED_POLL_S
 """Ticks are not added to bars fetched longer ago than this: the bars between would be missing."""
 
@@ -22,7 +21,7 @@ class Held(Cached):
         super().__init__(fetched.bars)
         self.fetched = fetched._replace(bars=self.bars)
         hours, at = self.bars.instrument.hours, fetched.at
-        moving = hours.is_open(at) or hours.is_open(at - SETTLING_S)
+        moving = hours.is_open(at) or hours.is_open(at - LONGEST_DELAY_S)
         self.due_at = at + POLL_S if moving else min(at + CLOSED_POLL_S, hours.next_open(at))
 
     def is_fresh(self, now: float) -> bool:

@@ -95,8 +95,8 @@ class Poller:
             raise self._refusal(*key, trouble) from None
         for held in self._all_held(symbol):
             held.due_at = min(held.due_at, now - POLL_S)
-        self._hold(key, fetched)
-        await self._saved.keep_bars(fetched)
+        held = self._hold(key, fetched)
+        held.fetched = await self._saved.keep_bars(held.fetched, None)
 
     async def keep_pace(self, symbol: str, interval: Interval) -> None:
         """Waits only if `current` would send a request."""
@@ -167,7 +167,7 @@ class Poller:
             else:
                 self._failures.pop(key, None)
                 held = self._hold(key, fetched)
-                await self._saved.keep_bars(fetched)
+                held.fetched = await self._saved.keep_bars(held.fetched, before)
                 return held
         if held is None:
             raise self._refusal(*key, failure.trouble)

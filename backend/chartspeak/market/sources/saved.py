@@ -5,21 +5,27 @@ It is only a cache: a store that is away, or a record of another version, reads 
 
 import asyncio
 import math
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Literal, NamedTuple, TypeVar
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple, TypeVar
 
+import numpy as np
 from pydantic import ValidationError
 
 from chartspeak.core.errors import NoPrices
 from chartspeak.core.instrument import FeedName
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import Frozen
-from chartspeak.market.bars import Bars
+from chartspeak.market.bars import COLUMNS, Bars
 from chartspeak.market.packing import pack, unpack
 from chartspeak.market.symbols import Listing
-from chartspeak.store.base import Change, Store, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
 
 KEPT_S = 30 * DAY_S
+_PIECE_ROWS = 8
+_BESIDE_THE_ROWS = ("instrument", "unit_errors", "warnings", "dividends", "splits")
+_HELD = {"version": b"1"}
 
 
 class Fetched(NamedTuple):
@@ -27,6 +33,8 @@ class Fetched(NamedTuple):
     at: float
     holiday: bool
     """The usual hours said that the market was open, and the feed that it was not."""
+    settled_rows: int = 0
+    """How many of the bars the store holds in one piece."""
 
 
 class _Record(Frozen):
@@ -36,6 +44,10 @@ class _Record(Frozen):
 class _About(_Record):
     at: float
     holiday: bool
+    as_of: int = 0
+    settled_rows: int = 0
+    rows: int = 0
+    """0 where all of them are in the one piece."""
 
 
 class _Pause(_Record):
@@ -60,25 +72,36 @@ class Saved:
         """
         return await self._store.read(self._feed, "version") != [None]
 
+    async def mark_as_held(self) -> None:
+        await self._store.write(Change(self._feed, _HELD), notices=[Notice(self._feed)])
+
     async def bars(self, symbol: str, interval: str, newer_than: float) -> Fetched | None:
         record = f"cache:{self._feed}:bars:{symbol}:{interval}"
         about = await self._read(record, _About)
         if about and about.at > newer_than:
-            with suppress(StoreAway, NoPrices):
-                [packed] = await self._store.read(record, "bars")
-                if packed:
-                    return Fetched(await asyncio.to_thread(unpack, packed), about.at, about.holiday)
+            with suppress(StoreAway, NoPrices, KeyError, ValidationError):
+                [fields] = await self._store.read_records([record])
+                return await asyncio.to_thread(_assembled, fields)
         return None
 
-    async def keep_bars(self, fetched: Fetched) -> None:
+    async def keep_bars(self, fetched: Fetched, before: Fetched | None) -> Fetched:
+        """If the store still holds the bars from `before`, only the newest are written."""
         bars = fetched.bars
-        about = _About(at=fetched.at, holiday=fetched.holiday)
-        fields = {"about": about.model_dump_json().encode(), "bars": await asyncio.to_thread(pack, bars)}
+        record = f"cache:{self._feed}:bars:{bars.symbol}:{bars.interval}"
         with suppress(StoreAway):
-            await self._store.write(
-                Change(f"cache:{self._feed}:bars:{bars.symbol}:{bars.interval}", fields, KEPT_S),
-                Change(self._feed, {"version": b"1"}),
-            )
+            if before and before.settled_rows <= (first := _first_change(before.bars, bars)) > 0:
+                fetched = fetched._replace(settled_rows=before.settled_rows)
+                with suppress(Conflict):
+                    change = Change(record, _newest_fields(fetched, first), KEPT_S)
+                    await self._store.write(change, expect=Expect(record, "about", _about(before)))
+                    return fetched
+            fetched = fetched._replace(settled_rows=max(len(bars) - _PIECE_ROWS, 0))
+            fields = {
+                **_newest_fields(fetched, fetched.settled_rows),
+                "bars": await asyncio.to_thread(pack, bars),
+            }
+            await self._store.write(Change(record, fields, KEPT_S, replace=True), Change(self._feed, _HELD))
+        return fetched
 
     async def listing(self, symbol: str) -> Listing | None:
         found = await self._read(f"cache:{self._feed}:listing:{symbol}", _Found)
@@ -105,3 +128,53 @@ class Saved:
     async def _write(self, record: str, about: _Record, ttl_s: int) -> None:
         with suppress(StoreAway):
             await self._store.write(Change(record, {"about": about.model_dump_json().encode()}, ttl_s))
+
+
+def _about(fetched: Fetched) -> bytes:
+    bars = fetched.bars
+    about = _About(
+        at=fetched.at,
+        holiday=fetched.holiday,
+        as_of=bars.as_of,
+        settled_rows=fetched.settled_rows,
+        rows=len(bars),
+    )
+    return about.model_dump_json().encode()
+
+
+def _first_change(old: Bars, new: Bars) -> int:
+    """The first row that differs, or 0 if more than rows and the time has changed."""
+    if any(getattr(old, name) != getattr(new, name) for name in _BESIDE_THE_ROWS):
+        return 0
+    count = min(len(old), len(new))
+    differs = np.any([getattr(old, name)[:count] != getattr(new, name)[:count] for name in COLUMNS], axis=0)
+    return int(np.append(differs, True).argmax())
+
+
+def _newest_fields(fetched: Fetched, first: int) -> dict[str, bytes]:
+    """The rows after the settled ones lie in small pieces. These are the pieces from the `first` row on."""
+    bars, settled = fetched.bars, fetched.settled_rows
+    pieces = {
+        f"rows:{start}": np.column_stack(
+            [getattr(bars, name)[start : start + _PIECE_ROWS] for name in COLUMNS]
+        )
+        for start in range(first - (first - settled) % _PIECE_ROWS, len(bars), _PIECE_ROWS)
+    }
+    return {"about": _about(fetched), **{name: rows.astype("<f8").tobytes() for name, rows in pieces.items()}}
+
+
+def _assembled(fields: Mapping[str, bytes]) -> Fetched:
+    about, bars = _About.model_validate_json(fields["about"]), unpack(fields["bars"])
+    if about.rows:
+        pieces = b"".join(
+            fields[f"rows:{start}"] for start in range(about.settled_rows, about.rows, _PIECE_ROWS)
+        )
+        newest = np.frombuffer(pieces, dtype="<f8").reshape(-1, len(COLUMNS))[
+            : about.rows - about.settled_rows
+        ]
+        columns: dict[str, Any] = {
+            name: np.append(column := getattr(bars, name)[: about.settled_rows], rows.astype(column.dtype))
+            for name, rows in zip(COLUMNS, newest.T, strict=True)
+        }
+        bars = replace(bars, as_of=about.as_of, **columns)
+    return Fetched(bars, about.at, about.holiday, about.settled_rows)

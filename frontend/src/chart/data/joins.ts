@@ -3,6 +3,9 @@
 import type { Series } from "../../wire";
 import { barAt } from "./timeline";
 
+/** Live bars use up the times ahead, which only a fetch brings. */
+const FEWEST_AHEAD = 250;
+
 /** The first `count` bars of `head`, then all of `tail`, whose other fields are kept. */
 function splice(head: Series, count: number, tail: Series): Series {
   const join = <T>(first: readonly T[], second: readonly T[]) => first.slice(0, count).concat(second);
@@ -22,6 +25,7 @@ function splice(head: Series, count: number, tail: Series): Series {
     close: join(head.close, tail.close),
     volume: join(head.volume, tail.volume),
     older: head.older,
+    ahead: tail.ahead.length ? tail.ahead : head.ahead.filter((time) => time > (tail.time.at(-1) ?? 0)),
     lines: Object.fromEntries(lines),
     compare: tail.compare.map((other) => {
       const earlier = head.compare.find(({ symbol }) => symbol === other.symbol);
@@ -73,7 +77,9 @@ export function withLive(held: Series, live: Series): LiveOutcome {
   ) {
     return { kind: "apart" };
   }
-  return { kind: "merged", series: withProblems(splice(held, from, live), held), from };
+  const series = withProblems(splice(held, from, live), held);
+  const runsOut = held.ahead.length >= FEWEST_AHEAD && series.ahead.length < FEWEST_AHEAD;
+  return runsOut ? { kind: "apart" } : { kind: "merged", series, from };
 }
 
 /** A few live bars cannot tell that a plot has no value at all, so what the whole series said stands. */

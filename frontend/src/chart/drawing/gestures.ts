@@ -3,7 +3,7 @@
 import type { Point } from "../../wire";
 import { distance, type Figure, type Grip, type Hit, hit, type Projection, type XY } from "../canvas/figure";
 import type { Scene } from "../canvas/scene";
-import { callToMove, type Drawing, drafted, isWhole, type Pen } from "./kinds";
+import { callToMove, type Drawing, drafted, isPossible, isWhole, type Pen } from "./kinds";
 import { dragged, type Placing, pointAt } from "./placing";
 import { PointerMemory } from "./pointer";
 import type { Sketch } from "./sketch";
@@ -138,7 +138,7 @@ export class Gestures {
     if (press.kind === "draw" && sketch.pen.value) this.stretch(sketch.pen.value, contact);
     if (press.kind === "drag") {
       const draft = dragged(contact.placing, press.drawing, press.grip, press.from, contact.at);
-      if (isWhole(draft)) sketch.draft.value = draft;
+      if (isWhole(draft) && isPossible(draft, contact.placing.scene.series)) sketch.draft.value = draft;
     }
   }
 
@@ -165,9 +165,10 @@ export class Gestures {
 
   private stretch(pen: Pen, { placing, at }: Contact): void {
     const end = pointAt(placing, at);
-    if (end.price <= 0) return;
+    const draft = drafted(pen, this.start() ?? end, end);
+    if (!isPossible(draft, placing.scene.series)) return;
     this.sketch.aim.value = null;
-    this.sketch.draft.value = drafted(pen, this.start() ?? end, end);
+    this.sketch.draft.value = draft;
   }
 
   private hit({ at, reach }: Contact): Hit | null {

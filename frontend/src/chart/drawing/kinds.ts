@@ -1,6 +1,6 @@
 /** What can be drawn by hand, and the one tool call that each finished gesture makes. */
 
-import type { Point, ShownChart } from "../../wire";
+import type { Point, Series, ShownChart } from "../../wire";
 
 export type Drawing = ShownChart["drawings"][number];
 export type Pen = Exclude<Drawing["type"], "plan">;
@@ -35,9 +35,16 @@ export function drafted(pen: Pen, start: Point, end: Point): Drawing {
   return { ...common, type: pen, points: [start, end] };
 }
 
+/** Lines go below zero only where the price has. */
+export function isPossible(drawing: Drawing, { low }: Series): boolean {
+  return (
+    pricesOf(drawing).every((price) => price > 0) ||
+    (drawing.type !== "plan" && low.some((price) => price < 0))
+  );
+}
+
 /** A trendline needs two times, and a retracement two prices as well. */
 export function isWhole(drawing: Drawing): boolean {
-  if (!pricesOf(drawing).every((price) => price > 0)) return false;
   if ("price" in drawing || drawing.type === "plan") return true;
   const [start, end] = drawing.points;
   return start.time !== end.time && (drawing.type === "trendline" || start.price !== end.price);

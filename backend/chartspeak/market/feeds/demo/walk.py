@@ -36,7 +36,7 @@ def days(symbol: str, traits: Traits, hours: Hours, last_day: int) -> Walk:
     # A leader's followers must share its whole memory, however late they were listed.
     day = np.arange(first_day - 2 * MEMORY_DAYS, max(last_day, PINNED_DAY) + 1)
     day = day[hours.trades_on(day)]
-    deviation = traits.volatility / (365 if hours.calendar == "always" else 252) ** 0.5
+    deviation = traits.volatility / (365 if hours.every_day else 252) ** 0.5
     led, led_mood = _moves(traits.leader, day)
     own, own_mood = _moves(symbol, day)
     share = traits.loyalty**2

@@ -19,6 +19,7 @@ from chartspeak.core.times import DAY_S, EPOCH
 from chartspeak.market.bars import Bars, Dividend, Split
 from chartspeak.market.clean import clean, with_unit_errors_found
 from chartspeak.market.feeds.base import Down, History, Missing, Throttled, Trouble
+from chartspeak.market.feeds.yahoo.currencies import JUDGED_BARS, with_true_closes
 from chartspeak.market.headline import Headline
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.precision import without_float32_noise
@@ -52,6 +53,9 @@ def history(symbol: str, interval: Interval, start: int | None) -> History:
     """Regular-session bars as traded: adjusted for splits, not for dividends. No start means all of them."""
     with _asking():
         ticker = yfinance.Ticker(symbol)
+        late_closes = instrument_of(symbol, "yahoo").kind == "currency" and not interval.intraday
+        if late_closes and start is not None:
+            start -= 2 * JUDGED_BARS * DAY_S
         span = {"period": "max"} if start is None else {"start": start}
         try:
             table = ticker.history(interval=str(interval), auto_adjust=False, timeout=TIMEOUT_S, **span)
@@ -75,12 +79,18 @@ def history(symbol: str, interval: Interval, start: int | None) -> History:
             bars = replace(
                 bars, dividends=tuple(Dividend(time, amount) for time, amount in paid if amount > 0)
             )
+        last_trade = meta.get("regularMarketTime")
+        if late_closes:
+            on_last_day = (
+                last_trade and instrument.hours.day_at(last_trade.timestamp()) * DAY_S == bars.time[-1]
+            )
+            bars = with_true_closes(bars, meta.get("regularMarketPrice") if on_last_day else None)
         if splits := _splits(table):
             # On the morning of a split, Yahoo may have the event and not yet have adjusted the history.
             bars = with_unit_errors_found(adjusted(bars, splits))
         regular = meta.get("currentTradingPeriod", {}).get("regular")
         session = regular and (int(regular["start"].timestamp()), int(regular["end"].timestamp()))
-        return History(replace(bars, as_of=_as_of(bars, meta.get("regularMarketTime"))), session)
+        return History(replace(bars, as_of=_as_of(bars, last_trade)), session)
 
 
 def search(text: str) -> list[Listing]:

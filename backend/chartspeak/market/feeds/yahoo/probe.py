@@ -8,10 +8,10 @@ URL = "https://query2.finance.yahoo.com/v8/finance/chart/SPY?range=1d&interval=1
 PATIENCE_S = 2.0
 
 
-async def yahoo_answers() -> bool:
+async def yahoo_answers(patience_s: float | None = None) -> bool:
     """A 429 counts: Yahoo gives it to most clients that are not browsers. A proxy's error page does not."""
     try:
-        async with asyncio.timeout(PATIENCE_S), httpx.AsyncClient() as client:
+        async with asyncio.timeout(patience_s or PATIENCE_S), httpx.AsyncClient(timeout=None) as client:
             response = await client.get(URL)
     except (httpx.HTTPError, TimeoutError):
         return False

@@ -1,0 +1,172 @@
+"""Prices that are torn, misdated, late, flat or below zero."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from chartspeak.alerts.bars import closed_rows
+from chartspeak.alerts.checker import Checker
+from chartspeak.market.half_written import without_cut_row
+from chartspeak.market.instruments import instrument_of
+from chartspeak.market.sources import local
+from tests.market.stage import NEW_YORK, at, bars_of, csv, day, rows
+from tests.splits.stock import checked, history, statuses, then, write
+
+DAY = 86_400
+YEAR = history(last=317.25)
+
+
+@pytest.fixture
+async def app(open_app, tmp_path, monkeypatch):
+    monkeypatch.setattr(Checker, "run", lambda _: asyncio.sleep(0))
+    write(tmp_path, YEAR)
+    return await open_app(data=str(tmp_path))
+
+
+FULL = b"Date,Open,High,Low,Close,Volume\n" + b"2024-06-07,316.10,318.00,315.50,317.25,9000\n" * 6
+CLOSES = b"Date,Close\n" + b"2024-06-07,317.25\n" * 6
+YEN = b"Date;Open;Close\r\n" + b"2024-06-07;3100;3172\r\n" * 6
+
+
+@pytest.mark.parametrize(
+    ("start", "last", "is_cut"),
+    [
+        (FULL, b"2024-06-10,316.10,318.00,315.50,31", True),
+        (FULL, b"2024-06-1", True),
+        (CLOSES, b"2024-06-10,31", True),
+        (CLOSES, b"2024-06-10,317.", True),
+        (CLOSES, b"2024-06-10,317.2", True),
+        (YEN, b"2024-06-10;3100;317", True),
+        (FULL, b"2024-06-10,316.10,318.00,315.50,317.25,9", False),
+        (CLOSES, b"2024-06-10,31.72", False),
+        (CLOSES, b"2024-06-10,31\n", False),
+        (YEN, b"2024-06-10;3100;990", False),
+    ],
+)
+def test_only_a_last_row_that_is_cut_short_is_left_out(start, last, is_cut):
+    assert without_cut_row(start + last) == (start if is_cut else start + last)
+
+
+async def test_a_cut_price_fires_nothing_and_the_whole_one_does(app, tmp_path):
+    await app.call("create_alert", price=100)
+    await app.call("create_alert", price=330)
+    whole = csv(YEAR) + b"2024-06-10,317.25,331.5,316,331.25,1000\n"
+    for end in range(len(csv(YEAR)), len(whole) - 6, 3):
+        (tmp_path / "NVDA.csv").write_bytes(whole[:end])
+        assert await statuses(app) == ["armed", "armed"]
+    (tmp_path / "NVDA.csv").write_bytes(whole)
+    assert await statuses(app) == ["armed", "fired"]
+
+
+@pytest.mark.parametrize("part", [YEAR[:20], YEAR[:-1], YEAR[-15:]], ids=["months", "a day", "its start"])
+async def test_a_file_that_has_lost_bars_is_believed_only_if_it_stays_so(app, tmp_path, monkeypatch, part):
+    async def shown():
+        return (await app.http.get("/api/bars", params={"symbol": "NVDA"})).json()
+
+    await shown()
+    (tmp_path / "NVDA.csv").write_bytes(b"")
+    assert "cannot be read" in (await shown())["detail"]
+    write(tmp_path, part)
+    assert "may be half written" in (await shown())["warnings"][0]
+    assert "It is at 317.25 now" in (await app.call("create_alert", price=YEAR[40][4]))["text"]
+    write(tmp_path, YEAR)
+    assert (await statuses(app), (await shown())["warnings"]) == (["armed"], [])
+
+    write(tmp_path, part)
+    assert len((await shown())["time"]) == len(YEAR)
+    monkeypatch.setattr(local, "HALF_WRITTEN_S", 0)
+    assert len((await shown())["time"]) == len(part)
+
+
+@pytest.mark.parametrize("when", ["before", "after", "imported"])
+async def test_a_row_dated_2062_neither_fires_an_alert_nor_silences_it(app, tmp_path, when):
+    async def put(table):
+        if when == "imported":
+            answer = await app.http.put("/api/bars/NVDA", content=csv([*table, *wrong]))
+            assert "Skipped 1 row dated in the future, from Jun 10, 2062." in answer.json()["warnings"]
+        else:
+            write(tmp_path, [*table, *wrong])
+
+    wrong = rows(day("2062-06-10"), 0, [400])
+    if when != "after":
+        await put(YEAR)
+    await app.call("create_alert", price=330)
+    await put(then(YEAR, 318))
+    assert await statuses(app) == ["armed"]
+    await put(then(YEAR, 318, 331))
+    assert (await checked(app))[0]["fired"]["time"] == day("2024-06-11")
+
+
+async def test_an_alert_on_bars_that_ended_long_ago_is_refused_unless_any_bars_will_do(app, tmp_path):
+    (tmp_path / "NVDA_5m.csv").write_bytes(
+        csv(rows(at("2024-03-01 09:30"), 300, [YEAR[41][4]] * 78), NEW_YORK)
+    )
+    for target in ({"indicator": "SMA", "period": 20}, {"price": 330, "trigger": "close"}, {"formula": "up"}):
+        refusal = await app.refusal("create_alert", interval="5m", **target)
+        assert "5-minute bars end on Mar 1, 2024 at 15:55, but its prices go on to Jun 7, 2024" in refusal
+    assert "It is at 317.25 now" in (await app.call("create_alert", interval="5m", price=330))["text"]
+    write(tmp_path, then(YEAR, 331))
+    assert await statuses(app) == ["fired"]
+
+
+async def test_a_stock_halted_at_its_high_has_no_place_in_its_range(app, tmp_path):
+    await app.call("create_alert", indicator="STOCHASTIC", price=1, direction="below")
+    halted = [*YEAR, *((time, 400, 400, 400, 400, 0) for time, *_ in then(YEAR, *[1] * 16)[-16:])]
+    write(tmp_path, halted)
+    assert await statuses(app) == ["armed"]
+    for formula in ("stochastic()", "williams_r()", "mfi()"):
+        assert (await app.call("get_value", formula=formula))["result"]["value"] is None
+
+
+@pytest.mark.parametrize(
+    ("interval", "start", "feed_time", "now", "is_final"),
+    [
+        ("5m", "10:00", "10:01", "10:11", False),
+        ("5m", "10:00", "10:04", "12:00", False),
+        ("5m", "10:00", "10:05", "10:15", True),
+        ("1h", "15:30", "15:52", "16:02", False),
+        ("1d", None, "15:52", "16:02", False),
+        ("1d", None, "16:00", "16:10", True),
+        ("1d", None, "15:40", "16:31", True),  # Nothing more traded.
+    ],
+)
+def test_a_bar_is_final_once_the_feeds_own_time_passes_its_end(interval, start, feed_time, now, is_final):
+    bars = bars_of(rows(at(f"2026-06-10 {start}") if start else day("2026-06-10"), 0, [9]), interval)
+    bars = replace(bars, instrument=instrument_of("AAPL", "yahoo"), as_of=at(f"2026-06-10 {feed_time}"))
+    assert closed_rows(bars, at(f"2026-06-10 {now}")) == is_final
+
+
+OIL = [
+    (day("2020-04-16"), 20.1, 20.53, 19.42, 19.87, 10),
+    (day("2020-04-17"), 19.87, 20.22, 17.31, 18.27, 10),
+    (day("2020-04-20"), 17.73, 17.85, -40.32, -37.63, 10),
+    (day("2020-04-21"), -14.0, 13.86, -16.74, 10.01, 10),
+]
+
+
+async def test_oil_below_zero_keeps_its_prices_and_gives_no_per_cent(app, tmp_path):
+    write(tmp_path, OIL, "CL=F")
+    said = await app.call("get_extremes", symbol="CL=F", start="2020-04-20", end="2020-04-20")
+    assert "the high was 17.85 and the low was -40.32" in said["text"]
+    assert (await app.call("get_extremes", symbol="CL=F"))["result"]["low"]["price"] == -40.32
+    assert (await app.call("get_stock_price", symbol="CL=F"))["result"]["change_percent"] is None
+    assert "no per cent" in await app.refusal("get_performance", symbol="CL=F", start="2020-04-21")
+
+
+async def test_lines_and_alerts_go_below_zero_only_where_it_has_traded(app, tmp_path):
+    asks = [
+        ("mark_price_level", {"price": -20}),
+        ("draw_trendline", {"start_price": 20, "end_price": -10}),
+        ("create_alert", {"price": -30}),
+    ]
+    for tool, arguments in asks:
+        assert "NVDA has never traded below zero" in await app.refusal(tool, **arguments)
+    write(tmp_path, OIL, "CL=F")
+    await app.call("load_chart", symbol="CL=F")
+    for tool, arguments in asks:
+        await app.call(tool, **arguments)
+    assert (await app.call("mark_extremes", which="low"))["chart_state"]["drawings"][2]["price"] == -40.32
+    assert await statuses(app) == ["armed"]
+    write(tmp_path, [*OIL, (day("2020-04-22"), 10, 11, -31, 5, 10)], "CL=F")
+    assert (await checked(app))[0]["fired"]["price"] == -31
