@@ -21,7 +21,7 @@ from chartspeak.sessions.conversation import ToolCall
 from chartspeak.sessions.session import Session
 from chartspeak.sessions.sessions import Sessions
 from chartspeak.settings import Settings
-from chartspeak.splits.following import follow_splits, symbols_in_view
+from chartspeak.splits.following import follow_splits, note_missing_bases, symbols_in_view
 from chartspeak.store.base import Store, StoreAway
 from chartspeak.store.sqlite import open_sqlite
 from chartspeak.tools.registry import load_tools
@@ -113,6 +113,8 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
 async def _chores(services: Services, ledger: Ledger, settings: Settings) -> AsyncIterator[None]:
     checker = Checker(services.sessions, services.market.live, ledger, to_webhook=bool(settings.webhook_url))
     tasks = [asyncio.create_task(ta.ready()), asyncio.create_task(checker.run())]
+    if services.market.live.source != "demo" or services.market.live.own_symbols():
+        tasks.append(asyncio.create_task(note_missing_bases(services.sessions, services.market.live)))
     if settings.webhook_url:
         from chartspeak.alerts.webhook import keep_posting
 

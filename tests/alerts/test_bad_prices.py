@@ -21,7 +21,7 @@ YEAR = history(last=317.25)
 async def app(open_app, tmp_path, monkeypatch):
     monkeypatch.setattr(Checker, "run", lambda _: asyncio.sleep(0))
     write(tmp_path, YEAR)
-    return await open_app(data=str(tmp_path))
+    return await open_app(data=str(tmp_path), grammar=False)
 
 
 FULL = b"Date,Open,High,Low,Close,Volume\n" + b"2024-06-07,316.10,318.00,315.50,317.25,9000\n" * 6
@@ -36,7 +36,8 @@ YEN = b"Date;Open;Close\r\n" + b"2024-06-07;3100;3172\r\n" * 6
         (FULL, b"2024-06-1", True),
         (CLOSES, b"2024-06-10,31", True),
         (CLOSES, b"2024-06-10,317.", True),
-        (CLOSES, b"2024-06-10,317.2", True),
+        (CLOSES + b"2024-06-07,317.20\n", b"2024-06-10,317.2", True),
+        (CLOSES, b"2024-06-10,317.2", False),
         (YEN, b"2024-06-10;3100;317", True),
         (FULL, b"2024-06-10,316.10,318.00,315.50,317.25,9", False),
         (CLOSES, b"2024-06-10,31.72", False),
@@ -170,3 +171,18 @@ async def test_lines_and_alerts_go_below_zero_only_where_it_has_traded(app, tmp_
     assert await statuses(app) == ["armed"]
     write(tmp_path, [*OIL, (day("2020-04-22"), 10, 11, -31, 5, 10)], "CL=F")
     assert (await checked(app))[0]["fired"]["price"] == -31
+
+
+async def test_an_alert_whose_file_falls_behind_is_blind_and_a_broken_daily_file_silences_none(app, tmp_path):
+    def fives(*closes):
+        table = rows(at("2024-06-07 15:00"), 300, closes)
+        (tmp_path / "NVDA_5m.csv").write_bytes(csv(table, NEW_YORK))
+
+    fives(317, 317.25)
+    await app.call("create_alert", interval="5m", price=340, trigger="close")
+    await app.call("create_alert", price=330)
+    write(tmp_path, then(YEAR, 318, 319))
+    assert await statuses(app) == ["blind", "armed"]
+    (tmp_path / "NVDA.csv").write_bytes(b"Date,Close")
+    fives(*[317.25] * 12, 331)
+    assert await statuses(app) == ["armed", "fired"]

@@ -75,6 +75,8 @@ async def answers(app, as_of, interval):
     for tool in BUILT_IN:
         for arguments in ARGUMENTS.get(tool.name, [{}]):
             context = toolbox.context(await services.sessions.open("main"))
+            if tool.name == "change_plan":
+                arguments = {"id": context.chart.drawings[-1].id, "stop": 97}
             call = await toolbox.call(context, tool.name, arguments)
             assert (
                 call.ok == (tool.name not in NOT_OF_THE_PAST | NEED_A_SPLIT) or "none found" in call.error

@@ -2,12 +2,15 @@
 
 import pytest
 
+from chartspeak.core.errors import Refused
+from chartspeak.splits.following import note_missing_bases
 from chartspeak.store.base import Change
 from tests.market.stage import at, csv, rows
 from tests.splits.stock import DAYS, checked, history, prices_in, restated, statuses, then, write
 
 
 @pytest.mark.parametrize(("ratio", "name"), [(10, "10-for-1"), (1.5, "3-for-2"), (0.125, "1-for-8")])
+@pytest.mark.usefixtures("talking")
 async def test_lines_plans_and_alerts_follow_once_and_the_user_is_told(app, folder, ratio, name):
     await app.call("mark_price_level", price=1_140)
     await app.call("draw_trendline", start_price=900, end_price=1_080, start_time=DAYS[5], end_time=DAYS[90])
@@ -79,6 +82,7 @@ async def test_undo_and_redo_stay_on_the_new_basis(app, folder):
     assert seen == [[115], [114], [], [114]]
 
 
+@pytest.mark.usefixtures("talking")
 async def test_a_closed_session_follows_two_splits_when_the_symbol_is_next_shown(app, folder):
     write(folder, history(last=50), "KO")
     await app.call("load_chart", symbol="NVDA")
@@ -170,4 +174,26 @@ async def test_a_session_stored_without_a_basis_goes_by_its_alert(app, folder):
     await app.services.store.write(Change("session:main", {"item:basis:NVDA": None, "stamp": b"old 1"}))
     write(folder, then(restated(history(), 10), 121))
     assert [(row["status"], row["level"]["price"]) for row in await checked(app)] == [("armed", 111)]
+    assert prices_in(await app.chart()) == [114]
+
+
+async def test_a_closed_session_stored_without_a_basis_is_given_one_at_the_start(app, folder):
+    services = app.services
+    await app.call("mark_price_level", price=1_140)
+    old = Change("session:main", {"item:basis:NVDA": None, "stamp": b"old 1"})
+    await services.store.write(old, Change("cache:bases", {}, replace=True))
+    await note_missing_bases(services.sessions, services.market.live)
+    write(folder, restated(history(), 10))
+    assert prices_in(await app.chart()) == [114]
+
+
+async def test_a_change_that_a_split_overtakes_is_refused(app, folder):
+    await app.call("mark_price_level", price=1_140)
+    toolbox = app.services.toolbox
+    context = toolbox.context(await app.services.sessions.open("main"))
+    await toolbox.call(context, "move_drawing", {"id": "d1", "price": 1_150}, commit=False)
+    write(folder, restated(history(), 10))
+    await app.chart()
+    with pytest.raises(Refused, match="adjusted for a split"):
+        await context.commit()
     assert prices_in(await app.chart()) == [114]

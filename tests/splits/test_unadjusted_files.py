@@ -13,6 +13,7 @@ def jumping(ratio):
 
 
 @pytest.mark.parametrize(("ratio", "name"), [(10, "10-for-1"), (2, "2-for-1"), (0.05, "1-for-20")])
+@pytest.mark.usefixtures("talking")
 async def test_a_figure_across_the_jump_says_so_and_one_tap_adjusts_it(app, folder, ratio, name):
     write(folder, jumping(ratio))
     file, first = (folder / "NVDA.csv").read_bytes(), history()[0][4]

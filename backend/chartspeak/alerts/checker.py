@@ -20,7 +20,7 @@ from chartspeak.alerts.ledger import Firing, Ledger
 from chartspeak.alerts.rule import Rule
 from chartspeak.alerts.watch import Due, Watch, members_of
 from chartspeak.analysis.words import day, jump_text
-from chartspeak.core.errors import Refused
+from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.interval import DAILY
 from chartspeak.core.words import capitalized, figure, money, sentences
 from chartspeak.formulas.parse import other_symbols
@@ -197,8 +197,13 @@ class Checker:
                 continue
             interval = await self._market.nearest_interval(symbol, DAILY)
             at_hand = [bars for bars in series if (bars.symbol, bars.interval) == (symbol, interval)]
-            bars = at_hand[0] if at_hand else await self._market.bars(symbol, interval)
             armed = watch.rule.alert.armed.get(symbol)
+            try:
+                bars = at_hand[0] if at_hand else await self._market.bars(symbol, interval)
+            except NoPrices:  # The alert's own price is then all that there is to go by.
+                own = (bars for bars in series if bars.symbol == symbol)
+                holds = holds and not any(armed and restatement_since(armed, bars) for bars in own)
+                continue
             restated = restatement(basis, bars) if basis else armed and restatement_since(armed, bars)
             if restated or basis is None or needs_renewing(basis, bars):
                 await follow_splits(await self._sessions.open(watch.session_id), self._market, [symbol])

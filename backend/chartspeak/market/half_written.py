@@ -10,7 +10,7 @@ from chartspeak.core.words import counted
 from chartspeak.market.bars import Bars
 
 _TAIL_BYTES = 4_096
-_ROWS_COMPARED = 5
+_ROWS_COMPARED = 40
 
 
 def without_cut_row(data: bytes) -> bytes:
@@ -31,7 +31,7 @@ def without_cut_row(data: bytes) -> bytes:
 
 
 def _is_cut_price(cells: list[str], before: list[list[str]]) -> bool:
-    """317.25 cut to 31, or to 317.2 among prices that all have two decimals. A cut volume fires nothing."""
+    """317.25 cut to 31, or to 317.2 in a file that writes 317.20. A cut volume fires nothing."""
     earlier = [row[-1].strip() for row in before]
     wholes, _, fractions = zip(
         *(re.sub(",(?=\\d{1,2}$)", ".", each).partition(".") for each in earlier), strict=True
@@ -41,14 +41,11 @@ def _is_cut_price(cells: list[str], before: list[list[str]]) -> bool:
         return False
     if not any(fractions):  # Whole numbers are prices only if they are like another cell of their rows.
         is_price = all(len(row) == 2 or _is_like(row[-1], row[-2]) for row in before)
-        return is_price and len(whole) < min(map(len, wholes)) and not _is_near(whole, wholes[-1])
-    same_decimals = (
-        len(before) == _ROWS_COMPARED and len(set(map(len, fractions))) == 1 and len(fractions[0]) > 1
-    )
+        return is_price and len(whole) < len(wholes[-1]) and not _is_near(whole, wholes[-1])
+    widths = set(map(len, fractions))
+    is_padded = len(widths) == 1 and min(widths) > 1 and any(each.endswith("0") for each in fractions)
     lacks_digits = not mark and len(whole) < len(wholes[-1]) and not _is_near(whole, wholes[-1])
-    return (
-        lacks_digits or (bool(mark) and not fraction) or (same_decimals and len(fraction) < len(fractions[0]))
-    )
+    return lacks_digits or (bool(mark) and not fraction) or (is_padded and len(fraction) < len(fractions[0]))
 
 
 def _is_like(number: str, other: str) -> bool:

@@ -75,7 +75,8 @@ class MarketView:
         """After this, the symbol's daily bars are no older than any that another process has seen."""
         await self._finder.read_imports()
         await self.adjustments.read()
-        await self._routing.source_for(symbol).fetch_afresh(symbol)
+        if self.source_of(symbol) == self.source:
+            await self._routing.main.fetch_afresh(symbol)
 
     @property
     def now(self) -> int:

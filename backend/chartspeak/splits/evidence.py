@@ -31,7 +31,7 @@ class Restatement(NamedTuple):
 def basis_of(bars: Bars | None, now: int) -> Basis:
     if bars is None:
         return Basis(noted_at=now)
-    last = without_unit_error_bars(bars[-SAMPLE_BARS:])
+    last = without_unit_error_bars(bars)[-SAMPLE_BARS:]
     rows = zip(last.time.tolist(), last.close.tolist(), last.volume.tolist(), strict=True)
     return Basis(noted_at=now, interval=bars.interval, bars=tuple(rows), currency=bars.instrument.currency)
 
@@ -62,8 +62,10 @@ def restatement(basis: Basis, bars: Bars) -> Restatement | None:
 
 
 def restatement_since(armed: PriceWhenSet, bars: Bars) -> Restatement | None:
-    """By the one price that an alert holds, for where there is no basis. `bars` are daily or the alert's."""
+    """By the one price that an alert holds, for where there is no basis."""
     day = bars.instrument.hours.day_at(armed.as_of - 1) * DAY_S
+    if bars.interval.intraday and bars.interval != armed.interval:
+        return _told(bars, day)
     time = armed.time if bars.interval == armed.interval else day
     row = int(bars.time.searchsorted(time))
     if row == len(bars) or bars.time[row] != time or min(armed.close, bars.low[row]) <= 0:

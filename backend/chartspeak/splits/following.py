@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
+from pydantic import ValidationError
+
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.interval import DAILY
@@ -18,7 +20,9 @@ from chartspeak.formulas.rescale import Rescaling, depends_on_basis
 from chartspeak.market.bars import Bars
 from chartspeak.market.splits import ratio_name
 from chartspeak.market.view import MarketView
+from chartspeak.sessions.records import SESSION
 from chartspeak.sessions.session import Amended, Session
+from chartspeak.sessions.sessions import Sessions
 from chartspeak.splits.evidence import (
     Restatement,
     awaits_adjusting,
@@ -28,6 +32,7 @@ from chartspeak.splits.evidence import (
     restatement_since,
 )
 from chartspeak.splits.items import ItemRescaler, symbols_priced_in
+from chartspeak.store.base import Change, StoreAway
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.basis import Announcement, Basis
 from chartspeak.workspace.commands import Keep
@@ -45,6 +50,7 @@ from chartspeak.workspace.workspace import (
 )
 
 PRICES_WAIT_S = 3
+_NOTED = "cache:bases"
 _NOUNS = {DRAWINGS: "drawing", ALERTS: "alert", CHARTS: "plot", FORMULAS: "named formula"}
 
 
@@ -61,6 +67,24 @@ async def follow_splits(session: Session, market: MarketView, symbols: Iterable[
         if not market.is_simulated(symbol) and _holds_prices(session.stored.workspace, symbol):
             with suppress(Refused, TimeoutError):
                 await _follow(session, market, symbol)
+
+
+async def note_missing_bases(sessions: Sessions, market: MarketView) -> None:
+    """Once for a store: sessions from before bases were kept get theirs, though they may stay closed."""
+    store = sessions.store
+    with suppress(StoreAway):  # The next start tries again.
+        if await store.read(_NOTED, market.source) != [None]:
+            return
+        for record in (name for name in await store.records() if name.startswith(SESSION)):
+            session = sessions.get(record.removeprefix(SESSION))
+            with suppress(Refused, ValidationError):
+                await session.stored.refresh()
+                workspace = session.stored.workspace
+                for symbol, simulated in workspace.drawn_on():
+                    if not simulated and symbol not in workspace.bases:
+                        await market.keep_pace(symbol)
+                        await follow_splits(session, market, [symbol])
+        await store.write(Change(_NOTED, {market.source: b"1"}))
 
 
 async def bases_for(market: MarketView, workspace: Workspace, edits: Mapping[Key, Edit]) -> list[Keep]:
@@ -145,7 +169,9 @@ async def _follow(session: Session, market: MarketView, symbol: str) -> None:
             return None
         renewed = {key: basis_of(bars, market.now)}
         found = _found(workspace, bars)
-        return _restated(workspace, bars, found, renewed) if found else Amended(renewed)
+        if found:
+            return _restated(workspace, bars, found, renewed)
+        return None if seen and seen.bars == renewed[key].bars else Amended(renewed)
 
     await session.amend(amend)
 

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from chartspeak.alerts.bars import AlertBars, fetch_series
 from chartspeak.alerts.ledger import Firing
 from chartspeak.alerts.rule import Rule
 from chartspeak.alerts.watch import has_expired, has_fired_for_all, is_paused, members_of
@@ -83,6 +84,9 @@ async def list_alerts(
         zip(symbols, await asyncio.gather(*(_last_heard(market, each) for each in symbols)), strict=True)
     )
     statuses |= {alert.id: "blind" for alert in watching if _is_blind(market, alert, heard)}
+    for alert in (alert for alert in watching if alert.symbol and market.source_of(alert.symbol) == "files"):
+        if Rule.of(alert, context.workspace).needs_own_bars and await _has_lost_its_bars(market, alert):
+            statuses[alert.id] = "blind"
     wanted = {"any": statuses.keys(), "fired": fired.keys(), "armed": {alert.id for alert in watching}}[
         status
     ]
@@ -151,6 +155,15 @@ async def _last_heard(market: MarketView, symbol: str) -> int | None:
     except (Refused, TimeoutError):
         return None
     return None if quote.status == "stale" else quote.as_of
+
+
+async def _has_lost_its_bars(market: MarketView, alert: Alert) -> bool:
+    """Whether the file that it reads has gone, fallen behind the symbol's others, or is on another basis."""
+    try:
+        prices = AlertBars(await fetch_series(market, str(alert.symbol), [alert.interval]))
+    except Refused:
+        return False
+    return alert.interval not in prices.series or prices.lags(alert.interval)
 
 
 def alert_with_id(context: Context, alert_id: str) -> Alert:

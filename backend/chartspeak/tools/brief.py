@@ -61,6 +61,7 @@ async def get_morning_brief(context: Context) -> Brief:
     """
     symbols = list_called(context, None).symbols
     fired = await _unread_alerts(context)
+    await context.follow_splits(*symbols)
 
     async def look_at(symbol: str) -> _Entry:
         daily, quote = await daily_bars(context, symbol), await context.market.quote(symbol)

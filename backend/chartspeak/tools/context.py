@@ -41,6 +41,7 @@ class Context:
     """Long work calls it while it is under way, so that its turn is given more time."""
     choices: list[Choice] = field(default_factory=list)
     """What the reply offers to do next."""
+    _seen: set[str] = field(default_factory=set)
 
     @property
     def session_id(self) -> str:
@@ -87,14 +88,20 @@ class Context:
         return (await self.market.resolve(text)).symbol
 
     async def follow_splits(self, *symbols: str) -> None:
-        """Of these symbols and of those in view. After one, what is staged is staged again."""
-        await follow_splits(self.session, self.market, [*symbols, *symbols_in_view(self.workspace)])
+        """Of these symbols, and once each, of those in view. After one, what is staged is staged again."""
+        await follow_splits(self.session, self.market, [*symbols, *self.newly_in_view()])
         if self.session.stored.workspace.marks.splits == self.workspace.marks.splits:
             return
         staged = self.staged
         self.discard()
         if staged:
             self.apply(*staged.commands, undoable=staged.undoable)
+
+    def newly_in_view(self) -> list[str]:
+        """The symbols in view that no earlier call has given."""
+        new = [symbol for symbol in symbols_in_view(self.workspace) if symbol not in self._seen]
+        self._seen.update(new)
+        return new
 
     def take_announcements(self) -> str:
         """What the user has yet to be told. It counts as told once what is staged is committed."""

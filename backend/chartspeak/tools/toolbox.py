@@ -92,7 +92,7 @@ class Toolbox:
             return answer
         edits = context.workspace.edits_since(chart.workspace)
         used = [symbol for key, edit in edits.items() for symbol in symbols_priced_in(key, edit.after)]
-        await follow_splits(context.session, context.market, [*used, context.chart.symbol])
+        await follow_splits(context.session, context.market, [*used, *context.newly_in_view()])
         if context.session.stored.workspace.marks.splits != context.workspace.marks.splits:
             context.chart, context.staged = chart, staged
             return await self._run_on_todays_basis(context, name, arguments)

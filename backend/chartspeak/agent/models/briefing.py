@@ -7,9 +7,11 @@ from chartspeak.agent.models.dialogue import Line, Wanted
 from chartspeak.agent.models.endpoint import Json, compact
 from chartspeak.agent.request import Message
 from chartspeak.analysis.compare import base_row
+from chartspeak.analysis.words import jump_text
 from chartspeak.core.errors import Refused
 from chartspeak.formulas.reference import briefing
 from chartspeak.market.bars import Bars
+from chartspeak.market.splits import suspected_within
 from chartspeak.market.timeline import bar_moment, shown_rows
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.tools.context import Context
@@ -151,7 +153,10 @@ async def _prices(context: Context) -> Json | str:
 def _summary(bars: Bars, rows: slice) -> Json:
     high, low = rows.start + int(bars.high[rows].argmax()), rows.start + int(bars.low[rows].argmin())
     last, base = len(bars) - 1, base_row(rows)
-    notes = [*bars.warnings]
+    notes = [
+        *bars.warnings,
+        *(jump_text(bars.symbol, each) for each in suspected_within(bars[base : rows.stop])),
+    ]
     if bars.source == "demo":
         notes.append("These prices are SIMULATED, not the market's.")
     if bars.stale:
