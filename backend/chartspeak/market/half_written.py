@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,13 @@ from chartspeak.market.bars import Bars
 
 _TAIL_BYTES = 4_096
 _ROWS_COMPARED = 40
+_NUMBER = re.compile(r"[-$]?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:[.,]([0-9]*))?")
+
+
+class _Number(NamedTuple):
+    value: float
+    decimals: str | None
+    """As written. None with no decimal mark."""
 
 
 def without_cut_row(data: bytes) -> bytes:
@@ -32,35 +40,24 @@ def without_cut_row(data: bytes) -> bytes:
 
 def _is_cut_price(cells: list[str], before: list[list[str]]) -> bool:
     """317.25 cut to 31, or to 317.2 in a file that writes 317.20. A cut volume fires nothing."""
-    earlier = [row[-1].strip() for row in before]
-    wholes, _, fractions = zip(
-        *(re.sub(",(?=\\d{1,2}$)", ".", each).partition(".") for each in earlier), strict=True
-    )
-    whole, mark, fraction = re.sub(",(?=\\d{0,2}$)", ".", cells[-1].strip()).partition(".")
-    if not all(re.fullmatch(r"[-$]?[\d,]+", each) for each in wholes):
+    *others, usual = map(_number, before[-1])
+    last = _number(cells[-1])
+    # A price stands alone after its time, or is like another cell of its row.
+    alike = (each for each in others if each and usual and 0.8 < each.value / usual.value < 1.25)
+    if not (last and usual and (not any(others[1:]) or any(alike))):
         return False
-    if not any(fractions):  # Whole numbers are prices only if they are like another cell of their rows.
-        is_price = all(len(row) == 2 or _is_like(row[-1], row[-2]) for row in before)
-        return is_price and len(whole) < len(wholes[-1]) and not _is_near(whole, wholes[-1])
-    widths = set(map(len, fractions))
-    is_padded = len(widths) == 1 and min(widths) > 1 and any(each.endswith("0") for each in fractions)
-    lacks_digits = not mark and len(whole) < len(wholes[-1]) and not _is_near(whole, wholes[-1])
-    return lacks_digits or (bool(mark) and not fraction) or (is_padded and len(fraction) < len(fractions[0]))
+    if last.decimals is None and last.value < usual.value / 5:
+        return True
+    earlier = [number.decimals or "" for row in before if (number := _number(row[-1]))]
+    is_padded = len(set(map(len, earlier))) == 1 and any(each[1:].endswith("0") for each in earlier)
+    return last.decimals == "" or (is_padded and len(last.decimals or "") < len(earlier[0]))
 
 
-def _is_like(number: str, other: str) -> bool:
-    return (
-        len(number) == len(other)
-        and number.isdecimal()
-        and other.isdecimal()
-        and abs(int(number) - int(other)) <= int(other) / 5
-    )
-
-
-def _is_near(number: str, other: str) -> bool:
-    """99 after 101 has lost no digit."""
-    one, two = (int(re.sub(r"\D", "", each) or 0) for each in (number, other))
-    return 5 * one > two
+def _number(cell: str) -> _Number | None:
+    """Without its sign. None for zero, too."""
+    match = _NUMBER.fullmatch(cell.strip())
+    value = match and float(f"{match[1].replace(',', '')}.{match[2] or 0}")
+    return _Number(value, match[2]) if match and value else None
 
 
 def has_lost_bars(new: Bars, old: Bars) -> bool:
