@@ -63,7 +63,7 @@ async def test_a_file_that_catches_up_on_the_past_fires_nothing(desk):
     desk.put(yesterday + 3 * MINUTE, 130, file="BTC-USD_1m")
     assert await desk.statuses() == ["armed", "armed"]
     desk.add(125)
-    assert await desk.statuses() == ["fired", "armed"]
+    assert await desk.statuses() == ["fired", "blind"]
 
 
 async def test_a_closing_alert_ignores_wicks_and_waits_for_the_bar_to_close(desk):
