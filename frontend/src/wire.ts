@@ -2,6 +2,7 @@
 
 export interface About {
   source: "yahoo" | "files" | "demo";
+  real_prices_on_offer: boolean;
   model: string | null;
   examples: string[];
   tools: ToolSummary[];
@@ -22,7 +23,7 @@ export interface AlertRow {
   id: string;
   symbol: string | null;
   list: string | null;
-  status: "armed" | "fired" | "expired" | "blind";
+  status: "armed" | "fired" | "expired" | "blind" | "paused";
   rule: string;
   formula: string;
   level: AlertLevel | null;
@@ -33,6 +34,7 @@ export interface AlertRow {
   unread: boolean;
   fired: Firing | null;
   firings: { [key: string]: Firing };
+  paused: { [key: string]: string };
 }
 
 export interface AlertsFrame {
@@ -304,6 +306,11 @@ export interface Indicator {
   color?: string | null;
 }
 
+export interface Jump {
+  day: string;
+  text: string;
+}
+
 export interface Level {
   id: string;
   label: string | null;
@@ -479,6 +486,8 @@ export interface Quote {
   source: "yahoo" | "files" | "demo";
   status: "live" | "closed" | "stale" | "simulated" | "file";
   opens_at: number | null;
+  delayed: boolean;
+  dated: string | null;
 }
 
 export interface Record {
@@ -597,11 +606,13 @@ export interface Series {
   shown: Span;
   older: boolean;
   newer: boolean;
+  ahead: number[];
   bar_s: number;
   lines: { [key: string]: { [key: string]: (number | null)[] } };
   plots: { [key: string]: Plot };
   base: Point;
   compare: Comparison[];
+  jumps: Jump[];
 }
 
 export interface SeriesRequest {
@@ -660,6 +671,7 @@ export interface ShownChart {
   explained: string | null;
   simulated: boolean;
   drawings: (Level | Trendline | Fibonacci | Plan)[];
+  announcements: string[];
 }
 
 export interface Span {

@@ -6,37 +6,43 @@ from dataclasses import replace
 import numpy as np
 
 from chartspeak.core.errors import NoPrices
-from chartspeak.core.interval import Interval
+from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.times import DAY_S, Times
 from chartspeak.formulas import ta
 from chartspeak.formulas.evaluate import values_on
 from chartspeak.formulas.tree import Node, Number, walk
 from chartspeak.market.alignment import rows_holding
 from chartspeak.market.bars import Bars, Values, without_unit_error_bars
+from chartspeak.market.quote import LONGEST_DELAY_S
 from chartspeak.market.resample import bar_end
+from chartspeak.market.splits import on_basis_of
 from chartspeak.market.view import MarketView
-from chartspeak.workspace.alerts import Alert, Direction, PriceWhenSet
+from chartspeak.workspace.alerts import Direction, PriceWhenSet
 
 SETTLE_S = 30
 """A bar's last trades can reach the source this long after it ends."""
 WARM_UP_PERIODS = 10
+_WESTMOST_ZONE_S = 8 * 3_600
 
 
 class AlertBars:
     """Made afresh whenever prices move. What it works out is shared by all the symbol's alerts."""
 
     def __init__(self, series: Iterable[Bars]) -> None:
-        finest_first = sorted(series, key=lambda bars: bars.interval.seconds)
-        self.series = {bars.interval: without_unit_error_bars(bars) for bars in finest_first}
+        finest_first = sorted(map(without_unit_error_bars, series), key=lambda bars: bars.interval.seconds)
+        daily = next((bars for bars in finest_first if bars.interval == DAILY), None)
+        agreeing = (on_basis_of(daily, bars) if daily else bars for bars in finest_first)
+        self.series = {bars.interval: bars for bars in agreeing if len(bars)}
         self.newest = _newest(list(self.series.values()))
         self._lines: dict[tuple[Node, Interval], Values] = {}
         self._rows: dict[tuple[str, str], Times] = {}
         self._probes: dict[tuple[Node, Interval, int, float], float] = {}
 
-    def serves(self, alert: Alert) -> bool:
-        """Whether it has the bars that the alert needs. Any will do for the touch of a price."""
-        plain = alert.trigger == "touch" and alert.price is not None and not (alert.indicator or alert.repeat)
-        return plain or alert.interval in self.series
+    def lags(self, interval: Interval) -> bool:
+        """Whether those bars end more than a trading day before the newest price."""
+        hours, own = self.newest.instrument.hours, self.series[interval]
+        missed = np.arange(hours.day_at(bar_end(own, -1) - 1) + 1, hours.day_at(self.newest.as_of) + 1)
+        return bool(hours.trades_on(missed).sum() > 1)
 
     def price_when_set(self, interval: Interval, now: float) -> PriceWhenSet:
         return price_when_set(self.newest, self.series[interval], now)
@@ -88,6 +94,7 @@ def price_when_set(newest: Bars, own: Bars, now: float) -> PriceWhenSet:
         close=newest.close[-1],
         unclosed_from=own.time[-1] + (closed_rows(own, now + SETTLE_S) == len(own)),
         clock=int(now),
+        close_before=newest.close[-2] if len(newest) > 1 else None,
     )
 
 
@@ -113,7 +120,20 @@ async def fetch_series(market: MarketView, symbol: str, intervals: Iterable[str]
 
 def closed_rows(bars: Bars, now: float) -> int:
     """How many of the bars are final."""
-    return len(bars) - (bars.stale or now < bar_end(bars, -1) + SETTLE_S)
+    return len(bars) - (bars.stale or now < final_at(bars))
+
+
+def final_at(bars: Bars) -> int:
+    """When the last bar is whole: once a feed's own time has passed its end.
+
+    A quiet stock's last trade may come well before the bell, so its day is also over a while after that.
+    """
+    hours, end = bars.instrument.hours, bar_end(bars, -1)
+    if hours.as_written and not bars.interval.intraday:
+        return end + _WESTMOST_ZONE_S
+    if bars.source in ("files", "demo") or bars.as_of >= end - 1:
+        return end + SETTLE_S
+    return max(end, hours.closes_at(hours.day_at(end - 1))) + LONGEST_DELAY_S
 
 
 def _newest(finest_first: list[Bars]) -> Bars:
@@ -139,8 +159,8 @@ def _split_bar(bars: Bars, row: int, armed: PriceWhenSet, direction: Direction) 
     if (bars.interval, bars.time[row]) != (armed.interval, armed.time):
         ends = bars.as_of if row == len(bars) - 1 else bars.time[row] + bars.interval.seconds
         return float(bars.close[row]) if ends > armed.as_of and bar_end(bars, row) > armed.as_of else None
-    if direction == "above" and bars.high[row] > armed.high:
+    if direction == "above" and bars.high[row] > armed.high + armed.rounding:
         return float(bars.high[row])
-    if direction == "below" and bars.low[row] < armed.low:
+    if direction == "below" and bars.low[row] < armed.low - armed.rounding:
         return float(bars.low[row])
-    return float(bars.close[row]) if bars.close[row] != armed.close else None
+    return float(bars.close[row]) if abs(bars.close[row] - armed.close) > armed.rounding else None

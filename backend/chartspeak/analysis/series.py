@@ -1,6 +1,7 @@
 """Everything that the page draws for one chart: bars, indicator lines and comparisons, on one time axis."""
 
 import asyncio
+from datetime import date
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,18 +9,20 @@ from pydantic import Field
 
 from chartspeak.analysis.compare import base_row, closes_beside
 from chartspeak.analysis.plots import Plot, Points, plotted, points_of
-from chartspeak.analysis.words import day
+from chartspeak.analysis.words import day, jump_text
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import FeedName
 from chartspeak.core.interval import DAILY, ChartInterval, Interval
 from chartspeak.core.prices import Point, Scale
-from chartspeak.core.times import DAY_S, Span, Time, Timeframe
+from chartspeak.core.times import DAY_S, Span, Time, Timeframe, moment
 from chartspeak.core.validation import Frozen
 from chartspeak.formulas.charted import drawn_lines
 from chartspeak.market.bars import COLUMNS, Bars, Values, without_unit_error_bars
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.quote import Quote
-from chartspeak.market.timeline import bar_s, shown_rows
+from chartspeak.market.resample import times_ahead
+from chartspeak.market.splits import suspected_within
+from chartspeak.market.timeline import AHEAD_BARS, bar_s, shown_rows
 from chartspeak.market.view import MarketView
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
@@ -60,6 +63,13 @@ class Comparison(Frozen):
     problem: str | None
 
 
+class Jump(Frozen):
+    """One that looks like a split. `adjust_for_split` takes its day."""
+
+    day: date
+    text: str
+
+
 class Columns(Frozen):
     symbol: str
     interval: str
@@ -85,8 +95,10 @@ class Series(Columns):
     """Whether there are bars before these."""
     newer: bool
     """Whether there are bars after these."""
+    ahead: list[int]
+    """When the next bars will start, by the calendar. A live frame leaves them out."""
     bar_s: float
-    """Beyond the first and last bars, one bar's width stands for this many seconds."""
+    """Before the first bar and beyond those `ahead`, one bar's width stands for this many seconds."""
     lines: dict[str, dict[str, Points]]
     """By indicator id, then by line name, the main line first."""
     plots: dict[str, Plot]
@@ -94,6 +106,8 @@ class Series(Columns):
     base: Point
     """The close from which percent changes are counted."""
     compare: tuple[Comparison, ...]
+    jumps: tuple[Jump, ...]
+    """Those among the bars shown."""
 
 
 async def build_series(market: MarketView, request: SeriesRequest, *, live: bool = False) -> Series:
@@ -116,9 +130,14 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
         ),
         older=rows.start > 0,
         newer=rows.stop < len(bars),
+        ahead=times_ahead(bars[rows], AHEAD_BARS).tolist() if rows.stop > rows.start and not live else [],
         bar_s=bar_s(bars),
         lines={key: lines for key, (_, lines) in drawn.items()},
         plots={key: plot for key, (plot, _) in drawn.items()},
+        jumps=tuple(
+            Jump(day=moment(split.time).date(), text=jump_text(symbol, split))
+            for split in suspected_within(bars[max(shown.start - 1, 0) : shown.stop])
+        ),
         base=Point.model_construct(time=int(bars.time[base]), price=float(bars.close[base])),
         compare=tuple(
             Comparison(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from chartspeak.core.instrument import FeedName, Instrument
 from chartspeak.core.interval import Interval
-from chartspeak.core.times import Times
+from chartspeak.core.times import TRUE_UTC, Times
 
 Values = NDArray[np.float64]
 COLUMNS = ("time", "open", "high", "low", "close", "volume")
@@ -18,6 +18,13 @@ class Dividend(NamedTuple):
     time: int
     """The daily bar on which the price first went without it."""
     amount: float
+
+
+class Split(NamedTuple):
+    time: int
+    """The first daily bar at the new price."""
+    ratio: float
+    """New shares for each old one: 10, or 0.1 for a reverse split."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +51,10 @@ class Bars:
     """Whole sentences, for the page and for replies."""
     dividends: tuple[Dividend, ...] | None = None
     """Oldest first. None where the feed does not tell of them."""
+    splits: tuple[Split, ...] = ()
+    """Oldest first: those that the feed or the trader has told of. The prices are adjusted for them."""
+    suspected_splits: tuple[Split, ...] = ()
+    """Jumps in a file that look like splits. The prices are as the file has them."""
 
     @property
     def symbol(self) -> str:
@@ -55,7 +66,9 @@ class Bars:
 
     @property
     def timezone(self) -> str:
-        return self.instrument.hours.timezone
+        """In which its times are shown."""
+        zone = self.instrument.shown_in or self.instrument.hours.timezone
+        return "UTC" if zone == TRUE_UTC else zone
 
     def __len__(self) -> int:
         return len(self.time)

@@ -7,7 +7,7 @@ import numpy as np
 
 from chartspeak.core.errors import NoPrices
 from chartspeak.core.interval import Interval
-from chartspeak.market.bars import COLUMNS, Bars, Dividend
+from chartspeak.market.bars import COLUMNS, Bars, Dividend, Split
 from chartspeak.market.instruments import instrument_of
 
 VERSION = 1
@@ -20,11 +20,12 @@ def pack(bars: Bars) -> bytes:
         "interval": bars.interval,
         "source": bars.source,
         "as_of": bars.as_of,
-        "timezone": bars.timezone,
+        "timezone": bars.instrument.shown_in or bars.instrument.hours.timezone,
         "currency": bars.instrument.currency,
         "slips": bars.unit_errors,
         "warnings": bars.warnings,
         "dividends": bars.dividends,
+        "splits": bars.splits,
     }
     # Steps between times repeat, and so compress to almost nothing.
     columns = [np.diff(bars.time, prepend=0), *(getattr(bars, name) for name in COLUMNS[1:])]
@@ -48,4 +49,5 @@ def unpack(data: bytes) -> Bars:
         dividends=None
         if about.get("dividends") is None
         else tuple(Dividend(*each) for each in about["dividends"]),
+        splits=tuple(Split(*each) for each in about.get("splits", ())),
     )

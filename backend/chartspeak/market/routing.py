@@ -8,7 +8,7 @@ from chartspeak.market.sources.cache import BarCache
 from chartspeak.market.sources.layered import LayeredSource
 
 
-@dataclass(frozen=True)
+@dataclass
 class Routing:
     main: Source
     imported: Source

@@ -11,6 +11,7 @@ from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.queue import Queue
 from chartspeak.workspace.account import Account, Terms
 from chartspeak.workspace.alerts import Alert
+from chartspeak.workspace.basis import Announcement, Basis
 from chartspeak.workspace.chart import Chart, Layout
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
@@ -18,6 +19,8 @@ from chartspeak.workspace.steps import Step
 from chartspeak.workspace.workspace import (
     ACCOUNT,
     ALERTS,
+    ANNOUNCEMENTS,
+    BASES,
     CHARTS,
     DRAWINGS,
     FORMULAS,
@@ -56,6 +59,8 @@ _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
     MATCHES: TypeAdapter(Matches),
     ACCOUNT: TypeAdapter(Account),
     TERMS: TypeAdapter(Terms),
+    BASES: TypeAdapter(Basis),
+    ANNOUNCEMENTS: TypeAdapter(Announcement),
 }
 
 

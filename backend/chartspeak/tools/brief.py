@@ -18,6 +18,7 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.lists import list_called
 from chartspeak.tools.progress import LONG_TIMEOUT_S
+from chartspeak.tools.splits import across_jumps
 from chartspeak.tools.survey import Failure, ask_each, daily_bars, failures_text, source_of, stale_text
 from chartspeak.workspace.commands import Keep, Rank
 from chartspeak.workspace.drawings import Level, Plan, Trendline
@@ -60,6 +61,7 @@ async def get_morning_brief(context: Context) -> Brief:
     """
     symbols = list_called(context, None).symbols
     fired = await _unread_alerts(context)
+    await context.follow_splits(*symbols)
 
     async def look_at(symbol: str) -> _Entry:
         daily, quote = await daily_bars(context, symbol), await context.market.quote(symbol)
@@ -80,6 +82,7 @@ async def get_morning_brief(context: Context) -> Brief:
         elsewhere and f"You also have unread alerts on {elsewhere}.",
         stale_text(entry.quote.symbol for entry in ranked if entry.quote.status == "stale"),
         failures_text(failed),
+        across_jumps(context, (entry.daily[-2:] for entry in ranked)),
     )
     rows = tuple(
         BriefRow(symbol=quote.symbol, quote=quote, reasons=tuple(reason.text for reason in found))
@@ -122,7 +125,7 @@ def _ranking_text(ranked: list[_Entry]) -> str:
     quiet = len(ranked) - len(notable)
     return sentences(
         *(
-            _entry_text(entry, dated=entry.daily.time[-1] < newest - _OLD_S)
+            _entry_text(entry, dated=bool(entry.quote.dated) or entry.daily.time[-1] < newest - _OLD_S)
             for entry in notable[:_SYMBOLS_SAID]
         ),
         rest and f"Also worth a look: {rest}.",

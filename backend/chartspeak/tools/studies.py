@@ -35,6 +35,7 @@ from chartspeak.tools.lists import ListName, list_called
 from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
 from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day
+from chartspeak.tools.splits import across_jumps
 from chartspeak.tools.survey import Failure, failures_text, source_of
 
 MOST_EVENTS = 100_000
@@ -118,6 +119,9 @@ async def study_event(
             and findings.events
             and "A list of today's members flatters the past, since those that failed are missing.",
             failures_text(failed),
+            across_jumps(
+                context, (bars[rows_between(bars, start, end)] for bars in studied if bars.suspected_splits)
+            ),
         ),
         source=source_of(context, (bars.symbol for bars in studied)),
         symbol=None if among else studied[0].symbol,
@@ -177,9 +181,7 @@ def _events(findings: Findings, horizon: int) -> tuple[Event, ...]:
 def _study_text(findings: Findings, subject: str, words: str, horizon: int, bars: Bars) -> str:
     own, base = findings.summary, findings.base
     unit = bars.interval.unit_name if bars.interval.size == 1 and not bars.interval.intraday else "bar"
-    later = counted(
-        horizon, "trading day" if unit == "day" and bars.instrument.hours.calendar != "always" else unit
-    )
+    later = counted(horizon, "trading day" if unit == "day" and not bars.instrument.hours.every_day else unit)
     if findings.first is None or findings.last is None:
         return f"{subject} has no bar in that time with {later} after it, so there is nothing to study."
     dates = f"from {day(findings.first, bars)} to {day(findings.last, bars)}"

@@ -43,6 +43,8 @@ class ToolSummary(Frozen):
 
 class About(Frozen):
     source: FeedName
+    real_prices_on_offer: bool
+    """Whether the demo is only a fallback, which `POST /api/real-prices` leaves."""
     model: str | None
     examples: tuple[str, ...]
     tools: list[ToolSummary]
@@ -74,6 +76,7 @@ async def delete_session(session_id: SessionId, services: Parts) -> None:
 async def read_session(session_id: SessionId, services: Parts) -> SessionState:
     """A session's chart. One that has never been changed reads as a new chart, and is not stored."""
     session = await services.sessions.open(session_id)
+    await services.follow_splits(session)
     return SessionState(epoch=session.head.epoch, seq=session.head.seq, chart_state=session.chart.shown())
 
 
@@ -115,6 +118,7 @@ async def read_about(services: Parts) -> About:
     tools = [ToolSummary(name=tool.name, description=tool.description) for tool in services.toolbox]
     return About(
         source=services.market.live.source,
+        real_prices_on_offer=services.market.real_prices.on_offer,
         model=model.name if model else None,
         examples=EXAMPLES,
         tools=tools,

@@ -23,10 +23,9 @@ from chartspeak.market.merging import merged, ratio_between, rescaled, scale_wor
 from chartspeak.market.packing import pack, unpack
 from chartspeak.market.pricefile import PriceFile, read_price_file
 from chartspeak.market.symbols.spelling import spell
-from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, Notice, Store
 
 INDEX = CHANNEL = "imports"
-RETRY_S = 1.0
 
 
 class Imported(Frozen):
@@ -170,16 +169,7 @@ class Imports(LocalFeed):
 
     async def keep_current(self) -> None:
         """Read the index again whenever any process may have changed it. Runs until cancelled."""
-        noticed = asyncio.Event()
-        while True:
-            try:
-                async with self._store.listening(CHANNEL, lambda _: noticed.set()):
-                    while True:
-                        noticed.clear()
-                        await self.read_index()
-                        await noticed.wait()
-            except StoreAway:
-                await asyncio.sleep(RETRY_S)
+        await self._store.on_each_notice(CHANNEL, self.read_index)
 
     def _currency_of(self, symbol: str) -> str | None:
         return next(filter(None, (entry.imported.currency for entry in self._index.get(symbol, ()))), None)

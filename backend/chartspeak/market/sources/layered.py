@@ -60,6 +60,11 @@ class LayeredSource(Source):
     def data_version(self, symbol: str) -> Hashable:
         return self._imported.data_version(symbol), self._main_has_it and self._main.data_version(symbol)
 
+    async def fetch_afresh(self, symbol: str) -> None:
+        await self._imported.fetch_afresh(symbol)
+        if await self._main.has(symbol):
+            await self._main.fetch_afresh(symbol)
+
     async def keep_pace(self, symbol: str) -> None:
         if await self._main.has(symbol):
             await self._main.keep_pace(symbol)
