@@ -31,18 +31,19 @@ export function closeDialog(): void {
   dialog.value = null;
 }
 
-function narrowerThan(widthPx: number): ReadonlySignal<boolean> {
-  const query = matchMedia(`(max-width: ${widthPx}px)`);
-  const narrow = signal(query.matches);
+function matching(media: string): ReadonlySignal<boolean> {
+  const query = matchMedia(media);
+  const holds = signal(query.matches);
   query.addEventListener("change", () => {
-    narrow.value = query.matches;
+    holds.value = query.matches;
   });
-  return narrow;
+  return holds;
 }
 
-export const phone = narrowerThan(760);
+/** Upright, or on its side. The style sheets have the same query. */
+export const phone = matching("(max-width: 760px), (max-width: 960px) and (max-height: 540px)");
 /** Too narrow for a button for each interval and timeframe, which then become menus. */
-export const cramped = narrowerThan(1080);
+export const cramped = matching("(max-width: 1080px)");
 
 export type ListName = "watchlist" | "alerts";
 

@@ -11,6 +11,7 @@ import { connect } from "./session/connection";
 import { sessionIdIsValid } from "./session/id";
 import { dropStaleSelections } from "./session/selection";
 import { followSystemTheme } from "./theme";
+import "./shortScreens.css";
 
 if (sessionIdIsValid) {
   connect();
