@@ -19,8 +19,8 @@ async def test_levels_are_drawn_with_their_record(chartspeak):
     assert answer["chart_commands"] == ["RESISTANCE:110.50", "SUPPORT:99.50"]
     assert answer["result"]["levels"][1]["touches"] == RANGE.time[[20, 40, 60]].tolist()
     assert answer["text"] == (
-        "Support at 99.50, 4.3% below the price, has held 3 times and not broken. "
-        "Resistance at 110.50, 6.2% above the price, has held 4 times and not broken."
+        "Support at 99.50, 4.3% below the price, has held 3 times and not broken since Apr 19, 2024. "
+        "Resistance at 110.50, 6.2% above the price, has held 4 times and not broken since Apr 5, 2024."
     )
 
 

@@ -27,15 +27,16 @@ def redraw(
 ) -> tuple[list[str], str]:
     """Draw these in place of the agent's earlier answer. Gives their ids, and a note on any line kept.
 
-    A line with an alert on it is kept, since erasing it would delete the alert.
+    A line with an alert or a label on it is kept, since erasing it would lose what the user added.
     """
     instrument, alerted = (
         context.chart.instrument,
         {line for alert in context.chart.alerts for line in alert.lines},
     )
     earlier = [old for old in context.chart.drawings if old.author == "agent" and is_earlier(old)]
-    context.apply(*(Erase(instrument, old.id) for old in earlier if old.id not in alerted))
-    kept = {place_of(old): old.id for old in earlier if old.id in alerted}
+    spared = alerted | {old.id for old in earlier if old.label}
+    context.apply(*(Erase(instrument, old.id) for old in earlier if old.id not in spared))
+    kept = {place_of(old): old.id for old in earlier if old.id in spared}
     ids = []
     for drawing in drawings:
         if place_of(drawing) in kept:
@@ -43,7 +44,8 @@ def redraw(
         else:
             context.apply(Draw(instrument, drawing))
             ids.append(context.chart.drawings[-1].id)
-    return ids, f"I kept {counted(len(kept), 'earlier line')} with an alert set." if kept else ""
+    why = "an alert set" if alerted.issuperset(kept.values()) else "a label or an alert"
+    return ids, f"I kept {counted(len(kept), 'earlier line')} with {why}." if kept else ""
 
 
 def is_forming(context: Context, bars: Bars) -> bool:

@@ -86,6 +86,6 @@ def _side_text(side: Side, levels: Sequence[FoundLevel], bars: Bars, decimals: i
     rest = listed([f"{money(level.price)} ({len(level.touches)} touches)" for level in others])
     return sentences(
         f"{side.title()} at {money(nearest.price)}, {distance(nearest.price, bars.close[-1])} the price, "
-        f"has held {times(nearest.held)} and {broken}.",
+        f"has held {times(nearest.held)} and {broken} since {day(nearest.touches[0], bars)}.",
         rest and f"Then {rest}.",
     )
