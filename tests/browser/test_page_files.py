@@ -6,7 +6,7 @@ import struct
 from playwright.sync_api import expect
 
 from tests.browser.page_driver import Tab
-from tests.browser.price_files import price_file, weekdays
+from tests.browser.price_files import price_file, sessions, weekdays
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -100,3 +100,13 @@ def test_a_picture_of_the_demo_is_the_chart_s_size_and_named_as_simulated(page, 
     signature, width = struct.unpack(">8s8xI", picture.path().read_bytes()[:20])
     assert signature == b"\x89PNG\r\n\x1a\n"
     assert abs(width - page.locator(".chart-canvas").bounding_box()["width"]) <= 2
+
+
+def test_an_intraday_file_named_with_a_slash_opens_on_its_bars_and_saves_all(page, demo_server, session):
+    tab = Tab(page, demo_server, session).open()
+    drop(page, "shares.csv", price_file(sessions(40, 5)))
+    tab.dialog.get_by_label("Symbol").fill("OWNCO/B")
+    tab.dialog.get_by_label("Time zone").select_option("UTC")
+    tab.button("Import").click()
+    expect(tab.legend).to_contain_text("OWNCO-B · 5m")
+    assert len(saved(tab, "Save bars as CSV").path().read_text().splitlines()) == 1 + 40 * 78

@@ -57,7 +57,7 @@ async def search_symbols(services: Parts, q: Short = "") -> list[Listing]:
     return await services.market.finder.search(q)
 
 
-@router.put("/bars/{symbol}", openapi_extra=A_FILE)
+@router.put("/bars/{symbol:path}", openapi_extra=A_FILE)
 async def import_bars(
     symbol: str,
     request: Request,
@@ -79,7 +79,7 @@ async def list_imports(services: Parts) -> list[Imported]:
     return await services.market.imports.listed()
 
 
-@router.delete("/imports/{symbol}", status_code=204)
+@router.delete("/imports/{symbol:path}", status_code=204)
 async def remove_import(symbol: str, services: Parts, interval: ChartInterval | None = None) -> None:
     """Remove a symbol's imported prices: of one interval, or all."""
     await services.market.imports.remove(symbol, interval)

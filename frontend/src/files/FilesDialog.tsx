@@ -1,11 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import { isIntraday } from "../chart/data/clock";
 import { Problem } from "../controls/attempt";
 import { Dialog } from "../controls/Dialog";
 import { inform } from "../controls/Toasts";
 import { Icon } from "../Icon";
 import { closeDialog } from "../layout";
-import { revision } from "../session/state";
+import { chart, revision } from "../session/state";
 import { press } from "../session/tools";
 import type { Imported } from "../wire";
 import { ImportForm } from "./ImportForm";
@@ -27,7 +28,7 @@ export function FilesDialog({ dropped }: { dropped: readonly File[] }) {
   function finish(imported: Imported) {
     done.value = [...done.value, imported];
     revision.value++;
-    press("load_chart", { symbol: imported.symbol });
+    show(imported);
     next();
     // Warnings keep the dialog open, so that they are read.
     if (waiting.value.length === 0 && done.value.every(({ warnings }) => warnings.length === 0)) {
@@ -62,6 +63,14 @@ export function FilesDialog({ dropped }: { dropped: readonly File[] }) {
       </div>
     </Dialog>
   );
+}
+
+/** In the file's own bars. On `auto`, a daily file needs no change of interval. */
+function show({ symbol, interval }: Imported): void {
+  const asked = chart.value?.interval;
+  const suits = asked === interval || (asked === "auto" && !isIntraday(interval));
+  press("load_chart", { symbol });
+  if (!suits) press("set_chart_interval", { interval });
 }
 
 function summary(imported: Imported): string {

@@ -1,7 +1,7 @@
 import { isIntraday } from "../chart/data/clock";
 import type { Series } from "../wire";
 
-type Bars = Pick<Series, "interval" | "time" | "open" | "high" | "low" | "close" | "volume">;
+export type Bars = Pick<Series, "interval" | "time" | "open" | "high" | "low" | "close" | "volume">;
 
 const COLUMNS = ["open", "high", "low", "close", "volume"] as const;
 

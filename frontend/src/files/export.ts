@@ -1,8 +1,8 @@
-import { messageOf } from "../api";
+import { get, messageOf } from "../api";
 import { warn } from "../controls/Toasts";
 import { chartHandle } from "../session/state";
 import type { Series } from "../wire";
-import { barsAsCsv } from "./csv";
+import { type Bars, barsAsCsv } from "./csv";
 
 export function savePicture(): void {
   const bars = barsOnChart();
@@ -13,9 +13,14 @@ export function savePicture(): void {
     .catch((error) => warn(messageOf(error)));
 }
 
+/** The whole history at the chart's interval, of which the chart holds only a part. */
 export function saveBars(): void {
-  const bars = barsOnChart();
-  if (bars) download(new Blob([barsAsCsv(bars)], { type: "text/csv" }), `${nameOf(bars)}.csv`);
+  const shown = barsOnChart();
+  if (!shown) return;
+  const query = new URLSearchParams({ symbol: shown.symbol, interval: shown.interval, timeframe: "MAX" });
+  get<Bars>(`/api/bars?${query}`)
+    .then((bars) => download(new Blob([barsAsCsv(bars)], { type: "text/csv" }), `${nameOf(shown)}.csv`))
+    .catch((error) => warn(messageOf(error)));
 }
 
 function barsOnChart(): Series | null {
