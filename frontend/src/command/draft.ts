@@ -1,14 +1,14 @@
 /** What is being typed, and what was typed before. Both outlive a reload. */
 
 import { createRef } from "preact";
-import { remembered } from "../remembered";
+import { remembered, sharedByTabs } from "../remembered";
 
 const KEPT_SENTENCES = 100;
 
 export const commandInput = createRef<HTMLInputElement>();
 export const draft = remembered("draft", "", sessionStorage);
 /** Newest first. */
-export const history = remembered<readonly string[]>("history", []);
+export const history = sharedByTabs<readonly string[]>("history", []);
 
 export function remember(sentence: string): void {
   history.value = [sentence, ...history.value.filter((other) => other !== sentence)].slice(0, KEPT_SENTENCES);
