@@ -5,7 +5,7 @@ import { ChartView } from "./chart";
 import { cramped, openDialog } from "./layout";
 import { followTable } from "./scans/scan";
 import { follow, reportRendered } from "./session/connection";
-import { chart, chartHandle, frame, health, live, revision, series } from "./session/state";
+import { chart, chartHandle, frame, health, live, revision, series, viewMoved } from "./session/state";
 import { changeOrWarn, press } from "./session/tools";
 import { theme } from "./theme";
 import { TimeframeButtons } from "./topbar/Timeframes";
@@ -32,6 +32,7 @@ export function ChartArea() {
       onFollow={follow}
       onRendered={reportRendered}
       onSeries={takeSeries}
+      onMoved={takeMoved}
       onEditIndicator={editIndicator}
       onClearMarks={clearMarks}
     >
@@ -42,6 +43,10 @@ export function ChartArea() {
 
 function takeSeries(shown: Series | null): void {
   series.value = shown;
+}
+
+function takeMoved(moved: boolean): void {
+  viewMoved.value = moved;
 }
 
 function clearMarks(): void {

@@ -6,6 +6,7 @@ export interface About {
   examples: string[];
   tools: ToolSummary[];
   spoken: { [key: string]: string };
+  signed_in: boolean;
 }
 
 export interface AlertLevel {
@@ -594,6 +595,7 @@ export interface Series {
   close: number[];
   volume: number[];
   quote: Quote;
+  timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
   shown: Span;
   older: boolean;
   newer: boolean;

@@ -25,6 +25,9 @@ function wipe({ canvas }, _x, _y, width, height) {
 
 after(context, "fillText", (context, text, x, y) => mark(context, x, y, { text }));
 after(context, "arc", (context, x, y, radius) => mark(context, x, y, { radius }));
+after(context, "drawImage", ({ canvas }, source) => {
+  if (!canvas.isConnected) marks.set(canvas, [...(marks.get(canvas) ?? []), ...(marks.get(source) ?? [])]);
+});
 after(context, "fillRect", wipe);
 after(context, "clearRect", wipe);
 after(WebSocket.prototype, "send", (socket, text) => {
@@ -49,5 +52,8 @@ probe.painted = async () => {
 
 /** Every text on a canvas that is not in the page: those of an exported picture. */
 probe.exported = () => [...marks].flatMap(([canvas, list]) => (canvas.isConnected ? [] : list.map(({ text }) => text)));
+
+probe.exportedCircles = () =>
+  [...marks].flatMap(([canvas, list]) => (canvas.isConnected ? [] : list.filter(({ radius }) => radius))).length;
 
 probe.receive = (frame) => probe.socket.dispatchEvent(new MessageEvent("message", { data: JSON.stringify(frame) }));

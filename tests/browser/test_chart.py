@@ -210,3 +210,38 @@ def test_simulated_prices_are_marked_on_the_chart_and_in_its_picture(page, demo_
         page.get_by_text("Save chart as PNG").click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")
     assert {"Simulated prices", "EMA 20"} <= set(page.evaluate("probe.exported()"))
+
+
+def test_the_interval_changes_under_the_pointer_with_bands_on(chart):
+    chart.call("add_chart_indicator", indicator="bollinger")
+    chart.call("compare_symbol", symbol="MSFT")
+    chart.open().page.mouse.move(*chart.at(0.6, 0.4))
+    for interval, timeframe in [("1h", "5D"), ("1d", "1Y")]:
+        chart.call("set_chart_interval", interval=interval, timeframe=timeframe)
+        expect(chart.legend()).to_contain_text(f"AAPL · {interval}")
+    assert [report["error"] for report in chart.sent("rendered") if report["error"]] == []
+
+
+def test_a_retracement_s_points_stand_on_the_candles_that_hold_them(chart):
+    chart.call("set_chart_interval", interval="1h", timeframe="1M")
+    times = {"low_time": seconds("2026-06-23T19:30Z"), "high_time": seconds("2026-06-25T00:00Z")}
+    chart.call("add_fibonacci_levels", low=199, high=201, **times)
+    chart.open().button("Select the next drawing").click()
+    for interval, timeframe, candles in [
+        ("1h", "1M", ["2026-06-23T19:30Z", "2026-06-25T13:30Z"]),
+        ("1d", "1M", ["2026-06-23T00:00Z", "2026-06-25T00:00Z"]),
+        ("1wk", "6M", ["2026-06-22T00:00Z", "2026-06-22T00:00Z"]),
+    ]:
+        chart.call("set_chart_interval", interval=interval, timeframe=timeframe)
+        assert [chart.time_at(x) for x, _ in chart.handles()] == [seconds(each) for each in candles]
+
+
+def test_a_pane_keeps_its_height_through_a_reload(chart):
+    chart.call("add_chart_indicator", indicator="RSI")
+    usual = chart.open().pane()["height"]
+    x, y = chart.at(0.5, 1)
+    chart.drag((x, y), (x, y - 200))
+    chart.painted()
+    dragged = chart.pane()["height"]
+    assert dragged < usual - 100
+    assert chart.open().pane()["height"] == pytest.approx(dragged, abs=2)

@@ -218,3 +218,15 @@ def test_a_selection_lasts_until_a_sentence_adds_or_changes_something_else(chart
     tab.say("remove it")
     state = chart.state()
     assert (state["indicators"], [line["price"] for line in state["drawings"]]) == ([], [195])
+
+
+def test_a_selected_line_outlasts_a_spare_backspace_and_its_picture_has_no_handles(chart):
+    chart.call("mark_price_level", price=200)
+    chart.open().button("Select the next drawing").click()
+    chart.page.locator("#command-line").press("Backspace")
+    chart.page.get_by_role("button", name="Files").click()
+    with chart.page.expect_download():
+        chart.page.get_by_text("Save chart as PNG").click()
+    assert chart.page.evaluate("probe.exportedCircles()") == 0
+    assert len(chart.handles()) == 1
+    assert chart.changes == []

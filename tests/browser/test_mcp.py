@@ -54,3 +54,12 @@ def test_an_assistant_lists_the_tools_and_changes_a_signed_in_chart(page, server
         thread.submit(asyncio.run, assist()).result()
     expect(page.get_by_role("banner")).to_contain_text("TSLA")
     expect(page.get_by_text("RSI 14").first).to_be_visible()
+
+
+def test_signing_out_brings_the_sign_in_form_back(page, server):
+    page.goto(server.url)
+    page.locator("input[name=token]").fill(TOKEN)
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Sign out").click()
+    page.locator("input[name=token]").wait_for()
+    assert page.context.cookies() == []

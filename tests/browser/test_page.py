@@ -3,6 +3,7 @@
 import gzip
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -194,3 +195,52 @@ def test_a_phone_fits_every_control_and_shows_the_reply_beside_the_chart(new_pag
         })
         .map(control => control.outerHTML)""")
     assert faults == []
+
+
+def test_the_focus_stays_near_when_a_row_or_a_dialog_s_opener_goes(tab):
+    page, lists = tab.page, tab.page.locator(".lists")
+    tab.server.call("watch_symbol", tab.session, symbols=["AAPL", "NVDA"])
+    tab.button("Remove AAPL from the watchlist").press("Enter")
+    expect(lists.locator(":focus")).to_contain_text("NVDA")
+    tab.button("Indicators").press("Enter")
+    page.keyboard.press("Escape")
+    expect(tab.button("Indicators")).to_be_focused()
+
+    tab.button("Alerts").press("Enter")
+    page.clock.install()
+    tab.button("Create an alert").press("Enter")
+    page.clock.fast_forward(10_000)
+    page.keyboard.type("900\n")
+    expect(lists.get_by_role("listitem")).to_have_count(1)
+    expect(page.locator("aside :focus, .command-line :focus")).to_have_count(1)
+
+
+def test_every_colour_of_text_can_be_read_in_both_themes(tab):
+    inks = ["text", "muted", "accent", "up", "down", "warn"]
+    inks += ["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "gray"]
+    for scheme in ("light", "dark"):
+        tab.page.emulate_media(color_scheme=scheme)
+        expect(tab.page.locator("html")).to_have_attribute("data-theme", scheme)
+        for paper in ("bg", "panel", "hover"):
+            assert [ink for ink in inks if contrast(tab.page, ink, paper) < 4.5] == []
+
+
+def contrast(page, *tokens):
+    """WCAG's ratio between two of the theme's colours."""
+    read = "names => names.map(name => getComputedStyle(document.body).getPropertyValue(`--${name}`))"
+    lights = []
+    for colour in page.evaluate(read, tokens):
+        digits = colour[1:] if len(colour) == 7 else "".join(2 * digit for digit in colour[1:])
+        parts = np.array(list(bytes.fromhex(digits))) / 255
+        linear = np.where(parts <= 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4)
+        lights.append(linear @ [0.2126, 0.7152, 0.0722] + 0.05)
+    return max(lights) / min(lights)
+
+
+def test_tabs_add_to_one_history(tab):
+    other = Tab(tab.page.context.new_page(), tab.server, tab.session).open()
+    tab.say("add RSI")
+    other.say("log scale")
+    for sentence in ("log scale", "add RSI"):
+        other.line.press("ArrowUp")
+        expect(other.line).to_have_value(sentence)

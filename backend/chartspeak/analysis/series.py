@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from chartspeak.analysis.compare import base_row, closes_beside
+from chartspeak.analysis.coverage import timeframe_shown
 from chartspeak.analysis.plots import Plot, Points, plotted, points_of
 from chartspeak.analysis.words import day
 from chartspeak.core.errors import Refused
@@ -79,6 +80,8 @@ class Columns(Frozen):
 
 class Series(Columns):
     quote: Quote
+    timeframe: Timeframe
+    """The one asked for, or MAX if the bars are too few to fill it."""
     shown: Span
     """The timeframe or span that was asked for, ends included. The arrays reach further, for panning."""
     older: bool
@@ -111,6 +114,7 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
     return Series(
         **columns(bars[rows]) | {"warnings": (*bars.warnings, *_lag(bars, quote), *undrawn)},
         quote=quote,
+        timeframe=timeframe_shown(bars, request.timeframe),
         shown=Span(
             start=bars.time[shown.start], end=max(bars.time[shown.stop - 1], bars.time[shown.start] + 1)
         ),

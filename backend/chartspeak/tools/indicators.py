@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from chartspeak.analysis.words import caveat
+from chartspeak.analysis.words import bar_name, caveat
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import ChartInterval
 from chartspeak.core.words import listed, sentences
@@ -179,8 +179,12 @@ async def get_indicator_value(
     subject = f"{bars.symbol}'s {title_of(wanted.but(interval=None))} on {bars.interval.bars_name}"
     names = [(row.lines[name].words or name).removesuffix(" line") for name in trees]
     details = "".join(f", {name} {said}" for name, said in zip(names[1:], others, strict=True) if said)
+    # The legend reads the last bar in view, so a chart that looks back shows another figure.
+    span = context.view.span or context.chart.span
+    looks_back = span is not None and span.end < bars.time[-1]
+    when = f" That is {bar_name(bars, -1)}." if looks_back else ""
     text = (
-        f"{subject} is {main}{details}."
+        f"{subject} is {main}{details}.{when}"
         if main
         else f"{subject} has no value. {why_no_value(main_line(wanted), bars)}"
     )

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from chartspeak.analysis.coverage import timeframe_shown
 from chartspeak.analysis.words import day
-from chartspeak.core.errors import Refused
+from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.interval import DAILY, ChartInterval, Interval
 from chartspeak.core.times import DAY_S, Span, Timeframe
 from chartspeak.core.words import calendar_day, counted, sentences
@@ -22,6 +23,8 @@ FEWEST_BARS = 3
 SPARSE_BARS = 10
 CROWDED_BARS = 10_100
 """By the calendar: a week of minutes, a month of five minutes, a year of hours."""
+SAME_VIEW_SHARE = 0.03
+"""A view that has moved by less than this share of its bars still counts as its timeframe, as on the page."""
 
 TIMEFRAME_NAMES: dict[Timeframe, str] = {
     "1D": "one day",
@@ -122,6 +125,21 @@ async def view_name(context: Context) -> str:
     chart = context.chart
     interval = await context.market.nearest_interval(chart.symbol, chart.interval, chart.timeframe)
     return f"{'the chosen dates' if chart.span else TIMEFRAME_NAMES[chart.timeframe]} in {interval.bars_name}"
+
+
+async def view_as_seen(context: Context) -> str:
+    """By its dates, if a pan, a zoom or a short history has made the timeframe's name untrue."""
+    try:
+        bars = await context.bars()
+    except NoPrices:
+        return await view_name(context)
+    timeframe = context.chart.timeframe
+    asked, seen = shown_rows(bars, timeframe), context.rows_in_view(bars)
+    moved_bars = max(abs(seen.start - asked.start), abs(seen.stop - asked.stop))
+    moved = moved_bars > 1 + SAME_VIEW_SHARE * (asked.stop - asked.start)
+    if moved or context.chart.span or timeframe_shown(bars, timeframe) != timeframe:
+        return f"{_extent(bars[seen])} in {bars.interval.bars_name}"
+    return await view_name(context)
 
 
 def _usual_timeframe(context: Context, interval: Interval) -> Timeframe:

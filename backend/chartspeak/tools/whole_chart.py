@@ -9,7 +9,7 @@ from chartspeak.formulas.charted import title_of
 from chartspeak.tools.answer import Removed
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.spans import view_name
+from chartspeak.tools.spans import view_as_seen
 from chartspeak.workspace.commands import Clear, Clearable
 from chartspeak.workspace.drawings import Author
 from chartspeak.workspace.state import ChartState
@@ -22,7 +22,7 @@ async def get_current_chart_state(context: Context) -> dict[str, Any]:
     """Say what is on the chart: symbol, timeframe, indicators, comparisons, and drawings with their ids."""
     chart = context.chart
     sentences = [
-        f"{chart.symbol}, {await view_name(context)}{', on a log scale' if chart.scale == 'log' else ''}."
+        f"{chart.symbol}, {await view_as_seen(context)}{', on a log scale' if chart.scale == 'log' else ''}."
     ]
     drawings = [described(drawing) for drawing in chart.drawings[:DRAWINGS_NAMED]]
     if unnamed := len(chart.drawings[DRAWINGS_NAMED:]):

@@ -58,6 +58,8 @@ class Access:
                 )
         elif path in ("/", "/signin") and method == "POST":
             return _from_another_site(connection) or await self._sign_in(Request(connection.scope, receive))
+        elif path == "/signout" and method == "POST":
+            return _from_another_site(connection) or _signed_out()
         elif path == "/signin":
             return _sign_in_page(200)
         elif not await self._admits(connection):
@@ -103,6 +105,12 @@ def _from_another_site(connection: HTTPConnection) -> Response | None:
             "path"
         ] not in ("/", "/docs")
     return _refusal(403, "Pages of other sites may not use this server.") if foreign else None
+
+
+def _signed_out() -> Response:
+    response = Response(status_code=204)
+    response.delete_cookie(COOKIE, httponly=True, samesite="lax")
+    return response
 
 
 def _refusal(status: int, detail: str) -> Response:

@@ -67,5 +67,6 @@ def create_app(settings: Settings) -> FastAPI:
     app.mount("/assets", StaticFiles(directory=PAGE / "assets", check_dir=False))
     handle_errors(app)
     app.add_middleware(BodyLimits)
+    app.state.needs_token = settings.token is not None
     app.add_middleware(Access, token=settings.token.get_secret_value() if settings.token else None)
     return app

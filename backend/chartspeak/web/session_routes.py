@@ -16,6 +16,7 @@ from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.sessions import SessionSummary
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.definition import SchemaFormat
+from chartspeak.web.access import COOKIE
 from chartspeak.web.deps import Parts
 from chartspeak.workspace.state import ShownChart
 
@@ -48,6 +49,8 @@ class About(Frozen):
     tools: list[ToolSummary]
     spoken: dict[str, str]
     """How to say the indicators' titles that are not spelled out."""
+    signed_in: bool
+    """Whether the caller came with the sign-in cookie, and so can sign out."""
 
 
 @router.post("/agent/voice-query", response_model=Reply)
@@ -109,7 +112,7 @@ async def list_tools(
 
 
 @router.get("/about")
-async def read_about(services: Parts) -> About:
+async def read_about(request: Request, services: Parts) -> About:
     """What this server runs on, and sentences that it understands."""
     model = services.orchestrator.model
     tools = [ToolSummary(name=tool.name, description=tool.description) for tool in services.toolbox]
@@ -119,4 +122,5 @@ async def read_about(services: Parts) -> About:
         examples=EXAMPLES,
         tools=tools,
         spoken={row.title: row.spoken for row in INDICATORS.values() if row.spoken},
+        signed_in=request.app.state.needs_token and COOKIE in request.cookies,
     )

@@ -51,6 +51,7 @@ export function ChartView(props: Props) {
       onFollow: (request) => latest.current.onFollow(request),
       onRendered: (seq, error) => latest.current.onRendered(seq, error),
       onSeries: (series) => latest.current.onSeries(series),
+      onMoved: (moved) => latest.current.onMoved(moved),
     });
     setChart(controller);
     return () => controller.stop();

@@ -24,6 +24,10 @@ import { readout } from "./readout";
 
 /** More bars are fetched when the view comes this near to either end of those held. */
 const PAGE_MARGIN_BARS = 20;
+/** In less than this, the time axis leaves no room for bars. */
+const LEAST_HEIGHT_PX = 60;
+/** A view that has moved by less than this share of its bars still counts as its timeframe. */
+const SAME_VIEW_SHARE = 0.03;
 /** Repeating one of these changes nothing in the state, yet asks for the view to be put back. */
 const REFRAMING = /^(LOAD|TIMEFRAME|INTERVAL|RANGE)\b/;
 
@@ -32,6 +36,8 @@ export interface Ports {
   onFollow(request: SeriesRequest): void;
   onRendered(seq: number, error: string | null): void;
   onSeries(series: Series | null): void;
+  /** Whether a pan or a zoom has taken the view off the span that was asked for. */
+  onMoved(moved: boolean): void;
 }
 
 /** The bar that was chosen among those that an answer found. It shows for as long as that answer's marks do. */
@@ -66,6 +72,12 @@ export class Controller {
   readonly bar = computed(() =>
     nearestRow(this.scene.value?.series.time ?? [], this.pointed.value ?? this.lastInView.value),
   );
+  /** Whether the legend, with no crosshair, describes some bar other than the newest. */
+  readonly endsEarly = computed(
+    () =>
+      this.scene.value?.series.newer ||
+      this.lastInView.value < (this.scene.value?.series.time.length ?? 0) - 1,
+  );
   readonly lookingBack = computed(
     () =>
       this.scene.value?.series.newer ||
@@ -80,6 +92,9 @@ export class Controller {
   private palette;
   private frame: StateFrame | null = null;
   private reframe = true;
+  /** How many bars the view spanned when it was last put on its timeframe. */
+  private framedBars = 0;
+  private exporting = false;
 
   constructor(
     private readonly host: HTMLElement,
@@ -148,7 +163,7 @@ export class Controller {
   }
 
   resetView(): void {
-    if (this.scene.value) this.surface.frame(this.scene.value.series.shown);
+    if (this.scene.value) this.frameView(this.scene.value);
   }
 
   toNewest(): void {
@@ -194,7 +209,7 @@ export class Controller {
     const bar = nearestRow(scene.series.time, this.lastInView.value);
     return picture(
       scene,
-      this.surface.screenshot(),
+      this.plainScreenshot(),
       this.host.clientWidth,
       this.surface.boxes(),
       readout(scene, bar),
@@ -223,8 +238,9 @@ export class Controller {
     }
     try {
       this.place(this.paint(chart_state, state.series), byHand);
-      await this.surface.painted();
-      this.ports.onRendered(seq, null);
+      const fits = this.host.clientHeight >= LEAST_HEIGHT_PX;
+      if (fits) await this.surface.painted();
+      this.ports.onRendered(seq, fits ? null : "The window is too small to show the chart.");
     } catch (error) {
       this.problem.value = { message: messageOf(error), retrying: false };
       this.ports.onRendered(seq, messageOf(error));
@@ -244,12 +260,37 @@ export class Controller {
     const { time, shown } = scene.series;
     if (this.reframe) {
       this.reframe = false;
-      const rows = this.surface.frame(shown);
+      const rows = this.frameView(scene);
       this.headroom.review(scene, rows, "view");
       this.lastInView.value = rows[1];
     } else {
       const rows = this.surface.visibleRows() ?? [0, barAt(time, shown.end)];
       this.headroom.review(scene, rows, byHand ? "by hand" : "state");
+    }
+  }
+
+  private frameView({ series }: Scene): [number, number] {
+    const rows = this.surface.frame(series.shown);
+    this.framedBars = rows[1] - rows[0];
+    return rows;
+  }
+
+  /** The view follows live bars, so it is judged by its width and its right edge. */
+  private hasMoved({ series }: Scene, [first, last]: [number, number]): boolean {
+    const widened = last - first - this.framedBars;
+    const shifted = last - barAt(series.time, series.shown.end);
+    return Math.max(Math.abs(widened), Math.abs(shifted)) > 1 + this.framedBars * SAME_VIEW_SHARE;
+  }
+
+  /** Without the handles of a selected line. */
+  private plainScreenshot(): HTMLCanvasElement {
+    this.exporting = true;
+    this.surface.redraw();
+    try {
+      return this.surface.screenshot();
+    } finally {
+      this.exporting = false;
+      this.surface.redraw();
     }
   }
 
@@ -274,6 +315,7 @@ export class Controller {
       this.plotWidth.value = this.surface.projection()?.width ?? 0;
       this.lastInView.value = rows[1];
     });
+    this.ports.onMoved(this.hasMoved(this.scene.value, rows));
     if (rows[0] < PAGE_MARGIN_BARS) void this.feed.page("older");
     else if (rows[1] >= this.scene.value.series.time.length - PAGE_MARGIN_BARS) void this.feed.page("newer");
   }
@@ -326,14 +368,15 @@ export class Controller {
     const legend = this.legendCorner.peek();
     const [front, back]: [Figure[], Figure[]] = [[], []];
     for (const drawing of this.sketch.drawings.peek().toReversed()) {
-      const active = [selected, hovered, ""].includes(drawing.id);
+      const active = !this.exporting && [selected, hovered, ""].includes(drawing.id);
       const explained = drawing.id === selected || drawing.id === scene.chart.explained;
       const inFront = explained || !drawing.id || drawing.type === "plan";
       (inFront ? front : back).push(figureOf(drawing, { scene, projection, legend, active, explained }));
     }
-    const dots = aim
-      ? [{ x: projection.x(aim.time), y: projection.y(aim.price), color: scene.palette.blue, grip: 0 }]
-      : [];
+    const dots =
+      aim && !this.exporting
+        ? [{ x: projection.x(aim.time), y: projection.y(aim.price), color: scene.palette.blue, grip: 0 }]
+        : [];
     return [{ dots }, ...front, ...back];
   }
 

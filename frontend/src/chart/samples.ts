@@ -48,6 +48,7 @@ export function seriesAt(time: number[], changes: Partial<Series> = {}): Series 
     low: column(98),
     close: column(101),
     volume: column(1_000),
+    timeframe: "1Y",
     shown: { start, end },
     older: false,
     newer: false,

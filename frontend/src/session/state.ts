@@ -25,6 +25,8 @@ export const progress = signal<ProgressFrame | null>(null);
 export const newestReply = signal<Reply | null>(null);
 
 export const series = signal<Series | null>(null);
+/** Whether a pan or a zoom has taken this tab's view off the timeframe. */
+export const viewMoved = signal(false);
 export const live = signal<Series | null>(null);
 
 /** The series on the chart, or null while that of a newly loaded symbol is on its way. */
@@ -35,6 +37,11 @@ export const shownSeries = computed(() =>
 export const shownSymbol = computed(() => chart.value?.symbol);
 /** The bars actually shown, which `auto` or a source without the interval asked for may decide. */
 export const shownInterval = computed(() => shownSeries.value?.interval);
+
+/** The timeframe in view: none after a pan, a zoom or a choice of dates, and MAX if the bars are too few to fill it. */
+export const shownTimeframe = computed(() =>
+  chart.value?.span || viewMoved.value ? undefined : (shownSeries.value ?? chart.value)?.timeframe,
+);
 
 export const quote = computed(() => {
   const fetched = shownSeries.value?.quote ?? null;

@@ -9,7 +9,8 @@ import { Icon } from "../Icon";
 import { SHORTCUTS } from "../keys";
 import { openDialog, panelOpen, phone } from "../layout";
 import logo from "../logo.svg";
-import { chart, health, quote } from "../session/state";
+import { signOut } from "../session/signOut";
+import { about, chart, health, quote } from "../session/state";
 import { press } from "../session/tools";
 import { switchTheme, theme } from "../theme";
 import type { Quote } from "../wire";
@@ -92,6 +93,7 @@ function PageButtons() {
       { label: other, icon: themeIcon, run: switchTheme },
       { label: "Help", icon: "help", run: SHORTCUTS.help.run },
     ];
+    if (about.value?.signed_in) items.push({ label: "Sign out", icon: "signout", run: signOut });
     return (
       <div class="page-buttons">
         <Menu label="More" items={items}>
@@ -107,6 +109,7 @@ function PageButtons() {
       </Menu>
       <IconButton icon={themeIcon} label={other} onClick={switchTheme} />
       <IconButton icon="help" label="Help" shortcut={SHORTCUTS.help.keys} onClick={SHORTCUTS.help.run} />
+      {about.value?.signed_in && <IconButton icon="signout" label="Sign out" onClick={signOut} />}
       <IconButton
         icon="panel"
         label={panelOpen.value ? "Hide the side panel" : "Show the side panel"}

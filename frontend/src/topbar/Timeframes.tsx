@@ -1,15 +1,14 @@
 import { Menu } from "../controls/Menu";
 import { Icon } from "../Icon";
-import { chart } from "../session/state";
+import { shownTimeframe } from "../session/state";
 import { press } from "../session/tools";
 import { entries, TIMEFRAMES } from "./choices";
 
 function timeframes() {
-  const shown = chart.value;
   return entries(TIMEFRAMES).map(([timeframe, label]) => ({
     timeframe,
     label,
-    chosen: timeframe === shown?.timeframe && !shown.span,
+    chosen: timeframe === shownTimeframe.value,
     run: () => press("set_chart_timeframe", { timeframe }),
   }));
 }

@@ -89,16 +89,23 @@ function RecentCommands() {
   );
 }
 
+/** A symbol that lacks the interval asked for is shown in another, and that is the one to mark. */
+function markedInterval(): string | undefined {
+  const asked = chart.value?.interval;
+  return asked === "auto" ? asked : (shownInterval.value ?? asked);
+}
+
 function IntervalButtons() {
+  const marked = markedInterval();
   return (
     <fieldset class="options" aria-label="Interval">
-      {intervalsWith(chart.value?.interval).map(([interval, { short, long }]) => (
+      {intervalsWith(marked).map(([interval, { short, long }]) => (
         <button
           key={interval}
           type="button"
           class={interval === shownInterval.value ? "button in-use" : "button"}
           title={long}
-          aria-pressed={interval === chart.value?.interval}
+          aria-pressed={interval === marked}
           onClick={() => press("set_chart_interval", { interval })}
         >
           {short}
@@ -109,9 +116,10 @@ function IntervalButtons() {
 }
 
 function IntervalMenu() {
-  const items = intervalsWith(chart.value?.interval).map(([interval, { short, long }]) => ({
+  const marked = markedInterval();
+  const items = intervalsWith(marked).map(([interval, { short, long }]) => ({
     label: interval === "auto" ? short : long,
-    chosen: interval === chart.value?.interval,
+    chosen: interval === marked,
     run: () => press("set_chart_interval", { interval }),
   }));
   return (

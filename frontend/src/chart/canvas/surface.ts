@@ -14,6 +14,7 @@ import { barAt, nearestRow, positionOf } from "../data/timeline";
 import type { Figure, Projection } from "./figure";
 import { Layer } from "./layer";
 import { OPTIONS, priceMargins, STUDY_AXIS, themed, VOLUME_MARGINS } from "./options";
+import { keepShare, shareOf } from "./paneShares";
 import { type PanePlan, panesOf, type Row, type SeriesPlan, VOLUME_SCALE } from "./panes";
 import type { Scene } from "./scene";
 import { PRICE_PANE } from "./studies";
@@ -21,8 +22,6 @@ import { TimeAxis } from "./timeAxis";
 
 type Plotted = ISeriesApi<SeriesType, number>;
 
-/** Against 1 for each indicator's pane. */
-const PRICE_PANE_SHARE = 3.6;
 /** As shares of the bars shown: room for the first date's label, and room after the newest bar. */
 const LEFT_MARGIN = 0.02;
 const RIGHT_MARGIN = 0.06;
@@ -199,7 +198,6 @@ export class Surface {
   }
 
   private arrange(plans: PanePlan[], newData: boolean): void {
-    const shares = new Map(this.panes.map(({ id }, index) => [id, this.paneApi(index).getStretchFactor()]));
     // Panes are reused by position, so from the first that differs they are built again.
     const kept = this.panes.findIndex(({ id }, index) => id !== plans[index]?.id);
     while (kept >= 0 && this.panes.length > kept) {
@@ -208,18 +206,18 @@ export class Surface {
     }
     plans.forEach((plan, index) => {
       const isNew = index === this.panes.length;
-      if (isNew) this.addPane(plan.id, shares.get(plan.id));
+      if (isNew) this.addPane(plan.id);
       this.fill(index, plan, newData);
       if (isNew && index === 0)
         this.chart.priceScale(VOLUME_SCALE).applyOptions({ scaleMargins: VOLUME_MARGINS });
     });
   }
 
-  private addPane(id: string, share: number | undefined): void {
+  private addPane(id: string): void {
     const index = this.panes.length;
     const pane = index === 0 ? this.paneApi(0) : this.chart.addPane();
     pane.setPreserveEmptyPane(true);
-    pane.setStretchFactor(share ?? (index === 0 ? PRICE_PANE_SHARE : 1));
+    pane.setStretchFactor(shareOf(id));
     pane.priceScale("right").applyOptions(STUDY_AXIS);
     const layer = new Layer({
       palette: () => (this.scene as Scene).palette,
@@ -231,6 +229,7 @@ export class Surface {
         return scene && index === 0 ? values.map((price) => price * scene.factor) : values;
       },
       painted: () => {
+        keepShare(id, pane.getStretchFactor());
         if (index > 0) return;
         this.paints += 1;
         this.ports.painted();

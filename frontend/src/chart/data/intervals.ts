@@ -39,6 +39,17 @@ export function rowsSpanned(
   return rows[0] <= rows[1] ? rows : null;
 }
 
+/**
+ * The time of the candle that holds a drawing's point, or the point's own time if no candle does.
+ * A point does not record its interval, but one from daily bars is at midnight UTC, where few shorter bars open.
+ */
+export function candleTime(candles: Candles, time: number): number {
+  const times = candles.series.time;
+  if (times[barAt(times, time)] === time) return time;
+  const row = rowHolding(candles, time, time % DAY_S === 0 ? "1d" : "1s");
+  return row === null ? time : (times[row] as number);
+}
+
 function barEnd(time: number, interval: string): number {
   if (isIntraday(interval)) return time + secondsOf(interval);
   const [count, date] = [Number.parseInt(interval, 10), new Date(time * 1000)];

@@ -5,6 +5,7 @@ import type { AlertRow, ShownAlert, ShownChart } from "../../wire";
 import { across, clipped, type Figure, type Projection, type XY } from "../canvas/figure";
 import type { Scene } from "../canvas/scene";
 import { PRICE_PANE, type Study } from "../canvas/studies";
+import { candleTime } from "../data/intervals";
 import { fullText } from "../data/prices";
 import { extension } from "./figures";
 import type { Drawing } from "./kinds";
@@ -38,7 +39,7 @@ export function alertFigure(
   const onPrice = !study || study.pane === PRICE_PANE;
   const fired = onPrice && row?.fired;
   const dots = fired
-    ? [{ x: projection.x(fired.time), y: projection.y(fired.price), color: palette.warn }]
+    ? [{ x: projection.x(candleTime(scene, fired.time)), y: projection.y(fired.price), color: palette.warn }]
     : [];
 
   if (alert.price !== undefined) {

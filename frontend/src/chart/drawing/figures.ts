@@ -16,6 +16,7 @@ import {
 import { faded, type Token } from "../canvas/palette";
 import type { Scene } from "../canvas/scene";
 import { isIntraday } from "../data/clock";
+import { candleTime } from "../data/intervals";
 import { fullText, roundedText } from "../data/prices";
 import { barAt } from "../data/timeline";
 import { type Drawing, NAMES } from "./kinds";
@@ -139,7 +140,7 @@ function trendline(drawing: Trendline, look: Look): Figure {
 function fibonacci(drawing: Fibonacci, look: Look): Figure {
   const { scene, projection, active } = look;
   const [first, second] = drawing.points;
-  const [start, end] = pixels(drawing.points, projection) as [XY, XY];
+  const [start, end] = pixels(onCandles(drawing.points, scene), projection) as [XY, XY];
   const [left, right] = [Math.min(start.x, end.x), Math.max(start.x, end.x)];
   if (left > projection.width) return {};
   const gray = scene.palette[COLORS.fibonacci];
@@ -178,7 +179,7 @@ function fibonacci(drawing: Fibonacci, look: Look): Figure {
 function plan(drawing: Plan, look: Look): Figure {
   const { scene, projection, active } = look;
   const { text: ink, down, up, bg } = scene.palette;
-  const planned = projection.x(drawing.points[0].time);
+  const planned = projection.x(candleTime(scene, drawing.points[0].time));
   if (planned > projection.width) return {};
   const left = Math.max(
     0,
@@ -252,17 +253,23 @@ function touches(
   if (!evidence || !look.explained) return { dots: [], captions: [] };
   const { series } = look.scene;
   const zone = isIntraday(evidence.interval) ? series.timezone : "UTC";
-  const places = pixels(evidence.touches, look.projection);
+  const onBars = onCandles(evidence.touches, look.scene);
+  const places = pixels(onBars, look.projection);
   let tier = 0;
   const captions = evidence.touches.map(({ time, price: touched }, n): Caption => {
     const { x, y } = places[n] as XY;
-    const row = barAt(series.time, time);
+    const row = barAt(series.time, (onBars[n] as Point).time);
     const atLow = touched < ((series.high[row] ?? 0) + (series.low[row] ?? 0)) / 2;
     tier = x - (places[n - 1]?.x ?? -Infinity) < DATE_WIDTH ? (tier + 1) % 3 : 0;
     const clear = atLow ? Math.max(y + 18, bottom + 12) + 16 * tier : Math.min(y - 18, top - 12) - 16 * tier;
     return { x, y: clear, text: day(time, zone), color, align: "center" };
   });
   return { dots: places.map((place) => ({ ...place, color })), captions };
+}
+
+/** Not for a trendline's ends: it must run where the server reads it, or its alerts would fire off the line. */
+function onCandles(points: readonly Point[], scene: Scene): Point[] {
+  return points.map((point) => ({ ...point, time: candleTime(scene, point.time) }));
 }
 
 function pixels(points: readonly Point[], projection: Projection): XY[] {

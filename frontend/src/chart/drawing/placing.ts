@@ -3,6 +3,7 @@
 import type { Point } from "../../wire";
 import type { Grip, Projection, XY } from "../canvas/figure";
 import type { Scene } from "../canvas/scene";
+import { candleTime } from "../data/intervals";
 import { rounded } from "../data/prices";
 import { nearestRow, timeAt } from "../data/timeline";
 import type { Drawing } from "./kinds";
@@ -11,7 +12,7 @@ import type { Drawing } from "./kinds";
 const SNAP_SIDEWAYS = 4;
 
 export interface Placing {
-  scene: Pick<Scene, "series" | "candles">;
+  scene: Pick<Scene, "series" | "candles" | "clock">;
   projection: Projection;
   /** How near, in pixels, a high or low must be to attract a point. 0 turns snapping off. */
   pull: number;
@@ -63,7 +64,7 @@ export function dragged(placing: Placing, drawing: Drawing, grip: Grip, from: XY
   }
   const bars = Math.round(dx / projection.spacing);
   const points = mapped(drawing.points, (point, index) => {
-    const x = projection.x(point.time);
+    const x = projection.x(drawing.type === "trendline" ? point.time : candleTime(scene, point.time));
     if (grip !== "whole")
       return grip === index ? pointAt(placing, { x: x + dx, y: carried(point.price) }) : point;
     const time = bars ? timeAt(scene.series, projection.position(x) + bars) : point.time;

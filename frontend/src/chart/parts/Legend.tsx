@@ -40,7 +40,10 @@ export function Legend({ chart, onEditIndicator, onClearMarks }: Props & { onCle
       <div class="legend-pane legend-top" ref={top}>
         {bar && line(bar)}
         {scene && time !== undefined && (
-          <time class="visually-hidden" dateTime={new Date(time * 1000).toISOString()}>
+          <time
+            class={chart.endsEarly.value ? "legend-date" : "visually-hidden"}
+            dateTime={new Date(time * 1000).toISOString()}
+          >
             {scene.clock.full(time)}
           </time>
         )}
