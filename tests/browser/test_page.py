@@ -244,3 +244,16 @@ def test_tabs_add_to_one_history(tab):
     for sentence in ("log scale", "add RSI"):
         other.line.press("ArrowUp")
         expect(other.line).to_have_value(sentence)
+
+
+@pytest.mark.parametrize("prices", ["demo_server", "files_server"])
+def test_an_empty_conversation_offers_three_sentences_that_work_on_its_prices(page, request, prices, session):
+    tab = Tab(page, request.getfixturevalue(prices), session).open()
+    offers = page.locator(".welcome .chip")
+    expect(offers).to_have_count(3)
+    _, scan, question = offers.all_inner_texts()
+    offers.first.click()
+    expect(tab.legend).to_contain_text("RSI 14")
+    assert "no answer" not in tab.say(scan).inner_text()
+    expect(page.get_by_role("region", name="Scan results").get_by_role("row").nth(5)).to_be_visible()
+    expect(tab.say(question).locator(".reply-text")).to_contain_text("worst fall")

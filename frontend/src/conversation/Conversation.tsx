@@ -3,13 +3,12 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../controls/IconButton";
 import { reveal } from "../layout";
-import { say, transcript } from "../session/connection";
-import { about } from "../session/state";
+import { transcript } from "../session/connection";
 import { Response, TurnView } from "./TurnView";
+import { Welcome } from "./Welcome";
 
 const NEAR_END_PX = 40;
 const TURN_MARGIN_PX = 8;
-const EXAMPLES_SHOWN = 7;
 
 export function Conversation() {
   const turns = transcript.turns.value;
@@ -56,27 +55,6 @@ export function Conversation() {
         ))}
       </div>
     </section>
-  );
-}
-
-function Welcome() {
-  if (!about.value) return null;
-  const { examples, model } = about.value;
-  return (
-    <div class="welcome">
-      <h2>Tell the chart what you want</h2>
-      <p class="muted">
-        Start typing anywhere, or try one of these.{" "}
-        {model ? `Open questions go to ${model}.` : "Everyday sentences need no model or key."}
-      </p>
-      <div class="chips">
-        {examples.slice(0, EXAMPLES_SHOWN).map((sentence) => (
-          <button key={sentence} type="button" class="chip" onClick={() => say(sentence)}>
-            {sentence}
-          </button>
-        ))}
-      </div>
-    </div>
   );
 }
 
