@@ -6,7 +6,7 @@ import struct
 from playwright.sync_api import expect
 
 from tests.browser.page_driver import Tab
-from tests.browser.price_files import price_file, weekdays
+from tests.browser.price_files import price_file, sessions, weekdays
 from tests.market import stage
 from tests.splits.stock import history, then
 
@@ -120,3 +120,13 @@ def test_one_tap_adjusts_a_file_for_its_split_and_the_page_says_what_moved(page,
     told.get_by_role("button").click()
     expect(told).to_have_count(0)
     demo_server.http.delete("/api/imports/JUMPY")
+
+
+def test_an_intraday_file_named_with_a_slash_opens_on_its_bars_and_saves_all(page, demo_server, session):
+    tab = Tab(page, demo_server, session).open()
+    drop(page, "shares.csv", price_file(sessions(40, 5)))
+    tab.dialog.get_by_label("Symbol").fill("OWNCO/B")
+    tab.dialog.get_by_label("Time zone").select_option("UTC")
+    tab.button("Import").click()
+    expect(tab.legend).to_contain_text("OWNCO-B · 5m")
+    assert len(saved(tab, "Save bars as CSV").path().read_text().splitlines()) == 1 + 40 * 78
