@@ -208,7 +208,9 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
 def _alike(entry: Node, new_entry: Node, leaving: Node) -> Formula:
     """The exit, with whatever was replaced in the entry replaced in it too."""
     pairs = zip(sides(entry), sides(new_entry), strict=False)
-    changed = {old: new for old, new in pairs if old != new and not isinstance(old, Constant)}
+    changed: dict[Node, Node] = {
+        old: new for old, new in pairs if old != new and not isinstance(old, Constant)
+    }
     if not changed and any(
         is_indicator(node) and node not in walk(new_entry) for node in set(walk(entry)) & set(walk(leaving))
     ):

@@ -112,7 +112,12 @@ def _take_off(items: Sequence[Item], draft: Draft) -> None:
 def _clear(group: Group, kept: list[Thing], draft: Draft) -> None:
     if group.what == "marks":
         return draft.call("clear_chart", what="marks")
-    spared = dict(zip(("indicators", "drawings", "comparisons"), _spared(kept, draft), strict=True))
+    indicators, drawings, comparisons = _spared(kept, draft)
+    spared: dict[str, Sequence[Item]] = {
+        "indicators": indicators,
+        "drawings": drawings,
+        "comparisons": comparisons,
+    }
     parts = [what for what in spared if group.what in (what, "all") and Group(what) not in kept]  # type: ignore[arg-type]
     for what in ["all"] if len(parts) == len(spared) and not any(spared.values()) else parts:
         if not spared.get(what):
