@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 from contextlib import AsyncExitStack, ExitStack
@@ -24,6 +25,12 @@ for name in list(filter(DEVELOPERS_OWN.search, os.environ)):
 
 DATABASES = 1_000
 _database_numbers = itertools.count()
+
+
+def pytest_collection_finish():
+    """As the server does: the collector need not keep walking all that has been imported."""
+    gc.set_threshold(20_000)
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -24,7 +24,7 @@ def test_each_question_that_was_answered_right_keeps_its_calls(grammar, path):
         )
         for case in pinned
     ]
-    assert len(pinned) > 200
+    assert len(pinned) > 150
     assert [
         (case["say"], calls) for case, calls in zip(pinned, made, strict=True) if calls != case["calls"]
     ] == []

@@ -1,6 +1,7 @@
 """The `chartspeak` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
 
 import asyncio
+import gc
 import json
 import sys
 from enum import StrEnum
@@ -42,6 +43,7 @@ class Format(StrEnum):
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # At the usual 700, collecting takes a fifth of the time to start.
     try:
         app()
     except (Refused, StoreAway, OSError) as error:

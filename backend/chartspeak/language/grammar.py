@@ -18,7 +18,7 @@ from chartspeak.language.parsing.makers import Makers
 from chartspeak.language.parsing.packs import phrases_of
 from chartspeak.language.parsing.parser import Budget, OutOfTime, Parser
 from chartspeak.language.parsing.readers import Readers
-from chartspeak.language.parsing.rulebook import Rulebook
+from chartspeak.language.parsing.rulebook import rulebook_with
 from chartspeak.language.parsing.statements import quotes_someone
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.follow_ups import last_asked
@@ -50,7 +50,7 @@ class Grammar:
     def __init__(self, directory: Directory, tools: Iterable[AnyTool]) -> None:
         """Raises `ValueError` if a tool brings a phrase that could never make a valid call."""
         tools = list(tools)
-        self._rulebook = Rulebook(phrase for tool in tools for phrase in phrases_of(tool))
+        self._rulebook = rulebook_with(*(phrase for tool in tools for phrase in phrases_of(tool)))
         self._parameters = {tool.name: frozenset(tool.parameters.get("properties", ())) for tool in tools}
         self.words = NUMBER_WORDS | {word for word in self._rulebook.elements if isinstance(word, str)}
         self._directory = directory

@@ -27,14 +27,14 @@ def redraw(
 ) -> tuple[list[str], str]:
     """Draw these in place of the agent's earlier answer. Gives their ids, and a note on any line kept.
 
-    A line with an alert or a label on it is kept, since erasing it would lose what the user added.
+    A line with an alert or the user's label is kept. One that has evidence was drawn with no label.
     """
     instrument, alerted = (
         context.chart.instrument,
         {line for alert in context.chart.alerts for line in alert.lines},
     )
     earlier = [old for old in context.chart.drawings if old.author == "agent" and is_earlier(old)]
-    spared = alerted | {old.id for old in earlier if old.label}
+    spared = alerted | {old.id for old in earlier if old.label and getattr(old, "evidence", None)}
     context.apply(*(Erase(instrument, old.id) for old in earlier if old.id not in spared))
     kept = {place_of(old): old.id for old in earlier if old.id in spared}
     ids = []

@@ -154,10 +154,7 @@ class Parser:
         self.furthest = self.furthest if breaks else max(self.furthest, *best)
         whole: list[_Way] = []
         for way in itertools.chain(*best.get(len(self._words) - 1, {}).values()):
-            last = next((each for each in reversed(way.pieces) if isinstance(each, Change)), None)
-            _offer(
-                whole, way._replace(cost=way.cost + (last == Change(act="show")))
-            )  # "Zoom in" lacks nothing.
+            _offer(whole, way._replace(cost=way.cost + _unfinished(way.pieces)))
         return [way.pieces for way in whole]
 
     def _walk(self, root: Branch, start: int, unbroken: bool) -> list[Found]:
@@ -268,6 +265,12 @@ def _step(after: _After, piece: Piece | None) -> tuple[_After, float] | None:
     return "setting" if not leads else "nothing" if after == "nothing" else "verb", _SECOND_CLAUSE_COST * (
         after == "parted question"
     )
+
+
+def _unfinished(pieces: tuple[Piece, ...]) -> float:
+    """What it costs to end on a verb with nothing to show. "Zoom in" and "go back" lack nothing."""
+    changes = [piece for piece in pieces if isinstance(piece, Change)]
+    return 0 if changes[-1:] != [Change(act="show")] else 1 if changes[1:] else _SECOND_CLAUSE_COST
 
 
 def _offer(rivals: list[_Way], way: _Way) -> None:

@@ -6,11 +6,9 @@ In a `.rules` file, a line at the margin is a heading, and the indented lines un
     style: Style style=area            a kind of value, what makes it, and fields that are set
     test: Formula                      here a wording may end in `=> formula`, with its {fields} filled in
 
-A heading may end in `needs` and some words: for speed, its kind is then tried only in a sentence that has
-one.
-Headings with one name add up. Where words can be read in several ways, the cheapest wins. A wording costs
-0.1, or
-what `cost=` says, on top of the values in its slots.
+A heading may end in `needs` and some words: for speed, its kind is then tried only where one is said.
+Headings with one name add up. Where words can be read in several ways, the cheapest wins.
+A wording costs 0.1, or what `cost=` says, on top of the values in its slots.
 """
 
 import itertools
@@ -150,6 +148,12 @@ class Rulebook:
                 self.parts[name[1:-1]].append(template)
             else:
                 self.wordings.append(Wording(name.removesuffix(":"), maker, template))
+
+
+@lru_cache(maxsize=2)
+def rulebook_with(*extra: Wording) -> Rulebook:
+    """A server makes its grammar twice: once to try its settings, and once to use."""
+    return Rulebook(extra)
 
 
 def _registry_rules() -> Iterator[str]:
