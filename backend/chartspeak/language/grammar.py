@@ -23,7 +23,7 @@ from chartspeak.language.parsing.statements import quotes_someone
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.follow_ups import last_asked
 from chartspeak.language.planning.planner import planned
-from chartspeak.language.values import Act, Change, Link, Piece, Remark, Request
+from chartspeak.language.values import Act, Change, It, Link, Piece, Remark, Request
 from chartspeak.language.words.numbers import NUMBER_WORDS, begins_number
 from chartspeak.language.words.restarts import without_restarts
 from chartspeak.language.words.sentence import Sentence
@@ -123,6 +123,7 @@ class Grammar:
         if (
             plain not in ([], readings)
             and "same" not in sentence.words
+            and not _is_that_for_another(plain[0])
             and (last in ("create_alert", "plot_formula") or any(_acts(plain[0])))
         ):
             return self._outcome(plain, sentence, situation)
@@ -212,6 +213,11 @@ def _acts(pieces: Reading) -> list[Act | None]:
     return [piece.act for piece in pieces if isinstance(piece, Change)]
 
 
+def _is_that_for_another(pieces: Reading) -> bool:
+    """After a question, "do that for Ether" is about the question, and not the chart."""
+    return Link("for") in pieces and any(isinstance(getattr(each, "thing", None), It) for each in pieces)
+
+
 def _seems_to_go_on(sentence: Sentence, pieces: Reading) -> bool:
     """ "And the year after?" must not be taken for a timeframe, nor "the same for Meta" for a comparison."""
     acts = set(_acts(pieces))
@@ -220,6 +226,7 @@ def _seems_to_go_on(sentence: Sentence, pieces: Reading) -> bool:
         and bool(acts)
         and (
             "same" in sentence.words
+            or _is_that_for_another(pieces)
             or (
                 acts == {None}
                 and ("?" in sentence.text or "about" in sentence.words)

@@ -7,6 +7,7 @@ from chartspeak.language.replies import reply
 from chartspeak.language.values import (
     TAKING_AWAY,
     Act,
+    Alerts,
     Amount,
     Change,
     Duration,
@@ -53,6 +54,8 @@ def _correct(done: list[Piece], rest: list[Piece], situation: Situation) -> None
         and _is_unwanted(_thing(rest[0]), done, situation.chart)
     ):
         done.append(Change(act="unwant"))
+    elif run == ["retraction"] and not said and coming == 0 and _thing(rest[0]) == Alerts():
+        done.append(Change(act="remove"))  # "Cancel that alert"
     elif not said:  # It corrects the previous turn. With none, "no put the MACD" means "don't".
         if run == ["no"] and not situation.previous:
             raise decline()
@@ -78,7 +81,7 @@ def _correct(done: list[Piece], rest: list[Piece], situation: Situation) -> None
 def _is_unwanted(thing: Thing | None, done: list[Piece], chart: ChartState) -> bool:
     """Whether "no" before a thing means without it, as in "Tesla, no RSI", and not "RSI, no, MACD"."""
     if amended(next(filter(None, map(_thing, reversed(done))), None), thing) is None:
-        return not isinstance(thing, Amount | Duration)
+        return not isinstance(thing, Amount | Duration | Request)
     if not isinstance(thing, Indicators) or _is_against(done):
         return False
     return any(item.indicator == thing.name for item in chart.indicators) or _role(done[-1]) in (

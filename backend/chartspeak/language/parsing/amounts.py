@@ -46,7 +46,8 @@ def periods(sentence: Sentence, start: int) -> Amounts:
     if _PACKED.fullmatch(sentence.words[start]):
         yield start + 1, tuple(map(int, sentence.words[start].split(",")))
     for end, counts in _lists(sentence, start, read_count):
-        yield end, tuple(each.plain for each in counts)
+        if all(each.plain >= 0 for each in counts):  # In "10 EMA minus 30 EMA" it is a sum.
+            yield end, tuple(each.plain for each in counts)
 
 
 def short(sentence: Sentence, start: int) -> Amounts:

@@ -40,6 +40,17 @@ def performance(said: dict[str, Any], symbols: list[str], draft: Draft) -> Asked
     return "get_performance", said | ({"symbols": symbols} if symbols[1:] else {"symbol": symbol})
 
 
+def over_bars(said: dict[str, Any]) -> bool:
+    """Whether the high or low of a count of bars is asked for. It is then made a formula."""
+    dates, function = said.get("dates"), {"high": "highest", "low": "lowest"}.get(said.get("which", ""))
+    if not (function and dates and dates.length and dates.length.unit == "bar"):
+        return False
+    series = "close, " if said.pop("on_closes", False) else ""
+    said["formula"] = f"{function}({series}{dates.length.count:g})"
+    del said["dates"], said["which"]
+    return True
+
+
 def name_period(said: dict[str, Any]) -> None:
     """Where the tools for highs and lows have a name for the dates, they are given that."""
     if period := _period(said.get("dates")):

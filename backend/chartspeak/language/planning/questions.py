@@ -105,6 +105,8 @@ def _spoken_of(said: Said, draft: Draft) -> list[str]:
 def _ask(tool: str, said: Said, draft: Draft) -> None:
     if tool in _DRAWING and (symbol := said.pop("symbol", None)) not in (None, draft.chart.symbol):
         load(symbol, draft)
+    if tool == "get_extremes" and history.over_bars(said):
+        tool = "get_value"
     if tool in ("get_extremes", "mark_extremes"):
         history.name_period(said)
     if tool == "screen_watchlist":

@@ -45,6 +45,8 @@ class Speller:
         for squeezed in (_STRETCHED.sub(r"\1\1", word), _STRETCHED.sub(r"\1", word)):  # "allll", "plsss"
             if squeezed != word and (squeezed in spellings() or not self.is_strange(squeezed)):
                 return squeezed
+        if word.endswith("in") and not self.is_strange(f"{word}g"):  # "hangin"
+            return f"{word}g"
         targets = self._targets.get(word[0], {}) if 3 <= len(word) <= 20 else {}
         if skeletons := {target for target in targets if _without_vowels(word, target)}:
             near = skeletons
