@@ -8,10 +8,12 @@ import re
 import pytest
 
 from chartspeak.formulas.charted import configure
+from chartspeak.language import Plan
 from chartspeak.language.words.sentence import Sentence
-from tests.language.stored import QUESTIONS, calls_of, situation_of
+from tests.language.stored import QUESTIONS, situation_of
 from tests.utterances.scoring import SETS, cases_in
 
+PARTS = 8
 SWAPS = [
     ("above", "below"), ("crossover", "crossunder"), ("highest", "lowest"), ("best", "worst"),
     ("rises", "falls"), ("oversold", "overbought"), ("bullish", "bearish"), ("golden", "death"),
@@ -50,10 +52,10 @@ def indicators_of(start):
     )
 
 
-def stored(grammar):
-    for case in QUESTIONS:
+def stored(grammar, part):
+    for case in QUESTIONS[part::PARTS]:
         yield case["say"], situation_of(grammar, case.get("symbol", "AAPL"), case.get("before", ()))
-    for case in (case for path in SETS for case in cases_in(path)):
+    for case in (case for path in SETS for case in cases_in(path)[part::PARTS]):
         start = case.get("start", {})
         for turn, sentence in enumerate(case["say"]):
             yield (
@@ -78,18 +80,20 @@ def changed(sentence, passed_over):
             yield sentence[: found.start()] + other + sentence[found.end() :]
 
 
-@pytest.mark.parametrize("half", [0, 1])
-def test_a_changed_word_or_an_impossible_clause_changes_the_calls(grammar, half):
-    chance, tried, unnoticed = random.Random(half), 0, []
-    for sentence, situation in list(stored(grammar))[half::2]:
-        if calls := calls_of(grammar, sentence, situation):
+@pytest.mark.parametrize("part", range(PARTS))
+def test_a_changed_word_or_an_impossible_clause_changes_the_calls(grammar, part):
+    chance, tried, unnoticed = random.Random(part), 0, []
+    for sentence, situation in stored(grammar, part):
+        if isinstance(plan := grammar.understand(sentence, situation), Plan):
             others = [
-                *changed(sentence, grammar.understand(sentence, situation).passed_over),
+                *changed(sentence, plan.passed_over),
                 sentence.rstrip(".?! ") + chance.choice(UNDOABLE),
             ]
             unnoticed += [
-                (sentence, other) for other in others if calls_of(grammar, other, situation) == calls
+                (sentence, other)
+                for other in others
+                if getattr(grammar.understand(other, situation), "calls", None) == plan.calls
             ]
             tried += len(others)
-    assert tried > 3_000
+    assert tried > 1_000
     assert unnoticed == []

@@ -122,7 +122,7 @@ class Grammar:
         plain = parser.readings(going_on=False) if last and isinstance(outcome, Declined) else []
         if (
             plain not in ([], readings)
-            and "same" not in sentence.words
+            and {"same", "another"}.isdisjoint(sentence.words)
             and not _is_that_for_another(plain[0])
             and (last in ("create_alert", "plot_formula") or any(_acts(plain[0])))
         ):

@@ -8,7 +8,7 @@ from chartspeak.language.clauses.ties import tied
 from chartspeak.language.clauses.verbs import governed
 from chartspeak.language.outcomes import Situation, decline
 from chartspeak.language.replies import reply
-from chartspeak.language.values import Change, Dates, Indicators, Link, Piece, Request
+from chartspeak.language.values import Change, Dates, Indicators, Lines, Link, Piece, Request
 from chartspeak.language.words.dates import Dated
 from chartspeak.language.words.lists import word_list
 from chartspeak.language.words.sentence import Sentence
@@ -20,8 +20,19 @@ _COURTESIES = (Link("greeting"), Link("thanks"))
 
 def changes_in(pieces: Sequence[Piece], sentence: Sentence, situation: Situation) -> list[Change]:
     _stop_at_talk(pieces, sentence, situation)
+    _stop_at_half_a_question(pieces, sentence)
     meant = without_remarks([piece for piece in pieces if piece not in _COURTESIES], situation.chart)
     return tied(governed(corrected(meant, situation), situation.chart), situation.chart)
+
+
+def _stop_at_half_a_question(pieces: Sequence[Piece], sentence: Sentence) -> None:
+    """At words that can be read as settings only because no rule has the question that they ask."""
+    changes = [piece for piece in pieces if isinstance(piece, Change)]
+    against_another = Link("versus") in pieces and Change(Indicators("RSI")) in changes
+    if against_another and "strength" in sentence.words and "index" not in sentence.words:
+        raise decline()
+    if Change(Lines("line")) in changes and any(change.act == "ask" for change in changes):
+        raise decline()  # "A line showing ..." is no style of chart.
 
 
 def _stop_at_talk(pieces: Sequence[Piece], sentence: Sentence, situation: Situation) -> None:

@@ -212,7 +212,7 @@ class Readers:
 
     def new_name(self, start: int) -> Iterator[Found]:
         """Of a list: a word or two, none of them a small one."""
-        for found in self.text(start):
+        for found in self.text(start) if self._words[start] not in ("called", "named") else ():
             if found.end - start < 3 and word_list("light").isdisjoint(self._words[start : found.end]):
                 yield found._replace(cost=0.5)
 

@@ -78,6 +78,8 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
         return _with_it(str(tool), said, asked, draft)
     narrow, same = said.pop("narrow", False), said.pop("same", False)
     said.pop("again", None)
+    if said.pop("another", False):
+        return _another_alert(said, asked, draft)
     if tool and not narrow and asked:  # "And how did Berkshire do over that same year?"
         period = {name: value for name, value in asked[-1].arguments.items() if name in _DATES}
         if period and "dates" not in said:
@@ -105,6 +107,17 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
         if (question := _changed(*_as_said(call), dict(said), draft)) not in done:
             done.append(question)
             questions.plan(*question, draft)
+
+
+def _another_alert(said: Said, asked: list[Call], draft: Draft) -> None:
+    """On the last one's symbol. After one on an indicator, a bare number is a value of that."""
+    last = asked[-1].arguments if asked and asked[-1].name == "create_alert" else {}
+    if last.get("price") is None:
+        raise decline()
+    if last.get("indicator") and (level := said["formula"]).reaching and level.number:
+        return draft.call("create_alert", **last | {"price": level.number.value, "direction": None})
+    symbols = [last["symbol"]] if "symbol" in last else []
+    questions.plan("create_alert", {"symbols": symbols} | said, draft)
 
 
 def _as_said(call: Call) -> tuple[str, Said]:

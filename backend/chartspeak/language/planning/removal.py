@@ -29,7 +29,10 @@ from chartspeak.workspace.indicators import Indicator
 
 def remove(said: Change, kept: list[Thing], draft: Draft) -> bool:
     """False if the words turn out to ask for the thing: "toggle RSI" when there is none."""
-    thing = referents.by_number(said.thing, draft) if isinstance(said.thing, Amount) else said.thing
+    thing = said.thing
+    if isinstance(thing, Amount):  # "The one at 360" is an alert straight after one has been set.
+        set_one = draft.just_did("create_alert", "change_alert", "list_alerts")
+        thing = Alerts(prices=thing.numbers) if set_one else referents.by_number(thing, draft)
     if said.act == "only":
         _clear(Group("indicators" if isinstance(thing, Indicators) else "drawings"), kept, draft)
         return _is_there(thing, draft)
