@@ -26,6 +26,14 @@ async def test_every_example_gives_the_commands_beside_it(chartspeak):
         assert reply["tools_used"], said
 
 
+async def test_every_question_is_answered_by_the_tool_beside_it(chartspeak):
+    assert len(rows("Tool")) > 20
+    for number, (said, tool) in enumerate(rows("Tool")):
+        for sentence in said.split(" » "):
+            reply = await chartspeak.say(sentence, f"row{number}")
+        assert (reply["tools_used"], reply["error"]) == ([tool.strip("`")], None), said
+
+
 async def test_what_is_said_to_be_left_alone_runs_no_tool(chartspeak):
     assert len(rows("Why")) > 5
     for sentence, _ in rows("Why"):
