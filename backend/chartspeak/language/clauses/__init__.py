@@ -8,7 +8,7 @@ from chartspeak.language.clauses.ties import tied
 from chartspeak.language.clauses.verbs import governed
 from chartspeak.language.outcomes import Situation, decline
 from chartspeak.language.replies import reply
-from chartspeak.language.values import Change, Dates, Indicators, Lines, Link, Piece, Request
+from chartspeak.language.values import Change, Dates, Indicators, It, Lines, Link, Piece, Request
 from chartspeak.language.words.dates import Dated
 from chartspeak.language.words.lists import word_list
 from chartspeak.language.words.sentence import Sentence
@@ -21,8 +21,19 @@ _COURTESIES = (Link("greeting"), Link("thanks"))
 def changes_in(pieces: Sequence[Piece], sentence: Sentence, situation: Situation) -> list[Change]:
     _stop_at_talk(pieces, sentence, situation)
     _stop_at_half_a_question(pieces, sentence)
-    meant = without_remarks([piece for piece in pieces if piece not in _COURTESIES], situation.chart)
+    spoken = [
+        piece
+        for before, piece in zip([None, *pieces], pieces, strict=False)
+        if piece not in _COURTESIES and not _only_points_back(piece, before, sentence)
+    ]
+    meant = without_remarks(spoken, situation.chart)
     return tied(governed(corrected(meant, situation), situation.chart), situation.chart)
+
+
+def _only_points_back(piece: Piece, before: Piece | None, sentence: Sentence) -> bool:
+    """ "The support one" is one thing."""
+    named = isinstance(before, Change) and isinstance(before.thing, Lines | Indicators | Mention)
+    return named and piece == Change(It()) and "one" in sentence.words
 
 
 def _stop_at_half_a_question(pieces: Sequence[Piece], sentence: Sentence) -> None:

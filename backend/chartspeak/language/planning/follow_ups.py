@@ -26,6 +26,7 @@ from chartspeak.sessions.conversation import Call
 
 Said = dict[str, Any]
 
+_NAMES_THE_PRICE = re.compile(r"(?i)\b(price|clos|trad|dollar)|\$")
 _MAIN = {"screen_watchlist": "condition", "backtest": "entry"} | dict.fromkeys(
     ("get_value", "find_bars", "study_event", "create_alert", "plot_formula"), "formula"
 )
@@ -209,7 +210,9 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
         main = "sort" if tool == "screen_watchlist" and ("condition" not in old) else main
         if main not in old or (isinstance(new.get("swap"), Number) and tool in ("study_event", "backtest")):
             raise decline()
-        new[main] = _swapped(parsed(old[main]), new.pop("swap", None), new.pop("percent", None), tool)
+        new[main] = _swapped(
+            parsed(old[main]), new.pop("swap", None), new.pop("percent", None), tool, draft.text
+        )
         if "exit" in old:  # "Try the 100 day" is for both ends of the rule.
             new["exit"] = _alike(parsed(old[main]), parsed(new[main].text), parsed(old["exit"]))
         if new[main].daily and "interval" not in new and old.get("interval") != "1d":
@@ -250,7 +253,9 @@ def _relengthened(old: Node, length: Duration) -> Formula:
     )
 
 
-def _swapped(old: Node, new: Formula | Number | None, percent: Number | None, tool: str) -> Formula:
+def _swapped(
+    old: Node, new: Formula | Number | None, percent: Number | None, tool: str, said: str
+) -> Formula:
     """ "What about the 50 day" takes the place of the one average.
 
     Another condition takes the place of the whole.
@@ -275,6 +280,8 @@ def _swapped(old: Node, new: Formula | Number | None, percent: Number | None, to
                 return replace(
                     new, text=text_of(rewritten(old, lambda node: tree if node in alike else node))
                 )
+        if isinstance(tree, Chain) and _is_a_bare_level(tree) and not _NAMES_THE_PRICE.search(said):
+            return Formula(text_of(_with_level(old, tree)))
         if (
             isinstance(tree, Name)
             and tree.name in ("gap_up", "gap_down", "up", "down")
@@ -302,6 +309,17 @@ def _swapped(old: Node, new: Formula | Number | None, percent: Number | None, to
     ):
         raise decline()
     return Formula(text_of(with_threshold(old, math.copysign(number.value, level.value)) or old))
+
+
+def _is_a_bare_level(tree: Chain) -> bool:
+    return tree.operands[0] == Name("close") and isinstance(tree.operands[-1], Constant)
+
+
+def _with_level(old: Node, level: Chain) -> Chain:
+    """After "RSI under 35", "try under 50" is still of the RSI."""
+    if not (isinstance(old, Chain) and len(sides(old)) == 2):
+        raise decline()
+    return replace(level, operands=(old.operands[0], *level.operands[1:]))
 
 
 def _with_it(tool: str, said: Said, asked: list[Call], draft: Draft) -> None:
