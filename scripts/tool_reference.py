@@ -8,6 +8,8 @@ HEAD = """# Tool reference
 
 `make generate` writes this page from the tools' signatures and docstrings. A `?` marks an optional argument.
 [The API](api.md) says how to call them, and lists the commands that they give.
+Every tool but those for layouts, set-ups, undo and redo also takes `chart?`, from 1 to 4, to act on
+[a chart other than the active one](layouts.md).
 
 | Tool | Arguments | What it does |
 |---|---|---|
@@ -23,6 +25,7 @@ def _row(tool: AnyTool) -> str:
     arguments = [
         f"`{name}{'' if name in required else '?'}`: {_kind(schema)}"
         for name, schema in tool.parameters["properties"].items()
+        if name != "chart"
     ]
     return f"| `{tool.name}` | {'<br>'.join(arguments)} | {' '.join(tool.description.split())} |\n"
 

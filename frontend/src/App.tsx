@@ -14,6 +14,7 @@ import { Icon } from "./Icon";
 import { IndicatorSettings } from "./indicators/IndicatorSettings";
 import { IndicatorsDialog } from "./indicators/IndicatorsDialog";
 import { dialog, panelOpen, phone, sheet, shownList } from "./layout";
+import { SetupsDialog } from "./layouts/SetupsDialog";
 import { ListDialog, RenameDialog } from "./lists/ListDialog";
 import { Lists, PhoneTabs } from "./lists/Lists";
 import { ScanDialog } from "./scans/ScanDialog";
@@ -102,6 +103,8 @@ function Dialogs() {
       return <FilesDialog dropped={open.dropped} />;
     case "history":
       return <HistoryCard call={open.call} large />;
+    case "setups":
+      return <SetupsDialog />;
     case "help":
       return <HelpDialog />;
   }

@@ -1,15 +1,25 @@
-/** Mounts the chart, and joins it to the session. */
+/** Mounts the charts, and joins them to the session. */
 
 import { alerts } from "./alerts/alerts";
-import { ChartView } from "./chart";
-import { cramped, openDialog } from "./layout";
+import { ChartGrid } from "./chart";
+import { cramped, openDialog, phone } from "./layout";
+import { selectChart } from "./layouts/select";
 import { followTable } from "./scans/scan";
 import { follow, reportRendered } from "./session/connection";
-import { chart, chartHandle, frame, health, live, revision, series, viewMoved } from "./session/state";
+import {
+  chart,
+  chartHandle,
+  frame,
+  health,
+  liveByChart,
+  movedByChart,
+  revision,
+  seriesByChart,
+  setForChart,
+} from "./session/state";
 import { changeOrWarn, press } from "./session/tools";
 import { theme } from "./theme";
 import { TimeframeButtons } from "./topbar/Timeframes";
-import type { Series } from "./wire";
 
 export function ChartArea() {
   if (!frame.value) {
@@ -21,32 +31,27 @@ export function ChartArea() {
     );
   }
   return (
-    <ChartView
+    <ChartGrid
       frame={frame.value}
+      oneAtATime={phone.value}
       revision={revision.value}
       theme={theme.value}
-      live={live.value}
+      live={liveByChart.value}
       alerts={alerts.rows.value}
       handle={chartHandle}
       callTool={changeOrWarn}
+      onSelect={selectChart}
+      onClose={(number) => press("close_chart", { number })}
       onFollow={follow}
       onRendered={reportRendered}
-      onSeries={takeSeries}
-      onMoved={takeMoved}
+      onSeries={(number, series) => setForChart(seriesByChart, number, series)}
+      onMoved={(number, moved) => setForChart(movedByChart, number, moved)}
       onEditIndicator={editIndicator}
       onClearMarks={clearMarks}
     >
       {!cramped.value && <TimeframeButtons />}
-    </ChartView>
+    </ChartGrid>
   );
-}
-
-function takeSeries(shown: Series | null): void {
-  series.value = shown;
-}
-
-function takeMoved(moved: boolean): void {
-  viewMoved.value = moved;
 }
 
 function clearMarks(): void {
@@ -54,7 +59,9 @@ function clearMarks(): void {
   followTable();
 }
 
-function editIndicator(id: string): void {
-  const subject = chart.value?.indicators.find((indicator) => indicator.id === id);
-  if (subject) openDialog({ name: "indicator", subject });
+function editIndicator(number: number, id: string): void {
+  const subject = chart.value?.charts[number - 1]?.indicators.find((indicator) => indicator.id === id);
+  if (!subject) return;
+  selectChart(number);
+  openDialog({ name: "indicator", subject });
 }

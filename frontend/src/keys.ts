@@ -2,9 +2,10 @@
 
 import { commandInput } from "./command/draft";
 import { dialog, openDialog } from "./layout";
+import { selectChart } from "./layouts/select";
 import { step } from "./scans/scan";
 import { stop, transcript } from "./session/connection";
-import { chartHandle, progress } from "./session/state";
+import { chart, chartHandle, progress } from "./session/state";
 import { press } from "./session/tools";
 
 const apple = /Mac|iPhone|iPad/.test(navigator.userAgent);
@@ -94,6 +95,15 @@ export const SHORTCUTS = {
     does: "Step through a scan or the list",
     matches: (event) => withAlt(event, "ArrowUp") || withAlt(event, "ArrowDown"),
     run: (event) => step(event.code === "ArrowUp" ? "previous" : "next"),
+  },
+  chart: {
+    keys: `${ALT}+1…4`,
+    does: "Choose among several charts",
+    matches: (event) => {
+      const charts = chart.value?.charts ?? [];
+      return charts.length > 1 && charts.some((_, index) => withAlt(event, `Digit${index + 1}`));
+    },
+    run: (event) => selectChart(Number(event.code.at(-1))),
   },
   help: {
     keys: "?",

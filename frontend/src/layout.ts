@@ -19,6 +19,7 @@ export type OpenDialog =
   | { name: "rename"; list: string }
   | { name: "files"; dropped: File[] }
   | { name: "history"; call: ToolCall }
+  | { name: "setups" }
   | { name: "help" };
 
 export const dialog = signal<OpenDialog | null>(null);

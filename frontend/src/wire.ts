@@ -113,6 +113,39 @@ export interface CatalogueEntry {
   settings: SettingField[];
 }
 
+export interface Chart {
+  symbol: string;
+  timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
+  interval: string;
+  style: "candles" | "bars" | "line" | "area" | "heikin_ashi";
+  scale: "linear" | "log";
+  span: Span | null;
+  indicators: Indicator[];
+  compare: string[];
+}
+
+export interface ChartContents {
+  symbol: string;
+  timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
+  interval: string;
+  style: "candles" | "bars" | "line" | "area" | "heikin_ashi";
+  scale: "linear" | "log";
+  span: Span | null;
+  indicators: Indicator[];
+  compare: string[];
+  alerts: ShownAlert[];
+  highlight: Highlight | null;
+  explained: string | null;
+  simulated: boolean;
+  drawings: (Level | Trendline | Fibonacci | Plan)[];
+}
+
+export interface ChartInView {
+  span?: Span | null;
+  pointer?: Point | null;
+  selected?: string | null;
+}
+
 export interface Checked {
   problem: string | null;
   start: number;
@@ -238,7 +271,8 @@ export interface Firing {
 
 export interface FollowFrame {
   type: "follow";
-  series: SeriesRequest;
+  series: SeriesRequest | null;
+  chart?: number;
 }
 
 export interface FoundBars {
@@ -281,6 +315,7 @@ export interface Highlight {
   shadings: Shading[];
   came_from: View | null;
   went_to: View | null;
+  chart: number;
 }
 
 export interface Imported {
@@ -331,6 +366,7 @@ export interface Listing {
 export interface LiveFrame {
   type: "live";
   series: Series;
+  chart: number;
 }
 
 export interface MarkedBars {
@@ -666,13 +702,17 @@ export interface ShownChart {
   indicators: Indicator[];
   compare: string[];
   alerts: ShownAlert[];
-  watchlist: string[];
-  list_in_use: string;
-  lists: string[];
   highlight: Highlight | null;
   explained: string | null;
   simulated: boolean;
   drawings: (Level | Trendline | Fibonacci | Plan)[];
+  charts: Chart[];
+  active: number;
+  linked: boolean;
+  setups: string[];
+  watchlist: string[];
+  list_in_use: string;
+  lists: string[];
   announcements: string[];
 }
 
@@ -700,6 +740,8 @@ export interface StateFrame {
   seq: number;
   chart_state: ShownChart;
   commands: string[];
+  others: ChartContents[];
+  framed: number[];
 }
 
 export interface StopFrame {
@@ -740,6 +782,7 @@ export interface TabView {
   span?: Span | null;
   pointer?: Point | null;
   selected?: string | null;
+  charts?: ChartInView[];
 }
 
 export interface Term {

@@ -70,7 +70,7 @@ def test_a_live_update_for_an_earlier_minute_does_not_replace_a_later_one(chart)
         live = series | {name: series[name][-3:last_bar] for name in COLUMNS}
         live["close"][-1] = close
         live["high"][0] += 1  # Sources also revise bars that have closed.
-        chart.page.evaluate("series => probe.receive({type: 'live', series})", live)
+        chart.page.evaluate("series => probe.receive({type: 'live', series, chart: 1})", live)
 
     eventually(lambda: tick(None, 200.37) or "200.37" in chart.texts())
     tick(-1, 199.11)

@@ -16,7 +16,7 @@ from chartspeak.tools.toolbox import with_ids
 from chartspeak.workspace.renumber import Renumbering
 from chartspeak.workspace.workspace import Workspace
 
-LOADING_TOOLS = ("load_chart", "step_watchlist")
+LOADING_TOOLS = ("load_chart", "step_watchlist", "set_layout", "select_chart")
 
 
 @dataclass

@@ -21,7 +21,7 @@ MAX_MODEL_CALLS = 25
 TURN_S = 60
 RENDER_WAIT_S = 1.5
 HISTORY_TURNS = 12
-SAFE_ON_ANY_SYMBOL = ("load_chart", "get_current_chart_state")
+SAFE_ON_ANY_SYMBOL = ("load_chart", "select_chart", "get_current_chart_state")
 
 
 class TurnFailed(Exception):

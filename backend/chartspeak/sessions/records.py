@@ -12,7 +12,7 @@ from chartspeak.sessions.queue import Queue
 from chartspeak.workspace.account import Account, Terms
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.basis import Announcement, Basis
-from chartspeak.workspace.chart import Chart, Layout
+from chartspeak.workspace.chart import Chart, Layout, Setup
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 from chartspeak.workspace.steps import Step
@@ -28,6 +28,7 @@ from chartspeak.workspace.workspace import (
     LAYOUT,
     LISTS,
     MATCHES,
+    SETUPS,
     TERMS,
     Edit,
     Item,
@@ -51,6 +52,7 @@ It is also the channel that says so.
 _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
     CHARTS: TypeAdapter(Chart),
     LAYOUT: TypeAdapter(Layout),
+    SETUPS: TypeAdapter(Setup),
     DRAWINGS: TypeAdapter(Drawing),
     ALERTS: TypeAdapter(Alert),
     LISTS: TypeAdapter(SymbolList),

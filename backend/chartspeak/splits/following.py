@@ -43,22 +43,25 @@ from chartspeak.workspace.workspace import (
     CHARTS,
     DRAWINGS,
     FORMULAS,
+    SETUPS,
     Edit,
     Item,
     Key,
     Workspace,
+    chart_key,
 )
 
 PRICES_WAIT_S = 3
 _NOTED = "cache:bases"
-_NOUNS = {DRAWINGS: "drawing", ALERTS: "alert", CHARTS: "plot", FORMULAS: "named formula"}
+_NOUNS = {DRAWINGS: "drawing", ALERTS: "alert", CHARTS: "plot", FORMULAS: "named formula", SETUPS: "set-up"}
 
 
 def symbols_in_view(workspace: Workspace) -> list[str]:
     """Those whose prices a sentence can use without naming them."""
     named = ((Key(FORMULAS, name), item) for name, item in workspace.shelf(FORMULAS).items())
-    items = [(workspace.chart_key, workspace.chart), *named]
-    return [workspace.chart.symbol, *(symbol for each in items for symbol in symbols_priced_in(*each))]
+    items = [*((chart_key(number), chart) for number, chart in enumerate(workspace.charts, 1)), *named]
+    shown = [chart.symbol for chart in workspace.charts]
+    return [*shown, *(symbol for each in items for symbol in symbols_priced_in(*each))]
 
 
 async def follow_splits(session: Session, market: MarketView, symbols: Iterable[str]) -> None:

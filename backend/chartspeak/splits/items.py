@@ -13,7 +13,7 @@ from chartspeak.formulas.parse import other_symbols, tree_of
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.rescale import CannotRescale, Rescaling, depends_on_basis, times
 from chartspeak.workspace.alerts import Alert, PriceWhenSet
-from chartspeak.workspace.chart import Chart
+from chartspeak.workspace.chart import Chart, Setup
 from chartspeak.workspace.drawings import Drawing, Fibonacci, Level, Plan, Trendline
 from chartspeak.workspace.indicators import Indicator
 from chartspeak.workspace.library import OwnFormula
@@ -29,6 +29,9 @@ def symbols_priced_in(key: Key, item: Item | None) -> Iterator[str]:
         case Chart():
             for formula in filter(None, (each.formula for each in item.indicators)):
                 yield from _priced_in(formula, item.symbol)
+        case Setup():
+            for formula in filter(None, (each.formula for chart in item.charts for each in chart.indicators)):
+                yield from _priced_in(formula, None)
         case OwnFormula():
             yield from _priced_in(item.formula, None)
         case _ if item and key.kind == DRAWINGS and not instrument_of_shelf(key.shelf).simulated:
@@ -62,6 +65,9 @@ class ItemRescaler:
                 return self._alert(item)
             case Chart():
                 return item.but(indicators=tuple(self._plot(each, item.symbol) for each in item.indicators))
+            case Setup():
+                plots = (tuple(self._plot(each, None) for each in chart.indicators) for chart in item.charts)
+                return item.but(charts=tuple(chart.but(indicators=next(plots)) for chart in item.charts))
             case OwnFormula():
                 with suppress(CannotRescale):
                     return item.but(formula=self._formula(item.formula, None))
@@ -81,7 +87,7 @@ class ItemRescaler:
         moved = self.by.formula(tree, symbol)
         return formula if moved == tree else text_of(moved)
 
-    def _plot(self, plot: Indicator, symbol: str) -> Indicator:
+    def _plot(self, plot: Indicator, symbol: str | None) -> Indicator:
         with suppress(CannotRescale):
             return plot.but(formula=self._formula(plot.formula, symbol)) if plot.formula else plot
         return plot

@@ -36,9 +36,18 @@ def rests_on_demo(calls: Iterable[ToolCall]) -> bool:
 
 def reply_text(calls: list[ToolCall]) -> str:
     sentences = []
-    for frame, alike in groupby(map(_parts, dict.fromkeys(map(_said, calls))), lambda parts: parts[::2]):
-        things = [thing for _, thing, _ in alike]
-        sentences += [listed(things).join(frame)] if any(frame) else things
+    charts: dict[str, list[str]] = {}
+    for call in calls:
+        number, numbers = str(call.arguments.get("chart") or ""), charts.setdefault(_said(call), [])
+        numbers += [number] * (bool(number) and number not in numbers)
+    named = False
+    for numbers, texts in groupby(charts, charts.__getitem__):
+        if numbers or named:
+            sentences.append(f"Chart{'s' * bool(numbers[1:])} {listed(numbers)}:" if numbers else "Also:")
+        named = bool(numbers)
+        for frame, alike in groupby(map(_parts, texts), lambda parts: parts[::2]):
+            things = [thing for _, thing, _ in alike]
+            sentences += [listed(things).join(frame)] if any(frame) else things
     return " ".join([*sentences, SIMULATED] if rests_on_demo(calls) else sentences)
 
 

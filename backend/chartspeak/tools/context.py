@@ -1,6 +1,7 @@
 """What a tool can see and do."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Annotated, Any
@@ -15,7 +16,17 @@ from chartspeak.market.view import MarketView
 from chartspeak.sessions.conversation import Choice
 from chartspeak.sessions.session import Batch, Session
 from chartspeak.splits.following import follow_splits, symbols_in_view
-from chartspeak.workspace.commands import Command, Keep, Load, SetInterval, SetSpan, SetTimeframe
+from chartspeak.workspace.commands import (
+    Arrange,
+    Command,
+    Keep,
+    Load,
+    SelectChart,
+    SetInterval,
+    SetSpan,
+    SetTimeframe,
+)
+from chartspeak.workspace.layouts import require_chart
 from chartspeak.workspace.renumber import UNCHANGED, Renumbering
 from chartspeak.workspace.state import ChartState, TabView
 from chartspeak.workspace.workspace import ANNOUNCEMENTS, Key, Workspace
@@ -61,12 +72,29 @@ class Context:
         """
         for command in commands:
             earlier = self.staged or Batch((), self.workspace, self.workspace, undoable=False)
-            self.chart = self.chart.after(command)
+            aimed, number = self.chart.aimed(command), self.chart.number
+            self.chart = self.chart.after(aimed)
             self.staged = Batch(
-                (*earlier.commands, command), earlier.staged_on, self.workspace, earlier.undoable or undoable
+                (*earlier.commands, aimed), earlier.staged_on, self.workspace, earlier.undoable or undoable
             )
             if isinstance(command, Load | SetTimeframe | SetInterval | SetSpan):
                 self.view = self.view.but(span=None)  # the tab is about to look elsewhere
+            elif isinstance(command, SelectChart):
+                self.view = self.view.moved(number, self.chart.number)
+            elif isinstance(command, Arrange):
+                self.view = self.view.but(charts=())
+
+    @contextmanager
+    def on_chart(self, number: int) -> Iterator[None]:
+        """Meanwhile `chart` and `view` are that chart's, and commands change it. The active one stays so."""
+        require_chart(self.workspace, number)
+        focus = self.chart.focus
+        self.chart, self.view = self.chart.on(number), self.view.moved(self.chart.number, number)
+        try:
+            yield
+        finally:
+            self.chart = self.chart.on(focus)
+            self.view = self.view.moved(number, self.chart.number)
 
     async def commit(self) -> Renumbering:
         try:
@@ -75,7 +103,7 @@ class Context:
             self.discard()
 
     def discard(self) -> None:
-        self.chart, self.staged = self.session.chart, None
+        self.chart, self.staged = self.session.chart.on(self.chart.focus), None
 
     async def call(self, name: str, /, **arguments: Any) -> object:
         """Run another tool, such as `mark_price_level`, as part of this one."""

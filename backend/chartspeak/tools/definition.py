@@ -7,6 +7,7 @@ import re
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, Generic, Literal, ParamSpec, TypeVar, get_type_hints, overload
 from weakref import WeakValueDictionary
@@ -17,6 +18,7 @@ from chartspeak.core.errors import Refused, explain_errors
 from chartspeak.core.interval import INTERVAL_HELP
 from chartspeak.tools.context import SYMBOL_HELP, Context
 from chartspeak.tools.schema import Schema, lean, parameters
+from chartspeak.workspace.chart import ChartNumber
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -34,6 +36,7 @@ class Tool(Generic[P, R]):
     ) -> None:
         self.name = function.__name__
         self.description = inspect.getdoc(function) or ""
+        self.module = function.__module__
         self.timeout_s = timeout_s
         self.phrases = tuple(phrases)
         self.for_models = for_models
@@ -46,19 +49,28 @@ class Tool(Generic[P, R]):
             raise ValueError(f"{self.name} needs a docstring of 10 characters or more, to say when to use it")
         self._context_names, self.arguments = _read_signature(function)
         self.parameters = parameters(self.arguments)
+        self.takes_chart = False
         _defined[self.name] = self
+
+    def take_chart(self) -> None:
+        """Gives it the argument `chart`, which aims it at a chart other than the active one."""
+        self.takes_chart = True
+        self.arguments = create_model(self.name, __base__=self.arguments, chart=(ChartNumber | None, None))
+        self.parameters = parameters(self.arguments)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self._function(*args, **kwargs)
 
     def schema(self, format: SchemaFormat = "openai", *, brief: bool = False) -> Schema:
         """A `brief` one is for the server's own model, whose briefing says what a symbol and an interval
-        are.
+        are, and to choose a chart with `select_chart`.
         """
         head, arguments = (
             {"name": self.name, "description": self.description},
             lean(self.parameters, (SYMBOL_HELP, INTERVAL_HELP)) if brief else copy.deepcopy(self.parameters),
         )
+        if brief and self.takes_chart:
+            del arguments["properties"]["chart"]
         match format:
             case "openai":
                 return {"type": "function", "function": {**head, "parameters": arguments}}
@@ -78,6 +90,11 @@ class Tool(Generic[P, R]):
         keywords = {
             field.alias or name: getattr(valid, name) for name, field in self.arguments.model_fields.items()
         }
+        number = keywords.pop("chart") if self.takes_chart else None
+        with context.on_chart(number) if number else nullcontext():
+            return await self._run_in_time(context, keywords)
+
+    async def _run_in_time(self, context: Context, keywords: dict[str, Any]) -> object:
         function: Callable[..., Any] = self._function
         is_async = inspect.iscoroutinefunction(function)
         # A thread can outlive its timeout, so it gets a copy of the context that is never committed.

@@ -17,6 +17,8 @@ TOPICS = (
     "indicators",
     "drawings",
     "whole_chart",
+    "layouts",
+    "setups",
     "undo",
     "prices",
     "splits",
@@ -42,6 +44,8 @@ TOPICS = (
     "alerts",
     "alert_list",
 )
+_OF_THE_SESSION = ("layouts", "setups", "undo")
+"""The tools of every other topic change a chart, or take their symbol from one."""
 
 
 def _tools_in(modules: Iterable[ModuleType]) -> list[AnyTool]:
@@ -50,6 +54,9 @@ def _tools_in(modules: Iterable[ModuleType]) -> list[AnyTool]:
 
 
 BUILT_IN = tuple(_tools_in(importlib.import_module(f"chartspeak.tools.{topic}") for topic in TOPICS))
+for _tool in BUILT_IN:
+    if _tool.module.rpartition(".")[2] not in _OF_THE_SESSION:
+        _tool.take_chart()
 
 
 def load_tools(packs: Iterable[str] = ()) -> list[AnyTool]:

@@ -49,9 +49,10 @@ async def go_back(context: Context) -> Answer:
     highlight = context.workspace.highlight
     if not (highlight and highlight.came_from):
         raise Refused("No answer has moved the chart. Undo takes back your own last change.")
-    _move(context, highlight.came_from)
-    context.apply(Keep(Key(HIGHLIGHT, ""), None), undoable=False)
-    return Answer(text=f"Back to {context.chart.symbol}, {await view_name(context)}.")
+    with context.on_chart(highlight.chart):
+        _move(context, highlight.came_from)
+        context.apply(Keep(Key(HIGHLIGHT, ""), None), undoable=False)
+        return Answer(text=f"Back to {context.chart.symbol}, {await view_name(context)}.")
 
 
 async def show(
@@ -67,7 +68,7 @@ async def show(
 ) -> None:
     """`rows` are the bars to bring into view. With none, the view stays."""
     old, here = context.workspace.highlight, _view(context)
-    came_from = old.came_from if old and old.went_to == here else None
+    came_from = old.came_from if old and (old.chart, old.went_to) == (context.chart.number, here) else None
     if rows and (move or context.in_a_turn):
         _move(context, await _view_of(context, bars, rows, compare))
         came_from = came_from or (here if _view(context) != here else None)
@@ -79,6 +80,7 @@ async def show(
         shadings=tuple(shadings[-MOST_MARKED:]),
         came_from=came_from,
         went_to=_view(context) if came_from else None,
+        chart=context.chart.number,
     )
     if came_from and bars.symbol != context.chart.symbol:
         return  # It could not be seen, and the way back would be lost.

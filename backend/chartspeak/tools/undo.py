@@ -10,17 +10,19 @@ from chartspeak.analysis.words import described, list_title
 from chartspeak.core.times import moment
 from chartspeak.core.words import calendar_day, counted, listed
 from chartspeak.formulas.charted import title_of
-from chartspeak.splits.following import follow_splits
+from chartspeak.splits.following import follow_splits, symbols_in_view
 from chartspeak.splits.items import symbols_priced_in
 from chartspeak.tools.account import account_words, terms_words
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
+from chartspeak.tools.layouts import layout_words
+from chartspeak.tools.setups import setup_words
 from chartspeak.tools.spans import TIMEFRAME_NAMES
 from chartspeak.tools.view import STYLE_NAMES
 from chartspeak.workspace.account import Account, Terms
 from chartspeak.workspace.alerts import Alert
-from chartspeak.workspace.chart import FIRST_LIST, Chart, Layout
+from chartspeak.workspace.chart import FIRST_LIST, Chart, Setup
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import OwnFormula, SymbolList
 from chartspeak.workspace.steps import Way
@@ -48,7 +50,7 @@ async def _step(context: Context, way: Way) -> str:
         edits = arrived.edits_since(left).items()
         priced = [symbol for key, edit in edits for symbol in symbols_priced_in(key, edit.after)]
         # If this follows a split, the step is read again.
-        await follow_splits(context.session, context.market, [*priced, arrived.chart.symbol])
+        await follow_splits(context.session, context.market, [*priced, *symbols_in_view(arrived)])
         return await brought_back(context.market, context.alerts, context.session_id, left, arrived)
 
     left, arrived = await context.session.undo_or_redo(way, amend)
@@ -60,10 +62,9 @@ async def _step(context: Context, way: Way) -> str:
 def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
     """A clause for each kind of change."""
     names: dict[tuple[str, str], list[str]] = defaultdict(list)
+    yield from _layout_effects(left, arrived)
     for key, (old, new) in arrived.edits_since(left).items():
-        if isinstance(old, Chart) and isinstance(new, Chart):
-            yield from _chart_effects(old, new)
-        elif isinstance(item := new or old, SymbolList):
+        if isinstance(item := new or old, SymbolList):
             where = list_title(item.name)
             if item.name != FIRST_LIST and not (old and new):
                 yield f"{'restored' if new else 'removed'} {where}"
@@ -76,8 +77,9 @@ def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
             yield account_words(arrived.account)
         elif isinstance(item, Terms):
             yield terms_words(arrived.terms_of(item.symbol))
-        elif isinstance(item, Layout):
-            yield f"using {list_title(arrived.watchlist.name)}"
+        elif isinstance(item, Setup):
+            verb = "changed" if old and new else "restored" if new else "removed"
+            yield f'{verb} the set-up "{item.name}"{f" to {setup_words(item)}" if old and new else ""}'
         elif name := _name(key, item, arrived if new else left):
             names["changed" if old and new else "restored" if new else "removed", key.kind].append(name)
     for (verb, noun), items in names.items():
@@ -97,6 +99,24 @@ def _name(key: Key, item: Item | None, workspace: Workspace) -> str | None:
         label = f', labelled "{drawing.label}"' if drawing.label else ""
         return f"{described(drawing)}{'' if symbol == workspace.chart.symbol else f' on {symbol}'}{label}"
     return None
+
+
+def _layout_effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
+    count = len(arrived.charts)
+    if left.watchlist.name != arrived.watchlist.name:
+        yield f"using {list_title(arrived.watchlist.name)}"
+    if len(left.charts) != count:
+        symbols = listed(list(dict.fromkeys(chart.symbol for chart in arrived.charts)))
+        yield f"showing {layout_words(count, arrived.linked)}, of {symbols}"
+    elif left.linked != arrived.linked:
+        yield f"the charts are {'' if arrived.linked else 'not '}linked"
+    places: dict[str, list[str]] = defaultdict(list)
+    for number, (old, new) in enumerate(zip(left.charts, arrived.charts, strict=False), 1):
+        if len(left.charts) == count or not (old in arrived.charts or new in left.charts):  # else it moved
+            for effect in _chart_effects(old, new):
+                places[effect].append(str(number))
+    for effect, numbers in places.items():
+        yield f"{effect} on chart{'s' * bool(numbers[1:])} {listed(numbers)}" if count > 1 else effect
 
 
 def _chart_effects(old: Chart, new: Chart) -> Iterator[str]:

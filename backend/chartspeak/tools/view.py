@@ -37,7 +37,8 @@ async def load_chart(context: Context, symbol: Symbol) -> Shown:
     """Show a symbol's chart. Indicators and timeframe stay, comparisons go, and its drawings return."""
     listing = await context.market.resolve(symbol)
     context.apply(Load(listing.symbol))
-    return await once_fetched(context, listing, f"Showing {listing.title}.")
+    where = " on all the charts, as they are linked" if context.workspace.linked else ""
+    return await once_fetched(context, listing, f"Showing {listing.title}{where}.")
 
 
 @tool
@@ -52,7 +53,12 @@ async def set_chart_scale(context: Context, scale: Scale) -> Answer:
     """Make the price axis linear or logarithmic."""
     context.apply(SetScale(scale))
     # A trendline passes through other prices on the other axis.
-    rules = (Rule.of(alert, context.workspace) for alert in context.chart.alerts if alert.scale != scale)
+    elsewhere = {other.symbol for other in context.chart.others} - {context.chart.symbol}
+    rules = (
+        Rule.of(alert, context.workspace)
+        for alert in context.chart.alerts
+        if alert.scale != scale and alert.symbol not in elsewhere
+    )
     if shifted := [
         rule.alert for rule in rules if any(isinstance(line, Trendline) for line in rule.drawings)
     ]:

@@ -9,6 +9,7 @@ from chartspeak.formulas.charted import title_of
 from chartspeak.tools.answer import Removed
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
+from chartspeak.tools.layouts import chart_words
 from chartspeak.tools.spans import view_as_seen
 from chartspeak.workspace.commands import Clear, Clearable
 from chartspeak.workspace.drawings import Author
@@ -35,6 +36,11 @@ async def get_current_chart_state(context: Context) -> dict[str, Any]:
     sentences += [f"{name}: {listed(items)}." for name, items in parts.items() if items] or [
         "Nothing else is on it."
     ]
+    if chart.others:
+        sentences = [f"Chart {chart.number} is {sentences[0]}", *sentences[1:]]
+        sentences += [
+            f"Chart {other.number} is {await chart_words(context, other)}." for other in chart.others
+        ]
     shown = chart.shown().model_dump(mode="json", exclude={"alerts", "explained", "highlight"})
     return {
         "text": " ".join(sentences),

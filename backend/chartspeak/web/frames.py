@@ -10,7 +10,8 @@ from chartspeak.alerts.notice import AlertsFrame
 from chartspeak.analysis.series import Series, SeriesRequest
 from chartspeak.core.validation import Frozen, omitted_when_none
 from chartspeak.tools.progress import ProgressFrame
-from chartspeak.workspace.state import ShownChart, TabView
+from chartspeak.workspace.chart import ChartNumber
+from chartspeak.workspace.state import ChartContents, ShownChart, TabView
 
 
 class StateFrame(Frozen):
@@ -20,6 +21,10 @@ class StateFrame(Frozen):
     seq: int
     chart_state: ShownChart
     commands: tuple[str, ...]
+    others: tuple[ChartContents, ...]
+    """The charts other than the active one, in order."""
+    framed: tuple[int, ...]
+    """For each chart, a count that rises whenever its view is to be put back on its timeframe."""
 
 
 class HealthFrame(Frozen):
@@ -32,10 +37,11 @@ class HealthFrame(Frozen):
 
 
 class LiveFrame(Frozen):
-    """The newest bars of the series that the tab follows."""
+    """The newest bars of the series that the tab follows for a chart."""
 
     type: Literal["live"] = "live"
     series: Series
+    chart: int
 
 
 class ErrorFrame(Frozen):
@@ -83,10 +89,11 @@ class StopFrame(Frozen):
 
 
 class FollowFrame(Frozen):
-    """Ask for `live` frames of this series, in place of any followed before."""
+    """Ask for `live` frames of this series, in place of any that the chart followed. None stops them."""
 
     type: Literal["follow"]
-    series: SeriesRequest
+    series: SeriesRequest | None
+    chart: ChartNumber = 1
 
 
 TabFrame = Annotated[QueryFrame | RenderedFrame | StopFrame | FollowFrame, Field(discriminator="type")]

@@ -72,7 +72,7 @@ class Tab:
         self._asked: deque[str] = deque(maxlen=2 * TURNS_AT_ONCE)
         self._turns = 0
         self._newest_turn: asyncio.Task[None] | None = None
-        self._following: asyncio.Task[None] | None = None
+        self._following: dict[int, asyncio.Task[None]] = {}
 
     async def serve(self) -> None:
         record = self._session.stored.record
@@ -133,17 +133,26 @@ class Tab:
         head, chart = session.head, session.chart
         if self._health != _WELL and not (self._health.message and session.stored.exists):
             return
-        if sent and (sent.epoch, sent.seq, sent.chart_state.simulated) == (
-            head.epoch,
-            head.seq,
-            chart.simulated,
+        if (
+            sent
+            and (sent.epoch, sent.seq) == (head.epoch, head.seq)
+            and all(
+                each.simulated == chart.is_simulated(each.symbol) for each in (sent.chart_state, *sent.others)
+            )
         ):
             return
         # A session that was not yet stored may have been started by another process, under another epoch.
         commands = (
             head.commands_after(sent.seq) if sent and (sent.epoch == head.epoch or not sent.seq) else ()
         )
-        self._sent = StateFrame(epoch=head.epoch, seq=head.seq, chart_state=chart.shown(), commands=commands)
+        self._sent = StateFrame(
+            epoch=head.epoch,
+            seq=head.seq,
+            chart_state=chart.shown(),
+            commands=commands,
+            others=tuple(other.contents() for other in chart.others),
+            framed=chart.workspace.marks.framed,
+        )
         await self._send(self._sent.model_dump_json())
         alerts, self._alerts = self._alerts, chart.workspace.alerts
         if sent and alerts.keys() == self._alerts.keys() and alerts != self._alerts:
@@ -194,10 +203,11 @@ class Tab:
                     await self._services.store.publish(turns.signal(self._session.id, report))
             case StopFrame():
                 await turns.stop(self._session)
-            case FollowFrame(series=request):
-                if self._following:
-                    self._following.cancel()
-                self._following = tasks.create_task(self._follow(request))
+            case FollowFrame(series=request, chart=chart):
+                if earlier := self._following.pop(chart, None):
+                    earlier.cancel()
+                if request:
+                    self._following[chart] = tasks.create_task(self._follow(request, chart))
 
     async def _take_turn(self, frame: QueryFrame, request_id: str, sender: Sender) -> None:
         request = TurnRequest(**dict(frame), session_id=self._session.id)
@@ -226,7 +236,7 @@ class Tab:
             self._turns -= 1
         self._unanswered.pop(request_id, None)
 
-    async def _follow(self, request: SeriesRequest) -> None:
+    async def _follow(self, request: SeriesRequest, chart: int) -> None:
         market = self._services.market.live
         simulated = market.is_simulated(request.symbol)
         async with aclosing(self._services.market.changes.of(request.symbol)) as changes:
@@ -238,7 +248,8 @@ class Tab:
                     self._post(CHANGED)
                 with suppress(Refused, StoreAway):
                     if len(self._outbox) < BEHIND_FRAMES:
-                        self._post(LiveFrame(series=await build_series(market, request, live=True)))
+                        series = await build_series(market, request, live=True)
+                        self._post(LiveFrame(series=series, chart=chart))
                 await self._services.follow_splits(self._session)
                 await anext(changes)
 

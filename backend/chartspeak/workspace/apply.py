@@ -8,6 +8,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.times import Timeframe
 from chartspeak.workspace import commands as c
+from chartspeak.workspace import layouts
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
@@ -18,9 +19,11 @@ from chartspeak.workspace.workspace import (
     HIGHLIGHT,
     LISTS,
     MATCHES,
+    SETUPS,
     Item,
     Key,
     Workspace,
+    chart_key,
     drawings_shelf,
     list_key,
 )
@@ -30,7 +33,7 @@ MAX_COMPARISONS = 8
 MAX_DRAWINGS = 500
 MAX_ALERTS = 500
 MAX_LIST = 1_000
-MAX_KEPT = {LISTS: (50, "lists"), FORMULAS: (200, "named formulas")}
+MAX_KEPT = {LISTS: (50, "lists"), FORMULAS: (200, "named formulas"), SETUPS: (200, "set-ups")}
 
 T = TypeVar("T")
 
@@ -38,14 +41,21 @@ T = TypeVar("T")
 def apply(workspace: Workspace, command: c.Command) -> Workspace:
     """The workspace after the command. Raises `Refused` when it cannot hold."""
     match command:
+        case c.OnChart(number, inner):
+            return layouts.on_chart(workspace, number, lambda chosen: apply(chosen, inner))
+        case c.Arrange(sources, linked):
+            return layouts.arranged(workspace, sources, linked)
+        case c.SelectChart(number):
+            return layouts.selected(workspace, number)
         case c.Load(symbol):
-            return _with_chart(workspace.marked(explained=None), symbol=symbol, compare=())
+            loaded = _with_view(workspace.marked(explained=None), symbol=symbol, compare=())
+            return layouts.with_links_followed(loaded)
         case c.SetTimeframe(timeframe):
-            return _with_chart(workspace, timeframe=timeframe, span=None)
+            return _with_view(workspace, timeframe=timeframe, span=None)
         case c.SetInterval(interval):
-            return _with_chart(workspace, interval=interval)
+            return _with_view(workspace, interval=interval)
         case c.SetSpan(span):
-            return _with_chart(workspace, span=span)
+            return _with_view(workspace, span=span)
         case c.SetStyle(style):
             return _with_chart(workspace, style=style)
         case c.SetScale(scale):
@@ -118,7 +128,13 @@ def adopt(
 
 
 def _with_chart(workspace: Workspace, **changes: Any) -> Workspace:
-    return workspace.with_items({workspace.chart_key: workspace.chart.but(**changes)})
+    return workspace.with_items({chart_key(workspace.active): workspace.chart.but(**changes)})
+
+
+def _with_view(workspace: Workspace, **changes: Any) -> Workspace:
+    framed = list(workspace.marks.framed)
+    framed[workspace.active - 1] += 1
+    return _with_chart(workspace, **changes).marked(framed=tuple(framed))
 
 
 def _keep(workspace: Workspace, key: Key, item: Item | None) -> Workspace:

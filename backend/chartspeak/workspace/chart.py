@@ -2,15 +2,20 @@
 
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from chartspeak.core.interval import ChartInterval
 from chartspeak.core.prices import Scale
 from chartspeak.core.times import Span, Timeframe
-from chartspeak.core.validation import ANY_CASE_LOWER, Frozen
+from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC, Frozen
 from chartspeak.workspace.indicators import Indicator
 
 Style = Annotated[Literal["candles", "bars", "line", "area", "heikin_ashi"], ANY_CASE_LOWER]
 
 FIRST_LIST = "watchlist"
+MAX_CHARTS = 4
+
+ChartNumber = Annotated[int, Field(ge=1, le=MAX_CHARTS), NUMERIC]
 
 
 class Chart(Frozen):
@@ -28,4 +33,26 @@ class Chart(Frozen):
 class Layout(Frozen):
     active: int = 1
     """The chart that sentences go to, counted from 1."""
+    linked: bool = False
+    """Whether a symbol that one chart loads is loaded on them all."""
     list_in_use: str = FIRST_LIST
+
+
+class ChartSettings(Frozen):
+    """What a set-up keeps of one chart."""
+
+    timeframe: Timeframe
+    interval: ChartInterval
+    style: Style
+    scale: Scale
+    indicators: tuple[Indicator, ...]
+
+
+class Setup(Frozen):
+    """A layout with each chart's settings, to be put on any symbol."""
+
+    name: str
+    charts: tuple[ChartSettings, ...]
+    linked: bool
+    one_symbol: bool
+    """Whether its charts all showed the same symbol, as they then do when it is loaded."""

@@ -12,6 +12,12 @@ from chartspeak.workspace.indicators import Indicator
 
 def command_text(command: c.Command) -> list[str]:
     match command:
+        case c.OnChart(_, inner):
+            return command_text(inner)
+        case c.Arrange(sources):
+            return [f"LAYOUT:{len(sources)}"]
+        case c.SelectChart(number):
+            return [f"CHART:{number}"]
         case c.Load(symbol):
             return [f"LOAD:{symbol}"]
         case c.SetTimeframe(timeframe):

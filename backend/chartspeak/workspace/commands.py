@@ -148,7 +148,21 @@ class Rank:
     """The watchlist's new order. Symbols left out go last."""
 
 
-Command = (
+@dataclass(frozen=True)
+class Arrange:
+    """Opens, closes and links charts."""
+
+    sources: tuple[int, ...]
+    """For each chart to be, the number that it has now. One that is named again is copied."""
+    linked: bool
+
+
+@dataclass(frozen=True)
+class SelectChart:
+    number: int
+
+
+ChartCommand = (
     Load
     | SetTimeframe
     | SetInterval
@@ -159,11 +173,28 @@ Command = (
     | ChangeIndicator
     | RemoveIndicators
     | Compare
+    | Clear
+)
+"""On its own, one of these changes the active chart."""
+
+
+@dataclass(frozen=True)
+class OnChart:
+    """If it is applied again after another writer has chosen a different chart, it still lands on its own."""
+
+    number: int
+    command: ChartCommand
+
+
+Command = (
+    ChartCommand
+    | OnChart
+    | Arrange
+    | SelectChart
     | Draw
     | Move
     | Relabel
     | Erase
-    | Clear
     | Explain
     | ArmAlert
     | DeleteAlerts

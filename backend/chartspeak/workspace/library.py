@@ -54,6 +54,8 @@ class Highlight(Frozen):
     came_from: View | None = None
     """Where the chart was before answers moved it."""
     went_to: View | None = None
+    chart: int = 1
+    """The one that the answer was about."""
 
 
 class Matches(Frozen):

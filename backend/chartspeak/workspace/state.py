@@ -1,10 +1,11 @@
-"""The active chart with what belongs on it: as tools and the grammar read it, and as clients are sent it."""
+"""A chart with what belongs on it: as tools and the grammar read it, and as clients are sent it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import NotRequired, cast
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, NotRequired, cast
 
 from cachetools import LRUCache, cached
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from chartspeak.core.errors import Refused
@@ -15,8 +16,8 @@ from chartspeak.core.times import Span, Timeframe
 from chartspeak.core.validation import Frozen
 from chartspeak.workspace.alerts import Alert, Direction
 from chartspeak.workspace.apply import apply
-from chartspeak.workspace.chart import Chart, Style
-from chartspeak.workspace.commands import Command
+from chartspeak.workspace.chart import MAX_CHARTS, Chart, Style
+from chartspeak.workspace.commands import ChartCommand, Command, OnChart
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
 from chartspeak.workspace.library import Highlight
@@ -35,17 +36,26 @@ class ShownAlert(TypedDict):
     drawing: NotRequired[str]
 
 
-class ShownChart(Chart):
-    """`chart_state` in every response and frame: it has the drawings of the symbol shown and no others."""
+class ChartContents(Chart):
+    """A chart with what is on it: the drawings of the symbol shown and no others."""
 
     alerts: tuple[ShownAlert, ...]
-    watchlist: tuple[str, ...]
-    list_in_use: str
-    lists: tuple[str, ...]
     highlight: Highlight | None
     explained: str | None
     simulated: bool
     drawings: tuple[Drawing, ...]
+
+
+class ShownChart(ChartContents):
+    """`chart_state` in every response and frame: the active chart, and what belongs to the whole session."""
+
+    charts: tuple[Chart, ...]
+    active: int
+    linked: bool
+    setups: tuple[str, ...]
+    watchlist: tuple[str, ...]
+    list_in_use: str
+    lists: tuple[str, ...]
     announcements: tuple[str, ...]
     """What was done unasked, such as following a split, and has yet to be told in a reply or dismissed."""
 
@@ -55,6 +65,9 @@ class ChartState:
     workspace: Workspace
     is_simulated: Callable[[str], bool]
     """Whether a symbol's prices are the demo's today. They may not have been when it was drawn on."""
+    focus: int | None = None
+    """The chart to read and change, if it is not simply the active one."""
+    number: int = field(init=False)
     symbol: str = field(init=False)
     timeframe: Timeframe = field(init=False)
     interval: ChartInterval = field(init=False)
@@ -65,7 +78,15 @@ class ChartState:
     compare: tuple[str, ...] = field(init=False)
 
     def __post_init__(self) -> None:
-        vars(self).update(vars(self.workspace.chart))
+        number = min(self.focus or self.workspace.active, len(self.workspace.charts))
+        vars(self).update(vars(self.workspace.charts[number - 1]), number=number)
+
+    def on(self, number: int | None) -> "ChartState":
+        return self if number == self.focus else replace(self, focus=number)
+
+    @property
+    def others(self) -> list["ChartState"]:
+        return [self.on(n) for n in range(1, len(self.workspace.charts) + 1) if n != self.number]
 
     @property
     def simulated(self) -> bool:
@@ -107,23 +128,41 @@ class ChartState:
         raise Refused(f"{self.symbol} has no drawing {drawing_id!r}. Its drawings: {ids}.")
 
     def after(self, command: Command) -> "ChartState":
-        return ChartState(apply(self.workspace, command), self.is_simulated)
+        return ChartState(apply(self.workspace, self.aimed(command)), self.is_simulated, self.focus)
+
+    def aimed(self, command: Command) -> Command:
+        return OnChart(self.number, command) if isinstance(command, ChartCommand) else command
+
+    def contents(self) -> ChartContents:
+        return ChartContents.model_construct(**self._contents())
 
     def shown(self) -> ShownChart:
-        workspace, instrument = self.workspace, self.instrument
-        highlight = workspace.highlight
-        drawings, explained = workspace.drawings_on(instrument), workspace.marks.explained
+        workspace = self.workspace
         return ShownChart.model_construct(
-            **vars(workspace.chart),
-            alerts=_listed(workspace.alerts, instrument)[1],
+            **self._contents(),
+            charts=workspace.charts,
+            active=workspace.active,
+            linked=workspace.linked,
+            setups=tuple(each.name for each in workspace.setups),
             watchlist=self.watchlist,
             list_in_use=workspace.watchlist.name,
             lists=tuple(each.name for each in workspace.lists),
+            announcements=tuple(each.text for each in workspace.announcements.values()),
+        )
+
+    def _contents(self) -> dict[str, Any]:
+        workspace, instrument = self.workspace, self.instrument
+        highlight = workspace.highlight
+        if highlight and highlight.came_from and highlight.chart != self.number:
+            highlight = highlight.but(came_from=None, went_to=None)
+        drawings, explained = workspace.drawings_on(instrument), workspace.marks.explained
+        return dict(
+            vars(workspace.charts[self.number - 1]),
+            alerts=_listed(workspace.alerts, instrument)[1],
             highlight=highlight if highlight and highlight.symbol == self.symbol else None,
             explained=explained if explained in drawings else None,
             simulated=instrument.simulated,
             drawings=tuple(drawings.values()),
-            announcements=tuple(each.text for each in workspace.announcements.values()),
         )
 
 
@@ -144,9 +183,24 @@ def _in_full(alert: Alert) -> ShownAlert:
     )
 
 
-class TabView(Frozen):
-    """What the tab that asked was looking at, for words such as "here" and "this line"."""
+class ChartInView(Frozen):
+    """What the tab that asked was looking at on one chart, for words such as "here" and "this line"."""
 
     span: Span | None = None
     pointer: Point | None = None
     selected: str | None = None
+
+
+class TabView(ChartInView):
+    """Its own fields are the active chart's."""
+
+    charts: Annotated[tuple[ChartInView, ...], Field(max_length=MAX_CHARTS)] = ()
+    """Each chart's, in order, if there are several."""
+
+    def moved(self, left: int, arrived: int) -> "TabView":
+        """With another chart's fields as its own."""
+        if left == arrived:
+            return self
+        views = [*self.charts, *[ChartInView()] * (MAX_CHARTS - len(self.charts))]
+        views[left - 1] = ChartInView(span=self.span, pointer=self.pointer, selected=self.selected)
+        return self.but(**vars(views[arrived - 1]), charts=tuple(views))

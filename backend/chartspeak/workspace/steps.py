@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from chartspeak.workspace.chart import Chart
+from chartspeak.workspace.chart import Chart, Layout
+from chartspeak.workspace.layouts import with_links_followed
 from chartspeak.workspace.workspace import (
     ANNOUNCEMENTS,
     BASES,
@@ -53,12 +54,14 @@ class Step:
             for key, edit in self.edits.items()
         }
         touched = self.touched_after if way == "redo" else self.touched_before
-        return workspace.with_items(items).marked(last_touched=touched)
+        return with_links_followed(workspace.with_items(items)).marked(last_touched=touched)
 
 
 def _moved(now: Item | None, source: Item | None, target: Item | None) -> Item | None:
-    """Looking can move a chart without a step, and what the step did not change then stays as it is."""
-    if isinstance(now, Chart) and source and target:
+    """Looking can move or choose a chart without a step, and what the step did not change then stays."""
+    if isinstance(now, Layout):
+        source, target = source or Layout(), target or Layout()
+    if isinstance(now, Chart | Layout) and source and target:
         changed = {name: value for name, value in vars(target).items() if value != getattr(source, name)}
         return now.but(**changed)
     return target

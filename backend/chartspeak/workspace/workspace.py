@@ -14,13 +14,14 @@ from chartspeak.core.validation import Frozen
 from chartspeak.workspace.account import Account, Terms
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.basis import Announcement, Basis
-from chartspeak.workspace.chart import FIRST_LIST, Chart, Layout
+from chartspeak.workspace.chart import FIRST_LIST, MAX_CHARTS, Chart, Layout, Setup
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 
 Item = (
     Chart
     | Layout
+    | Setup
     | Drawing
     | Alert
     | SymbolList
@@ -38,6 +39,7 @@ CHARTS, LAYOUT, ALERTS, LISTS, DRAWINGS = "chart", "layout", "alert", "list", "d
 FORMULAS, HIGHLIGHT, MATCHES = "formula", "highlight", "matches"
 ACCOUNT, TERMS = "account", "terms"
 BASES, ANNOUNCEMENTS = "basis", "announcement"
+SETUPS = "setup"
 _EMPTY: Shelf = {}
 _USUAL_LAYOUT = Layout()
 
@@ -78,6 +80,8 @@ class Marks(Frozen):
     """The drawing whose touches are marked."""
     splits: int = 0
     """How many the workspace has followed."""
+    framed: tuple[int, ...] = (0,) * MAX_CHARTS
+    """How often each chart's view has been asked for. Asking again changes no item, yet puts it back."""
 
 
 @dataclass(frozen=True)
@@ -88,20 +92,33 @@ class Workspace:
 
     @classmethod
     def showing(cls, chart: Chart) -> "Workspace":
-        return cls().with_items({Key(CHARTS, "1"): chart})
+        return cls().with_items({chart_key(1): chart})
 
     @property
     def layout(self) -> Layout:
         return cast(Layout, self.shelf(LAYOUT).get("", _USUAL_LAYOUT))
 
     @cached_property
-    def chart_key(self) -> Key:
-        return Key(CHARTS, str(self.layout.active))
+    def charts(self) -> tuple[Chart, ...]:
+        return tuple(self.shelf(CHARTS).values())
+
+    @cached_property
+    def active(self) -> int:
+        """Undo can close the chart that was chosen, and the last one then stands in for it."""
+        return min(self.layout.active, len(self.charts))
+
+    @property
+    def linked(self) -> bool:
+        return self.layout.linked and len(self.charts) > 1
 
     @cached_property
     def chart(self) -> Chart:
         """The active one."""
-        return cast(Chart, self.get(self.chart_key))
+        return self.charts[self.active - 1]
+
+    @property
+    def setups(self) -> list[Setup]:
+        return [setup for _, setup in sorted(self.shelf(SETUPS).items())]
 
     @property
     def alerts(self) -> Mapping[str, Alert]:
@@ -221,6 +238,14 @@ def _differing(old: Mapping[str, Any], new: Mapping[str, Any], absent: Any) -> l
     return [
         (name, old.get(name, absent), new.get(name, absent)) for name in (*names, *(old.keys() - new.keys()))
     ]
+
+
+def chart_key(number: int) -> Key:
+    return Key(CHARTS, str(number))
+
+
+def setup_key(name: str) -> Key:
+    return Key(SETUPS, " ".join(name.casefold().split()))
 
 
 def list_key(name: str) -> Key:

@@ -1,44 +1,32 @@
-import type { ComponentChildren, Ref } from "preact";
-import { useEffect, useImperativeHandle, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { AlertRow, Series, StateFrame, TabView } from "../wire";
-import { type ChosenBar, Controller, type Ports } from "./controller";
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { AlertRow, Series } from "../wire";
+import { Controller, type Ports, type Shared } from "./controller";
+import type { ChartFrame } from "./frames";
 import { AlertPins } from "./parts/Alerts";
-import { Footer } from "./parts/Footer";
 import { Legend } from "./parts/Legend";
 import { Cover, GoBack, ToNewest, Warnings } from "./parts/Notices";
-import { SelectionBar } from "./parts/SelectionBar";
-import { Toolbar } from "./parts/Toolbar";
-import "./chart.css";
-
-export interface ChartHandle {
-  /** What "here", "this line" and "these bars" mean now. */
-  view(): TabView;
-  /** These two say whether there was anything to act on. */
-  deleteSelected(): boolean;
-  cancel(): boolean;
-  deselect(): void;
-  /** Shades one of the bars that an answer marked. */
-  choose(bar: ChosenBar): void;
-  png(): Promise<Blob>;
-  /** Every bar that is held, which is more than those in view. */
-  series(): Series | null;
-}
 
 interface Props extends Ports {
-  frame: StateFrame;
+  frame: ChartFrame;
+  shared: Shared;
   /** The colours are read from the page's CSS variables whenever this changes. */
   theme: string;
   live: Series | null;
   alerts: readonly AlertRow[];
   /** The series is fetched again whenever this rises. */
-  revision?: number;
+  revision: number;
+  /** Undefined for a chart that is alone on the page. */
+  active: boolean | undefined;
+  onMount(controller: Controller | null): void;
+  /** A press anywhere on the chart, before it has any other effect. */
+  onPress(): void;
   onEditIndicator(id: string): void;
   onClearMarks(): void;
-  handle: Ref<ChartHandle>;
-  /** Controls for the start of the footer. */
   children?: ComponentChildren;
 }
 
+/** One chart: its canvas, and all that lies over it. */
 export function ChartView(props: Props) {
   const host = useRef<HTMLDivElement>(null);
   const latest = useRef(props);
@@ -46,68 +34,56 @@ export function ChartView(props: Props) {
   const [chart, setChart] = useState<Controller | null>(null);
 
   useLayoutEffect(() => {
-    const controller = new Controller(host.current as HTMLDivElement, {
+    const ports: Ports = {
       callTool: (name, args) => latest.current.callTool(name, args),
       onFollow: (request) => latest.current.onFollow(request),
       onRendered: (seq, error) => latest.current.onRendered(seq, error),
       onSeries: (series) => latest.current.onSeries(series),
       onMoved: (moved) => latest.current.onMoved(moved),
-    });
+    };
+    const controller = new Controller(host.current as HTMLDivElement, ports, props.shared);
     setChart(controller);
-    return () => controller.stop();
+    latest.current.onMount(controller);
+    return () => {
+      latest.current.onMount(null);
+      controller.stop();
+    };
   }, []);
 
-  const { frame, theme, live, alerts, revision } = props;
+  const { frame, theme, live, alerts, revision, active } = props;
   useLayoutEffect(() => chart?.retheme(), [chart, theme]);
   useLayoutEffect(() => chart?.show(frame), [chart, frame]);
   useLayoutEffect(() => (live ? chart?.live(live) : undefined), [live]);
   useLayoutEffect(() => chart?.refresh(), [revision]);
+  useLayoutEffect(() => (active === false ? chart?.sketch.letGo() : undefined), [active]);
   useEffect(() => {
     if (chart) chart.alerts.value = alerts;
   }, [chart, alerts]);
-  useImperativeHandle(
-    props.handle,
-    () => ({
-      view: () => chart?.view() ?? {},
-      deleteSelected: () => chart?.deleteSelected() ?? false,
-      cancel: () => chart?.cancel() ?? false,
-      deselect() {
-        if (chart) chart.sketch.selectedId.value = null;
-      },
-      choose(bar) {
-        if (chart) chart.chosenBar.value = bar;
-      },
-      png: () => (chart as Controller).png(),
-      series: () => chart?.scene.value?.series ?? null,
-    }),
-    [chart],
-  );
 
   const { pen, hoveredId, draft } = chart?.sketch ?? {};
   const cameFrom = frame.chart_state.highlight?.came_from;
   const cursor = pen?.value ? "draw" : draft?.value ? "drag" : hoveredId?.value ? "grab" : undefined;
   return (
-    <section class="chart" aria-label="Chart" aria-busy={chart?.loading.value ?? true}>
-      {chart && <Toolbar chart={chart} />}
-      <div class="chart-stage">
-        <div class="chart-canvas" ref={host} data-cursor={cursor} />
-        {chart && (
-          <>
-            <AlertPins chart={chart} />
-            <Legend chart={chart} onEditIndicator={props.onEditIndicator} onClearMarks={props.onClearMarks} />
-            <ToNewest chart={chart} />
-            <Warnings chart={chart} />
-            <Cover chart={chart} symbol={frame.chart_state.symbol} />
-            {cameFrom && <GoBack chart={chart} to={cameFrom} />}
-          </>
-        )}
-      </div>
-      {chart && <SelectionBar chart={chart} />}
+    <figure
+      class="chart-stage"
+      aria-label={`Chart ${frame.number}: ${frame.chart_state.symbol}`}
+      aria-current={active}
+      onPointerDownCapture={({ target }) =>
+        (target as Element).closest("[data-leaves-active]") || props.onPress()
+      }
+    >
+      <div class="chart-canvas" ref={host} data-cursor={cursor} />
       {chart && (
-        <Footer chart={chart} scale={frame.chart_state.scale}>
-          {props.children}
-        </Footer>
+        <>
+          <AlertPins chart={chart} />
+          <Legend chart={chart} onEditIndicator={props.onEditIndicator} onClearMarks={props.onClearMarks} />
+          <ToNewest chart={chart} />
+          <Warnings chart={chart} />
+          <Cover chart={chart} symbol={frame.chart_state.symbol} />
+          {cameFrom && <GoBack chart={chart} to={cameFrom} />}
+        </>
       )}
-    </section>
+      {props.children}
+    </figure>
   );
 }

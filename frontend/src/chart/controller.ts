@@ -1,8 +1,8 @@
 /** Joins state frames, the feed, the canvas and the user's gestures. Components only read its signals. */
 
-import { batch, computed, effect, type Signal, signal } from "@preact/signals";
+import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
 import { messageOf, post } from "../api";
-import type { AlertRow, Series, SeriesRequest, ShownChart, StateFrame, TabView } from "../wire";
+import type { AlertRow, Series, SeriesRequest, ShownChart, TabView } from "../wire";
 import { priceBackdrop, studyBackdrop } from "./canvas/backdrop";
 import type { Figure, Projection, XY } from "./canvas/figure";
 import { extentOf, lineFigures } from "./canvas/lines";
@@ -12,13 +12,16 @@ import { type Scene, sceneOf } from "./canvas/scene";
 import { PRICE_PANE } from "./canvas/studies";
 import { type PaneBox, Surface } from "./canvas/surface";
 import { SeriesFeed, viewKey } from "./data/feed";
+import { rowHolding } from "./data/intervals";
 import { barAt, nearestRow } from "./data/timeline";
 import { alertFigure, alertsOn, paneOf } from "./drawing/alerts";
 import { figureOf } from "./drawing/figures";
 import { Gestures } from "./drawing/gestures";
 import { Headroom } from "./drawing/headroom";
+import type { Pen } from "./drawing/kinds";
 import { PointerMemory } from "./drawing/pointer";
 import { type CallTool, Sketch } from "./drawing/sketch";
+import type { ChartFrame } from "./frames";
 import { picture } from "./picture";
 import { readout } from "./readout";
 
@@ -28,8 +31,6 @@ const PAGE_MARGIN_BARS = 20;
 const LEAST_HEIGHT_PX = 60;
 /** A view that has moved by less than this share of its bars still counts as its timeframe. */
 const SAME_VIEW_SHARE = 0.03;
-/** Repeating one of these changes nothing in the state, yet asks for the view to be put back. */
-const REFRAMING = /^(LOAD|TIMEFRAME|INTERVAL|RANGE)\b/;
 
 export interface Ports {
   callTool: CallTool;
@@ -38,6 +39,22 @@ export interface Ports {
   onSeries(series: Series | null): void;
   /** Whether a pan or a zoom has taken the view off the span that was asked for. */
   onMoved(moved: boolean): void;
+}
+
+/** What all the charts of a page have in common. */
+export interface Shared {
+  pen: Signal<Pen | null>;
+  magnet: Signal<boolean>;
+  /** The bar under the pointer, on whichever chart it is. */
+  crosshair: Signal<Crosshair | null>;
+}
+
+interface Crosshair {
+  on: Controller;
+  symbol: string;
+  interval: string;
+  time: number;
+  price: number | null;
 }
 
 /** The bar that was chosen among those that an answer found. It shows for as long as that answer's marks do. */
@@ -89,8 +106,9 @@ export class Controller {
   private readonly gestures: Gestures;
   private readonly headroom = new Headroom();
   private readonly stopRedrawing: () => void;
+  private readonly stopEchoing: () => void;
   private palette;
-  private frame: StateFrame | null = null;
+  private frame: ChartFrame | null = null;
   private reframe = true;
   /** How many bars the view spanned when it was last put on its timeframe. */
   private framedBars = 0;
@@ -99,13 +117,15 @@ export class Controller {
   constructor(
     private readonly host: HTMLElement,
     private readonly ports: Ports,
+    private readonly shared: Shared,
   ) {
     this.palette = readPalette(host);
-    this.sketch = new Sketch(ports.callTool);
+    this.sketch = new Sketch(ports.callTool, shared.pen, shared.magnet);
     this.surface = new Surface(host, {
       figures: (pane, scene, projection) => this.figures(pane, scene, projection),
       keptInView: (pane, scene, first, last) => this.keptInView(pane, scene, first, last),
       pointed: (position) => assign(this.pointed, position),
+      aimed: (position, price) => this.shareCrosshair(position, price),
       painted: () => queueMicrotask(() => this.measure()),
     });
     this.feed = new SeriesFeed({
@@ -128,20 +148,25 @@ export class Controller {
         input.value;
       if (this.scene.peek()) this.surface.redraw();
     });
+    this.stopEchoing = effect(() => this.echoCrosshair());
   }
 
-  show(frame: StateFrame): void {
+  get hovered(): boolean {
+    return this.host.matches(":hover");
+  }
+
+  show(frame: ChartFrame): void {
     const before = this.frame;
     const chart = frame.chart_state;
     const byHand = this.sketch.editing;
-    const repeated = frame.commands.some((command) => REFRAMING.test(command));
+    const repeated = before !== null && before.framed !== frame.framed;
     const otherInstrument =
       before?.chart_state.symbol !== chart.symbol || before.chart_state.simulated !== chart.simulated;
     this.frame = frame;
     this.reframe ||= repeated || !before || viewKey(before.chart_state) !== viewKey(chart);
     batch(() => {
-      if (otherInstrument) this.cover();
-      if (otherInstrument || before.epoch !== frame.epoch) this.sketch.reset();
+      if (before && otherInstrument) this.cover();
+      if (before && (otherInstrument || before.epoch !== frame.epoch)) this.sketch.reset();
       this.sketch.take(chart.drawings, frame.seq);
       this.feed.want(chart, repeated);
       void this.present(byHand);
@@ -219,9 +244,32 @@ export class Controller {
 
   stop(): void {
     this.stopRedrawing();
+    this.stopEchoing();
+    this.shareCrosshair(null, null);
+    this.frame = null;
+    this.scene.value = null;
     this.feed.stop();
     this.gestures.stop();
     this.surface.remove();
+  }
+
+  private shareCrosshair(position: number | null, price: number | null): void {
+    const { crosshair } = this.shared;
+    const series = this.scene.peek()?.series;
+    const time = position === null ? undefined : series?.time[Math.round(position)];
+    if (series && time !== undefined)
+      crosshair.value = { on: this, symbol: series.symbol, interval: series.interval, time, price };
+    else if (crosshair.peek()?.on === this) crosshair.value = null;
+  }
+
+  private echoCrosshair(): void {
+    const [other, scene] = [this.shared.crosshair.value, this.scene.value];
+    if (other?.on === this) return;
+    this.lastInView.value; // A view that moves takes the bar with it.
+    const row = other && scene ? rowHolding(scene, other.time, other.interval) : null;
+    untracked(() =>
+      this.surface.echo(row, other && other.symbol === scene?.series.symbol ? other.price : null),
+    );
   }
 
   /** Paints the latest frame if its bars are here, and reports how that went. */
@@ -242,6 +290,7 @@ export class Controller {
       if (fits) await this.surface.painted();
       this.ports.onRendered(seq, fits ? null : "The window is too small to show the chart.");
     } catch (error) {
+      if (!this.frame) return; // It was closed meanwhile.
       this.problem.value = { message: messageOf(error), retrying: false };
       this.ports.onRendered(seq, messageOf(error));
     }
@@ -303,7 +352,7 @@ export class Controller {
   }
 
   private measure(): void {
-    const rows = this.surface.visibleRows();
+    const rows = this.scene.value && this.surface.visibleRows();
     if (!rows || !this.scene.value) return;
     const panes = this.surface.boxes();
     const pins = panes.flatMap(({ top }, pane) =>

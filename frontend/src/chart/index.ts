@@ -1,4 +1,4 @@
-export { type ChartHandle, ChartView } from "./ChartView";
+export { ChartGrid, type ChartHandle } from "./ChartGrid";
 export { Clock, isIntraday } from "./data/clock";
 export { secondsOf } from "./data/intervals";
 export { decimalsFor } from "./data/prices";

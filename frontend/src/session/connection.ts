@@ -11,10 +11,11 @@ import {
   alertNews,
   frame,
   health,
-  live,
+  liveByChart,
   newestReply,
   progress,
   revision,
+  setForChart,
   storeAdvice,
   tabView,
 } from "./state";
@@ -24,7 +25,7 @@ const scheme = location.protocol === "https:" ? "wss:" : "ws:";
 const link = new Link(`${scheme}//${location.host}/ws/${sessionId}`, {
   frame: receive,
   connected() {
-    if (followed) follow(followed);
+    for (const [chart, series] of followed) follow(chart, series);
   },
   lost() {
     storeAdvice.value = null;
@@ -33,7 +34,7 @@ const link = new Link(`${scheme}//${location.host}/ws/${sessionId}`, {
     get("/api/about").catch(() => {});
   },
 });
-let followed: SeriesRequest | null = null;
+const followed = new Map<number, SeriesRequest>();
 
 export const transcript = new Transcript((sentence) => link.send(sentence));
 
@@ -63,9 +64,10 @@ export function stop(): void {
   link.send({ type: "stop" });
 }
 
-export function follow(series: SeriesRequest): void {
-  followed = series;
-  link.send({ type: "follow", series });
+export function follow(chart: number, series: SeriesRequest | null): void {
+  if (series) followed.set(chart, series);
+  else followed.delete(chart);
+  link.send({ type: "follow", series, chart });
 }
 
 export function reportRendered(seq: number, error: string | null): void {
@@ -90,7 +92,7 @@ function receive(received: ServerFrame): void {
       progress.value = received.done < received.total ? received : null;
       break;
     case "live":
-      live.value = received.series;
+      setForChart(liveByChart, received.chart, received.series);
       break;
     case "alerts":
       alertNews.value++;
@@ -130,7 +132,7 @@ function interrupt(cause: "offline" | "store_away"): void {
 function catchUp(): void {
   if (frame.value) revision.value++;
   health.value = "ok";
-  live.value = null;
+  liveByChart.value = {};
   transcript.resume();
   Promise.all([
     transcript.reload(() => get<Exchange[]>(`${sessionPath}/conversation`)),

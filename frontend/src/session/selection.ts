@@ -4,7 +4,7 @@ import { effect, untracked } from "@preact/signals";
 import { chartHandle, newestReply, tabView } from "./state";
 
 /** These give "it" nothing new to mean. */
-const LEAVES_SELECTION = /^(LOAD|TIMEFRAME|INTERVAL|RANGE|STYLE|SCALE|UNDO|REDO)\b/;
+const LEAVES_SELECTION = /^(LOAD|TIMEFRAME|INTERVAL|RANGE|STYLE|SCALE|LAYOUT|CHART|UNDO|REDO)\b/;
 
 export function dropStaleSelections(): void {
   effect(() => {

@@ -1,6 +1,6 @@
 /** What the server and the chart last reported. Only `connection.ts` and the chart's mount write these. */
 
-import { computed, signal } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
 import { createRef } from "preact";
 import type { ChartHandle } from "../chart";
 import type { About, ProgressFrame, Reply, Series, StateFrame, TabView } from "../wire";
@@ -24,10 +24,22 @@ export const progress = signal<ProgressFrame | null>(null);
 /** The last reply that this tab saw arrive, from whichever client. */
 export const newestReply = signal<Reply | null>(null);
 
-export const series = signal<Series | null>(null);
+/** By each chart's number. */
+export const seriesByChart = signal<Record<number, Series | null>>({});
+export const movedByChart = signal<Record<number, boolean>>({});
+export const liveByChart = signal<Record<number, Series | null>>({});
+
+export function setForChart<T>(byChart: Signal<Record<number, T>>, number: number, value: T): void {
+  if (byChart.peek()[number] !== value) byChart.value = { ...byChart.peek(), [number]: value };
+}
+
+const active = computed(() => chart.value?.active ?? 1);
+
+/** This and all that follows is of the active chart. */
+export const series = computed(() => seriesByChart.value[active.value] ?? null);
 /** Whether a pan or a zoom has taken this tab's view off the timeframe. */
-export const viewMoved = signal(false);
-export const live = signal<Series | null>(null);
+const viewMoved = computed(() => movedByChart.value[active.value] ?? false);
+const live = computed(() => liveByChart.value[active.value] ?? null);
 
 /** The series on the chart, or null while that of a newly loaded symbol is on its way. */
 export const shownSeries = computed(() =>

@@ -36,10 +36,10 @@ export function changeSlowly(name: string, args: Arguments): Promise<ToolOutcome
   return lastChange.then(run, run);
 }
 
-/** The chart shows most changes. These it cannot: what undo took back, and alerts that went with their lines. */
+/** Most changes are plain to see. These are not: what undo took back, and what went with a line or a chart. */
 function announce(name: string, outcome: ToolOutcome): ToolOutcome {
-  const { alerts_removed } = (outcome.result ?? {}) as { alerts_removed?: number };
-  if (alerts_removed) tellUndoably(outcome);
+  const gone = (outcome.result ?? {}) as { alerts_removed?: number; charts_closed?: number };
+  if (gone.alerts_removed || gone.charts_closed) tellUndoably(outcome);
   else if (name === "undo" || name === "redo") inform(outcome.text);
   return outcome;
 }

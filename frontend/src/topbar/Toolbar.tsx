@@ -5,6 +5,7 @@ import { REPEATS } from "../controls/presses";
 import { Icon, type IconName } from "../Icon";
 import { SHORTCUTS } from "../keys";
 import { cramped, openDialog, phone } from "../layout";
+import { LayoutMenu } from "../layouts/LayoutMenu";
 import { chart, frame, shownInterval } from "../session/state";
 import { press } from "../session/tools";
 import { entries, intervalsWith, STYLES } from "./choices";
@@ -29,6 +30,7 @@ export function Toolbar() {
         <Icon name={style} />
         <span class="wide-only">{STYLES[style]}</span>
       </Menu>
+      <LayoutMenu />
       <hr />
       <Opener icon="indicator" label="Indicators" open={SHORTCUTS.indicators.run} />
       <Opener icon="formula" label="Formula" open={SHORTCUTS.formula.run} />

@@ -30,6 +30,7 @@ draw on it. Leave out optional arguments that the user did not ask for.
 - A question about another symbol is no reason to load it. Pass a company's name as the user said it, and \
 never guess its ticker.
 - A `symbol` is a ticker or a name. An `interval` is a bar's length, such as 3m, 2h, 1d, 1wk or 1mo.
+- Tools act on the active chart. For one of `other_charts`, call select_chart first.
 - If a call fails, mend it or say why it cannot be done. Never say that something is done unless its result \
 says so. If the browser could not draw it, say that, and do not repeat the call.
 
@@ -73,13 +74,20 @@ async def situation(context: Context) -> Json:
     ]
     extras = {
         "older_drawings_not_listed": max(len(drawings) - LISTED_DRAWINGS, 0),
+        "active": chart.others and chart.number,
+        "linked": workspace.linked,
+        "other_charts": {
+            str(other.number): workspace.charts[other.number - 1].model_dump(mode="json", exclude_none=True)
+            for other in chart.others
+        },
+        "setups": [each.name for each in workspace.setups[:LISTED_SYMBOLS]],
         "last_touched": chart.last_touched,
         "watchlist": chart.watchlist[:LISTED_SYMBOLS],
         "list_in_use": workspace.watchlist.name if workspace.lists[1:] else None,
         "lists": {each.name: len(each.symbols) for each in workspace.lists} if workspace.lists[1:] else None,
         "own_formulas": dict(list(workspace.own_formulas.items())[-LISTED_FORMULAS:]),
         "account": workspace.account.model_dump(exclude_none=True),
-        "view": context.view.model_dump(mode="json", exclude_none=True),
+        "view": context.view.model_dump(mode="json", exclude={"charts"}, exclude_none=True),
     }
     return {
         "today": f"{context.market.today:%A %Y-%m-%d} UTC",

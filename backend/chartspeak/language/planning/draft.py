@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from pydantic import ValidationError
@@ -58,7 +59,7 @@ class Draft:
 
     def touch(self, item_id: str) -> None:
         """What has just been changed is "it" for the rest of the sentence."""
-        self._chart = ChartState(self.chart.workspace.marked(last_touched=item_id), self._chart.is_simulated)
+        self._chart = replace(self.chart, workspace=self.chart.workspace.marked(last_touched=item_id))
 
     @property
     def chart(self) -> ChartState:

@@ -86,6 +86,7 @@ test("an answer's marks stack under a plot's, and its shading covers whole candl
     title: "Trades",
     came_from: null,
     went_to: null,
+    chart: 1,
     marks: [{ times: [DAY, 99 * DAY], label: "Buy", place: "below", tone: "up" }],
     shadings: [{ start: DAY, end: 2 * DAY, tone: "down" }],
   };

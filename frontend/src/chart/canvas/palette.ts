@@ -1,5 +1,6 @@
 /** The theme's colours, for the canvas, and which line gets which. */
 
+import { sameLine } from "../../indicators/settings";
 import type { Indicator, Series, ShownChart } from "../../wire";
 
 const TOKENS = [
@@ -39,7 +40,7 @@ function channels(color: string): number[] {
 }
 
 /** By indicator id and by compared symbol. Lines over the bars differ for as long as colours last. */
-export function lineColors({ indicators, compare }: ShownChart, { plots }: Series, palette: Palette) {
+export function lineColors({ indicators, compare, charts }: ShownChart, { plots }: Series, palette: Palette) {
   const isOverlay = ({ id }: Indicator) => plots[id]?.pane === "price";
   const colors = new Map<string, string>();
   const taken = new Set(indicators.filter(isOverlay).map((indicator) => indicator.color));
@@ -52,8 +53,10 @@ export function lineColors({ indicators, compare }: ShownChart, { plots }: Serie
   for (const indicator of indicators) {
     const { id, color } = indicator;
     const usual = plots[id]?.color;
-    // Counting from the id keeps an average's colour when another is removed.
-    const start = usual ? Math.max(0, OVERLAY_COLORS.indexOf(usual as Token)) : Number(id.slice(1)) - 1;
+    // Counting from an id keeps an average's colour when another is removed, and the same on every chart.
+    const first =
+      charts.flatMap((chart) => chart.indicators).find((each) => sameLine(each, indicator)) ?? indicator;
+    const start = usual ? Math.max(0, OVERLAY_COLORS.indexOf(usual as Token)) : Number(first.id.slice(1)) - 1;
     if (color) colors.set(id, colorNamed(color, palette));
     else
       colors.set(

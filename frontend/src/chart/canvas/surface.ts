@@ -33,6 +33,8 @@ export interface SurfacePorts {
   keptInView(pane: string, scene: Scene, firstBar: number, lastBar: number): number[];
   /** The bar under the crosshair. */
   pointed(position: number | null): void;
+  /** The same with its price, if it is on the price pane, unless the crosshair only echoes another chart's. */
+  aimed(position: number | null, price: number | null): void;
   painted(): void;
 }
 
@@ -56,13 +58,43 @@ export class Surface {
   private readonly chart: IChartApiBase<number>;
   private readonly panes: Pane[] = [];
   private paints = 0;
+  private echoing = false;
 
   constructor(
     private readonly host: HTMLElement,
     private readonly ports: SurfacePorts,
   ) {
     this.chart = createChartEx<number, TimeAxis>(host, this.axis, OPTIONS);
-    this.chart.subscribeCrosshairMove(({ logical }) => ports.pointed(logical ?? null));
+    this.chart.subscribeCrosshairMove(({ logical, point, paneIndex, sourceEvent }) => {
+      if (sourceEvent) this.echoing = false;
+      ports.pointed(logical ?? null);
+      const price = point && paneIndex === 0 ? this.projection()?.price(point.y) : null;
+      if (!this.echoing) ports.aimed(logical ?? null, price ?? null);
+    });
+  }
+
+  /** Puts the crosshair on a bar, at its close if no price is given. None is shown for a bar out of view. */
+  echo(row: number | null, price: number | null): void {
+    const [anchor, { scene }] = [this.panes[0]?.anchor, this];
+    const range = this.chart.timeScale().getVisibleLogicalRange();
+    if (
+      row !== null &&
+      range &&
+      row >= range.from &&
+      row <= range.to &&
+      anchor &&
+      scene &&
+      this.projection()
+    ) {
+      const level = (price ?? (scene.series.close[row] as number)) * scene.factor;
+      this.echoing = true;
+      this.chart.setCrosshairPosition(level, scene.series.time[row] as number, anchor);
+      this.ports.pointed(row);
+    } else if (this.echoing) {
+      this.chart.clearCrosshairPosition();
+      this.echoing = false;
+      this.ports.pointed(null);
+    }
   }
 
   /** If only the bars from `liveFrom` on have changed, the rest are left alone. */
@@ -217,7 +249,8 @@ export class Surface {
     const index = this.panes.length;
     const pane = index === 0 ? this.paneApi(0) : this.chart.addPane();
     pane.setPreserveEmptyPane(true);
-    pane.setStretchFactor(shareOf(id));
+    let share = shareOf(id);
+    pane.setStretchFactor(share);
     pane.priceScale("right").applyOptions(STUDY_AXIS);
     const layer = new Layer({
       palette: () => (this.scene as Scene).palette,
@@ -229,7 +262,9 @@ export class Surface {
         return scene && index === 0 ? values.map((price) => price * scene.factor) : values;
       },
       painted: () => {
-        keepShare(id, pane.getStretchFactor());
+        // Charts share what is kept, so only the one whose pane was dragged may write it.
+        if (share !== pane.getStretchFactor()) keepShare(id, pane.getStretchFactor());
+        share = pane.getStretchFactor();
         if (index > 0) return;
         this.paints += 1;
         this.ports.painted();

@@ -20,8 +20,6 @@ interface Edit {
 }
 
 export class Sketch {
-  readonly pen = signal<Pen | null>(null);
-  readonly magnet = signal(true);
   readonly selectedId = signal<string | null>(null);
   readonly hoveredId = signal<string | null>(null);
   /** What is being drawn or dragged now. */
@@ -50,7 +48,11 @@ export class Sketch {
 
   readonly any = computed(() => this.saved.value.length > 0);
 
-  constructor(private readonly callTool: CallTool) {}
+  constructor(
+    private readonly callTool: CallTool,
+    readonly pen = signal<Pen | null>(null),
+    readonly magnet = signal(true),
+  ) {}
 
   /** True while the user's own edit may still be on its way back in a state. */
   get editing(): boolean {
@@ -80,6 +82,14 @@ export class Sketch {
       this.draft.value = null;
       this.aim.value = null;
       if (pen) this.selectedId.value = null;
+    });
+  }
+
+  /** When another chart becomes the active one. The pen goes there too, so it stays in hand. */
+  letGo(): void {
+    batch(() => {
+      this.draft.value = null;
+      this.selectedId.value = null;
     });
   }
 
