@@ -205,7 +205,7 @@ def test_simulated_prices_are_marked_on_the_chart_and_in_its_picture(page, demo_
     chart = Chart(page, demo_server)
     chart.call("add_chart_indicator", indicator="EMA")
     assert "Simulated prices" in chart.open().texts()
-    page.get_by_role("button", name="Files").click()
+    page.get_by_role("button", name="Files", exact=True).click()
     with page.expect_download() as download:
         page.get_by_text("Save chart as PNG").click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")

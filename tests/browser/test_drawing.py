@@ -224,7 +224,7 @@ def test_a_selected_line_outlasts_a_spare_backspace_and_its_picture_has_no_handl
     chart.call("mark_price_level", price=200)
     chart.open().button("Select the next drawing").click()
     chart.page.locator("#command-line").press("Backspace")
-    chart.page.get_by_role("button", name="Files").click()
+    chart.page.get_by_role("button", name="Files", exact=True).click()
     with chart.page.expect_download():
         chart.page.get_by_text("Save chart as PNG").click()
     assert chart.page.evaluate("probe.exportedCircles()") == 0
