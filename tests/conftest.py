@@ -12,7 +12,7 @@ from chartspeak.settings import Settings
 from chartspeak.store.redis import open_redis
 from chartspeak.store.sqlite import open_sqlite
 from chartspeak.web.app import create_app
-from tests.harness import DEVELOPERS_OWN, Redis, Server, answered
+from tests.harness import DEVELOPERS_OWN, NO_FEEDS, Redis, Server, answered
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 
 for name in list(filter(DEVELOPERS_OWN.search, os.environ)):
     del os.environ[name]
+os.environ |= NO_FEEDS
 
 DATABASES = 1_000
 _database_numbers = itertools.count()

@@ -27,14 +27,23 @@ QUIET_CHROMIUM = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
 DEVELOPERS_OWN = re.compile(
-    r"^(CHARTSPEAK_(?!SHARED)|OPENAI_|ANTHROPIC_)|_API_KEY$|^(HF_TOKEN|REDIS_URL)$|_PROXY$", re.I
+    r"^(CHARTSPEAK_(?!SHARED)|OPENAI_|ANTHROPIC_|APCA_)|_API_KEY$|^(HF_TOKEN|REDIS_URL)$|_PROXY$", re.I
 )
+
+_SHUT = socket.socket()
+_SHUT.bind(("127.0.0.1", 0))
+NO_FEEDS = {
+    f"CHARTSPEAK_{feed}_{url}": f"{scheme}://127.0.0.1:{_SHUT.getsockname()[1]}"
+    for feed in ("ALPACA", "COINBASE")
+    for url, scheme in (("URL", "http"), ("STREAM_URL", "ws"))
+}
+"""Aims the official feeds at a port of ours that refuses connections."""
 
 
 def clean_environment(**extra):
     """Without the developer's settings and keys, and with a Python that refuses to leave this machine."""
     kept = {name: value for name, value in os.environ.items() if not DEVELOPERS_OWN.search(name)}
-    return kept | {"PYTHONPATH": str(ROOT / "tests" / "loopback_only")} | extra
+    return kept | {"PYTHONPATH": str(ROOT / "tests" / "loopback_only")} | NO_FEEDS | extra
 
 
 def program(*names):

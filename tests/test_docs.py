@@ -81,9 +81,14 @@ async def test_the_sentences_on_the_alerts_page_each_set_an_alert(chartspeak):
 def test_every_setting_has_a_row_and_all_but_secrets_a_flag():
     page = (DOCS / "settings.md").read_text()
     secrets = {"redis_url", "token", "webhook_url"}
+    secrets |= {name for name in Settings.model_fields if name.startswith(("alpaca_", "coinbase_"))}
     assert set(serve_command.__annotations__) - {"return"} == set(Settings.model_fields) - secrets
-    for name in Settings.model_fields:
-        assert (f"{name.upper()}`" if name in secrets else f"`--{name.replace('_', '-')}`") in page
+    for name, field in Settings.model_fields.items():
+        assert (
+            f"{field.validation_alias or name.upper()}`"
+            if name in secrets
+            else f"`--{name.replace('_', '-')}`"
+        ) in page
 
 
 def test_every_route_is_on_the_api_page():

@@ -74,12 +74,14 @@ def open_store(settings: Settings) -> AbstractAsyncContextManager[Store]:
 
 @asynccontextmanager
 async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIterator[Services]:
-    """Here `auto` data is the demo with Yahoo on offer. Without `chores`, nothing runs in the background."""
+    """Here `auto` is the demo, with real prices on offer. Without `chores`, no chore is started."""
     tools = load_tools(settings.tools)
     choice = choose_model(settings.model, settings.model_url, os.environ)
     async with AsyncExitStack() as stack:
         store = await stack.enter_async_context(open_store(settings))
-        market = await stack.enter_async_context(open_market(settings.data, store, settings.home))
+        market = await stack.enter_async_context(
+            open_market(settings.data, store, settings.home, access=settings.access)
+        )
         listener = await stack.enter_async_context(
             open_listener(settings.speech, settings.speech_model, settings.home, os.environ)
         )
@@ -112,7 +114,7 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
 @asynccontextmanager
 async def _chores(services: Services, ledger: Ledger, settings: Settings) -> AsyncIterator[None]:
     checker = Checker(services.sessions, services.market.live, ledger, to_webhook=bool(settings.webhook_url))
-    tasks = [asyncio.create_task(ta.ready()), asyncio.create_task(checker.run())]
+    tasks = [asyncio.create_task(ta.ready()), asyncio.create_task(checker.run(services.market.changes))]
     if services.market.live.source != "demo" or services.market.live.own_symbols():
         tasks.append(asyncio.create_task(note_missing_bases(services.sessions, services.market.live)))
     if settings.webhook_url:

@@ -6,10 +6,20 @@ from typing import Annotated, Any, Literal
 
 from dotenv import load_dotenv
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, Secret, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    Secret,
+    SecretStr,
+    ValidationError,
+    WebsocketUrl,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from chartspeak.core.errors import Refused
+from chartspeak.market.feeds.base import Access
 from chartspeak.redaction import remember_secrets
 
 Count = Annotated[int, Field(ge=0)]
@@ -43,6 +53,20 @@ class Settings(BaseSettings):
     redis_url: SecretStr | None = Field(None, validation_alias="REDIS_URL")
     token: SecretStr | None = None
     webhook_url: Secret[HttpUrl] | None = None
+    alpaca_key_id: SecretStr = Field(SecretStr(""), validation_alias="APCA_API_KEY_ID")
+    alpaca_secret: SecretStr = Field(SecretStr(""), validation_alias="APCA_API_SECRET_KEY")
+    alpaca_url: HttpUrl | None = None
+    alpaca_stream_url: WebsocketUrl | None = None
+    coinbase_url: HttpUrl | None = None
+    coinbase_stream_url: WebsocketUrl | None = None
+
+    @property
+    def access(self) -> Access:
+        urls = self.alpaca_url, self.alpaca_stream_url, self.coinbase_url, self.coinbase_stream_url
+        key_id, secret = (
+            each.get_secret_value().strip() for each in (self.alpaca_key_id, self.alpaca_secret)
+        )
+        return Access(key_id, secret, *(str(url) if url else None for url in urls))
 
     @property
     def database(self) -> Path:

@@ -1,7 +1,7 @@
 // Written by `make generate` from the server's models. Do not edit.
 
 export interface About {
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   real_prices_on_offer: boolean;
   model: string | null;
   examples: string[];
@@ -44,7 +44,7 @@ export interface AlertsFrame {
 
 export interface Armed {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   id: string;
   symbol: string | null;
   list: string | null;
@@ -58,7 +58,7 @@ export interface Armed {
 
 export interface Backtest {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   entry: string;
   exit: string | null;
   stop_percent: number | null;
@@ -87,7 +87,7 @@ export interface Backtest {
 
 export interface Brief {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   rows: BriefRow[];
   failed: Failure[];
 }
@@ -238,7 +238,7 @@ export interface Exchange {
 
 export interface Extremes {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   high?: Point | null;
   low?: Point | null;
@@ -277,7 +277,7 @@ export interface FollowFrame {
 
 export interface FoundBars {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   interval: string;
   formula: string;
@@ -387,7 +387,7 @@ export interface Match {
 
 export interface News {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   notice: string;
   headlines: Headline[];
@@ -412,7 +412,7 @@ export interface Path {
 
 export interface Performance {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   since: number;
   until: number;
@@ -520,11 +520,12 @@ export interface Quote {
   currency: string | null;
   decimals: number;
   as_of: number;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   status: "live" | "closed" | "stale" | "simulated" | "file";
   opens_at: number | null;
   delayed: boolean;
   dated: string | null;
+  one_exchange: boolean;
 }
 
 export interface Record {
@@ -561,7 +562,7 @@ export interface Reply {
   chart_state: ShownChart;
   tools_used: string[];
   session_id: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   transcript?: string | null;
 }
 
@@ -582,7 +583,7 @@ export interface ReplyFrame {
   chart_state: ShownChart;
   tools_used: string[];
   session_id: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   transcript?: string | null;
   type: "reply";
 }
@@ -595,7 +596,7 @@ export interface Return {
 
 export interface Returns {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   by: "day" | "week" | "month" | "quarter" | "year" | "month_of_year" | "weekday";
   interval: string;
@@ -610,7 +611,7 @@ export interface Returns {
 
 export interface Screen {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   list: string;
   interval: string;
   formula: string | null;
@@ -627,7 +628,7 @@ export interface Screen {
 export interface Series {
   symbol: string;
   interval: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   as_of: number;
   stale: boolean;
   timezone: string;
@@ -754,7 +755,7 @@ export interface Study {
   median_percent: number | null;
   up_percent: number | null;
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string | null;
   list: string | null;
   interval: string;
@@ -837,7 +838,7 @@ export interface TurnFrame {
 
 export interface Value {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   interval: string;
   formula: string;
@@ -868,7 +869,7 @@ export interface Watched {
 
 export interface Watchlist {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   list: string;
   rows: WatchRow[];
 }

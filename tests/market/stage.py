@@ -1,6 +1,7 @@
 """A clock that tests move, and small price tables."""
 
 import asyncio
+from contextlib import suppress
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -74,3 +75,32 @@ async def watching(market, symbol):
     task = asyncio.ensure_future(asyncio.wait_for(anext(market.changes.of(symbol)), 20))
     await asyncio.sleep(0.01)
     return task
+
+
+async def charted(app, symbol, interval="1m"):
+    return table_of(await app.services.market.live.bars(symbol, interval))
+
+
+async def shows(app, symbol, table, interval="1m"):
+    """Wait until the chart's last bars are these."""
+
+    async def reached():
+        return (await charted(app, symbol, interval))[-len(table) :] == table
+
+    with suppress(TimeoutError):
+        await until(reached)
+    assert (await charted(app, symbol, interval))[-len(table) :] == table
+
+
+async def firing_counts(app):
+    alerts = (await app.call("list_alerts"))["result"]["alerts"]
+    return [alert["fired"]["count"] if alert["fired"] else 0 for alert in alerts]
+
+
+async def have_fired(app, counts):
+    async def reached():
+        return await firing_counts(app) == counts
+
+    with suppress(TimeoutError):
+        await until(reached)
+    assert await firing_counts(app) == counts

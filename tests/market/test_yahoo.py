@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from chartspeak.core.errors import NoPrices, UnknownSymbol
+from chartspeak.market.feeds.base import Access
 from chartspeak.market.headline import Headline
 from chartspeak.market.market import choose_source
 from chartspeak.market.sources import cache, polling
@@ -274,20 +275,20 @@ async def test_the_next_earnings_date_is_never_a_past_one(market, yahoo):
     assert dates == [date(2026, 7, 30), None, None]
 
 
-@pytest.mark.parametrize(("status", "chosen"), [(200, "yahoo"), (429, "yahoo"), (403, "demo")])
-async def test_auto_is_yahoo_if_yahoo_itself_answers(yahoo, sqlite, status, chosen):
+@pytest.mark.parametrize(("status", "chosen"), [(200, "live"), (429, "live"), (403, "demo")])
+async def test_auto_is_live_if_yahoo_itself_answers(yahoo, sqlite, status, chosen):
     yahoo.status = status
-    assert await choose_source("auto", sqlite) == chosen
-    assert await choose_source("prices", sqlite) == "prices"
+    assert await choose_source("auto", sqlite, Access()) == chosen
+    assert await choose_source("prices", sqlite, Access()) == "prices"
 
 
 async def test_auto_is_the_demo_only_for_a_store_that_never_held_yahoos_prices(market, yahoo, sqlite):
     yahoo.status = 503
-    assert await choose_source("auto", sqlite) == "demo"
+    assert await choose_source("auto", sqlite, Access()) == "demo"
     yahoo.status = 200
     await market.live.bars("AAPL", "1d")
     yahoo.unplug()
-    assert await choose_source("auto", sqlite) == "yahoo"
+    assert await choose_source("auto", sqlite, Access()) == "live"
 
 
 async def test_a_span_beyond_the_look_back_is_explained_in_the_reply(yahoo, open_app):

@@ -131,7 +131,8 @@ def final_at(bars: Bars) -> int:
     hours, end = bars.instrument.hours, bar_end(bars, -1)
     if hours.as_written and not bars.interval.intraday:
         return end + _WESTMOST_ZONE_S
-    if bars.source in ("files", "demo") or bars.as_of >= end - 1:
+    # One exchange's last trade is not the close.
+    if bars.source in ("files", "demo") or (bars.as_of >= end - 1 and end <= (bars.whole_until or end)):
         return end + SETTLE_S
     return max(end, hours.closes_at(hours.day_at(end - 1))) + LONGEST_DELAY_S
 

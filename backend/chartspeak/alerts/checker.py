@@ -8,7 +8,7 @@ import logging
 import math
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Hashable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -25,6 +25,7 @@ from chartspeak.core.interval import DAILY
 from chartspeak.core.words import capitalized, figure, money, sentences
 from chartspeak.formulas.parse import other_symbols
 from chartspeak.market.bars import Bars
+from chartspeak.market.changes import Changes, Moves
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.precision import decimals_in
 from chartspeak.market.single_flight import SingleFlight
@@ -41,6 +42,8 @@ from chartspeak.workspace.workspace import ALERTS, Key
 log = logging.getLogger("chartspeak")
 
 EVERY_S = 2
+SOONEST_S = 0.25
+"""Between two checks of a symbol that keeps trading."""
 PRICES_WAIT_S = 8
 SYMBOLS_AT_ONCE = 8
 RETRY_S = 60
@@ -76,8 +79,11 @@ class Checker:
         self._checks: SingleFlight[None] = SingleFlight()
         self._places = asyncio.Semaphore(SYMBOLS_AT_ONCE)
 
-    async def run(self) -> None:
-        changed, recount_at = asyncio.Event(), 0.0
+    async def run(self, changes: Changes | None = None) -> None:
+        """With `changes`, a trade on a stream is checked at once."""
+        changed, recount_at, moves = asyncio.Event(), 0.0, Moves(SOONEST_S)
+        if changes:
+            changes.listeners.append(moves.add)
         with closing(self):
             async with self._sessions.store.listening(WATCHED, lambda _: changed.set()):
                 while True:
@@ -93,7 +99,11 @@ class Checker:
                     except Exception:
                         log.exception("Alerts could not be read")
                     self._start_checks(self._market.now)
-                    await asyncio.sleep(EVERY_S)
+                    deadline = time.monotonic() + EVERY_S
+                    while time.monotonic() < deadline:
+                        if (moved := await moves.until(deadline)) and changed.is_set():
+                            break
+                        self._start_checks(self._market.now, moved)
 
     async def check(self, now: float | None = None) -> None:
         await self._read_rules()
@@ -136,11 +146,11 @@ class Checker:
                 watches[alert.id] = old if old and (old.rule, old.firings, old.bases) == parts else watch
         return watches
 
-    def _start_checks(self, now: float) -> list[asyncio.Task[None]]:
+    def _start_checks(self, now: float, among: Collection[str] | None = None) -> list[asyncio.Task[None]]:
         """Each runs by itself, so that a slow feed or a long list holds up no other."""
         version_of, started = cache(self._market.data_version), []
         for key, group in self._groups.items():
-            if now >= group.rests_until:
+            if now >= group.rests_until and (among is None or key in among):
                 versions = tuple(map(version_of, group.symbols))
                 if versions != group.versions or now >= group.due_at:
                     started.append(self._checks.start(key, partial(self._check, group, versions, now)))

@@ -95,7 +95,7 @@ class Ledger:
                 changes.append(Change(OUTBOX, {post_id: post.model_dump_json().encode()}))
             with suppress(Conflict):  # It has been fired, or marked as read, meanwhile.
                 await self._store.write(
-                    *changes, expect=Expect(record, key, held), notices=[_notice(session_id)]
+                    *changes, expect=Expect(record, key, held), notices=[_notice(session_id), Notice(OUTBOX)]
                 )
                 return None
 

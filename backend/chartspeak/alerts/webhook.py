@@ -21,11 +21,14 @@ POSTS_AT_ONCE = 20
 
 
 async def keep_posting(store: Store, url: str) -> None:
-    async with httpx.AsyncClient(timeout=TIMEOUT_S) as client:
+    fired = asyncio.Event()
+    async with httpx.AsyncClient(timeout=TIMEOUT_S) as client, store.listening(OUTBOX, lambda _: fired.set()):
         while True:
+            fired.clear()
             with suppress(StoreAway):
                 await post_due(store, client, url, time.time())
-            await asyncio.sleep(EVERY_S)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(fired.wait(), EVERY_S)
 
 
 async def post_due(store: Store, client: httpx.AsyncClient, url: str, now: float) -> None:

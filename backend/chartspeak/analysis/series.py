@@ -118,7 +118,7 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
     symbol = (await market.resolve(request.symbol)).symbol
     bars = await market.chart_bars(symbol, request.interval, request.timeframe)
     shown = shown_rows(bars, request.timeframe, request.span)
-    rows = slice(max(0, len(bars) - LIVE_BARS), len(bars)) if live else _rows(bars, shown, request)
+    rows = _live_rows(bars) if live else _rows(bars, shown, request)
     compared = await asyncio.gather(*(_compared(market, other, bars) for other in request.compare))
     base = base_row(shown, [close for close, _ in compared])
     quote = await market.quote(symbol)
@@ -169,6 +169,14 @@ def _lag(bars: Bars, quote: Quote) -> list[str]:
     if quote.as_of - bars.as_of < DAY_S:
         return []
     return [f"These bars end on {day(bars.time[-1], bars)}. The price above comes from newer ones."]
+
+
+def _live_rows(bars: Bars) -> slice:
+    """They reach back to those that the whole market's prices and volume have just replaced."""
+    first = max(0, len(bars) - LIVE_BARS)
+    if bars.whole_until is not None:
+        first = min(first, max(0, int(bars.time.searchsorted(bars.whole_until)) - LIVE_BARS))
+    return slice(first, len(bars))
 
 
 def _rows(bars: Bars, shown: slice, request: SeriesRequest) -> slice:

@@ -24,7 +24,9 @@ app = typer.Typer(
 Host = Annotated[str | None, Option(help="The address to listen on. Default: 127.0.0.1.")]
 Port = Annotated[int | None, Option(help="Default: 8000.")]
 Home = Annotated[Path | None, Option(help="The folder for the SQLite file, caches and speech models.")]
-Data = Annotated[str | None, Option(help="auto (the default), yahoo, demo, or a folder of price files.")]
+Data = Annotated[
+    str | None, Option(help="auto (the default), live, alpaca, yahoo, demo, or a folder of price files.")
+]
 Model = Annotated[str | None, Option(help="provider:name. Default: from the key that is set.")]
 ModelUrl = Annotated[str | None, Option(help="The provider's base URL.")]
 Packs = Annotated[

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,13 +11,18 @@ from chartspeak.agent.models import ModelAgent, choose_model
 from chartspeak.agent.turn import TurnFailed
 from chartspeak.analysis.words import day
 from chartspeak.core.errors import Refused
-from chartspeak.market.market import open_market
+from chartspeak.core.words import sentences
+from chartspeak.market.market import REMOTE, open_market
 from chartspeak.redaction import redacted
 from chartspeak.services import open_store
 from chartspeak.settings import Settings
 from chartspeak.store.base import Change, StoreAway
 from chartspeak.store.sqlite import open_sqlite
+from chartspeak.tools.prices import status_text
 from chartspeak.tools.registry import BUILT_IN
+
+Check = tuple[str, Callable[[Settings], Awaitable[str]], str]
+"""The part, what tries it, and the remedy."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +38,9 @@ async def examine(settings: Settings) -> list[Finding]:
         if settings.redis_url
         else "Choose a --home that you can write to."
     )
-    checks: list[tuple[str, Callable[[Settings], Awaitable[str]], str]] = [
+    checks: list[Check] = [
         ("store", _store, store_remedy),
-        ("prices", _prices, "Check the network or the folder; --data demo needs neither."),
+        *_price_checks(settings),
         ("model", _model, "Everyday sentences work without one."),
     ]
     findings = []
@@ -52,21 +58,39 @@ async def _store(settings: Settings) -> str:
     return "Redis takes writes." if settings.redis_url else f"SQLite takes writes, in {settings.database}."
 
 
-async def _prices(settings: Settings) -> str:
-    data = "yahoo" if settings.data == "auto" else settings.data
+def _price_checks(settings: Settings) -> list[Check]:
+    """One for each feed, so that Yahoo cannot stand in for another that is failing."""
+    data, access = settings.data, settings.access
+    is_routed = data in ("auto", "live")
+    checks: list[Check] = []
+    if data == "alpaca" or (is_routed and (access.alpaca_key_id or access.alpaca_secret)):
+        checks.append(("prices", partial(_prices, "alpaca", "AAPL"), "--data yahoo needs no key."))
+    if data == "alpaca" or is_routed:
+        checks.append(
+            ("prices", partial(_prices, "alpaca", "BTC-USD"), "Check the network, or use --data yahoo.")
+        )
+    if data != "alpaca":
+        remedy = "Check the network or the folder; --data demo needs neither."
+        checks.append(("prices", partial(_prices, "yahoo" if is_routed else data, None), remedy))
+    return checks
+
+
+async def _prices(data: str, symbol: str | None, settings: Settings) -> str:
     # An empty store, so that saved bars cannot stand in for a source that is down.
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         async with (
             open_sqlite(Path(home) / "empty.db") as store,
-            open_market(data, store, Path(home)) as market,
+            open_market(data, store, Path(home), access=settings.access) as market,
         ):
-            symbol = market.finder.first_symbol()
-            await market.live.resolve(symbol)
-            bars = await market.live.chart_bars(symbol, "auto")
-    source = {"demo": "The demo, whose prices are simulated,", "yahoo": "Yahoo", "files": "The folder"}[
-        bars.source
-    ]
-    return f"{source} has {len(bars):,} bars of {symbol}, up to {day(bars.time[-1], bars)}."
+            symbol, view = symbol or market.finder.first_symbol(), market.live
+            await view.resolve(symbol)
+            bars = await view.chart_bars(symbol, "auto")
+            status = status_text(await view.quote(symbol), view.now) if data in REMOTE else None
+    local = {"demo": "The demo, whose prices are simulated,", "files": "The folder"}
+    source = local.get(bars.source, bars.source.title())
+    return sentences(
+        f"{source} has {len(bars):,} bars of {symbol}, up to {day(bars.time[-1], bars)}.", status
+    )
 
 
 async def _model(settings: Settings) -> str:

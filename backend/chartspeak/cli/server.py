@@ -120,7 +120,7 @@ def _store_to_ourselves(settings: Settings) -> Iterator[None]:
 async def _settle(settings: Settings) -> Settings:
     """Choose the data source once for all workers, and try the settings while an error can still be plain."""
     async with open_store(settings) as store:
-        data = await choose_source(settings.data, store)
+        data = await choose_source(settings.data, store, settings.access)
     settled = settings if data == "demo" else settings.model_copy(update={"data": data})
     async with open_services(settled, chores=False) as services:
         model = services.orchestrator.model
@@ -131,6 +131,9 @@ async def _settle(settings: Settings) -> Settings:
         )
     elif data == "demo":
         log.warning("Prices are SIMULATED. For real ones, use --data yahoo or a folder of price files.")
+    access = settings.access
+    if not access.has_alpaca_key and (data == "alpaca" or access.alpaca_key_id or access.alpaca_secret):
+        log.warning("Alpaca is not used until both APCA_API_KEY_ID and APCA_API_SECRET_KEY are set.")
     where = "Redis" if settings.redis_url else settings.database
     log.info("Prices: %s. Store: %s. Model: %s.", data, where, model.name if model else "none")
     return settled

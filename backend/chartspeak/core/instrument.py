@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from chartspeak.core.hours import Hours
 
 Kind = Literal["stock", "etf", "index", "future", "currency", "coin"]
-FeedName = Literal["yahoo", "files", "demo"]
+FeedName = Literal["yahoo", "alpaca", "coinbase", "files", "demo"]
 
 
 class InstrumentId(NamedTuple):

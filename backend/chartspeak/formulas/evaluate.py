@@ -279,7 +279,7 @@ class _Batch:
                 read = bars[first:] if first else bars
                 lines = kernels.as_lines(compute(read, *settings))
                 yield tuple(where_traded(read, line) for line in lines) if needs_volume else lines
-            elif whole or (inputs == _VOLUME and bars.volume[0]):
+            elif whole or (inputs == _VOLUME and bars.volume[0] and bars.whole_until is None):
                 yield kernels.as_lines(compute(*series, *settings))
             else:
                 yield kernels.between_holes(

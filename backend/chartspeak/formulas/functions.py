@@ -12,7 +12,7 @@ from chartspeak.formulas import kernels as k
 from chartspeak.formulas.definition import Function, Parameter, length
 from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.market.bars import Bars, Values
-from chartspeak.market.resample import session_days
+from chartspeak.market.resample import rows_with_volume, session_days
 
 COLUMNS: dict[str, Callable[[Bars], Values]] = {
     "open": lambda bars: bars.open,
@@ -125,7 +125,12 @@ ALIASES = {alias: function.name for function in FUNCTIONS.values() for alias in 
 
 
 def where_traded(bars: Bars, values: Values) -> Values:
-    """No value before the first bar with volume. Currencies and many indices never have any."""
+    """No value before the first bar with volume. Currencies and many indices never have any.
+
+    Nor is there one where the volume has yet to come.
+    """
+    if bars.whole_until is not None and (counted := rows_with_volume(bars)) < len(bars):
+        values = np.where(np.arange(len(values)) < counted, values, np.nan)
     if bars.volume[0]:
         return values
     return np.where(np.maximum.accumulate(bars.volume) > 0, values, np.nan)

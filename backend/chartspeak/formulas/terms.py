@@ -22,7 +22,7 @@ from chartspeak.formulas.tree import (
     walk,
 )
 from chartspeak.market.bars import Bars
-from chartspeak.market.resample import bars_in
+from chartspeak.market.resample import bars_in, rows_with_volume
 
 
 def comparisons(node: Node, *, in_a_list: bool = False) -> Iterator[Node]:
@@ -97,10 +97,11 @@ def why_no_value(tree: Node, bars: Bars) -> str:
         node for term in (terms_of(tree) if is_condition(tree) else [tree]) for node in walk(opened(term))
     ]
     calls = [(node, FUNCTIONS[node.name]) for node in nodes if isinstance(node, Apply)]
-    if not bars.volume.any() and (
-        Name("volume") in nodes or any(getattr(row, "needs_volume", False) for _, row in calls)
-    ):
-        return f"{bars.symbol} has no volume."
+    if Name("volume") in nodes or any(getattr(row, "needs_volume", False) for _, row in calls):
+        if rows_with_volume(bars) < len(bars):
+            return f"{bars.symbol}'s volume comes 15 minutes late on Alpaca's free plan."
+        if not bars.volume.any():
+            return f"{bars.symbol} has no volume."
     lengths = [
         value.value
         if isinstance(value, Number)

@@ -55,6 +55,8 @@ class Bars:
     """Oldest first: those that the feed or the trader has told of. The prices are adjusted for them."""
     suspected_splits: tuple[Split, ...] = ()
     """Jumps in a file that look like splits. The prices are as the file has them."""
+    whole_until: int | None = None
+    """The whole market's trades are in up to this time. Later prices are one exchange's, without volume."""
 
     @property
     def symbol(self) -> str:

@@ -76,7 +76,7 @@ class SymbolFinder:
             await self._imports.read_index()
         if found := self._find(text):
             return found[0]
-        if listing := await self._routing.main.look_up(text.strip()):
+        if listing := await self._routing.look_up(text.strip()):
             self._found[listing.symbol] = listing
             return listing
         near = (await self.search(text))[:3] if suggest else []
@@ -89,6 +89,8 @@ class SymbolFinder:
             held = sorted(self._routing.own_symbols())
             more = f" and {len(held) - 8} more" if len(held) > 8 else ""
             return f"The data folder has no file for {symbol}. It has {', '.join(held[:8]) or 'none'}{more}."
+        if self._routing.main.feed.name == "alpaca" and (known := self._directory.find(text)):
+            return f"{known[0].title} comes from Yahoo, which --data alpaca leaves out. Use --data auto."
         if ":" in text:
             spell(text)  # Its refusal names the exchange that it does not know.
         return f"{self._routing.main.feed.title} has no symbol or name {text.strip()[:40]}."

@@ -32,6 +32,7 @@ async def bars_of_each(
     found: dict[str, Bars] = {}
     problems: dict[str, str] = {}
     waiting = iter(symbols)
+    market.expect(symbols, interval)
 
     async def fetch_on() -> None:
         until = time.perf_counter() + _BUSY_S / _AT_ONCE

@@ -5,17 +5,17 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 
 from chartspeak.market.adjustments import Adjustments
 from chartspeak.market.changes import Changes
+from chartspeak.market.feeds.base import Access, RemoteFeed
 from chartspeak.market.feeds.demo.feed import Demo
 from chartspeak.market.feeds.folder import Folder
 from chartspeak.market.feeds.imports import Imports
 from chartspeak.market.finder import SymbolFinder
 from chartspeak.market.real_prices import RealPrices
-from chartspeak.market.routing import Routing
+from chartspeak.market.routing import OfficialFeeds, Routing
 from chartspeak.market.sources.base import Source
 from chartspeak.market.sources.cache import BarCache
 from chartspeak.market.sources.local import LocalSource
@@ -24,6 +24,8 @@ from chartspeak.market.sources.saved import Saved
 from chartspeak.market.symbols.listings import directory
 from chartspeak.market.view import MarketView
 from chartspeak.store.base import Store
+
+REMOTE = ("live", "alpaca", "yahoo")
 
 
 @dataclass(frozen=True)
@@ -35,44 +37,70 @@ class Market:
     real_prices: RealPrices
 
 
-async def choose_source(data: str, store: Store) -> str:
-    """What `auto` means: Yahoo, unless it cannot be reached and this store has never held its prices."""
+async def choose_source(data: str, store: Store, access: Access) -> str:
+    """What `auto` means: the live feeds, unless nothing shows that this server can have real prices."""
     if data != "auto":
         return data
     from chartspeak.market.feeds.yahoo.probe import yahoo_answers  # A named feed starts sooner without httpx.
 
-    return "yahoo" if await Saved(store, "yahoo").ever_held() or await yahoo_answers() else "demo"
+    is_live = access.has_alpaca_key or await Saved(store, "yahoo").ever_held() or await yahoo_answers()
+    return "live" if is_live else "demo"
+
+
+def _remote_feeds(data: str, home: Path, access: Access, clock: Callable[[], float]) -> list[RemoteFeed]:
+    """The main one first. Each is imported only if it is used, which for Yahoo takes seconds."""
+    feeds: list[RemoteFeed] = []
+    if data != "alpaca":
+        from chartspeak.market.feeds.yahoo.feed import Yahoo
+
+        feeds.append(Yahoo(home))
+    if data == "alpaca" or (data == "live" and access.has_alpaca_key):
+        from chartspeak.market.feeds.alpaca.feed import Alpaca
+
+        feeds.append(Alpaca(access, clock))
+    if data != "yahoo":
+        from chartspeak.market.feeds.coinbase import Coinbase
+
+        feeds.append(Coinbase(access, clock))
+    return feeds
 
 
 @asynccontextmanager
 async def open_market(
-    data: str, store: Store, home: Path, *, clock: Callable[[], float] = time.time
+    data: str,
+    store: Store,
+    home: Path,
+    *,
+    access: Access | None = None,
+    clock: Callable[[], float] = time.time,
 ) -> AsyncIterator[Market]:
-    """`data` is "yahoo", "demo", a folder, or "auto": the demo until the trader chooses Yahoo."""
+    """`data` is one of `REMOTE`, "demo", a folder, or "auto": the demo until the trader chooses "live"."""
     cache, imports, adjustments = BarCache(), Imports(store), Adjustments(store)
     await imports.read_index()
     await adjustments.read()
     tasks: list[asyncio.Task[None]] = []
+    changes = Changes(lambda symbol: live.data_version(symbol))
 
-    async def open_yahoo() -> Source:
-        yahoo = await asyncio.to_thread(import_module, "chartspeak.market.feeds.yahoo.feed")
-        source = RemoteSource(yahoo.Yahoo(home), cache, store, clock)
-        tasks.append(asyncio.create_task(source.run()))
-        return source
+    async def open_remote(data: str) -> tuple[Source, OfficialFeeds | None]:
+        feeds = await asyncio.to_thread(_remote_feeds, data, home, access or Access(), clock)
+        sources = [RemoteSource(feed, cache, store, changes, clock) for feed in feeds]
+        tasks.extend(asyncio.create_task(source.run()) for source in sources)
+        yahoo = None if data == "alpaca" else sources[0]
+        official = [source for source in sources if source is not yahoo]
+        return sources[0], OfficialFeeds(official, yahoo, cache, clock) if official else None
 
-    async def switch_to_yahoo() -> None:
-        routing.main = await open_yahoo()
+    async def go_live() -> None:
+        routing.main, routing.official = await open_remote("live")
 
-    if data == "yahoo":
-        main = await open_yahoo()
+    if data in REMOTE:
+        main, official = await open_remote(data)
     else:
         feed = Demo(directory(), clock) if data in ("demo", "auto") else Folder(Path(data))
-        main = LocalSource(feed, cache, adjustments)
-    routing = Routing(main, LocalSource(imports, cache, adjustments), imports, cache)
+        main, official = LocalSource(feed, cache, adjustments), None
+    routing = Routing(main, LocalSource(imports, cache, adjustments), imports, cache, official)
     finder = SymbolFinder(routing, imports)
-    live = MarketView(routing, finder, adjustments, clock)
-    changes = Changes(live.data_version)
-    real_prices = RealPrices(store, switch_to_yahoo if data == "auto" else None)
+    live: MarketView = MarketView(routing, finder, adjustments, clock)
+    real_prices = RealPrices(store, go_live if data == "auto" else None)
     chores = [imports.keep_current, adjustments.keep_current, changes.run]
     chores += [real_prices.keep_current] if real_prices.on_offer else []
     tasks += [asyncio.create_task(chore()) for chore in chores]

@@ -39,6 +39,8 @@ class Quote(Frozen):
     """Its market has traded for some minutes since this price, and the feed has yet to tell of that."""
     dated: date | None = None
     """The day of the price and its change, where the feed has none for the latest session."""
+    one_exchange: bool = False
+    """The price is IEX's, as on Alpaca's free plan. The whole market's come 15 minutes late."""
 
 
 class Standing(NamedTuple):
@@ -101,6 +103,7 @@ def quote_of(listing: Listing, held: Sequence[Bars], standing: Standing) -> Quot
         status=standing.status,
         opens_at=standing.opens_at,
         delayed=standing.delayed,
+        one_exchange=bars.whole_until is not None and bars.as_of >= bars.whole_until,
         dated=EPOCH.date() + timedelta(days=int(today)) if standing.behind else None,
     )
 

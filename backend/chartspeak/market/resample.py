@@ -90,6 +90,15 @@ def bar_end(bars: Bars, row: int) -> int:
     return _one_end(bars.instrument, bars.interval, int(bars.time[row]))
 
 
+def rows_with_volume(bars: Bars) -> int:
+    """How many of the bars have all their volume. The last may have only some, as a forming bar does."""
+    count = len(bars)
+    if bars.whole_until is not None and not bars.volume[-1]:
+        while count and bar_end(bars, count - 1) > bars.whole_until:
+            count -= 1
+    return count
+
+
 def newest_end(bars: Bars) -> int:
     """How far the bars have come: the last one's end, or for a week or month still forming, its last
     day's.

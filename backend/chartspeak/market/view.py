@@ -1,7 +1,7 @@
 """The market at one moment. Tools, series and the model's briefing get prices and the time only here."""
 
 import math
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -48,7 +48,7 @@ class MarketView:
 
     @property
     def source(self) -> FeedName:
-        return self._routing.main.feed.name
+        return self._routing.name
 
     def at(self, as_of: int) -> "MarketView":
         """The view of an earlier moment. It can never see further than this one."""
@@ -67,6 +67,14 @@ class MarketView:
             self._routing, self._finder, self.adjustments, self._clock, self.as_of, patient=True
         )
 
+    def expect(self, symbols: Iterable[str], interval: Interval) -> None:
+        """Call it before going through a list, so that a feed that takes batches is asked in a few."""
+        if self._routing.official:
+            for symbol in symbols:
+                source = self._routing.source_for(symbol)
+                if material := _material(source.feed.look_back_days, interval):
+                    source.expect(symbol, material)
+
     async def keep_pace(self, symbol: str) -> None:
         """Call it before each quote of a list. It shares a scan's pace, but sits out no rate limit."""
         await self._routing.source_for(symbol).keep_pace(symbol)
@@ -75,8 +83,8 @@ class MarketView:
         """After this, the symbol's daily bars are no older than any that another process has seen."""
         await self._finder.read_imports()
         await self.adjustments.read()
-        if self.source_of(symbol) == self.source:
-            await self._routing.main.fetch_afresh(symbol)
+        if (beneath := self._routing.beneath_imports(symbol)).feed.name == self.source_of(symbol):
+            await beneath.fetch_afresh(symbol)
 
     @property
     def now(self) -> int:

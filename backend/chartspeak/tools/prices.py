@@ -48,17 +48,29 @@ async def get_stock_price(context: Context, symbol: Symbol | None = None) -> Quo
 async def get_data_status(context: Context, symbol: Symbol | None = None) -> Quoted:
     """Say where a symbol's prices come from, whether they are live, and how old the newest is."""
     quote = await context.market.quote(await context.symbol(symbol))
-    when, name = moment(quote.as_of), quote.symbol
-    newest = f"The newest is from {calendar_day(when)} at {when:%H:%M} UTC."
+    text = status_text(quote, context.market.now)
+    if quote.source not in ("files", "demo"):
+        text = sentences(text, *(await context.market.bars(quote.symbol, DAILY)).warnings)
+    return Quoted(text=text, **dict(quote))
+
+
+def status_text(quote: Quote, now: int) -> str:
+    when, name, feed = moment(quote.as_of), quote.symbol, quote.source.title()
+    newest, age_s = f"The newest is from {calendar_day(when)} at {when:%H:%M} UTC", max(now - quote.as_of, 0)
+    if quote.status == "live" and age_s < 2 * 3_600:
+        newest += f", {counted(age_s, 'second') if age_s < 120 else counted(age_s // 60, 'minute')} ago"
+    may_lag = ", which may delay them" if quote.source == "yahoo" else ""
     text = {
         "simulated": f"These prices of {name} are not real: they are the demo's, and made up.",
         "file": (
             f"These prices of {name} are not live. They come from a file, which ends on {calendar_day(when)}."
         ),
-        "closed": f"The market for {name} is closed. Its prices come from Yahoo. {newest}",
-        "stale": f"The prices of {name} have stopped coming from Yahoo. {newest}",
-        "live": f"The market for {name} is open. Its prices come from Yahoo, which may delay them. {newest}",
+        "closed": f"The market for {name} is closed. Its prices come from {feed}. {newest}.",
+        "stale": f"The prices of {name} have stopped coming from {feed}. {newest}.",
+        "live": f"The market for {name} is open. Its prices come from {feed}{may_lag}. {newest}.",
     }[quote.status]
     if quote.delayed:
-        text = f"The prices of {name} come from Yahoo, and are delayed. {newest}"
-    return Quoted(text=text, **dict(quote))
+        text = f"The prices of {name} come from {feed}, and are delayed. {newest}."
+    if quote.one_exchange:
+        text += " On the free plan, the last 15 minutes are the IEX exchange's prices alone, with no volume."
+    return text

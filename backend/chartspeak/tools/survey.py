@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import FeedName
+from chartspeak.core.interval import DAILY
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import first_few
 from chartspeak.market.bars import Bars
@@ -45,6 +46,7 @@ async def ask_each(
             return Failure(symbol=symbol, problem="Its prices could not be read. The server's log says why.")
 
     tasks = {}
+    context.market.expect(symbols, DAILY)
     async with asyncio.TaskGroup() as group:
         for symbol in symbols:
             await context.market.keep_pace(symbol)

@@ -12,18 +12,24 @@ const STATUSES = {
   file: { label: "File", meaning: "These prices come from a file, and end where it ends." },
 } satisfies Record<Quote["status"] | "delayed", unknown>;
 
+const FEEDS = { yahoo: "Yahoo", alpaca: "Alpaca", coinbase: "Coinbase" };
+const ONE_EXCHANGE = " The last 15 minutes are the IEX exchange's prices alone, with no volume.";
+
 export function describeFeed(quote: Quote, online: boolean, now: number) {
   const arriving = quote.delayed ? "delayed" : "live";
   const status: keyof typeof STATUSES = quote.status !== "live" ? quote.status : online ? arriving : "stale";
-  return { status, ...STATUSES[status], detail: detail(quote, now) };
+  const meaning = STATUSES[status].meaning + (quote.one_exchange ? ONE_EXCHANGE : "");
+  return { status, label: STATUSES[status].label, meaning, detail: detail(quote, now) };
 }
 
-function detail({ source, as_of, opens_at }: Quote, now: number): string {
+function detail({ source, as_of, opens_at, one_exchange }: Quote, now: number): string {
   const opening = opens_at === null ? "" : moment(opens_at, now);
   switch (source) {
     case "yahoo":
+    case "alpaca":
+    case "coinbase":
       // The opening goes first, because a phone clips the end.
-      return `${opening && `Opens ${opening} · `}Yahoo · ${age(as_of, now)}`;
+      return `${opening && `Opens ${opening} · `}${FEEDS[source]}${one_exchange ? " (IEX)" : ""} · ${age(as_of, now)}`;
     case "files":
       return `Last bar ${age(as_of, now)}`;
     case "demo":

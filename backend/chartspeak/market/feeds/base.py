@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from typing import ClassVar, NamedTuple
 
+from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import FeedName
-from chartspeak.core.interval import Interval
+from chartspeak.core.interval import DAILY, Interval
 from chartspeak.market.bars import Bars
 from chartspeak.market.headline import Headline
 from chartspeak.market.symbols.listings import Listing
@@ -20,8 +22,14 @@ class Trouble(Exception):
 
 
 class Throttled(Trouble):
-    def __init__(self, feed_title: str) -> None:
+    def __init__(self, feed_title: str, wait_s: float | None = None) -> None:
         super().__init__(f"{feed_title} is limiting requests")
+        self.wait_s = wait_s
+        """If the feed has said."""
+
+
+class WrongKey(Trouble):
+    pass
 
 
 class Down(Trouble):
@@ -34,10 +42,36 @@ class Missing(Trouble):
         super().__init__(f"{feed_title} sends nothing newer")
 
 
+@dataclass(frozen=True)
+class Access:
+    """How the official feeds are reached. With no URL, at their makers' hosts."""
+
+    alpaca_key_id: str = field(default="", repr=False)
+    alpaca_secret: str = field(default="", repr=False)
+    alpaca_url: str | None = None
+    alpaca_stream_url: str | None = None
+    coinbase_url: str | None = None
+    coinbase_stream_url: str | None = None
+
+    @property
+    def has_alpaca_key(self) -> bool:
+        return bool(self.alpaca_key_id and self.alpaca_secret)
+
+
 class History(NamedTuple):
     bars: Bars
     session: tuple[int, int] | None = None
     """The start and end of the session that is running, or else of the last or the next."""
+
+
+class Trades(NamedTuple):
+    """A run of trades within one minute."""
+
+    since: float
+    open: float
+    high: float
+    low: float
+    volume: float
 
 
 class Tick(NamedTuple):
@@ -45,6 +79,34 @@ class Tick(NamedTuple):
     time: float
     price: float
     day_volume: int | None
+    trades: Trades | None = None
+    """Those that it is the last of, from a stream that tells of every trade. Without them it is a sample."""
+
+    @classmethod
+    def of_trade(cls, symbol: str, time: float, price: float, volume: float) -> "Tick":
+        return cls(symbol, time, price, None, Trades(time, price, price, price, volume))
+
+    def followed_by(self, other: "Tick") -> "Tick":
+        """The two as one, if they are runs of the same minute. Otherwise the other."""
+        if not (self.trades and other.trades and self.time // 60 == other.time // 60):
+            return other
+        one, two = self.trades, other.trades
+        first = one if one.since <= two.since else two
+        both = Trades(
+            first.since, first.open, max(one.high, two.high), min(one.low, two.low), one.volume + two.volume
+        )
+        return (other if other.time >= self.time else self)._replace(trades=both)
+
+
+class Outdated(NamedTuple):
+    """The stream has missed some of a symbol's trades, or the feed has corrected a bar."""
+
+    symbol: str
+
+
+Wanted = Callable[[], Mapping[str, int]]
+"""The symbols to stream at each moment. Where not all fit, those with the lowest numbers."""
+Hear = Callable[[Tick | Outdated], None]
 
 
 class Feed(ABC):
@@ -84,26 +146,44 @@ class LocalFeed(Feed):
 class RemoteFeed(Feed):
     """One that is asked over the network. Its methods fail only with `Trouble`."""
 
+    look_back_days: ClassVar = {Interval("1m"): 7, Interval("5m"): 60, Interval("1h"): 730, DAILY: None}
+    """The same for all, so that a change of feed changes no chart's reach."""
     requests_a_minute: int
     """The pace of a scan."""
+    deadline_s: float | None = None
+    """For a history that comes in many pages."""
+    revised_s: int | None = None
+    """How far back it may change its newest bars. If that is unknown, intraday ones are renewed daily."""
+    has_one_stream = False
+    """Whether processes must share a socket."""
+
+    def batch_size(self, interval: Interval, *, whole: bool) -> int:
+        """How many symbols' `whole` histories, or else newest bars, are best asked for together."""
+        return 1
 
     @abstractmethod
     async def history(self, symbol: str, interval: Interval, start: int | None) -> History:
         """Never empty. No start means all of it."""
 
-    @abstractmethod
-    async def stream(self, wanted: Callable[[], set[str]], on_tick: Callable[[Tick], None]) -> None:
-        """Follow the symbols that are wanted at each moment, until cancelled."""
+    async def histories(
+        self, symbols: Sequence[str], interval: Interval, start: int | None
+    ) -> Mapping[str, History]:
+        """For those of a batch that have any."""
+        return {symbol: await self.history(symbol, interval, start) for symbol in symbols}
 
     @abstractmethod
-    async def search(self, text: str) -> Sequence[Listing]: ...
+    async def stream(self, wanted: Wanted, hear: Hear) -> None:
+        """Until cancelled."""
 
-    @abstractmethod
+    async def search(self, text: str) -> Sequence[Listing]:
+        return ()
+
     async def news(self, symbol: str) -> Sequence[Headline]:
         """Newest first."""
+        raise Refused(f"News comes from Yahoo, and this server has only {self.title} for {symbol}.")
+
+    async def earnings_dates(self, symbol: str) -> Sequence[date]:
+        raise Refused(f"Earnings dates come from Yahoo, and this server has only {self.title} for {symbol}.")
 
     @abstractmethod
-    async def earnings_dates(self, symbol: str) -> Sequence[date]: ...
-
-    @abstractmethod
-    def close(self) -> None: ...
+    async def close(self) -> None: ...

@@ -44,7 +44,9 @@ class Folder(LocalFeed):
 
     def __init__(self, path: Path) -> None:
         if not path.is_dir():
-            raise Refused(f"--data is auto, yahoo, demo or a folder, and there is no folder {path}.")
+            raise Refused(
+                f"--data is auto, live, alpaca, yahoo, demo or a folder, and there is no folder {path}."
+            )
         self._path = str(path.absolute())
         self._listed: Hashable = None
         self._files: dict[str, list[_File]] = {}

@@ -44,6 +44,10 @@ class Source(ABC):
         """Waits until the feed's rate limit has room for the symbol's daily bars. A local one has none."""
         return
 
+    def expect(self, symbol: str, interval: Interval) -> None:
+        """Those bars will soon be asked for, so a feed that takes batches may fetch them with others."""
+        return
+
     def is_open(self, symbol: str, at: float) -> bool:
         return instrument_of(symbol, self.feed.name).hours.is_open(at)
 

@@ -12,6 +12,7 @@ POLL_S = 20
 STREAMED_POLL_S = 120
 """Ticks are only samples, so true highs, lows and volume still come from polls."""
 CLOSED_POLL_S = 3_600
+SOONEST_POLL_S = 2
 LONGEST_GAP_S = 2 * CLOSED_POLL_S
 """Ticks are not added to bars fetched longer ago than this: the bars between would be missing."""
 
@@ -23,6 +24,7 @@ class Held(Cached):
         hours, at = self.bars.instrument.hours, fetched.at
         moving = hours.is_open(at) or hours.is_open(at - LONGEST_DELAY_S)
         self.due_at = at + POLL_S if moving else min(at + CLOSED_POLL_S, hours.next_open(at))
+        self._streamed_until = at + STREAMED_POLL_S
 
     def is_fresh(self, now: float) -> bool:
         return now < self.due_at and not self.bars.stale
@@ -32,7 +34,13 @@ class Held(Cached):
             bars = folded(self.bars, tick, previous)
             if bars is not self.bars:
                 self._replace(bars)
-                self.due_at = max(self.due_at, min(tick.time + POLL_S, self.fetched.at + STREAMED_POLL_S))
+                self.due_at = max(self.due_at, min(tick.time + POLL_S, self._streamed_until))
+
+    def outdate(self, at: float) -> None:
+        """The feed has had something since then that ticks will not bring."""
+        if self.fetched.at <= at and not self.bars.stale:
+            self._streamed_until = min(self._streamed_until, max(at, self.fetched.at + SOONEST_POLL_S))
+            self.due_at = min(self.due_at, self._streamed_until)
 
     def go_stale(self, cause: str, now: float, due_at: float) -> None:
         warning = f"{cause}, so these are saved prices from {_age(now - self.fetched.at)} ago."

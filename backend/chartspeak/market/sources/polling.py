@@ -1,21 +1,17 @@
 """A remote feed's bars: from memory, then the store, and from the feed only when their time is up."""
 
 import asyncio
-from collections.abc import Callable, Hashable
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import NamedTuple, cast
 
-import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from chartspeak.core.errors import NoPrices, Refused, UnknownSymbol
 from chartspeak.core.interval import DAILY, Interval
-from chartspeak.core.times import DAY_S
-from chartspeak.market.bars import COLUMNS, Bars, joined
-from chartspeak.market.clean import clean
-from chartspeak.market.feeds.base import Missing, RemoteFeed, Throttled, Tick, Trouble
+from chartspeak.market.feeds.base import Missing, Outdated, RemoteFeed, Throttled, Tick, Trouble, WrongKey
 from chartspeak.market.single_flight import SingleFlight
 from chartspeak.market.sources.cache import BarCache
+from chartspeak.market.sources.fetching import are_near, fetch, newest_start
 from chartspeak.market.sources.held import POLL_S, Held
 from chartspeak.market.sources.rate_limiter import RateLimiter
 from chartspeak.market.sources.saved import Fetched, Saved
@@ -24,7 +20,7 @@ PATIENCE_S = 2.0
 """How long an asker waits for fresh bars when there are saved ones."""
 FIRST_RETRY_S, LONGEST_RETRY_S = 5, 60
 CLOCK_SKEW_S = 300
-OVERLAP = 3
+EXPECTED_S = 1_800
 THROTTLED_TRIES = 4
 
 _Key = tuple[str, Interval]
@@ -44,22 +40,44 @@ class Poller:
         limiter: RateLimiter,
         saved: Saved,
         clock: Callable[[], float],
+        in_use: Callable[[], Iterable[str]],
+        on_move: Callable[[str], None],
     ) -> None:
+        self._in_use, self._on_move = in_use, on_move
+        self._takes_batches = feed.batch_size(DAILY, whole=False) > 1
         self._feed, self._cache, self._limiter, self._saved, self._clock = feed, cache, limiter, saved, clock
         self._failures: LRUCache[_Key, _Failure] = LRUCache(4_096)
         self._ticks: LRUCache[str, Tick] = LRUCache(4_096)
         self._refreshes: SingleFlight[Held] = SingleFlight()
+        self._outdated: LRUCache[str, float] = LRUCache(4_096)
+        self._expected: TTLCache[_Key, None, float] = TTLCache(16_384, EXPECTED_S, clock)
+        self._batches: dict[_Key, asyncio.Task[dict[str, Held]]] = {}
+        self._gathering = asyncio.Lock()
+
+    def expect(self, symbol: str, interval: Interval) -> None:
+        if self._takes_batches:
+            self._expected[symbol, interval] = None
+
+    def arrived(self, symbol: str, interval: Interval) -> None:
+        """It is no longer expected."""
+        if self._takes_batches:
+            self._expected.pop((symbol, interval), None)
+
+    def trouble(self, symbol: str, interval: Interval) -> Trouble | None:
+        """Why the last request for those bars failed."""
+        failure = self._failures.get((symbol, interval))
+        return failure.trouble if failure else None
 
     async def current(self, symbol: str, interval: Interval) -> Held:
         key, now = (symbol, interval), self._clock()
-        held = self._held(key)
+        held = self.held(symbol, interval)
         if held and now < held.due_at:
             return held
         refresh = self._refreshes.start(key, lambda: self._refresh(key))
         if held and now < held.due_at + POLL_S:
             return held
         await asyncio.wait([refresh], timeout=PATIENCE_S)
-        if not refresh.done() and (held := self._held(key)):
+        if not refresh.done() and (held := self.held(*key)):
             if now >= held.due_at:
                 held.go_stale(f"{self._feed.title} is slow to answer", now, due_at=now)
             return held
@@ -71,8 +89,9 @@ class Poller:
         for tries_left in reversed(range(THROTTLED_TRIES)):
             if (held := await self._newest_known(key)) and held.is_fresh(self._clock()):
                 return held
-            await self._limiter.wait_for_a_slot()
-            self._failures.pop(key, None)
+            if self._is_throttled(key) or not (self._takes_batches and self._is_backing_off(key)):
+                await self._limiter.wait_for_a_slot()
+                self._failures.pop(key, None)
             try:
                 held = await self._refreshes.join(key, lambda: self._refresh(key))
             except NoPrices:
@@ -82,21 +101,23 @@ class Poller:
                 break
         return cast(Held, held)
 
-    async def fetch_afresh(self, symbol: str) -> None:
+    async def fetch_afresh(self, symbol: str) -> Held:
         """Asks the feed itself for the daily bars. The symbol's other bars are fetched when next wanted."""
         key, now = (symbol, DAILY), self._clock()
         failure = self._failures.get(key)
         if failure and now < failure.retry_at:
             raise self._refusal(*key, failure.trouble)
         try:
-            fetched = await self._limiter.ask(lambda: self._fetch(*key, None, now))
+            if not (found := await self._limiter.ask(lambda: fetch(self._feed, DAILY, {symbol: None}, now))):
+                raise Missing(self._feed.title)
         except Trouble as trouble:
             self._failures[key] = _Failure(trouble, FIRST_RETRY_S, now + FIRST_RETRY_S)
             raise self._refusal(*key, trouble) from None
         for held in self._all_held(symbol):
             held.due_at = min(held.due_at, now - POLL_S)
-        held = self._hold(key, fetched)
+        held = self._hold(key, found[symbol])
         held.fetched = await self._saved.keep_bars(held.fetched, None)
+        return held
 
     async def keep_pace(self, symbol: str, interval: Interval) -> None:
         """Waits only if `current` would send a request."""
@@ -104,13 +125,17 @@ class Poller:
         if not (held and self._clock() < held.due_at) and not await self._limiter.is_paused():
             await self._limiter.keep_pace()
 
-    def hear(self, tick: Tick) -> None:
-        previous = self._ticks.get(tick.symbol)
-        if tick.time > self._clock() + CLOCK_SKEW_S or (previous and tick.time < previous.time):
-            return
-        self._ticks[tick.symbol] = tick
-        for held in self._all_held(tick.symbol):
-            held.hear(tick, previous)
+    def hear(self, event: Tick | Outdated) -> None:
+        symbol, now, previous = event.symbol, self._clock(), self._ticks.get(event.symbol)
+        if isinstance(event, Outdated):
+            self._outdated[symbol] = now
+            for held in self._all_held(symbol):
+                held.outdate(now)
+        elif event.time <= now + CLOCK_SKEW_S and not (previous and event.time < previous.time):
+            self._ticks[symbol] = previous.followed_by(event) if previous else event
+            for held in self._all_held(symbol):
+                held.hear(event, previous)
+        self._on_move(symbol)
 
     def data_version(self, symbol: str) -> Hashable:
         """Falling due counts as a change: watchers then ask for what they still show, which polls it."""
@@ -132,20 +157,25 @@ class Poller:
 
     def close(self) -> None:
         self._refreshes.cancel()
+        for task in self._batches.values():
+            task.cancel()
 
-    def _held(self, key: _Key) -> Held | None:
-        held: Held | None = self._cache.get((self._feed, *key))
+    def held(self, symbol: str, interval: Interval) -> Held | None:
+        held: Held | None = self._cache.get((self._feed, symbol, interval))
         return held
 
     def _all_held(self, symbol: str) -> list[Held]:
-        return [held for interval in self._feed.look_back_days if (held := self._held((symbol, interval)))]
+        return [held for interval in self._feed.look_back_days if (held := self.held(symbol, interval))]
+
+    def _is_backing_off(self, key: _Key) -> bool:
+        return key in self._failures and self._clock() < self._failures[key].retry_at
 
     def _is_throttled(self, key: _Key) -> bool:
         return key in self._failures and isinstance(self._failures[key].trouble, Throttled)
 
     async def _newest_known(self, key: _Key) -> Held | None:
         """What is in memory, unless its time is up and another process has saved something newer."""
-        held = self._held(key)
+        held = self.held(*key)
         if held and held.is_fresh(self._clock()):
             return held
         saved = await self._saved.bars(*key, newer_than=held.fetched.at if held else 0)
@@ -156,50 +186,94 @@ class Poller:
         if held and held.is_fresh(self._clock()):
             self._failures.pop(key, None)
             return held
-        failure = self._failures.get(key)
-        if failure is None or self._clock() >= failure.retry_at:
-            try:
-                now, before = self._clock(), held.fetched if held else None
-                fetched = await self._limiter.ask(lambda: self._fetch(*key, before, now))
-            except Trouble as trouble:
-                wait_s = min(2 * failure.wait_s, LONGEST_RETRY_S) if failure else FIRST_RETRY_S
-                failure = self._failures[key] = _Failure(trouble, wait_s, self._clock() + wait_s)
-            else:
-                self._failures.pop(key, None)
-                held = self._hold(key, fetched)
-                held.fetched = await self._saved.keep_bars(held.fetched, before)
-                return held
+        if not self._is_backing_off(key) and (fetched := await self._fetch(key, held)):
+            return fetched
+        if (failure := self._failures.get(key)) is None:  # A scan has cleared it, to try again.
+            return await self._refresh(key)
         if held is None:
             raise self._refusal(*key, failure.trouble)
         held.go_stale(str(failure.trouble), self._clock(), failure.retry_at)
         return held
 
+    async def _fetch(self, key: _Key, held: Held | None) -> Held | None:
+        """With others that are due, where the feed takes batches. None if it has failed."""
+        async with self._gathering:
+            if key not in self._batches:
+                if (newer := self.held(*key)) and newer is not held and newer.is_fresh(self._clock()):
+                    return newer
+                if self._is_backing_off(key):
+                    return None
+                batch = {key[0]: held.fetched if held else None}
+                batch |= await self._companions(key, batch[key[0]])
+                task = asyncio.create_task(self._fetch_batch(key[1], batch))
+                self._batches |= {(symbol, key[1]): task for symbol in batch}
+            task = self._batches[key]
+        return (await asyncio.shield(task)).get(key[0])
+
+    async def _companions(self, key: _Key, before: Fetched | None) -> dict[str, Fetched | None]:
+        """Those that a scan will come to, and those in use, if they need about the same bars."""
+        interval, now, found = key[1], self._clock(), dict[str, Fetched | None]()
+        start = newest_start(self._feed, before, now)
+        room = self._feed.batch_size(interval, whole=start is None) - 1
+        if not room:
+            return found
+        expected = [
+            symbol for symbol, each in list(self._expected) if each == interval and key in self._expected
+        ]
+        in_use = [symbol for symbol in self._in_use() if start and self.held(symbol, interval)]
+        for symbol in dict.fromkeys([*expected, *in_use]):
+            other = symbol, interval
+            if other == key or other in self._batches or self._is_backing_off(other):
+                continue
+            held = await self._newest_known(other)
+            # One that is nearly due comes along, so that polls fall into step.
+            if held and held.is_fresh(now + POLL_S / 2):
+                continue
+            theirs = held.fetched if held else None
+            if are_near(start, newest_start(self._feed, theirs, now), interval):
+                found[symbol] = theirs
+                if len(found) == room:
+                    break
+        return found
+
+    async def _fetch_batch(self, interval: Interval, batch: Mapping[str, Fetched | None]) -> dict[str, Held]:
+        found, trouble, now = dict[str, Fetched](), cast(Trouble, Missing(self._feed.title)), self._clock()
+        try:
+            try:
+                found = await self._limiter.ask(lambda: fetch(self._feed, interval, batch, now))
+            except Trouble as failed:
+                trouble = failed
+            kept = {symbol: self._hold((symbol, interval), fetched) for symbol, fetched in found.items()}
+            for symbol, before in batch.items():
+                last = self._failures.pop((symbol, interval), None)
+                if symbol not in found:
+                    wait_s = min(2 * last.wait_s, LONGEST_RETRY_S) if last else FIRST_RETRY_S
+                    if self._takes_batches and before is None and isinstance(trouble, Missing):
+                        wait_s = LONGEST_RETRY_S  # or a scan would ask for each of them again
+                    self._failures[symbol, interval] = _Failure(trouble, wait_s, self._clock() + wait_s)
+            for symbol, held in kept.items():
+                held.fetched = await self._saved.keep_bars(held.fetched, batch[symbol])
+            return kept
+        finally:
+            for symbol in batch:
+                del self._batches[symbol, interval]
+
     def _hold(self, key: _Key, fetched: Fetched) -> Held:
         held = self._cache[self._feed, *key] = Held(fetched)
         # A poll can be older than the stream, and must not turn the price back.
         if tick := self._ticks.get(key[0]):
+            if tick.trades and tick.trades.since < fetched.bars.as_of + 1:  # It has counted some of them.
+                tick = Tick.of_trade(tick.symbol, tick.time, tick.price, 0)
             held.hear(tick, None)
+        if (outdated_at := self._outdated.get(key[0], 0)) > fetched.at:
+            held.outdate(outdated_at)
+        self._on_move(key[0])
         return held
-
-    async def _fetch(self, symbol: str, interval: Interval, before: Fetched | None, now: float) -> Fetched:
-        """The newest bars alone where that will do, and intraday ones afresh once a day, which drops the
-        oldest.
-        """
-        days = self._feed.look_back_days[interval]
-        earliest = days and int(now) - days * DAY_S + 3_600
-        history = None
-        if before and len(before.bars) > OVERLAP and (not days or before.at // DAY_S == now // DAY_S):
-            start = max(int(before.bars.time[-OVERLAP]) - DAY_S, earliest or 0)
-            history = await self._feed.history(symbol, interval, start)
-            bars = _extended(before.bars, history.bars)
-            history = history._replace(bars=bars) if bars else None
-        bars, session = history or await self._feed.history(symbol, interval, earliest)
-        # Round-the-clock sessions end at 23:59.
-        shut = session is not None and not session[0] - 120 <= now <= session[1] + 120
-        return Fetched(bars, now, holiday=shut and bars.instrument.hours.is_open(now))
 
     def _refusal(self, symbol: str, interval: Interval, trouble: Trouble) -> Refused:
         title = self._feed.title
+        if isinstance(trouble, WrongKey):
+            return NoPrices(f"{trouble}. Set both as Alpaca's dashboard gives them, and restart chartspeak.")
         if not isinstance(trouble, Missing):
             return NoPrices(
                 f"{trouble}, and no {interval.bars_name} of {symbol} are saved. Try again shortly."
@@ -210,25 +284,3 @@ class Poller:
             f"{title} keeps bars this short for {days} days, and has none for {symbol} in them. "
             "Try daily bars."
         )
-
-
-def _extended(old: Bars, new: Bars) -> Bars | None:
-    """None if a closed bar that both should hold has changed, as after a split."""
-    new = new[new.time >= old.time[-OVERLAP]]
-    if (
-        not new
-        or (old.dividends is None) != (new.dividends is None)
-        or not set(new.splits) <= set(old.splits)
-        or new.time[0] != old.time[-OVERLAP]
-        or not np.isclose(new.close[0], old.close[-OVERLAP], 0.002, 0)
-    ):
-        return None
-    both = joined(old, new)
-    columns = (getattr(both, name) for name in COLUMNS)
-    bars = clean(new.instrument, old.interval, *columns)
-    paid = (
-        None
-        if new.dividends is None
-        else tuple(sorted({each.time: each for each in (*(old.dividends or ()), *new.dividends)}.values()))
-    )
-    return replace(bars, as_of=new.as_of, dividends=paid, splits=old.splits)

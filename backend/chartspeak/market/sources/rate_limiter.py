@@ -22,6 +22,7 @@ FIRST_PAUSE_S, LONGEST_PAUSE_S = 30, 900
 class RateLimiter:
     def __init__(self, feed: RemoteFeed, saved: Saved, clock: Callable[[], float]) -> None:
         self._title, self._saved, self._clock = feed.title, saved, clock
+        self._deadline_s = feed.deadline_s
         self._places = asyncio.Semaphore(REQUESTS_AT_ONCE)
         self._gap_s, self._next_slot = 60 / feed.requests_a_minute, -math.inf
         self._paused_until = 0.0
@@ -29,7 +30,7 @@ class RateLimiter:
 
     async def ask(self, request: Callable[[], Awaitable[T]]) -> T:
         try:
-            async with asyncio.timeout(DEADLINE_S), self._places:
+            async with asyncio.timeout(self._deadline_s or DEADLINE_S), self._places:
                 return await self._send(request)
         except TimeoutError:
             raise Down(self._title) from None
@@ -55,16 +56,16 @@ class RateLimiter:
             raise Throttled(self._title)
         try:
             answer = await request()
-        except Throttled:
-            await self._pause()
+        except Throttled as refusal:
+            await self._pause(refusal.wait_s or self._next_pause_s)
             raise
         self._next_pause_s = FIRST_PAUSE_S
         return answer
 
-    async def _pause(self) -> None:
+    async def _pause(self, pause_s: float) -> None:
         now = self._clock()
         if now >= self._paused_until:  # Requests that were refused together count once.
-            log.warning("%s is limiting requests. Asking again in %d s.", self._title, self._next_pause_s)
-            self._paused_until = now + self._next_pause_s
+            log.warning("%s is limiting requests. Asking again in %d s.", self._title, pause_s)
+            self._paused_until = now + pause_s
             self._next_pause_s = min(2 * self._next_pause_s, LONGEST_PAUSE_S)
             await self._saved.pause(self._paused_until, now)

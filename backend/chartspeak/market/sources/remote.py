@@ -11,15 +11,17 @@ from cachetools import TTLCache
 from chartspeak.core.errors import NoPrices, Refused, UnknownSymbol
 from chartspeak.core.interval import DAILY, Interval
 from chartspeak.market.bars import Bars
+from chartspeak.market.changes import Changes
 from chartspeak.market.feeds.base import RemoteFeed, Trouble
 from chartspeak.market.headline import Headline
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.single_flight import SingleFlight
 from chartspeak.market.sources.base import Source
-from chartspeak.market.sources.cache import BarCache
+from chartspeak.market.sources.cache import BarCache, Cached
 from chartspeak.market.sources.polling import Poller
 from chartspeak.market.sources.rate_limiter import RateLimiter
 from chartspeak.market.sources.saved import Saved
+from chartspeak.market.sources.sharing import SharedStream
 from chartspeak.market.symbols import Listing, name_key, spell
 from chartspeak.market.symbols.listings import UNRANKED, directory
 from chartspeak.store.base import Store
@@ -36,22 +38,49 @@ LONGEST_SEARCH = 80
 class RemoteSource(Source):
     feed: RemoteFeed
 
-    def __init__(self, feed: RemoteFeed, cache: BarCache, store: Store, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, feed: RemoteFeed, cache: BarCache, store: Store, changes: Changes, clock: Callable[[], float]
+    ) -> None:
+        self._store, self._changes = store, changes
         self.feed, self._clock, self._saved = feed, clock, Saved(store, feed.name)
         self._limiter = RateLimiter(feed, self._saved, clock)
-        self._poller = Poller(feed, cache, self._limiter, self._saved, clock)
+        self._poller = Poller(feed, cache, self._limiter, self._saved, clock, self._wanted, changes.moved)
         self._asked_at: dict[str, float] = {}
+        self._watched_at: dict[str, float] = {}
         self._answers: TTLCache[Hashable, Any, float] = TTLCache(512, ANSWERS_KEPT_S, clock)
         self._questions: SingleFlight[Any] = SingleFlight()
 
     async def bars(
         self, symbol: str, supplied: Interval, interval: Interval, *, patient: bool = False
     ) -> Bars:
-        if patient:
-            return await (await self._poller.fresh(symbol, supplied)).at(interval)
-        held = await self._poller.current(symbol, supplied)
-        self._asked_at[symbol] = self._clock()
+        try:
+            held = await (self._poller.fresh if patient else self._poller.current)(symbol, supplied)
+        finally:
+            self._poller.arrived(symbol, supplied)
+        if not patient:
+            self._asked_at[symbol] = self._clock()
         return await held.at(interval)
+
+    async def built_from(self, bars: Bars, interval: Interval) -> Bars:
+        """Longer bars from some that it has just given."""
+        held = self._poller.held(bars.symbol, bars.interval)
+        return await (held if held and held.bars is bars else Cached(bars)).at(interval)
+
+    async def saved_daily_bars(self, symbol: str) -> Bars | None:
+        """Of any age."""
+        saved = await self._saved.bars(symbol, DAILY, newer_than=0)
+        return saved.bars if saved else None
+
+    async def daily_bars_afresh(self, symbol: str, *, paced: bool) -> Bars:
+        if paced:
+            await self._limiter.keep_pace()
+        return (await self._poller.fetch_afresh(symbol)).bars
+
+    def expect(self, symbol: str, interval: Interval) -> None:
+        self._poller.expect(symbol, interval)
+
+    def trouble(self, symbol: str, interval: Interval) -> Trouble | None:
+        return self._poller.trouble(symbol, interval)
 
     async def fetch_afresh(self, symbol: str) -> None:
         await self._questions.join((DAILY, symbol), lambda: self._poller.fetch_afresh(symbol))
@@ -60,13 +89,17 @@ class RemoteSource(Source):
         await self._poller.keep_pace(symbol, DAILY)
 
     def data_version(self, symbol: str) -> Hashable:
-        self._asked_at[symbol] = self._clock()
+        self._watched_at[symbol] = self._clock()
         return self._poller.data_version(symbol)
 
-    def _wanted(self) -> set[str]:
+    def _wanted(self) -> dict[str, int]:
+        """First those on a chart, then those with an alert of their own, then quotes, and last a list's."""
         since = self._clock() - STREAMED_S
         self._asked_at = {symbol: at for symbol, at in self._asked_at.items() if at > since}
-        return set(self._asked_at)
+        self._watched_at = {symbol: at for symbol, at in self._watched_at.items() if at > since}
+        ranks = dict.fromkeys(self._watched_at, 3)
+        ranks |= {symbol: 1 if symbol in ranks else 2 for symbol in self._asked_at}
+        return ranks | {symbol: 0 for symbol in self._changes.watched() if symbol in ranks}
 
     def is_open(self, symbol: str, at: float) -> bool:
         return super().is_open(symbol, at) and not self._poller.on_holiday(symbol, at)
@@ -109,11 +142,14 @@ class RemoteSource(Source):
     async def run(self) -> None:
         """Keep the bars live until cancelled, and then let go of the feed."""
         try:
-            await self.feed.stream(self._wanted, self._poller.hear)
+            if self.feed.has_one_stream:
+                await SharedStream(self.feed, self._store, self._wanted, self._poller.hear).run()
+            else:
+                await self.feed.stream(self._wanted, self._poller.hear)
         finally:
             self._questions.cancel()
             self._poller.close()
-            self.feed.close()
+            await self.feed.close()
 
     async def _traded(self, symbol: str) -> Listing | None:
         """Search does not index every symbol that has prices."""

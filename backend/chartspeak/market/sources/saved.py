@@ -25,7 +25,8 @@ from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, Store
 KEPT_S = 30 * DAY_S
 _PIECE_ROWS = 8
 _BESIDE_THE_ROWS = ("instrument", "unit_errors", "warnings", "dividends", "splits")
-_HELD = {"version": b"1"}
+_HELD = Change("yahoo", {"version": b"1"})
+"""That the store has held real prices, from any feed."""
 
 
 class Fetched(NamedTuple):
@@ -45,6 +46,7 @@ class _About(_Record):
     at: float
     holiday: bool
     as_of: int = 0
+    whole_until: int | None = None
     settled_rows: int = 0
     rows: int = 0
     """0 where all of them are in the one piece."""
@@ -66,14 +68,14 @@ class Saved:
         self._store, self._feed = store, feed
 
     async def ever_held(self) -> bool:
-        """Whether this store has ever had the feed's prices. The mark is no cache, and moves with an export.
+        """Whether this store has ever had real prices. The mark is no cache, and moves with an export.
 
         This alone raises `StoreAway`: a guess could start a trader's server on simulated prices.
         """
-        return await self._store.read(self._feed, "version") != [None]
+        return await self._store.read(_HELD.record, "version") != [None]
 
     async def mark_as_held(self) -> None:
-        await self._store.write(Change(self._feed, _HELD), notices=[Notice(self._feed)])
+        await self._store.write(_HELD, notices=[Notice(_HELD.record)])
 
     async def bars(self, symbol: str, interval: str, newer_than: float) -> Fetched | None:
         record = f"cache:{self._feed}:bars:{symbol}:{interval}"
@@ -100,7 +102,7 @@ class Saved:
                 **_newest_fields(fetched, fetched.settled_rows),
                 "bars": await asyncio.to_thread(pack, bars),
             }
-            await self._store.write(Change(record, fields, KEPT_S, replace=True), Change(self._feed, _HELD))
+            await self._store.write(Change(record, fields, KEPT_S, replace=True), _HELD)
         return fetched
 
     async def listing(self, symbol: str) -> Listing | None:
@@ -136,6 +138,7 @@ def _about(fetched: Fetched) -> bytes:
         at=fetched.at,
         holiday=fetched.holiday,
         as_of=bars.as_of,
+        whole_until=bars.whole_until,
         settled_rows=fetched.settled_rows,
         rows=len(bars),
     )
@@ -176,5 +179,5 @@ def _assembled(fields: Mapping[str, bytes]) -> Fetched:
             name: np.append(column := getattr(bars, name)[: about.settled_rows], rows.astype(column.dtype))
             for name, rows in zip(COLUMNS, newest.T, strict=True)
         }
-        bars = replace(bars, as_of=about.as_of, **columns)
+        bars = replace(bars, as_of=about.as_of, whole_until=about.whole_until, **columns)
     return Fetched(bars, about.at, about.holiday, about.settled_rows)

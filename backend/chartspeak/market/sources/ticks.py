@@ -22,21 +22,33 @@ def folded(bars: Bars, tick: Tick, previous: Tick | None) -> Bars:
     start, last = _bar_start(bars, at), int(bars.time[-1])
     if at < bars.as_of or start < last or not 1 / WILDEST_MOVE < price / bars.close[-1] < WILDEST_MOVE:
         return bars
-    if start > last and not 1 / WIDEST_GAP < price / bars.close[-1] < WIDEST_GAP:
+    if start > last and _may_be_a_split(bars, tick):
         return bars
+    _, first, highest, lowest, traded = tick.trades or (at, price, price, price, 0.0)
     if start == last:
         opening, high, low, volume = bars.open[-1], bars.high[-1], bars.low[-1], bars.volume[-1]
     elif bars.instrument.hours.is_open(at):
-        opening, high, low, volume = price, price, price, 0.0
+        opening, high, low, volume = first, first, first, 0.0
     else:  # The closing auction is reported just after the close, and opens no bar.
         return bars
     if tick.day_volume and not bars.interval.intraday:
         volume = max(volume, tick.day_volume)
     elif tick.day_volume and previous and previous.day_volume and previous.time >= max(bars.as_of, at - 60):
         volume += max(0, tick.day_volume - previous.day_volume)
-    row = (start, opening, max(high, price), min(low, price), price, float(volume))
+    elif bars.whole_until is None:
+        volume += traded
+    row = (start, opening, max(high, highest), min(low, lowest), price, float(volume))
     columns: dict[str, Any] = {name: np.array([value]) for name, value in zip(COLUMNS, row, strict=True)}
     return joined(bars, replace(bars, as_of=at, **columns))
+
+
+def _may_be_a_split(bars: Bars, tick: Tick) -> bool:
+    hours = bars.instrument.hours
+    if tick.trades and (
+        bars.instrument.kind == "coin" or hours.day_at(tick.time) == hours.day_at(bars.as_of)
+    ):
+        return False
+    return not 1 / WIDEST_GAP < tick.price / float(bars.close[-1]) < WIDEST_GAP
 
 
 def _bar_start(bars: Bars, at: int) -> int:

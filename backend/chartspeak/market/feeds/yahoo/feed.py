@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
-from chartspeak.core.interval import DAILY, Interval
-from chartspeak.market.feeds.base import REQUESTS_AT_ONCE, History, RemoteFeed, Tick
+from chartspeak.core.interval import Interval
+from chartspeak.market.feeds.base import REQUESTS_AT_ONCE, Hear, History, RemoteFeed, Wanted
 from chartspeak.market.feeds.yahoo import client
 from chartspeak.market.feeds.yahoo.stream import Stream
 from chartspeak.market.headline import Headline
@@ -21,7 +21,6 @@ class Yahoo(RemoteFeed):
     name = "yahoo"
     title = client.TITLE
     requests_a_minute = 300
-    look_back_days: ClassVar = {Interval("1m"): 7, Interval("5m"): 60, Interval("1h"): 730, DAILY: None}
 
     def __init__(self, home: Path) -> None:
         client.configure(home / "yfinance")
@@ -31,8 +30,8 @@ class Yahoo(RemoteFeed):
     async def history(self, symbol: str, interval: Interval, start: int | None) -> History:
         return await self._in_thread(lambda: client.history(symbol, interval, start))
 
-    async def stream(self, wanted: Callable[[], set[str]], on_tick: Callable[[Tick], None]) -> None:
-        await Stream(wanted, on_tick).run()
+    async def stream(self, wanted: Wanted, hear: Hear) -> None:
+        await Stream(lambda: set(wanted()), hear).run()
 
     async def search(self, text: str) -> Sequence[Listing]:
         return await self._in_thread(lambda: client.search(text))
@@ -43,7 +42,7 @@ class Yahoo(RemoteFeed):
     async def earnings_dates(self, symbol: str) -> Sequence[date]:
         return await self._in_thread(lambda: client.earnings_dates(symbol))
 
-    def close(self) -> None:
+    async def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     async def _in_thread(self, request: Callable[[], T]) -> T:

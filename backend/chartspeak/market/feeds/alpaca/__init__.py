@@ -1,0 +1,1 @@
+"""Alpaca's market data, for US stocks. Its trading API is never called."""
