@@ -230,8 +230,8 @@ class FakeAlpaca(Fake):
         rows = sorted(row for row in list(self.minutes[symbol].values()) if row[0] <= done)
         if minutes:
             return grouped(rows, 60 * int(minutes))
-        days = [*self.days.get(symbol, ()), *grouped([row for row in rows if in_session(row[0])], DAY_S)]
-        return list({row[0]: (new_york_midnight(row[0]), *row[1:]) for row in days}.values())
+        days = [*grouped([row for row in rows if in_session(row[0])], DAY_S), *self.days.get(symbol, ())]
+        return sorted({row[0]: (new_york_midnight(row[0]), *row[1:]) for row in days}.values())
 
     def _bar(self, row, share=1):
         return {

@@ -114,7 +114,8 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
 @asynccontextmanager
 async def _chores(services: Services, ledger: Ledger, settings: Settings) -> AsyncIterator[None]:
     checker = Checker(services.sessions, services.market.live, ledger, to_webhook=bool(settings.webhook_url))
-    tasks = [asyncio.create_task(ta.ready()), asyncio.create_task(checker.run(services.market.changes))]
+    services.market.changes.listeners.append(checker.moves.add)
+    tasks = [asyncio.create_task(ta.ready()), asyncio.create_task(checker.run())]
     if services.market.live.source != "demo" or services.market.live.own_symbols():
         tasks.append(asyncio.create_task(note_missing_bases(services.sessions, services.market.live)))
     if settings.webhook_url:

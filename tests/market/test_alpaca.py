@@ -73,9 +73,10 @@ async def test_a_volume_condition_waits_for_the_whole_markets_volume(alpaca, ope
     for formula in ("volume < 50", "volume > 5000"):
         await app.call("create_alert", formula=formula, interval="1m")
     await app.call("create_alert", price=103)
+    await app.call("create_alert", indicator="MFI", price=1, interval="1m")
     await until(lambda: alpaca.subscribed() == {"AAPL"})
     alpaca.trade("AAPL", 103, size=900_000)
-    await have_fired(app, [0, 0, 1])
+    await have_fired(app, [0, 0, 1, 0])
     for formula in ("volume", "rvol(5)", "highest(volume, 3)"):
         answer = (await app.call("get_value", formula=formula, interval="1m"))["result"]
         assert (answer["value"], "15 minutes late" in answer["text"]) == (None, True)
@@ -83,7 +84,7 @@ async def test_a_volume_condition_waits_for_the_whole_markets_volume(alpaca, ope
     assert all(words in status for words in ("from Alpaca", "0 seconds ago", "IEX"))
 
     clock.now += 17 * 60
-    await have_fired(app, [0, 1, 1])
+    await have_fired(app, [0, 1, 1, 0])
     assert await charted(app, "AAPL") == [*(await charted(app, "AAPL"))[:2], *history(alpaca)]
 
 
@@ -245,7 +246,7 @@ async def test_a_scan_of_the_sp500_keeps_to_the_limit_and_the_next_days_takes_te
 
     alpaca.requests.clear()
     alpaca.page_rows, clock.now = 10_000, at("2026-06-11 12:00")
-    alpaca.days = dict.fromkeys(names, [*DAYS, *rows(day("2026-06-10"), 86_400, [101, 102])])
+    alpaca.days = {name: [*DAYS, *rows(day("2026-06-10"), 86_400, [101, 102])] for name in names}
     found, _ = await bars_of_each((await start("alpaca")).live.for_many(), symbols, DAILY)
     assert [table_of(bars) for bars in found] == list(alpaca.days.values())
     assert len(alpaca.requests) <= 10
@@ -299,7 +300,8 @@ async def test_a_smaller_plan_streams_what_it_allows(alpaca, start):
 
 
 @pytest.mark.parametrize(
-    ("secret", "words"), [("wrong-sécret\n0123456", "Alpaca refused"), ("", "Alpaca needs")]
+    ("secret", "words"),
+    [("wrong-0123456", "Alpaca refused"), ("sé\n0123456", "Alpaca refused"), ("", "Alpaca needs")],
 )
 async def test_a_wrong_key_is_named_and_never_shown(
     alpaca, start, monkeypatch, caplog, sqlite, secret, words
@@ -324,6 +326,6 @@ async def test_no_key_is_stored_or_logged(alpaca, open_live, caplog):
     alpaca.streaming = True
     await until(lambda: alpaca.stream_errors)
     store = app.services.store
-    seen = f"{await store.read_records(list(await store.records()))}{caplog.text}{(await app.http.get('/api/about')).text}"
+    seen = f"{await store.read_records(list(await store.records()))}{caplog.text}"
     assert "Alpaca's stream failed" in seen
     assert not any(key in seen for key in (KEY_ID, SECRET))

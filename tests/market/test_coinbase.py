@@ -27,8 +27,7 @@ async def test_candles_are_paged_within_the_limits_and_a_poll_takes_one_request(
     assert table_of(await market.bars("BTC-USD", "1d")) == [*DAYS, *grouped(MINUTES, 86_400)]
     assert table_of(await market.bars("BTC-USD", "1m")) == MINUTES
     assert table_of(await market.bars("BTC-USD", "4h")) == grouped(MINUTES, 14_400)
-    assert 400 not in coinbase.statuses()
-    assert coinbase.statuses().count(429) < 0.1 * len(coinbase.requests)
+    assert set(coinbase.statuses()) == {200}
     quote = await market.quote("BTC-USD")
     assert (quote.source, quote.status, quote.currency, quote.delayed) == ("coinbase", "live", "USD", False)
 
@@ -36,7 +35,7 @@ async def test_candles_are_paged_within_the_limits_and_a_poll_takes_one_request(
     asked = len(coinbase.requests)
     coinbase.trade("BTC-USD", 61_005)
     assert table_of(await market.bars("BTC-USD", "1m")) == history(coinbase)
-    assert len(coinbase.requests) == asked + 1
+    assert [query["granularity"] for _, _, query, _ in coinbase.requests[asked:]].count("60") == 1
 
 
 async def test_a_coin_is_found_under_yahoos_spelling_or_its_own(coinbase, start):

@@ -64,7 +64,7 @@ async def test_earlier_days_come_from_yahoo_once_and_again_after_a_split(yahoo, 
     bars = await market.bars("AAPL", "1d")
     assert (len(bars), bars.warnings) == (
         4,
-        ("AAPL has no bars before 18 May 2026: Yahoo's do not match these.",),
+        ("AAPL has no bars before May 18, 2026: Yahoo's do not match these.",),
     )
     yahoo.add("AAPL", "1d", at_the_open(WEEKS, 0.5))
     clock.now += 86_400

@@ -25,7 +25,7 @@ from chartspeak.core.interval import DAILY
 from chartspeak.core.words import capitalized, figure, money, sentences
 from chartspeak.formulas.parse import other_symbols
 from chartspeak.market.bars import Bars
-from chartspeak.market.changes import Changes, Moves
+from chartspeak.market.changes import Moves
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.precision import decimals_in
 from chartspeak.market.single_flight import SingleFlight
@@ -78,12 +78,11 @@ class Checker:
         self._groups: dict[Hashable, _Group] = {}
         self._checks: SingleFlight[None] = SingleFlight()
         self._places = asyncio.Semaphore(SYMBOLS_AT_ONCE)
+        self.moves = Moves(SOONEST_S)
+        """A symbol that is added here is checked at once."""
 
-    async def run(self, changes: Changes | None = None) -> None:
-        """With `changes`, a trade on a stream is checked at once."""
-        changed, recount_at, moves = asyncio.Event(), 0.0, Moves(SOONEST_S)
-        if changes:
-            changes.listeners.append(moves.add)
+    async def run(self) -> None:
+        changed, recount_at = asyncio.Event(), 0.0
         with closing(self):
             async with self._sessions.store.listening(WATCHED, lambda _: changed.set()):
                 while True:
@@ -101,7 +100,7 @@ class Checker:
                     self._start_checks(self._market.now)
                     deadline = time.monotonic() + EVERY_S
                     while time.monotonic() < deadline:
-                        if (moved := await moves.until(deadline)) and changed.is_set():
+                        if (moved := await self.moves.until(deadline)) and changed.is_set():
                             break
                         self._start_checks(self._market.now, moved)
 

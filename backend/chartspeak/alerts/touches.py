@@ -10,6 +10,7 @@ from chartspeak.alerts.rule import Rule
 from chartspeak.core.times import Times
 from chartspeak.formulas.tree import Number
 from chartspeak.market.bars import Values
+from chartspeak.market.resample import rows_with_volume
 from chartspeak.market.timeline import line_prices
 from chartspeak.workspace.alerts import Direction, PriceWhenSet
 from chartspeak.workspace.drawings import Level, Trendline
@@ -19,7 +20,12 @@ def standing(rule: Rule, prices: AlertBars) -> tuple[float, float]:
     """The value watched, and the one that it must reach, as they are now."""
     interval = rule.alert.interval
     value = prices.line(rule.watched, interval)[-1] if rule.watches_indicator else prices.newest.close[-1]
-    return float(value), float(np.max(_target(rule, prices, np.array([len(prices.series[interval]) - 1]))))
+    own = prices.series[interval]
+    target = np.max(_target(rule, prices, np.array([len(own) - 1])))
+    if np.isnan(value - target) and 0 < (counted := rows_with_volume(own)) < len(own):
+        value = prices.line(rule.watched, interval)[counted - 1]
+        target = np.max(_target(rule, prices, np.array([counted - 1])))
+    return float(value), float(target)
 
 
 def way_to_go(value: float, target: float) -> Direction:

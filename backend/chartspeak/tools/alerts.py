@@ -26,6 +26,7 @@ from chartspeak.formulas.terms import why_no_value, with_threshold
 from chartspeak.market.bars import Bars
 from chartspeak.market.many import most_usual
 from chartspeak.market.precision import decimals_in
+from chartspeak.market.resample import rows_with_volume
 from chartspeak.tools.alert_list import alert_with_id
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.below_zero import require_traded
@@ -290,9 +291,12 @@ async def _on_symbol(
             f"Set it on {prices.newest.interval.bars_name}, or bring those bars up to date."
         )
     if alert.formula:
-        ((holds,),) = await evaluation_of(context, bars).series(rule.condition, count=1)
-        if math.isnan(holds):
-            raise Refused(why_no_value(rule.condition, bars))
+        awaited = len(bars) - max(rows_with_volume(bars), 1)
+        (held,) = await evaluation_of(context, bars).series(rule.condition, count=awaited + 1)
+        if math.isnan(holds := held[-1]):
+            if math.isnan(held[0]):
+                raise Refused(why_no_value(rule.condition, bars))
+            return alert, f"{why_no_value(rule.condition, bars)} So will this alert."
         return (
             alert,
             "That is so already, so it may fire as soon as there is a new price."

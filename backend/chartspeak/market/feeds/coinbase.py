@@ -20,8 +20,7 @@ from chartspeak.market.symbols.listings import directory
 
 TITLE = "Coinbase"
 URL, STREAM_URL = "https://api.exchange.coinbase.com", "wss://ws-feed.exchange.coinbase.com"
-LIMIT = Limit(9, 1)
-"""Coinbase allows 10, and requests bunch on the way."""
+LIMIT = Limit(10, 1)
 PAGE_CANDLES = 300
 PAGES_AT_ONCE = 8
 OPENED = 1_420_070_400

@@ -1,6 +1,7 @@
 """Every request to Alpaca, for many symbols at once. These fail only with `Trouble`."""
 
 import asyncio
+import math
 import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection
@@ -16,8 +17,7 @@ from chartspeak.market.feeds.requests import Limit, Requests, header_number, rea
 
 TITLE = "Alpaca"
 URL = "https://data.alpaca.markets"
-FREE_LIMIT, PAID_LIMIT = Limit(195, 60), Limit(9_000, 60)
-"""Alpaca allows 200 and 10,000, and requests bunch on the way."""
+FREE_LIMIT, PAID_LIMIT = Limit(200, 60), Limit(10_000, 60)
 REFUSAL_KEPT_S = 60
 PAID_WITHIN_S = 120 * DAY_S
 """Alpaca files a dividend under the day that it is paid, which is weeks after the price went without it."""
@@ -45,7 +45,8 @@ class Client:
         self._clock, self._has_key = clock, access.has_alpaca_key
         headers = {"APCA-API-KEY-ID": access.alpaca_key_id, "APCA-API-SECRET-KEY": access.alpaca_secret}
         self._requests = Requests(TITLE, access.alpaca_url or URL, FREE_LIMIT, clock, headers)
-        self._refused_until = 0.0
+        can_be_sent = all(part.isascii() and part.isprintable() for part in headers.values())
+        self._refused_until = 0.0 if can_be_sent else math.inf
 
     @property
     def seems_paid(self) -> bool:
