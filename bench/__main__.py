@@ -15,6 +15,7 @@ SPEED = (
     "history",
     "alerts",
     "price_files",
+    "feeds",
     "page",
 )
 

@@ -42,6 +42,7 @@ export function seriesAt(time: number[], changes: Partial<Series> = {}): Series 
       opens_at: null,
       delayed: false,
       dated: null,
+      one_exchange: false,
     },
     warnings: [],
     time,
