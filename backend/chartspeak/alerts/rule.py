@@ -1,20 +1,23 @@
 """What an alert means, as a formula and in words."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from chartspeak.alerts.bars import set_by_clock
-from chartspeak.analysis.words import described, list_title
+from chartspeak.analysis.words import described_line, list_title
 from chartspeak.core.times import DAY_S
 from chartspeak.core.words import money
-from chartspeak.formulas.charted import drawn_lines, main_line, title_of
+from chartspeak.formulas.charted import main_line, title_of
 from chartspeak.formulas.describe import about, described_formula
+from chartspeak.formulas.drawn import drawn_lines
 from chartspeak.formulas.evaluate import DrawnLines
 from chartspeak.formulas.parse import tree_of
+from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.tree import Apply, Chain, Name, Node, Number, Text
 from chartspeak.formulas.units import unit_of
-from chartspeak.workspace.alerts import Alert
-from chartspeak.workspace.drawings import Drawing, Level, Trendline
+from chartspeak.workspace.alerts import Alert, Direction
+from chartspeak.workspace.drawings import EDGES, Drawing, line_name
 from chartspeak.workspace.workspace import Workspace
 
 _FUTURE_S = 40 * DAY_S
@@ -36,16 +39,30 @@ class Rule:
         return cls(alert, tuple(drawn[line] for line in sorted(alert.lines) if line in drawn))
 
     @property
-    def line(self) -> Level | Trendline | None:
+    def line(self) -> Drawing | None:
         """The one that a level alert is on."""
-        drawing = self.drawings[0] if self.alert.drawing and self.drawings else None
-        return drawing if isinstance(drawing, Level | Trendline) else None
+        return self.drawings[0] if self.alert.drawing and self.drawings else None
+
+    @property
+    def is_on_band(self) -> bool:
+        """Whether it is on a zone or a channel as a whole, and not on one of its edges."""
+        return bool(self.line and self.line.parts == EDGES and not self.alert.part)
+
+    @property
+    def directions(self) -> tuple[Direction, ...]:
+        return (self.alert.direction,) if self.alert.direction else ("above", "below")
+
+    def part_reached(self, direction: Direction) -> str:
+        """Price rises into a band by its lower edge, and rises out of it by its upper one."""
+        if not self.is_on_band:
+            return self.alert.part or ""
+        return "upper" if (direction == "above") == (self.alert.direction is None) else "lower"
 
     @property
     def needs_own_bars(self) -> bool:
         """Any bars will do for the touch of a price that stays where it is."""
         alert = self.alert
-        moves = alert.formula or alert.indicator or isinstance(self.line, Trendline)
+        moves = alert.formula or alert.indicator or (self.line and self.line.sloped)
         return bool(moves or alert.repeat or alert.trigger == "close")
 
     @property
@@ -62,11 +79,10 @@ class Rule:
             else Name("close")
         )
 
-    @cached_property
-    def target(self) -> Node:
+    def target(self, direction: Direction) -> Node:
         alert = self.alert
         if alert.drawing:
-            return Apply("line", (Text(alert.drawing),))
+            return Apply("line", (Text(line_name(alert.drawing, self.part_reached(direction))),))
         return (
             main_line(alert.indicator)
             if alert.indicator and alert.price is None
@@ -75,16 +91,17 @@ class Rule:
 
     @cached_property
     def condition(self) -> Node:
-        alert = self.alert
-        if alert.formula:
-            return tree_of(alert.formula)
-        operator, watched = ">" if alert.direction == "above" else "<", self.watched
-        if alert.trigger == "touch":
+        if self.alert.formula:
+            return tree_of(self.alert.formula)
+        tests = [self._reaching(direction) for direction in self.directions]
+        return tree_of(" or ".join(map(text_of, tests))) if tests[1:] else tests[0]
+
+    def _reaching(self, direction: Direction) -> Node:
+        operator, watched = ">" if direction == "above" else "<", self.watched
+        if self.alert.trigger == "touch":
             operator += "="
-            watched = (
-                watched if self.watches_indicator else Name("high" if alert.direction == "above" else "low")
-            )
-        return Chain((watched, self.target), (operator,))
+            watched = watched if self.watches_indicator else Name("high" if direction == "above" else "low")
+        return Chain((watched, self.target(direction)), (operator,))
 
     @property
     def drawn_lines(self) -> DrawnLines:
@@ -97,6 +114,8 @@ class Rule:
         if not alert.formula:
             return self._level_words(str(symbol), past)
         words = described_formula(self.condition, alert.interval)
+        for drawing in self.drawings:
+            words = re.sub(rf"line of {drawing.id}\b", f"line of the {drawing.noun}", words)
         anyone = f"any symbol of {list_title(str(alert.list_name))}"
         said = (
             about(symbol or anyone, words) if symbol or words.startswith("it ") else f"{words}, for {anyone}"
@@ -107,11 +126,15 @@ class Rule:
         alert = self.alert
         up, title = alert.direction == "above", title_of(alert.indicator) if alert.indicator else ""
         if alert.trigger == "close":
-            verb = f"{'closed' if past else 'closes'} {alert.direction}"
+            verb = f"{'closed' if past else 'closes'} {alert.direction or 'outside'}"
+        elif alert.direction is None:
+            verb = f"{'reached' if past else 'reaches'} an edge of"
         else:
             verb = f"{(('falls', 'rises'), ('fell', 'rose'))[past][up]} to"
-        if self.line:
-            target = described(self.line)
+        if self.line and self.is_on_band and alert.direction and alert.trigger == "close":
+            target = described_line(self.line, self.part_reached(alert.direction))
+        elif self.line:
+            target = described_line(self.line, alert.part)
         elif alert.price is None:
             target = f"its {title}"
         else:

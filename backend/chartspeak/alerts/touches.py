@@ -8,28 +8,33 @@ from chartspeak.alerts.bars import AlertBars
 from chartspeak.alerts.hits import Hit
 from chartspeak.alerts.rule import Rule
 from chartspeak.core.times import Times
+from chartspeak.formulas.drawn import prices_along
 from chartspeak.formulas.tree import Number
 from chartspeak.market.bars import Values
 from chartspeak.market.resample import rows_with_volume
-from chartspeak.market.timeline import line_prices
 from chartspeak.workspace.alerts import Direction, PriceWhenSet
-from chartspeak.workspace.drawings import Level, Trendline
+from chartspeak.workspace.drawings import flat_price
 
 
-def standing(rule: Rule, prices: AlertBars) -> tuple[float, float]:
-    """The value watched, and the one that it must reach, as they are now."""
+def standing(rule: Rule, prices: AlertBars) -> tuple[float, list[float]]:
+    """The value watched, and the one that it must reach or a band's two edges, as they are now."""
     interval = rule.alert.interval
     value = prices.line(rule.watched, interval)[-1] if rule.watches_indicator else prices.newest.close[-1]
     own = prices.series[interval]
-    target = np.max(_target(rule, prices, np.array([len(own) - 1])))
-    if np.isnan(value - target) and 0 < (counted := rows_with_volume(own)) < len(own):
-        value = prices.line(rule.watched, interval)[counted - 1]
-        target = np.max(_target(rule, prices, np.array([counted - 1])))
-    return float(value), float(target)
+    ways: tuple[Direction, ...] = ("above", "below") if rule.is_on_band else ("above",)
+
+    def targets_on(row: int) -> list[float]:
+        return sorted(float(np.max(_target(rule, way, prices, np.array([row])))) for way in ways)
+
+    targets = targets_on(len(own) - 1)
+    if np.isnan(value - sum(targets)) and 0 < (counted := rows_with_volume(own)) < len(own):
+        value, targets = prices.line(rule.watched, interval)[counted - 1], targets_on(counted - 1)
+    return float(value), targets
 
 
-def way_to_go(value: float, target: float) -> Direction:
-    return "above" if target >= value else "below"
+def way_to_go(value: float, targets: list[float]) -> Direction | None:
+    """None from between a band's edges."""
+    return None if targets[0] < value < targets[-1] else "above" if targets[0] >= value else "below"
 
 
 def touches(rule: Rule, prices: AlertBars, armed: PriceWhenSet, probe_from: int) -> Iterator[Hit]:
@@ -37,12 +42,16 @@ def touches(rule: Rule, prices: AlertBars, armed: PriceWhenSet, probe_from: int)
 
     Replaying an indicator inside each bar is slow, so the bars before `probe_from` are skipped for that.
     """
-    alert = rule.alert
-    fixed, sign = (
-        alert.indicator is None and not isinstance(rule.line, Trendline),
-        1 if alert.direction == "above" else -1,
-    )
-    for bars, first, reached in prices.reach(armed, alert.direction or "above"):
+    for direction in rule.directions:
+        yield from _touches(rule, direction, prices, armed, probe_from)
+
+
+def _touches(
+    rule: Rule, direction: Direction, prices: AlertBars, armed: PriceWhenSet, probe_from: int
+) -> Iterator[Hit]:
+    alert, sign = rule.alert, 1 if direction == "above" else -1
+    fixed = alert.indicator is None and not (rule.line and rule.line.sloped)
+    for bars, first, reached in prices.reach(armed, direction):
         if not fixed and bars.interval.seconds > alert.interval.seconds:
             continue  # A longer bar cannot say where a moving line stood at its high or low.
         rows = np.empty(0, dtype=np.int64) if fixed else prices.rows_in(alert.interval, bars)[first:]
@@ -50,22 +59,22 @@ def touches(rule: Rule, prices: AlertBars, armed: PriceWhenSet, probe_from: int)
             reached = _replayed(
                 rule, prices, rows, np.where(bars.time[first:] >= probe_from, reached, np.nan), sign
             )
-        met = (sign * (reached - _target(rule, prices, rows)) >= 0).nonzero()[0]
+        met = (sign * (reached - _target(rule, direction, prices, rows)) >= 0).nonzero()[0]
         if len(met):
             yield Hit(bars, first + int(met[0]), float(reached[met[0]]))
 
 
-def _target(rule: Rule, prices: AlertBars, rows: Times) -> Values | float:
+def _target(rule: Rule, direction: Direction, prices: AlertBars, rows: Times) -> Values | float:
     """What must be reached on each of those rows of the alert's own bars."""
-    line, alert = rule.line, rule.alert
-    if isinstance(line, Level):
-        return line.price
-    if isinstance(rule.target, Number):
-        return rule.target.value
+    line, alert, target, part = rule.line, rule.alert, rule.target(direction), rule.part_reached(direction)
+    if line and not line.sloped:
+        return flat_price(line, part)
+    if isinstance(target, Number):
+        return target.value
     if line:
-        values = line_prices(line.points, prices.series[alert.interval], rows.astype(np.float64), alert.scale)
+        values = prices_along(line, part, prices.series[alert.interval], rows.astype(np.float64), alert.scale)
     else:
-        values = prices.line(rule.target, alert.interval)[rows]
+        values = prices.line(target, alert.interval)[rows]
     return np.where(rows >= 0, values, np.nan)
 
 

@@ -133,6 +133,13 @@ def dated_ends(bars: Bars, start: Anchor, end: Anchor) -> tuple[Point, Point]:
     return first, last
 
 
+def anchor_point(bars: Bars, anchor: Anchor) -> Point:
+    """Of a dated one."""
+    bars = without_unit_error_bars(bars)
+    months = trading_dates(bars).astype("datetime64[M]").astype(np.int64)
+    return extreme(bars[_rows_of(bars, months, anchor)], anchor.kind)
+
+
 def _rows_of(
     bars: Bars, months: NDArray[np.int64], anchor: Anchor, latest: int | None = None
 ) -> NDArray[np.bool_]:

@@ -17,7 +17,7 @@ from chartspeak.core.interval import DAILY, ChartInterval, Interval
 from chartspeak.core.prices import Point, Scale
 from chartspeak.core.times import DAY_S, Span, Time, Timeframe, moment
 from chartspeak.core.validation import Frozen
-from chartspeak.formulas.charted import drawn_lines
+from chartspeak.formulas.drawn import drawn_lines
 from chartspeak.market.bars import COLUMNS, Bars, Values, without_unit_error_bars
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.quote import Quote

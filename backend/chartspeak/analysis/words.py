@@ -9,7 +9,7 @@ from chartspeak.market.splits import ratio_name
 from chartspeak.market.symbols.built_in import BUILT_IN_LISTS
 from chartspeak.market.timeline import bar_moment
 from chartspeak.workspace.chart import FIRST_LIST
-from chartspeak.workspace.drawings import Drawing, Level, Plan
+from chartspeak.workspace.drawings import Drawing, Level, Plan, TextMark, Vertical, Zone, flat_price
 
 _LONG_BARS = {"1wk": "in the week of", "1mo": "in the month from"}
 
@@ -23,11 +23,25 @@ def day(time: float, bars: Bars) -> str:
 def described(drawing: Drawing) -> str:
     if isinstance(drawing, Level):
         return f"{'a level' if drawing.type == 'level' else drawing.type} at {money(drawing.price)}"
-    first, second = (money(point.price) for point in drawing.points[:2])
+    if isinstance(drawing, Vertical):
+        return f"a vertical line on {calendar_day(drawing.day)}"
+    if isinstance(drawing, TextMark):
+        return f"a text at {money(drawing.points[0].price)}"
+    prices = [point.price for point in drawing.points[:2]]
+    first, second = map(money, sorted(prices) if isinstance(drawing, Zone) else prices)
     if isinstance(drawing, Plan):
         return f"a trade plan from {first} with its stop at {second}"
-    name = "a trendline" if drawing.type == "trendline" else "a Fibonacci retracement"
-    return f"{name} from {first} to {second}"
+    if drawing.type == "ray" and first == second:
+        return f"a ray at {first}"
+    return f"a {drawing.noun} from {first} to {second}"
+
+
+def described_line(drawing: Drawing, part: str | None) -> str:
+    if not part:
+        return described(drawing)
+    if isinstance(drawing, Plan):
+        return f"the plan's {part} at {money(flat_price(drawing, part))}"
+    return f"the {'top' if part == 'upper' else 'bottom'} of {described(drawing)}"
 
 
 def caveat(bars: Bars) -> str | None:

@@ -3,16 +3,12 @@
 import difflib
 import re
 from collections.abc import Iterable
-from functools import partial
 from typing import Annotated
 
-import numpy as np
 from pydantic import BeforeValidator, WithJsonSchema
 
 from chartspeak.core.errors import Refused
-from chartspeak.core.prices import Scale
 from chartspeak.formulas.definition import IndicatorRow, Setting
-from chartspeak.formulas.evaluate import DrawnLines
 from chartspeak.formulas.functions import ALIASES
 from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.formulas.parse import is_condition, tree_of
@@ -23,9 +19,6 @@ from chartspeak.formulas.tree import (
     Node,
 )
 from chartspeak.formulas.units import unit_of
-from chartspeak.market.bars import Bars, Values
-from chartspeak.market.timeline import line_prices
-from chartspeak.workspace.drawings import Drawing, Level, Trendline
 from chartspeak.workspace.indicators import COMMON_SETTINGS, FORMULA, Indicator
 
 
@@ -108,15 +101,6 @@ def is_overlay(indicator: Indicator) -> bool:
     """Whether it is drawn over the bars, and not in a pane of its own."""
     tree = main_line(indicator)
     return is_condition(tree) or unit_of(tree) == "price"
-
-
-def drawn_lines(drawings: Iterable[Drawing], scale: Scale) -> DrawnLines:
-    def prices(line: Level | Trendline, bars: Bars) -> Values:
-        if isinstance(line, Level):
-            return np.full(len(bars), line.price)
-        return line_prices(line.points, bars, np.arange(len(bars), dtype=np.float64), scale)
-
-    return {each.id: partial(prices, each) for each in drawings if isinstance(each, Level | Trendline)}
 
 
 def settings_in_order(indicator: Indicator) -> list[Setting]:

@@ -204,7 +204,8 @@ class _Words:
             case "swing_low" | "swing_high" as name, _:
                 return f"the last {name.replace('_', ' ')}"
             case "line", (Text(drawing),):
-                return f"the line {drawing}"
+                name, _, part = drawing.partition(".")
+                return f"the {part} line of {name}" if part else f"the line {name}"
             case "of", (Text(symbol), of):
                 return (
                     f"for {symbol}, {self._bracketed(of, AND)}"

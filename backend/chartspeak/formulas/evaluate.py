@@ -101,6 +101,8 @@ class Evaluation:
             case Apply("rank") if not self.in_a_list:
                 raise Refused("A rank compares the symbols of a list, so it has a value only in a scan.")
             case Apply("line", (Text(drawing),)) if drawing not in self.lines:
+                if own := [f'"{name}"' for name in self.lines if name.startswith(f"{drawing}.")]:
+                    raise Refused(f"That drawing has several lines. Name one: {' or '.join(own)}.")
                 raise Refused(f'There is no level or trendline "{drawing}" on this symbol.')
             case Apply(name, (Text(where), inner)) if name in ELSEWHERE:
                 if tree not in self._elsewhere:

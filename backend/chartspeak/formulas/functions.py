@@ -113,7 +113,7 @@ _FUNCTIONS = (
         {"interval": None, "x": "close"},
     ),
     Function("previous", "x in the period before this bar's.", None, {"interval": None, "x": "close"}),
-    Function("line", "The price of a level or trendline on the chart, by its id.", None, {"drawing": None}),
+    Function("line", "A drawn line's price, by id: d1, d2.upper, d3.stop.", None, {"drawing": None}),
 )
 TEXT_INPUTS = ("symbol", "interval", "drawing")
 ELSEWHERE = ("of", "on", "previous")

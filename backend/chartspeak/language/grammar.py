@@ -12,6 +12,7 @@ from chartspeak.formulas.tree import Apply, Name, walk
 from chartspeak.language.answers import chosen
 from chartspeak.language.clauses import changes_in
 from chartspeak.language.declines import not_understood, with_offers
+from chartspeak.language.dictation import Dictated, dictated
 from chartspeak.language.examples import nearest_examples
 from chartspeak.language.outcomes import Declined, Halt, Plan, Response, Situation
 from chartspeak.language.parsing.makers import Makers
@@ -38,6 +39,7 @@ MAX_NUMBERS = 24
 _STEPS_FOR_ADVICE = 4_000
 _OPERATOR = re.compile(r".[<>=*/+\[]| - ")
 _READING = ("get_indicator_value", "get_stock_price", "plot_formula")
+_MARKING = ("mark_support_resistance", "mark_price_level")
 
 Outcome = Plan | Response | Declined
 Reading = tuple[Piece, ...]
@@ -58,6 +60,30 @@ class Grammar:
         self._speller = Speller(directory, self.words)
 
     def understand(self, text: str, situation: Situation) -> Outcome:
+        if not (note := dictated(text)):
+            return self._understand(text, situation)
+        drawn = self._understand(text, situation) if note.bare else None
+        if isinstance(drawn, Plan) and all(call.name in _MARKING for call in drawn.calls):
+            return drawn
+        return self._with_note(note, situation)
+
+    def _with_note(self, note: Dictated, situation: Situation) -> Outcome:
+        first = self._understand(note.request, situation) if note.request else Plan(())
+        if not isinstance(first, Plan):
+            return first
+        if not note.text:
+            return Response('Say the note in one go, as in "note: chased it".')
+        arguments = {"text": note.text, **({"id": note.id} if note.id else {})}
+        if note.symbol:  # In "note on sizing: too big" there is none.
+            named = self._understand(f"show {note.symbol}", replace(situation, previous=None))
+            match named:
+                case Plan((Call(name="load_chart") as load,)):
+                    arguments["symbol"] = load.arguments["symbol"]
+                case _:
+                    arguments["text"] = note.text_with_symbol
+        return replace(first, calls=(*first.calls, Call(name=note.tool, arguments=arguments)))
+
+    def _understand(self, text: str, situation: Situation) -> Outcome:
         said, previous, budget = Sentence(text), situation.previous, Budget()
         if previous and previous.choices and (choice := chosen(said, previous.choices)):
             said = Sentence(choice.sentence)

@@ -22,6 +22,7 @@ BRINGING = (None, "show", "put", "add", "draw")
 TAKING_AWAY = ("remove", "drop", "unwant")
 CHANGING = ("change", "move", "swap")
 AVERAGES = ("SMA", "EMA")
+SHAPES = ("zone", "ray", "channel", "vertical", "text", "ruler")
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,20 @@ class Scale:
 
 
 @dataclass(frozen=True)
+class Where:
+    """A point of a shape. With nothing set, it is the last bar."""
+
+    price: Number | None = None
+    day: Dates | None = None
+    extreme: str | None = None
+    month: int | None = None
+    year: int | None = None
+    here: bool = False
+    twice: bool = False
+    """It stands for the last two such swings: "along the lows"."""
+
+
+@dataclass(frozen=True)
 class Lines:
     """Drawings, to make or to find on the chart. A trendline's or a Fibonacci's prices come in pairs."""
 
@@ -131,8 +146,9 @@ class Lines:
     slope: Literal["up", "down"] | None = None
     """Of a trendline, or up for a long plan."""
     part: str | None = None
-    """Of a plan: its entry, stop or target."""
+    """Of a plan, its entry, stop or target; of a zone or channel, upper or lower."""
     author: str | None = None
+    points: tuple[Where, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -280,7 +296,7 @@ def amended(old: Thing | None, new: Thing | None) -> Thing | None:
         case Lines(prices=prices), Amount(numbers, percent=False):
             return replace(old, prices=prices[: -len(numbers)] + numbers, here=False)
         case Lines(), Lines():
-            return new if new.prices or new.here else replace(old, kind=new.kind)
+            return new if new.prices or new.here or new.points else replace(old, kind=new.kind)
         case Duration(), Amount((number,)) if old.unit not in ("ytd", "max", "auto"):
             return replace(old, count=number.value)
         case Request(tool, said), Amount((number,)):

@@ -15,6 +15,7 @@ from chartspeak.workspace.basis import Announcement, Basis
 from chartspeak.workspace.chart import Chart, Layout, Setup
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
+from chartspeak.workspace.notes import Note
 from chartspeak.workspace.steps import Step
 from chartspeak.workspace.workspace import (
     ACCOUNT,
@@ -28,6 +29,7 @@ from chartspeak.workspace.workspace import (
     LAYOUT,
     LISTS,
     MATCHES,
+    NOTES,
     SETUPS,
     TERMS,
     Edit,
@@ -61,6 +63,7 @@ _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
     MATCHES: TypeAdapter(Matches),
     ACCOUNT: TypeAdapter(Account),
     TERMS: TypeAdapter(Terms),
+    NOTES: TypeAdapter(Note),
     BASES: TypeAdapter(Basis),
     ANNOUNCEMENTS: TypeAdapter(Announcement),
 }

@@ -11,7 +11,7 @@ from chartspeak.sessions.stored import Revision, StoredSession
 from chartspeak.store.base import Change
 from chartspeak.workspace.apply import apply
 from chartspeak.workspace.command_text import command_text
-from chartspeak.workspace.commands import ArmAlert, Command, Draw, Move
+from chartspeak.workspace.commands import AddNote, ArmAlert, Command, Draw, Move
 from chartspeak.workspace.renumber import UNCHANGED, Renumbering
 from chartspeak.workspace.state import ChartState
 from chartspeak.workspace.steps import Step, Way
@@ -107,7 +107,7 @@ class Session:
         """If another writer has come first, the commands are applied again. Their tools are not run again."""
         before = self.stored.workspace
         if before.marks.splits != batch.staged_on.marks.splits and any(
-            isinstance(command, Draw | Move | ArmAlert) for command in batch.commands
+            isinstance(command, Draw | Move | ArmAlert | AddNote) for command in batch.commands
         ):
             raise Refused("Prices have just been adjusted for a split. Check yours, and ask again.")
         renumbering = Renumbering(batch.staged_on.marks.issued, before.marks.issued)

@@ -43,6 +43,7 @@ from chartspeak.workspace.workspace import (
     CHARTS,
     DRAWINGS,
     FORMULAS,
+    NOTES,
     SETUPS,
     Edit,
     Item,
@@ -53,7 +54,14 @@ from chartspeak.workspace.workspace import (
 
 PRICES_WAIT_S = 3
 _NOTED = "cache:bases"
-_NOUNS = {DRAWINGS: "drawing", ALERTS: "alert", CHARTS: "plot", FORMULAS: "named formula", SETUPS: "set-up"}
+_NOUNS = {
+    DRAWINGS: "drawing",
+    ALERTS: "alert",
+    CHARTS: "plot",
+    FORMULAS: "named formula",
+    SETUPS: "set-up",
+    NOTES: "note",
+}
 
 
 def symbols_in_view(workspace: Workspace) -> list[str]:
@@ -95,7 +103,7 @@ async def bases_for(market: MarketView, workspace: Workspace, edits: Mapping[Key
     ids: dict[str, list[str]] = {}
     for key, edit in edits.items():
         for symbol in symbols_priced_in(key, edit.after):
-            ids.setdefault(symbol, []).extend([key.name] if key.kind in (DRAWINGS, ALERTS) else [])
+            ids.setdefault(symbol, []).extend([key.name] if key.kind in (DRAWINGS, ALERTS, NOTES) else [])
     commands = []
     for symbol in (symbol for symbol in ids if not market.is_simulated(symbol)):
         bars, old = None, workspace.bases.get(symbol)

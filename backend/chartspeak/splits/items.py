@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import cast
 
 from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.prices import Point
@@ -14,9 +15,10 @@ from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.rescale import CannotRescale, Rescaling, depends_on_basis, times
 from chartspeak.workspace.alerts import Alert, PriceWhenSet
 from chartspeak.workspace.chart import Chart, Setup
-from chartspeak.workspace.drawings import Drawing, Fibonacci, Level, Plan, Trendline
+from chartspeak.workspace.drawings import Drawing, Level, Plan, Trendline
 from chartspeak.workspace.indicators import Indicator
 from chartspeak.workspace.library import OwnFormula
+from chartspeak.workspace.notes import Note
 from chartspeak.workspace.workspace import DRAWINGS, Item, Key, drawings_shelf, instrument_of_shelf
 
 
@@ -34,6 +36,8 @@ def symbols_priced_in(key: Key, item: Item | None) -> Iterator[str]:
                 yield from _priced_in(formula, None)
         case OwnFormula():
             yield from _priced_in(item.formula, None)
+        case Note() if not item.simulated and item.price is not None:
+            yield item.symbol
         case _ if item and key.kind == DRAWINGS and not instrument_of_shelf(key.shelf).simulated:
             yield instrument_of_shelf(key.shelf).symbol
 
@@ -71,9 +75,10 @@ class ItemRescaler:
             case OwnFormula():
                 with suppress(CannotRescale):
                     return item.but(formula=self._formula(item.formula, None))
-            case Level() | Trendline() | Fibonacci() | Plan():
-                if key.shelf == drawings_shelf(InstrumentId(self.by.symbol, simulated=False)):
-                    return self._drawing(item)
+            case Note(symbol=self.by.symbol, simulated=False, price=float(price)):
+                return item.but(price=self._price(price))
+            case _ if key.shelf == drawings_shelf(InstrumentId(self.by.symbol, simulated=False)):
+                return self._drawing(cast(Drawing, item))
         return item
 
     def _price(self, price: float) -> float:

@@ -18,7 +18,7 @@ from chartspeak.analysis.words import day, described, list_title
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import ChartInterval, Interval
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC
-from chartspeak.core.words import calendar_day, figure, first_few, money, sentences
+from chartspeak.core.words import calendar_day, figure, first_few, listed, money, sentences
 from chartspeak.formulas.charted import IndicatorName, configure, is_overlay, row_of
 from chartspeak.formulas.parse import tree_of
 from chartspeak.formulas.printing import text_of
@@ -39,8 +39,8 @@ from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
 from chartspeak.tools.spans import Day
 from chartspeak.tools.survey import Failure, failures_text, source_of
 from chartspeak.workspace.alerts import Alert, Direction, Trigger
-from chartspeak.workspace.commands import ArmAlert
-from chartspeak.workspace.drawings import Level, Trendline
+from chartspeak.workspace.commands import ArmAlert, Move
+from chartspeak.workspace.drawings import EDGES, Drawing, flat_price, line_name, place_of
 from chartspeak.workspace.indicators import Indicator, Length
 from chartspeak.workspace.library import SymbolList
 
@@ -66,6 +66,7 @@ class _Target(NamedTuple):
     price: float | None = None
     indicator: Indicator | None = None
     drawing: str | None = None
+    """Its id, or one of its lines: d1.stop."""
     formula: str | None = None
 
 
@@ -87,8 +88,8 @@ async def create_alert(
 ) -> Armed:
     """Alert when a `formula` holds, on a symbol or a whole `list`.
 
-    Or when price reaches a `price`, a `drawing`'s
-    id, or an `indicator` such as SMA 200; with both `indicator` and `price`, it watches the indicator.
+    Or when price reaches a `price`, a `drawing` (d1, d2.upper, d3.stop),
+    or an `indicator` such as SMA 200; with both `indicator` and `price`, it watches the indicator.
 
     Leave out `direction` unless the user gave one. `trigger` "close" waits for a closed bar.
     """
@@ -128,13 +129,13 @@ async def change_alert(
         raise Refused("An alert watches a symbol or a list, not both.")
     ticker = None if list else await context.symbol(symbol) if symbol else old.symbol
     watched = ticker or list_called(context, list or old.list_name)
-    was = _Target(old.price, old.indicator, old.drawing, old.formula)
+    was = _Target(old.price, old.indicator, old.drawing and line_name(old.drawing, old.part), old.formula)
     if formula:
         target = _Target(price, None, drawing, text_of(await read_formula(context, formula, condition=True)))
     else:
         target = _changed_target(context, was, price, indicator, period, drawing)
     if target != was or list or direction:
-        _check(context, watched, target, direction, shown=target.drawing != old.drawing)
+        _check(context, watched, target, direction, shown=target.drawing != was.drawing)
     if old.lines and target == was and watched != old.symbol:
         raise Refused(f"That alert is on a line of {old.symbol}. Give a price for {watched}.")
     keeps_direction = old.direction_given and not target.formula
@@ -162,6 +163,27 @@ async def start_afresh(context: Context, alerts: Sequence[Alert]) -> list[Rule]:
     )
     context.apply(*map(ArmAlert, renewed))
     return [Rule.of(alert, context.workspace) for alert in renewed]
+
+
+async def move_with_alerts(context: Context, moved: Drawing) -> str:
+    """Puts it in place of the drawing with its id. Gives what that made of the alerts on it."""
+    old = context.chart.drawing(moved.id)
+    context.apply(Move(context.chart.instrument, moved))
+    shifted = [alert for alert in alerts_on(context, moved.id) if _place(alert, old) != _place(alert, moved)]
+    return sentences(
+        *(f"Its alert is now for when {rule.words()}." for rule in await start_afresh(context, shifted))
+    )
+
+
+def alerts_on(context: Context, drawing_id: str) -> list[Alert]:
+    return [alert for alert in context.workspace.alerts.values() if drawing_id in alert.lines]
+
+
+def _place(alert: Alert, drawing: Drawing) -> object:
+    """Of the lines that the alert reads."""
+    if drawing.sloped:
+        return place_of(drawing)
+    return [flat_price(drawing, part) for part in drawing.parts if alert.part in (None, part)]
 
 
 def _changed_target(
@@ -211,8 +233,9 @@ def _check(
     elif isinstance(watched, SymbolList):
         raise Refused("An alert on a list needs a formula, such as rsi(14) < 30.")
     elif drawing is not None:
-        if shown and not isinstance(drawn := context.chart.drawing(drawing), Level | Trendline):
-            raise Refused(f"An alert needs a horizontal line or a trendline, not {described(drawn)}.")
+        if shown:
+            drawing_id, _, part = drawing.partition(".")
+            _check_line(context.chart.drawing(drawing_id), part)
         if price is not None or line or (shown and watched != context.chart.symbol):
             raise Refused("An alert on a drawing takes no price, indicator or other symbol.")
     elif price is None:
@@ -224,6 +247,16 @@ def _check(
         raise Refused(
             f"{line.indicator} stays between {bounds[0]:g} and {bounds[1]:g}, so it cannot pass {price:g}."
         )
+
+
+def _check_line(drawn: Drawing, part: str) -> None:
+    if not drawn.parts:
+        raise Refused(
+            f"An alert needs a horizontal line or a trendline, ray, zone or channel, not {described(drawn)}."
+        )
+    if part not in drawn.parts and (part or drawn.parts != EDGES):
+        names = listed([line_name(drawn.id, each) for each in drawn.parts], "or")
+        raise Refused(f"Say which line of {described(drawn)} to watch: {names}.")
 
 
 async def _arm(
@@ -242,6 +275,9 @@ async def _arm(
         await require_traded(context, watched, target.price)
     line = target.indicator and target.indicator.but(id="", color=None, interval=None)
     fields = {**target._replace(indicator=line)._asdict(), **options, "scale": context.chart.scale}
+    if target.drawing:
+        drawing_id, _, part = target.drawing.partition(".")
+        fields |= {"drawing": drawing_id, "part": part or None}
     if isinstance(watched, SymbolList):
         alert, now = await _on_list(context, watched, interval, fields)
     else:
@@ -283,6 +319,8 @@ async def _on_symbol(
         interval=bars.interval,
         armed={bars.symbol: prices.price_when_set(bars.interval, context.market.now)},
     )
+    if direction and Rule.of(alert, context.workspace).is_on_band:  # Above a zone is above the whole of it.
+        alert = alert.but(part="upper" if direction == "above" else "lower")
     rule = Rule.of(alert, context.workspace)
     if rule.needs_own_bars and prices.lags(bars.interval):
         raise Refused(
@@ -303,17 +341,18 @@ async def _on_symbol(
             if holds
             else "That is not so now.",
         )
-    value, target = standing(rule, prices)
-    if math.isnan(value - target):
+    value, targets = standing(rule, prices)
+    if math.isnan(value - sum(targets)):
         raise Refused(why_no_value(rule.condition, bars))
     decimals = decimals_in(prices.newest)
     now = f"It is at {figure(value) if rule.watches_indicator else money(value, decimals)} now"
-    if alert.price is None and not isinstance(rule.line, Level):
-        now += f", and the line is at {money(target, decimals)}"
-    if direction not in (None, way_to_go(value, target)):
+    if alert.price is None and (not rule.line or rule.line.sloped):
+        places = listed([money(target, decimals) for target in targets])
+        now += f", and {'its edges are' if rule.is_on_band else 'the line is'} at {places}"
+    if direction not in (None, way_to_go(value, targets)):
         now += f". That is already {direction}, so it may fire as soon as there is a new price"
-    given = direction is not None or alert.trigger == "close"
-    return alert.but(direction=direction or way_to_go(value, target), direction_given=given), f"{now}."
+    given = direction is not None or (alert.trigger == "close" and not rule.is_on_band)
+    return alert.but(direction=direction or way_to_go(value, targets), direction_given=given), f"{now}."
 
 
 async def _on_list(

@@ -1,23 +1,14 @@
 """Drawings whose anchors are named, not priced: "the April low", "the last swing"."""
 
-from typing import Annotated
-
-from pydantic import Field
-
 from chartspeak.analysis.anchors import (
     Anchor,
-    dated_ends,
-    extreme,
     last_swing,
-    pinned,
-    swing_points,
 )
 from chartspeak.analysis.precision import rounded, rounded_point
 from chartspeak.analysis.swings import Extreme, obstacle, without_unit_errors
 from chartspeak.analysis.words import day
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
-from chartspeak.core.validation import NUMERIC
 from chartspeak.core.words import listed, money, sentences
 from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import line_price
@@ -26,10 +17,8 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.extremes import whole_days
 from chartspeak.tools.findings import decimals_of, redraw, studied
+from chartspeak.tools.spots import Month, Year, named_ends
 from chartspeak.workspace.drawings import Fibonacci, Trendline
-
-Month = Annotated[int, Field(ge=1, le=12), NUMERIC]
-Year = Annotated[int, Field(ge=1800, le=2199), NUMERIC]
 
 _RETRACEMENTS = (0.382, 0.5, 0.618)
 _LAST_SWING = "Last swing"
@@ -58,34 +47,18 @@ async def connect_swings(
     start, end = Anchor(start_kind, start_month, start_year), Anchor(end_kind, end_month, end_year)
     bars = await context.bars()
     decimals = await decimals_of(context, bars.symbol)
-    if start.dated or end.dated:
-        history = (await whole_days(context, bars.symbol)).bars
-        first, last = dated_ends(history, start, end)
-        ends = [pinned(first, start.kind, history, bars), pinned(last, end.kind, history, bars)]
-    else:
-        history, ends = bars, _undated_ends(context, bars, start_kind, end_kind)
-        first, last = ends
-    left, right = sorted((rounded_point(point, decimals) for point in ends), key=lambda point: point.time)
+    first, last = await named_ends(context, start, end)
+    left, right = sorted((first, last), key=lambda point: point.time)
     line = Trendline(points=(left, right), label=f"{start.name} to {end.name}", author="agent")
     (new_id,), kept = redraw(context, [line], lambda old: old.label == line.label)
     now = line_price(line.points, bars, bars.time[-1], context.chart.scale)
+    dates = (await whole_days(context, bars.symbol)).bars if start.dated or end.dated else bars
     text = (
-        f"Drew a line from the {start.name}, {_priced(first, history, decimals)}, "
-        f"to the {end.name}, {_priced(last, history, decimals)}."
+        f"Drew a line from the {start.name}, {_priced(first, dates, decimals)}, "
+        f"to the {end.name}, {_priced(last, dates, decimals)}."
     )
     stands = f"It stands at {money(rounded(now, decimals))} now." if now > 0 else None
     return Anchored(text=sentences(text, stands, kept), source=bars.source, id=new_id, points=line.points)
-
-
-def _undated_ends(context: Context, bars: Bars, start: Extreme, end: Extreme) -> list[Point]:
-    if start == end:
-        ends = swing_points(studied(context, bars), start)[-2:]
-    else:
-        shown = without_unit_errors(context.shown(bars))
-        ends = [extreme(shown, start), extreme(shown, end)] if len(shown) else []
-    if len({point.time for point in ends}) < 2:
-        raise Refused(f"Two swings to join on {bars.symbol}: none found. Try a longer timeframe.")
-    return ends
 
 
 def _priced(point: Point, bars: Bars, decimals: int) -> str:

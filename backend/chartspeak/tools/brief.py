@@ -1,6 +1,7 @@
 """The morning brief: the watchlist, ranked by what needs attention."""
 
 import asyncio
+import math
 from collections import Counter
 from typing import NamedTuple
 
@@ -10,9 +11,9 @@ from chartspeak.analysis.words import day
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import change, counted, first_few, money, sentences
+from chartspeak.formulas.drawn import price_now
 from chartspeak.market.bars import Bars
 from chartspeak.market.quote import Quote
-from chartspeak.market.timeline import line_price
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
@@ -21,7 +22,7 @@ from chartspeak.tools.progress import LONG_TIMEOUT_S
 from chartspeak.tools.splits import across_jumps
 from chartspeak.tools.survey import Failure, ask_each, daily_bars, failures_text, source_of, stale_text
 from chartspeak.workspace.commands import Keep, Rank
-from chartspeak.workspace.drawings import Level, Plan, Trendline
+from chartspeak.workspace.drawings import Level, Plan
 from chartspeak.workspace.workspace import MATCHES, Key
 
 _SYMBOLS_SAID = 4
@@ -110,9 +111,11 @@ def _drawn_lines(context: Context, daily: Bars, quote: Quote) -> dict[str, float
             names = ("your entry", "your stop", "your target")
             lines += zip(names, (point.price for point in drawing.points), strict=True)
         # One drawn within a few days was drawn on intraday bars, and daily bars would misplace it.
-        elif isinstance(drawing, Trendline) and abs(drawing.points[1].time - drawing.points[0].time) > _OLD_S:
-            price = line_price(drawing.points, daily, daily.time[-1], context.chart.scale)
-            lines.append((f"{whose} trendline", rounded(price, quote.decimals)))
+        elif not drawing.sloped or abs(drawing.points[:2][-1].time - drawing.points[0].time) > _OLD_S:
+            for part in drawing.parts:
+                name = f"{whose} {drawing.noun}" + (part and f"'s {part} edge")
+                if not math.isnan(price := price_now(drawing, part, daily, context.chart.scale)):
+                    lines.append((name, rounded(price, quote.decimals)))
     return {f"{name} at {money(price)}": price for name, price in lines}
 
 

@@ -10,8 +10,8 @@ from pydantic import Field
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.words import first_few, sentences
-from chartspeak.formulas.charted import drawn_lines
 from chartspeak.formulas.describe import described_formula
+from chartspeak.formulas.drawn import drawn_lines
 from chartspeak.formulas.evaluate import Evaluation
 from chartspeak.formulas.parse import is_condition, is_taken, other_symbols, parse, parse_condition
 from chartspeak.formulas.printing import text_of

@@ -32,12 +32,13 @@ from chartspeak.formulas.terms import why_no_value
 from chartspeak.formulas.tree import Apply, Name, walk
 from chartspeak.market.precision import decimals_in
 from chartspeak.tools.account import Amount, Percent, instrument_shown
+from chartspeak.tools.alerts import alerts_on, move_with_alerts, start_afresh
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.tools.positions import Risk, kept_size, risk_given, sized
-from chartspeak.workspace.commands import Draw, Erase, Move
+from chartspeak.workspace.commands import Draw, Erase
 from chartspeak.workspace.drawings import Plan
 
 Ratio = Annotated[float, Field(ge=0.01, le=1_000), NUMERIC]
@@ -102,14 +103,14 @@ async def plan_trade(
     trade, moved = _trade_on_ticks(instrument, entry, stop, target, reward_ratio, side)
     now, doubt = await _against_market(context, entry)
     plan, notes = await sized(context, instrument, _plan(trade, (now, now, now)), trade, risk)
-    replaced = _draw(context, plan, trade.side)
+    replaced = await _draw(context, plan, trade.side)
     text = sentences(
         _plan_text(plan, instrument),
         f"You gave no target, so I used {_USUAL_RATIO}R." if aimless else None,
         moved,
         notes,
         doubt,
-        f"It replaces the earlier {trade.side} plan." if replaced else None,
+        replaced,
     )
     return _planned(text, plan.but(id=context.chart.drawings[-1].id), instrument)
 
@@ -150,8 +151,7 @@ async def change_plan(
     currency = risk_currency or (old.currency if risk_percent is None else None)
     risk = risk_given(context.workspace.account, risk_amount, risk_percent, account_size, currency)
     plan, text = await replan(context, old, (first, second, third), risk)
-    context.apply(Move(context.chart.instrument, plan))
-    return _planned(text, plan, instrument)
+    return _planned(sentences(text, await move_with_alerts(context, plan)), plan, instrument)
 
 
 @tool
@@ -249,12 +249,26 @@ async def _against_market(context: Context, entry: float) -> tuple[int, str | No
     ), f"Check the entry: it is {distance(entry, last)} the last price." if far else None
 
 
-def _draw(context: Context, plan: Plan, side: TradeSide) -> bool:
-    """Whether it took the place of an earlier plan."""
+async def _draw(context: Context, plan: Plan, side: TradeSide) -> str | None:
+    """Gives a sentence if it took the place of an earlier plan, whose alerts it then takes over."""
     instrument, drawings = context.chart.instrument, context.chart.drawings
     earlier = [old for old in drawings if isinstance(old, Plan) and _trade(old.points).side == side]
-    context.apply(*(Erase(instrument, old.id) for old in earlier), Draw(instrument, plan))
-    return bool(earlier)
+    alerted = {old.id: alerts for old in earlier if (alerts := alerts_on(context, old.id))}
+    context.apply(
+        *(Erase(instrument, old.id) for old in earlier if old.id not in alerted), Draw(instrument, plan)
+    )
+    new_id = context.chart.drawings[-1].id
+    handed_on = [
+        alert.but(formula=alert.formula.replace(f'line("{old_id}.', f'line("{new_id}.'))
+        if alert.formula
+        else alert.but(drawing=new_id)
+        for old_id, alerts in alerted.items()
+        for alert in alerts
+    ]
+    rules = await start_afresh(context, handed_on)
+    context.apply(*(Erase(instrument, old_id) for old_id in alerted))
+    told = (f"Its alert is now for when {rule.words()}." for rule in rules)
+    return sentences(f"It replaces the earlier {side} plan.", *told) if earlier else None
 
 
 def _trade(points: Sequence[Point]) -> Trade:

@@ -17,6 +17,7 @@ from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.layouts import layout_words
+from chartspeak.tools.notes import quoted
 from chartspeak.tools.setups import setup_words
 from chartspeak.tools.spans import TIMEFRAME_NAMES
 from chartspeak.tools.view import STYLE_NAMES
@@ -25,6 +26,7 @@ from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.chart import FIRST_LIST, Chart, Setup
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import OwnFormula, SymbolList
+from chartspeak.workspace.notes import Note
 from chartspeak.workspace.steps import Way
 from chartspeak.workspace.workspace import DRAWINGS, Item, Key, Workspace, instrument_of_shelf
 
@@ -84,7 +86,7 @@ def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
             names["changed" if old and new else "restored" if new else "removed", key.kind].append(name)
     for (verb, noun), items in names.items():
         if verb == "changed" and len(items) == 1:
-            yield f"the {noun} is now {items[0].removeprefix('the alert ')}"
+            yield f"the {noun} is now {items[0].removeprefix(f'the {noun} ')}"
         else:
             yield f"{verb} {_some(items, noun)}"
 
@@ -92,6 +94,8 @@ def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
 def _name(key: Key, item: Item | None, workspace: Workspace) -> str | None:
     if isinstance(item, Alert):
         return f"the alert for when {Rule.of(item, workspace).words()}"
+    if isinstance(item, Note):
+        return f"the note {quoted(item).removesuffix('.')} on {item.symbol}"
     if isinstance(item, OwnFormula):
         return f'"{item.name}", {item.formula}'
     if key.kind == DRAWINGS:

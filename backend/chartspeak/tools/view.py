@@ -14,7 +14,6 @@ from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.workspace.chart import Style
 from chartspeak.workspace.commands import Load, SetScale, SetStyle, SetTimeframe
-from chartspeak.workspace.drawings import Trendline
 
 PRICES_WAIT_S = 6
 
@@ -59,9 +58,7 @@ async def set_chart_scale(context: Context, scale: Scale) -> Answer:
         for alert in context.chart.alerts
         if alert.scale != scale and alert.symbol not in elsewhere
     )
-    if shifted := [
-        rule.alert for rule in rules if any(isinstance(line, Trendline) for line in rule.drawings)
-    ]:
+    if shifted := [rule.alert for rule in rules if any(line.sloped for line in rule.drawings)]:
         fired = await context.alerts.fired(context.session_id, shifted)
         await start_afresh(context, [alert for alert in shifted if alert.id not in fired])
     return Answer(text=f"The price axis is {'logarithmic' if scale == 'log' else 'linear'}.")

@@ -1,5 +1,6 @@
 """Routes for turns, sessions and tools."""
 
+import asyncio
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
@@ -18,6 +19,7 @@ from chartspeak.tools.answer import reply_text
 from chartspeak.tools.definition import SchemaFormat
 from chartspeak.web.access import COOKIE
 from chartspeak.web.deps import Parts
+from chartspeak.web.notes_csv import notes_csv
 from chartspeak.workspace.state import ShownChart
 
 router = APIRouter(prefix="/api")
@@ -87,6 +89,17 @@ async def read_session(session_id: SessionId, services: Parts) -> SessionState:
 async def read_conversation(session_id: SessionId, services: Parts) -> list[Exchange]:
     """A session's last 200 turns, oldest first."""
     return await turns.history(await services.sessions.open(session_id))
+
+
+@router.get("/sessions/{session_id}/notes.csv", response_class=Response)
+async def export_notes(session_id: SessionId, services: Parts) -> Response:
+    """All of a session's notes, oldest first, for a spreadsheet."""
+    workspace = (await services.sessions.open(session_id)).stored.workspace
+    return Response(
+        await asyncio.to_thread(notes_csv, workspace.notes()),
+        media_type="text/csv",
+        headers={"Content-Disposition": 'attachment; filename="notes.csv"'},
+    )
 
 
 @router.post("/sessions/{session_id}/tools/{name}", openapi_extra=ANY_OBJECT, response_model=ToolOutcome)

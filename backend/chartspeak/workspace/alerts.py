@@ -58,6 +58,9 @@ class Alert(Frozen):
     price: float | None = None
     indicator: Indicator | None = None
     drawing: str | None = None
+    part: str | None = None
+    """Which of the drawing's lines. A zone or channel with none is watched for the edge that price is
+    heading for, and from inside it, with no `direction`, for both."""
     trigger: Trigger = "touch"
     interval: Interval
     """Closes, formulas and a line's slope are read on these bars."""
@@ -80,4 +83,4 @@ class Alert(Frozen):
     @property
     def lines(self) -> set[str]:
         """The ids of the drawings that it reads."""
-        return {self.drawing} if self.drawing else set(re.findall(r'\bline\("(.*?)"\)', self.formula or ""))
+        return {self.drawing} if self.drawing else set(re.findall(r'\bline\("(.*?)[."]', self.formula or ""))

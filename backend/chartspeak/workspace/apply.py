@@ -13,6 +13,7 @@ from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
 from chartspeak.workspace.library import SymbolList
+from chartspeak.workspace.notes import MAX_NOTES
 from chartspeak.workspace.workspace import (
     ALERTS,
     FORMULAS,
@@ -26,6 +27,7 @@ from chartspeak.workspace.workspace import (
     chart_key,
     drawings_shelf,
     list_key,
+    note_key,
 )
 
 MAX_INDICATORS = 20
@@ -96,6 +98,11 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
             return _keep(workspace, list_key(name), held.but(symbols=_toggled(held.symbols, symbols, on)))
         case c.Keep(key, item):
             return _keep(workspace, key, item)
+        case c.AddNote(note):
+            if workspace.note_count >= MAX_NOTES:
+                raise Refused(f"A session holds at most {MAX_NOTES:,} notes. Export them, and delete some.")
+            workspace, new_id = _issue(workspace, "notes")
+            return workspace.with_items({note_key(new_id): note.but(id=new_id)})
         case c.Rank(symbols):
             place = {symbol: at for at, symbol in enumerate(symbols)}
             ranked = sorted(workspace.watchlist.symbols, key=lambda symbol: place.get(symbol, len(place)))

@@ -6,7 +6,7 @@ from chartspeak.core.times import moment
 from chartspeak.core.words import price_text
 from chartspeak.workspace import commands as c
 from chartspeak.workspace.alerts import Alert
-from chartspeak.workspace.drawings import Drawing, Fibonacci, Level, Plan, Trendline
+from chartspeak.workspace.drawings import Drawing, Fibonacci, Level, Plan, TextMark, Vertical, line_name
 from chartspeak.workspace.indicators import Indicator
 
 
@@ -56,6 +56,8 @@ def command_text(command: c.Command) -> list[str]:
             return []
         case c.Watch(symbols, on):
             return [f"WATCH:{symbol}:{_switch(on)}" for symbol in symbols]
+        case c.AddNote(note):
+            return [f"NOTE:{note.symbol}"]
         case c.Rank():
             return ["WATCHLIST:RANKED"]
         case _:
@@ -79,17 +81,18 @@ def _drawing(drawing: Drawing) -> list[str]:
     match drawing:
         case Level():
             return [f"{drawing.type.upper()}:{price_text(drawing.price)}"]
-        case Trendline():
-            start, end = drawing.points
-            return [f"TRENDLINE:{price_text(start.price)}:{price_text(end.price)}"]
         case Fibonacci():
             low, high = sorted(point.price for point in drawing.points)
             return [f"FIBONACCI:{price_text(high)}:{price_text(low)}"]
         case Plan():
             names = ("ENTRY", "STOPLOSS", "TARGET")
             return [f"{name}:{price_text(p.price)}" for name, p in zip(names, drawing.points, strict=True)]
+        case Vertical():
+            return [f"VERTICAL:{drawing.day}"]
+        case TextMark():
+            return [f"TEXT:{price_text(drawing.points[0].price)}"]
         case _:
-            assert_never(drawing)
+            return [":".join([drawing.type.upper(), *(price_text(p.price) for p in drawing.points[:2])])]
 
 
 def _alert(alert: Alert) -> str:
@@ -99,7 +102,8 @@ def _alert(alert: Alert) -> str:
     """
     if alert.formula:
         return f"ALERT:{alert.symbol or 'LIST'}:FORMULA"
-    parts = ["ALERT", alert.symbol, str(alert.direction).upper(), alert.drawing]
+    line = alert.drawing and line_name(alert.drawing, alert.part)
+    parts = ["ALERT", alert.symbol, (alert.direction or "outside").upper(), line]
     if alert.price is not None:
         parts.append(price_text(alert.price))
     if alert.indicator:

@@ -12,6 +12,7 @@ from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.chart import Style
 from chartspeak.workspace.drawings import Author, Drawing
 from chartspeak.workspace.indicators import Indicator
+from chartspeak.workspace.notes import Note
 from chartspeak.workspace.workspace import Item, Key
 
 Clearable = Annotated[Literal["drawings", "indicators", "comparisons", "marks", "all"], ANY_CASE_LOWER]
@@ -143,6 +144,11 @@ class Keep:
 
 
 @dataclass(frozen=True)
+class AddNote:
+    note: Note
+
+
+@dataclass(frozen=True)
 class Rank:
     symbols: tuple[str, ...]
     """The watchlist's new order. Symbols left out go last."""
@@ -200,5 +206,6 @@ Command = (
     | DeleteAlerts
     | Watch
     | Keep
+    | AddNote
     | Rank
 )

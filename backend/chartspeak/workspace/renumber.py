@@ -12,7 +12,7 @@ class Renumbering:
     applied_on: Issued
 
     def id(self, staged: str) -> str:
-        for kind in ("drawings", "alerts"):
+        for kind in ("drawings", "alerts", "notes"):
             before, number = getattr(self.staged_on, kind), staged.removeprefix(kind[0])
             if number != staged and number.isdecimal() and int(number) > before:
                 return f"{kind[0]}{int(number) + getattr(self.applied_on, kind) - before}"

@@ -34,6 +34,7 @@ class ShownAlert(TypedDict):
     price: NotRequired[float]
     indicator: NotRequired[Indicator]
     drawing: NotRequired[str]
+    part: NotRequired[str]
 
 
 class ChartContents(Chart):
@@ -56,6 +57,8 @@ class ShownChart(ChartContents):
     watchlist: tuple[str, ...]
     list_in_use: str
     lists: tuple[str, ...]
+    notes_version: int
+    """When it changes, `list_notes` has something new."""
     announcements: tuple[str, ...]
     """What was done unasked, such as following a split, and has yet to be told in a reply or dismissed."""
 
@@ -147,6 +150,7 @@ class ChartState:
             watchlist=self.watchlist,
             list_in_use=workspace.watchlist.name,
             lists=tuple(each.name for each in workspace.lists),
+            notes_version=workspace.marks.notes_version,
             announcements=tuple(each.text for each in workspace.announcements.values()),
         )
 

@@ -17,6 +17,7 @@ from chartspeak.workspace.basis import Announcement, Basis
 from chartspeak.workspace.chart import FIRST_LIST, MAX_CHARTS, Chart, Layout, Setup
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
+from chartspeak.workspace.notes import Note
 
 Item = (
     Chart
@@ -31,6 +32,7 @@ Item = (
     | Account
     | Terms
     | Basis
+    | Note
     | Announcement
 )
 Shelf = Mapping[str, Any]
@@ -40,6 +42,8 @@ FORMULAS, HIGHLIGHT, MATCHES = "formula", "highlight", "matches"
 ACCOUNT, TERMS = "account", "terms"
 BASES, ANNOUNCEMENTS = "basis", "announcement"
 SETUPS = "setup"
+NOTES = "note"
+_NOTES_A_SHELF = 100
 _EMPTY: Shelf = {}
 _USUAL_LAYOUT = Layout()
 
@@ -68,6 +72,7 @@ class Issued(Frozen):
     drawings: int = 0
     alerts: int = 0
     rounds: int = 0
+    notes: int = 0
 
 
 class Marks(Frozen):
@@ -82,6 +87,8 @@ class Marks(Frozen):
     """How many the workspace has followed."""
     framed: tuple[int, ...] = (0,) * MAX_CHARTS
     """How often each chart's view has been asked for. Asking again changes no item, yet puts it back."""
+    notes_version: int = 0
+    """Rises whenever a note changes, by undo too. A tab is sent this in place of the notes."""
 
 
 @dataclass(frozen=True)
@@ -164,6 +171,15 @@ class Workspace:
     def announcements(self) -> Mapping[str, Announcement]:
         return self.shelf(ANNOUNCEMENTS)
 
+    @property
+    def note_count(self) -> int:
+        return sum(map(len, self.kinds.get(NOTES, _EMPTY).values()))
+
+    def notes(self) -> Iterator[Note]:
+        """Oldest first."""
+        for name in sorted(sorted(self.kinds.get(NOTES, _EMPTY)), key=len):
+            yield from self.shelf(name).values()
+
     def items(self) -> Iterator[tuple[Key, Item]]:
         for shelves in self.kinds.values():
             for shelf_name, shelf in shelves.items():
@@ -200,6 +216,8 @@ class Workspace:
                 kinds[kind] = dict(kinds.get(kind, _EMPTY))
             shelves = cast(dict[str, Shelf], kinds[kind])
             shelves[shelf_name] = _updated(shelves.get(shelf_name, _EMPTY), updates)
+        if kinds.get(NOTES) is not self.kinds.get(NOTES):
+            return Workspace(kinds, self.marks).marked(notes_version=self.marks.notes_version + 1)
         return Workspace(kinds, self.marks)
 
     def marked(self, **marks: object) -> "Workspace":
@@ -250,6 +268,12 @@ def setup_key(name: str) -> Key:
 
 def list_key(name: str) -> Key:
     return Key(LISTS, name.casefold())
+
+
+def note_key(note_id: str) -> Key:
+    """Notes are spread over many small shelves, because a change copies and compares the whole of its own."""
+    number = note_id.removeprefix("n")[:18]
+    return Key(f"{NOTES}/{int(number) // _NOTES_A_SHELF if number.isdecimal() else 0}", note_id)
 
 
 def drawings_shelf(instrument: InstrumentId) -> str:

@@ -136,6 +136,8 @@ def _makes_sense(made: object) -> bool:
                 return as_indicators(new) is not None and not made.way
             placed = isinstance(old, Lines | Alerts) and isinstance(new, Here | Amount | Label)
             return placed or amended(old, new) is not None
+        case Lines(kind) if kind in values.SHAPES:
+            return not (made.here and made.points)
         case Lines(label=str()) | Lines(here=True):
             return bool(made.prices) != made.here
     return True

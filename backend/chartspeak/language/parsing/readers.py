@@ -33,7 +33,7 @@ _NAMED = frozenset({"list", "watchlist", "line", "level", "called", "from"})
 _TICKER = re.compile(r"\$?\^?[A-Z0-9][A-Z0-9.=:/-]*(?<![.:])")
 
 _DATES = frozenset({"dated", "whole_date", "month", "year"})
-_ANYWHERE = frozenset({*GUARDS, *STATEMENTS, "code", "day", "text", "anything"})
+_ANYWHERE = frozenset({*GUARDS, *STATEMENTS, "code", "day", "text", "quoted", "anything"})
 _AT_A_NUMBER = _DATES | {*AMOUNTS, "mention"}
 READERS = (
     _ANYWHERE
@@ -190,10 +190,14 @@ class Readers:
                 with suppress(ValueError):
                     yield Found(end, str(dated.first(today.year + (dated.first(today.year) < today))))
 
-    def text(self, start: int) -> Iterator[Found]:
-        """Words as they were written: those in quotes, or else any run short of a pause."""
+    def quoted(self, start: int) -> Iterator[Found]:
         if quoted := _QUOTED.match(self._sentence.text, self._sentence.spans[start][0]):
             yield Found(self._sentence.index_after(start, quoted.end()), quoted[0])
+
+    def text(self, start: int) -> Iterator[Found]:
+        """Words as they were written: those in quotes, or else any run short of a pause."""
+        if quoted := next(self.quoted(start), None):
+            yield quoted
             return
         for end in range(start + 1, min(start + _LONGEST_TEXT, len(self._words)) + 1):
             if self._words[end - 1] == PAUSE:

@@ -1,5 +1,6 @@
 """Setting, moving and deleting alerts."""
 
+import re
 from typing import Any
 
 from chartspeak.formulas.charted import row_of
@@ -13,8 +14,9 @@ from chartspeak.language.planning.draft import Draft
 from chartspeak.language.values import Alerts, Amount, Change, Formula
 from chartspeak.language.words.symbols import Mention
 from chartspeak.workspace.alerts import Alert
-from chartspeak.workspace.drawings import Level
+from chartspeak.workspace.drawings import flat_price
 
+_IN_A_BAND = re.compile(r'low <= line\("(\w+)\.upper"\) and high >= line\("\1\.lower"\)')
 _WAYS = {
     ">": "above",
     ">=": "above",
@@ -31,6 +33,8 @@ def target(tree: Node, said: Formula, symbol: str | None, draft: Draft) -> dict[
 
     A level fires on a touch between two looks at the price, so it is used where it can be.
     """
+    if band := _IN_A_BAND.fullmatch(text_of(tree)):
+        return {"drawing": band[1]}
     match tree:
         case Chain((Name("low"), level, Name("high")), ("<=", "<=")):
             subject, way = Name("close"), None
@@ -90,9 +94,9 @@ def change(old: Alerts, said: Change, draft: Draft) -> None:
 
 def move(alert: Alert, said: Change, draft: Draft) -> None:
     lines = [
-        item.price
+        flat_price(item, alert.part or "")
         for item in draft.chart.drawings_on(alert.symbol or "")
-        if isinstance(item, Level) and item.id == alert.drawing
+        if item.id == alert.drawing and not item.sloped and (alert.part or "") in item.parts
     ]
     price = next(iter(lines), alert.price)
     if price is None and (said.way or not isinstance(said.thing, Amount)):

@@ -31,7 +31,7 @@ _US_DOLLARS = re.compile(r"(?i)(?<![a-z/])(usd(?![a-z/])|us ?\$|(us|american) do
 _KINDS = {"etf": "ETF", "future": "futures"}
 _NOT_SIMULATED = frozenset(
     {"undo", "redo", "step_watchlist", "draw_trendline", "add_fibonacci_levels", "plan_trade", "find_levels"}
-    | {"find_trendlines", "connect_swings", "fib_last_swing", "mark_extremes"}
+    | {"find_trendlines", "connect_swings", "fib_last_swing", "mark_extremes", "draw_shape"}
 )
 """Tools that draw or travel in ways that depend on bars or history, which the grammar does not have."""
 
@@ -121,7 +121,8 @@ class Draft:
     def again_with_line(self) -> str:
         """The sentence, with {} where it names a line."""
         return re.sub(
-            r"(?i)\b((the|my|this|that) )?(support|resistance|trend ?line|line|level)( line| level)?\b",
+            r"(?i)\b((the|my|this|that) )?"
+            r"(support|resistance|trend ?line|line|level|zone|ray|channel)( line| level)?\b",
             "{}",
             self.text,
             count=1,

@@ -5,13 +5,13 @@ from dataclasses import replace
 from chartspeak.analysis.words import described
 from chartspeak.core.words import price_text
 from chartspeak.language.outcomes import ask, decline, refuse
-from chartspeak.language.planning import referents
+from chartspeak.language.planning import referents, shapes
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.replies import reply
-from chartspeak.language.values import Amount, Change, Here, Label, Lines
+from chartspeak.language.values import SHAPES, Amount, Change, Here, Label, Lines
 from chartspeak.sessions.conversation import Choice
 from chartspeak.workspace.commands import Draw, Erase
-from chartspeak.workspace.drawings import Drawing, Level
+from chartspeak.workspace.drawings import Drawing, Level, Shape
 
 _WIDEST_SPREAD = 3
 
@@ -26,6 +26,8 @@ def one_of(lines: Lines, draft: Draft, sentence: str) -> Drawing:
 
 
 def draw(lines: Lines, draft: Draft) -> None:
+    if lines.kind in SHAPES:
+        return shapes.draw(lines, draft)
     prices = [draft.price(number) for number in lines.prices] or (
         [pointer_price(draft)] if lines.here else []
     )
@@ -58,7 +60,7 @@ def in_pieces(prices: list[float]) -> bool:
 
 
 def find(lines: Lines, draft: Draft) -> None:
-    if lines.prices or lines.which or lines.slope or lines.label or lines.kind in ("plan", "line"):
+    if lines.prices or lines.which or lines.slope or lines.label or lines.kind in ("plan", "line", *SHAPES):
         raise decline()
     tool = {"trendline": "find_trendlines", "fibonacci": "fib_last_swing"}.get(lines.kind, "find_levels")
     draft.call(tool, type=lines.kind if lines.kind in ("support", "resistance") else None)
@@ -101,6 +103,10 @@ def alter(item: Drawing, said: Change, draft: Draft) -> None:
     new = said.thing
     if isinstance(new, Label):
         draft.call("label_drawing", id=item.id, label=new.label)
+    elif isinstance(item, Shape):
+        shapes.move(item, said, lambda price: new_price(price, said, draft), draft)
+    elif isinstance(new, Lines) and new.points and new.kind not in SHAPES:
+        raise decline()
     elif (
         isinstance(new, Lines)
         and new.kind == item.type

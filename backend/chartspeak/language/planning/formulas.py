@@ -10,15 +10,14 @@ from chartspeak.core.interval import wanted_interval
 from chartspeak.formulas.parse import tree_of
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import sides
-from chartspeak.formulas.tree import Ago, Apply, Name, Node, Number, Text, parts, rewritten, walk
+from chartspeak.formulas.tree import Ago, Apply, Chain, Name, Node, Number, Text, parts, rewritten, walk
 from chartspeak.formulas.units import unit_of
 from chartspeak.language.outcomes import decline, refuse
-from chartspeak.language.planning import drawings, referents
+from chartspeak.language.planning import drawings
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.values import Formula, Lines
-from chartspeak.workspace.drawings import Level, Plan, Trendline
+from chartspeak.workspace.drawings import EDGES, line_name
 
-PLAN_LINES = ("entry", "stop", "target")
 _ANY_BARS = frozenset(map(Name, ("open", "high", "low", "close")))
 _JOINING = frozenset(
     {"crossover", "crossunder", "cross", "abs", "min", "max", "streak", "count", "barssince", "of", "on"}
@@ -112,23 +111,45 @@ def parsed(text: str) -> Node:
 
 
 def line_of(lines: Lines, draft: Draft) -> str:
-    """A drawing, or the price of a plan's line or of the pointer."""
+    """A drawn line, or the price of the pointer."""
     if lines.here:
         return repr(drawings.pointer_price(draft))
     item = drawings.one_of(lines, draft, draft.again_with_line())
-    if isinstance(item, Plan) and lines.part:
-        return repr(referents.prices_of(item)[PLAN_LINES.index(lines.part)])
-    if not isinstance(item, Level | Trendline):
+    if (lines.part or "") not in item.parts and (lines.part or item.parts != EDGES):
         raise decline()
-    return f'line("{item.id}")'
+    return f'line("{line_name(item.id, lines.part)}")'
+
+
+def _on_its_line(text: str, lines: Lines, draft: Draft) -> str:
+    """A rule may name an edge itself, as line("d0.upper")."""
+    line = line_of(lines, draft)
+    if '"d0.' in text and not line.startswith("line("):
+        raise decline()
+    return text.replace('line("d0.', line.removesuffix('")') + ".").replace('line("d0")', line)
+
+
+def _on_edges(node: Node, bands: set[str]) -> Node:
+    """Above a zone or channel is above its top, and below it is below its bottom."""
+    match node:
+        case Chain((Name("low"), Apply("line", (Text(name),)), Name("high")), ("<=", "<=")) if name in bands:
+            return parsed(f'low <= line("{name}.upper") and high >= line("{name}.lower")')
+        case Chain((subject, Apply("line", (Text(name),))), (how,)) if name in bands and how[0] in "<>":
+            edge = Text(line_name(name, "upper" if how[0] == ">" else "lower"))
+            return Chain((subject, Apply("line", (edge,))), (how,))
+        case Apply("crossover" | "crossunder" as how, (subject, Apply("line", (Text(name),)))) if (
+            name in bands
+        ):
+            edge = Text(line_name(name, "upper" if how == "crossover" else "lower"))
+            return Apply(how, (subject, Apply("line", (edge,))))
+    return node
 
 
 def _tree(formula: Formula, draft: Draft, symbol: str | None) -> Node:
     if formula.lines and symbol not in (None, draft.chart.symbol):
         raise decline()
-    tree = parsed(
-        formula.text.replace('line("d0")', line_of(formula.lines, draft)) if formula.lines else formula.text
-    )
+    tree = parsed(_on_its_line(formula.text, formula.lines, draft) if formula.lines else formula.text)
+    if formula.lines and (bands := {item.id for item in draft.drawings if item.parts == EDGES}):
+        tree = rewritten(tree, lambda node: _on_edges(node, bands))
     said = formula.number
     if said and (said.others or said.unit):  # "Above two fifty" is as the market has it.
         compared = [sides(node) for node in walk(tree) if Number(said.value) in sides(node)]

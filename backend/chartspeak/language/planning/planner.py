@@ -14,6 +14,7 @@ from chartspeak.language.replies import reply
 from chartspeak.language.values import (
     BRINGING,
     CHANGING,
+    SHAPES,
     TAKING_AWAY,
     Alerts,
     Amount,
@@ -176,6 +177,8 @@ def _bring(change: Change, view: View, draft: Draft) -> None:
                 requests.run(Request("create_alert", said), draft)
         case Alerts() if act in ("show", "find"):
             alerts.show(thing, draft)
+        case Label(label) if draft.calls and draft.calls[-1].name == "draw_shape":
+            draft.call("draw_shape", **draft.calls.pop().arguments | {"label": label})
         case Label(label):  # "Call that support" changes its kind.
             pronouns.change(
                 It(), Change(Lines(label) if label in ("support", "resistance") else thing, "move"), draft
@@ -189,14 +192,16 @@ def _bring(change: Change, view: View, draft: Draft) -> None:
 
 
 def _lines(change: Change, lines: Lines, draft: Draft) -> None:
-    placed = bool(lines.prices or lines.here)
+    placed = bool(lines.prices or lines.here or lines.points)
     if _is_instead(change) and (draft.drawings or not placed):
         same = placed and referents.drawings(Lines(lines.kind), draft)
         _change(replace(change, act="change", old=Lines(lines.kind) if same else It()), draft)
-    elif change.act == "move" and placed and len(lines.prices) < 2:
+    elif change.act == "move" and placed and (len(lines.prices) < 2 or lines.kind in SHAPES):
         drawings.change(Lines(lines.kind, which=lines.which), change, draft)
     elif change.act == "move":
         raise ask("To what price?")
+    elif lines.kind in SHAPES and change.act != "find" and not lines.plural:
+        drawings.draw(lines, draft)
     elif not placed and (
         change.act == "find"
         or lines.plural

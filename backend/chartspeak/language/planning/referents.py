@@ -10,14 +10,25 @@ from typing import TypeVar
 from chartspeak.analysis.words import described
 from chartspeak.core.words import price_text
 from chartspeak.formulas.charted import row_of, title_of
-from chartspeak.language.outcomes import Halt, ask, refuse
+from chartspeak.language.outcomes import Halt, ask, decline, refuse
+from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft, Item
-from chartspeak.language.values import AVERAGES, Alerts, Amount, Indicators, It, Lines, Which, as_indicators
+from chartspeak.language.values import (
+    AVERAGES,
+    Alerts,
+    Amount,
+    Indicators,
+    It,
+    Lines,
+    Where,
+    Which,
+    as_indicators,
+)
 from chartspeak.language.words.numbers import Number
 from chartspeak.language.words.symbols import Mention
 from chartspeak.sessions.conversation import Choice
 from chartspeak.workspace.alerts import Alert
-from chartspeak.workspace.drawings import Drawing, Level, Plan
+from chartspeak.workspace.drawings import Drawing, Level, Plan, Vertical, flat_price, prices_of
 from chartspeak.workspace.indicators import Indicator
 
 Found = TypeVar("Found", bound=Item)
@@ -30,6 +41,7 @@ DRAWING = (
     "move_drawing",
     "draw_trendline",
     "add_fibonacci_levels",
+    "draw_shape",
 )
 FINDING = ("find_levels", "find_trendlines", "mark_extremes")
 TUNING = ("add_chart_indicator", "change_chart_indicator", "get_indicator_value")
@@ -43,7 +55,11 @@ ADDING = (
     "plan_trade",
     "change_plan",
 )
-_TYPES = {"level": HORIZONTAL, "both": ("support", "resistance"), "line": (*HORIZONTAL, "trendline")}
+_TYPES = {
+    "level": HORIZONTAL,
+    "both": ("support", "resistance"),
+    "line": (*HORIZONTAL, "trendline", "ray", "vertical"),
+}
 
 
 def indicators(said: Indicators, draft: Draft) -> list[Indicator]:
@@ -72,6 +88,7 @@ def drawings(said: Lines, draft: Draft) -> list[Drawing]:
         item
         for item in draft.drawings
         if item.type in _TYPES.get(said.kind, (said.kind,))
+        and (not said.points or _is_at(item, said.points, draft))
         and (not said.prices or _readings(said.prices) & set(prices_of(item)))
         and said.author in (None, item.author)
         and said.slope in (None, _slope(item))
@@ -116,7 +133,7 @@ def pointed_at(it: It, draft: Draft) -> list[Item]:
     touched, this = draft.touched, not it.plural and it.which in (None, "this")
     if draft.selected and this:
         return [draft.selected]
-    just_loaded = draft.just_did("load_chart") and not draft.just_did(*ADDING, *FINDING)
+    just_loaded = draft.just_did("load_chart", "add_note") and not draft.just_did(*ADDING, *FINDING)
     shelves: tuple[Sequence[Item], ...] = (
         draft.indicators,
         draft.drawings,
@@ -177,10 +194,6 @@ def recent_indicator(draft: Draft) -> Indicator | None:
     return draft.touched if draft.just_did(*TUNING) and isinstance(draft.touched, Indicator) else None
 
 
-def prices_of(item: Drawing) -> list[float]:
-    return [item.price] if isinstance(item, Level) else [point.price for point in item.points]
-
-
 def _picked(found: list[Found], which: Which | None, draft: Draft) -> list[Found]:
     match which:
         case "this" | "other":
@@ -200,13 +213,29 @@ def _size(item: Item) -> float:
     return 0 if isinstance(item, str) else item.price or 0 if isinstance(item, Alert) else prices_of(item)[0]
 
 
+def _is_at(item: Drawing, points: Sequence[Where], draft: Draft) -> bool:
+    """A shape is known by its prices, and a vertical line by its day."""
+    for point in points:
+        if point.price and not point.day:
+            fits = not _readings([point.price]).isdisjoint(prices_of(item))
+        elif point.day and isinstance(item, Vertical):
+            fits = item.day == between(point.day, draft)[0]
+        elif point.here:
+            fits = item == (draft.selected or draft.touched)
+        else:
+            raise decline()
+        if not fits:
+            return False
+    return True
+
+
 def _slope(item: Drawing) -> str | None:
-    if isinstance(item, Level):
+    if isinstance(item, Level) or not item.points[1:]:
         return None
     first, last = (
         (item.points[0], item.points[2])
         if isinstance(item, Plan)
-        else sorted(item.points, key=lambda point: point.time)
+        else sorted(item.points[:2], key=lambda point: point.time)
     )
     return "up" if last.price > first.price else "down"
 
@@ -217,9 +246,11 @@ def _readings(numbers: Sequence[Number]) -> set[float]:
 
 def _levels(alert: Alert, draft: Draft) -> set[float | None]:
     lines = [
-        item.price
+        flat_price(item, part)
         for item in draft.chart.drawings_on(alert.symbol or "")
-        if isinstance(item, Level) and item.id in alert.lines
+        if item.id in alert.lines and not item.sloped
+        for part in item.parts
+        if alert.part in (None, part)
     ]
     return {
         alert.price,
@@ -261,4 +292,6 @@ def _names(item: Item) -> tuple[str, str]:
             ), f"alert {item.id}"
         case Plan():
             return described(item), f"the {'long' if _slope(item) == 'up' else 'short'} plan"
+        case Vertical():
+            return described(item), f"the vertical line on {item.day}"
     return described(item), f"the {item.type} at {price_text(prices_of(item)[0])}"

@@ -89,6 +89,8 @@ def _remove_it(it: It, kept: list[Thing], draft: Draft) -> None:
             return draft.call("set_chart_scale", scale="linear")
         if draft.just_did("set_chart_style") and draft.chart.style != "candles":
             return draft.call("set_chart_style", style="candles")
+        if draft.just_did("add_note"):
+            return draft.call("delete_note")
         if draft.just_did("find_bars", "study_event", "backtest"):
             return draft.call("clear_chart", what="marks")
     lines, drawn, compared = _spared(kept, draft)

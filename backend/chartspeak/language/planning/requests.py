@@ -53,6 +53,10 @@ def run(request: Request, draft: Draft) -> None:
             draft.call(
                 "label_drawing", id=drawings.one_of(said["lines"], draft, "remove the label from {}").id
             )
+        case "list_notes" if said.pop("shown", False):
+            draft.call("list_notes", symbol=draft.chart.symbol)
+        case "delete_note":
+            draft.call("delete_note", id=f"n{said['id']}" if said else None)
         case "explain_level":
             draft.call("explain_level", id=_level_to_explain(said, draft))
         case "step_watchlist" if said == {"direction": "next"} and draft.just_did("get_morning_brief"):

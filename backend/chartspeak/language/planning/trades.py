@@ -9,14 +9,14 @@ from chartspeak.core.money import whole_currency
 from chartspeak.language.outcomes import refuse
 from chartspeak.language.planning import referents
 from chartspeak.language.planning.draft import Draft
-from chartspeak.language.planning.formulas import PLAN_LINES, line_of
+from chartspeak.language.planning.formulas import line_of
 from chartspeak.language.planning.symbols import load
 from chartspeak.language.replies import reply
 from chartspeak.language.values import Formula, Lines
 from chartspeak.language.words.numbers import THIRTY_SECONDS, Number
 from chartspeak.sessions.conversation import ToolCall
 from chartspeak.workspace.commands import Load
-from chartspeak.workspace.drawings import Plan
+from chartspeak.workspace.drawings import PLAN_LINES, Plan, prices_of
 
 _WIDEST_GAP = 0.2
 """Of the entry. "A $5 stop" on a price of 315 is a distance."""
@@ -66,7 +66,7 @@ def plan(said: Mapping[str, Any], draft: Draft) -> None:
     )
     if not isinstance(shown, Plan):
         raise refuse("There is a long plan and a short one. Select the one that you mean.")
-    lines = dict(zip(PLAN_LINES, referents.prices_of(shown), strict=True))
+    lines = dict(zip(PLAN_LINES, prices_of(shown), strict=True))
     draft.call("change_plan", id=shown.id, **_arguments(said, lines, draft))
 
 
