@@ -19,6 +19,8 @@ from chartspeak.tools.brief import Brief
 from chartspeak.tools.extremes import Extremes
 from chartspeak.tools.lists import Watched
 from chartspeak.tools.performance import Performance
+from chartspeak.tools.notes import FoundNotes, NotesFile
+from chartspeak.tools.open_plans import OpenPlans
 from chartspeak.tools.reads import News
 from chartspeak.tools.returns import Returns
 from chartspeak.tools.scans import Screen
@@ -50,6 +52,9 @@ RECEIVED = [
     AlertList,
     Brief,
     News,
+    FoundNotes,
+    NotesFile,
+    OpenPlans,
     Watchlist,
     Watched,
     Screen,

@@ -17,6 +17,7 @@ import { dialog, panelOpen, phone, sheet, shownList } from "./layout";
 import { SetupsDialog } from "./layouts/SetupsDialog";
 import { ListDialog, RenameDialog } from "./lists/ListDialog";
 import { Lists, PhoneTabs } from "./lists/Lists";
+import { NotesDialog } from "./notes/NotesDialog";
 import { ScanDialog } from "./scans/ScanDialog";
 import { ScanPanel } from "./scans/ScanPanel";
 import { screen } from "./scans/scan";
@@ -105,6 +106,8 @@ function Dialogs() {
       return <HistoryCard call={open.call} large />;
     case "setups":
       return <SetupsDialog />;
+    case "notes":
+      return <NotesDialog {...open} />;
     case "help":
       return <HelpDialog />;
   }

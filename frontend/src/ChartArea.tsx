@@ -4,6 +4,7 @@ import { alerts } from "./alerts/alerts";
 import { ChartGrid } from "./chart";
 import { cramped, openDialog, phone } from "./layout";
 import { selectChart } from "./layouts/select";
+import { pinnedNotes } from "./notes/pinned";
 import { followTable } from "./scans/scan";
 import { follow, reportRendered } from "./session/connection";
 import {
@@ -38,6 +39,8 @@ export function ChartArea() {
       theme={theme.value}
       live={liveByChart.value}
       alerts={alerts.rows.value}
+      notes={pinnedNotes.rows.value}
+      onOpenNotes={(pinned) => openDialog({ name: "notes", pinned })}
       handle={chartHandle}
       callTool={changeOrWarn}
       onSelect={selectChart}

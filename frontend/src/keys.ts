@@ -90,6 +90,12 @@ export const SHORTCUTS = {
     matches: (event) => withAlt(event, "KeyA"),
     run: () => openDialog({ name: "alert" }),
   },
+  notes: {
+    keys: `${ALT}+N`,
+    does: "Notes",
+    matches: (event) => withAlt(event, "KeyN"),
+    run: () => openDialog({ name: "notes" }),
+  },
   step: {
     keys: `${ALT}+↑ ↓`,
     does: "Step through a scan or the list",

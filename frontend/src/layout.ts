@@ -20,6 +20,7 @@ export type OpenDialog =
   | { name: "files"; dropped: File[] }
   | { name: "history"; call: ToolCall }
   | { name: "setups" }
+  | { name: "notes"; search?: string; symbol?: string; pinned?: string[] }
   | { name: "help" };
 
 export const dialog = signal<OpenDialog | null>(null);

@@ -6,6 +6,7 @@ import { alerts, announceAlerts } from "./alerts/alerts";
 import { guardPresses } from "./controls/presses";
 import { listenForKeys } from "./keys";
 import { quotes } from "./lists/quotes";
+import { pinnedNotes } from "./notes/pinned";
 import { openScansOfReplies } from "./scans/scan";
 import { connect } from "./session/connection";
 import { sessionIdIsValid } from "./session/id";
@@ -22,6 +23,7 @@ if (sessionIdIsValid) {
   dropStaleSelections();
   guardPresses();
   listenForKeys();
+  pinnedNotes.start();
 }
 followSystemTheme();
 render(sessionIdIsValid ? <App /> : <BadSession />, document.body);

@@ -113,6 +113,14 @@ export interface CatalogueEntry {
   settings: SettingField[];
 }
 
+export interface Channel {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "channel";
+  points: [Point, Point, Point];
+}
+
 export interface Chart {
   symbol: string;
   timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
@@ -137,7 +145,7 @@ export interface ChartContents {
   highlight: Highlight | null;
   explained: string | null;
   simulated: boolean;
-  drawings: (Level | Trendline | Fibonacci | Plan)[];
+  drawings: (Level | Trendline | Fibonacci | Plan | Zone | Ray | Channel | Vertical | TextMark | Ruler)[];
 }
 
 export interface ChartInView {
@@ -286,6 +294,12 @@ export interface FoundBars {
   timezone: string;
 }
 
+export interface FoundNotes {
+  text: string;
+  notes: Note[];
+  count: number;
+}
+
 export interface Half {
   start: number;
   end: number;
@@ -393,6 +407,28 @@ export interface News {
   headlines: Headline[];
 }
 
+export interface Note {
+  id: string;
+  symbol: string;
+  simulated: boolean;
+  time: number;
+  text: string;
+  price: number | null;
+  priced_at: number | null;
+}
+
+export interface NotesFile {
+  text: string;
+  url: string;
+  count: number;
+}
+
+export interface OpenPlans {
+  text: string;
+  source: "yahoo" | "files" | "demo";
+  plans: PlanRow[];
+}
+
 export interface PastTrade {
   entry_time: number;
   entry_price: number;
@@ -438,6 +474,22 @@ export interface Plan {
   reward_amount?: number | null;
   currency?: string | null;
   unit?: string | null;
+}
+
+export interface PlanRow {
+  symbol: string;
+  id: string;
+  side: "long" | "short";
+  entry: number;
+  stop: number;
+  target: number;
+  shares: number | null;
+  price: number | null;
+  decimals: number;
+  to_entry_percent: number | null;
+  to_stop_percent: number | null;
+  to_target_percent: number | null;
+  past: string | null;
 }
 
 export interface Plot {
@@ -528,6 +580,14 @@ export interface Quote {
   one_exchange: boolean;
 }
 
+export interface Ray {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "ray";
+  points: [Point, Point];
+}
+
 export interface Record {
   symbol: string;
   change_percent: number;
@@ -609,6 +669,14 @@ export interface Returns {
   months: Return[];
 }
 
+export interface Ruler {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "ruler";
+  points: [Point, Point];
+}
+
 export interface Screen {
   text: string;
   source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
@@ -661,7 +729,7 @@ export interface SeriesRequest {
   span?: Span | null;
   indicators?: Indicator[];
   compare?: string[];
-  drawings?: (Level | Trendline | Fibonacci | Plan)[];
+  drawings?: (Level | Trendline | Fibonacci | Plan | Zone | Ray | Channel | Vertical | TextMark | Ruler)[];
   scale?: "linear" | "log";
   reach?: number | null;
   reach_ahead?: number | null;
@@ -691,6 +759,7 @@ export interface ShownAlert {
   price?: number;
   indicator?: Indicator;
   drawing?: string;
+  part?: string;
 }
 
 export interface ShownChart {
@@ -706,7 +775,7 @@ export interface ShownChart {
   highlight: Highlight | null;
   explained: string | null;
   simulated: boolean;
-  drawings: (Level | Trendline | Fibonacci | Plan)[];
+  drawings: (Level | Trendline | Fibonacci | Plan | Zone | Ray | Channel | Vertical | TextMark | Ruler)[];
   charts: Chart[];
   active: number;
   linked: boolean;
@@ -714,6 +783,7 @@ export interface ShownChart {
   watchlist: string[];
   list_in_use: string;
   lists: string[];
+  notes_version: number;
   announcements: string[];
 }
 
@@ -791,6 +861,14 @@ export interface Term {
   value: number | null;
 }
 
+export interface TextMark {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "text";
+  points: [Point];
+}
+
 export interface ToolCall {
   name: string;
   arguments: { [key: string]: unknown };
@@ -847,6 +925,15 @@ export interface Value {
   terms: Term[];
 }
 
+export interface Vertical {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "vertical";
+  points: [Point];
+  day: string;
+}
+
 export interface View {
   symbol: string;
   timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
@@ -881,6 +968,15 @@ export interface Word {
   usage: string;
   about: string;
   lines: string[];
+}
+
+export interface Zone {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "zone";
+  points: [Point, Point];
+  full_width: boolean;
 }
 
 export type ServerFrame = StateFrame | TurnFrame | ToolFrame | DeltaFrame | ProgressFrame | ReplyFrame | LiveFrame | AlertsFrame | HealthFrame | ErrorFrame;

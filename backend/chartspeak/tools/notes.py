@@ -94,7 +94,7 @@ async def list_notes(
     return FoundNotes(text=summary, notes=tuple(found[-most:]), count=len(found))
 
 
-@tool
+@tool(for_models=False)
 async def change_note(context: Context, text: NoteText, id: str | None = None) -> Notes:
     """Replace a note's words. With no id, the newest's."""
     note = _note(context, id).but(text=text)
@@ -102,7 +102,7 @@ async def change_note(context: Context, text: NoteText, id: str | None = None) -
     return Notes(text=f"Note {note.id[1:]}, on {note.symbol}, now says {quoted(note)}", notes=(note,))
 
 
-@tool
+@tool(for_models=False)
 async def delete_note(context: Context, id: str | None = None) -> Answer:
     """Delete a note. With no id, the newest."""
     note = _note(context, id)

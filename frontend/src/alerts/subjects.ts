@@ -1,5 +1,6 @@
 /** What on a chart an alert can watch, and the arguments that arm exactly that. */
 
+import { linesOf, pricesOf } from "../chart/drawing/kinds";
 import { exact } from "../format";
 import { settingsOf } from "../indicators/settings";
 import type { Indicator, Plot, PlotLine, ShownChart } from "../wire";
@@ -28,11 +29,13 @@ export function subjectsOn({ indicators, drawings }: ShownChart, plots: Record<s
     return lines.map((line) => onLine(indicator, plot as Plot, line, lines.length > 1));
   });
   const onDrawings = drawings.flatMap((drawing): Subject[] => {
-    if (drawing.type === "fibonacci" || drawing.type === "plan") return [];
-    const { id } = drawing;
-    const prices = "price" in drawing ? [drawing.price] : drawing.points.map(({ price }) => price);
-    const label = `Price crosses ${drawing.label ?? drawing.type} ${prices.map(exact).join(" → ")}`;
-    return [{ id, label, level: { drawing: id }, formula: `line("${id}")` }];
+    const name = `${drawing.label ?? drawing.type} ${pricesOf(drawing).slice(0, 2).map(exact).join(" → ")}`;
+    return linesOf(drawing).map(({ line, part }) => ({
+      id: line,
+      label: `Price crosses ${part && `the ${part} line of `}${name}`,
+      level: { drawing: line },
+      formula: `line("${line}")`,
+    }));
   });
   return [PRICE, ...onIndicators, ...onDrawings];
 }

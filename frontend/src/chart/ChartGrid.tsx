@@ -1,7 +1,7 @@
 import { signal, useSignal } from "@preact/signals";
 import type { ComponentChildren, Ref } from "preact";
 import { useImperativeHandle, useMemo, useRef } from "preact/hooks";
-import type { AlertRow, Series, SeriesRequest, StateFrame, TabView } from "../wire";
+import type { AlertRow, Note, Series, SeriesRequest, StateFrame, TabView } from "../wire";
 import { ChartView } from "./ChartView";
 import type { ChosenBar, Controller, Shared } from "./controller";
 import type { CallTool } from "./drawing/sketch";
@@ -36,6 +36,7 @@ interface Props {
   /** Each chart's newest bars. */
   live: Record<number, Series | null>;
   alerts: readonly AlertRow[];
+  notes: readonly Note[];
   revision: number;
   handle: Ref<ChartHandle>;
   callTool: CallTool;
@@ -47,6 +48,7 @@ interface Props {
   onMoved(chart: number, moved: boolean): void;
   onEditIndicator(chart: number, id: string): void;
   onClearMarks(): void;
+  onOpenNotes(ids: string[]): void;
   /** Controls for the start of the footer. */
   children?: ComponentChildren;
 }
@@ -80,7 +82,7 @@ export function ChartGrid(props: Props) {
       aria-label="Chart"
       aria-busy={!chart || controllers.some((each) => each?.loading.value)}
     >
-      {chart && <Toolbar chart={chart} />}
+      {chart && <Toolbar chart={chart} compact={oneAtATime} />}
       <div class="chart-grid" data-charts={shown.length}>
         {several && oneAtATime && <ChartTabs charts={charts} active={active} onSelect={props.onSelect} />}
         {shown.map((own) => {
@@ -93,6 +95,8 @@ export function ChartGrid(props: Props) {
               theme={props.theme}
               live={props.live[number] ?? null}
               alerts={props.alerts}
+              notes={props.notes}
+              onOpenNotes={props.onOpenNotes}
               revision={props.revision}
               active={several ? number === active : undefined}
               callTool={(name, args) => props.callTool(name, several ? { ...args, chart: number } : args)}

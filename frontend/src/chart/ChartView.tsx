@@ -1,10 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { AlertRow, Series } from "../wire";
+import type { AlertRow, Note, Series } from "../wire";
 import { Controller, type Ports, type Shared } from "./controller";
 import type { ChartFrame } from "./frames";
 import { AlertPins } from "./parts/Alerts";
 import { Legend } from "./parts/Legend";
+import { NotePins } from "./parts/NotePins";
 import { Cover, GoBack, ToNewest, Warnings } from "./parts/Notices";
 
 interface Props extends Ports {
@@ -14,6 +15,7 @@ interface Props extends Ports {
   theme: string;
   live: Series | null;
   alerts: readonly AlertRow[];
+  notes: readonly Note[];
   /** The series is fetched again whenever this rises. */
   revision: number;
   /** Undefined for a chart that is alone on the page. */
@@ -23,6 +25,7 @@ interface Props extends Ports {
   onPress(): void;
   onEditIndicator(id: string): void;
   onClearMarks(): void;
+  onOpenNotes(ids: string[]): void;
   children?: ComponentChildren;
 }
 
@@ -50,7 +53,7 @@ export function ChartView(props: Props) {
     };
   }, []);
 
-  const { frame, theme, live, alerts, revision, active } = props;
+  const { frame, theme, live, alerts, notes, revision, active } = props;
   useLayoutEffect(() => chart?.retheme(), [chart, theme]);
   useLayoutEffect(() => chart?.show(frame), [chart, frame]);
   useLayoutEffect(() => (live ? chart?.live(live) : undefined), [live]);
@@ -59,6 +62,9 @@ export function ChartView(props: Props) {
   useEffect(() => {
     if (chart) chart.alerts.value = alerts;
   }, [chart, alerts]);
+  useEffect(() => {
+    if (chart) chart.notes.value = notes;
+  }, [chart, notes]);
 
   const { pen, hoveredId, draft } = chart?.sketch ?? {};
   const cameFrom = frame.chart_state.highlight?.came_from;
@@ -76,6 +82,7 @@ export function ChartView(props: Props) {
       {chart && (
         <>
           <AlertPins chart={chart} />
+          <NotePins chart={chart} onOpen={props.onOpenNotes} />
           <Legend chart={chart} onEditIndicator={props.onEditIndicator} onClearMarks={props.onClearMarks} />
           <ToNewest chart={chart} />
           <Warnings chart={chart} />

@@ -2,7 +2,7 @@
 
 import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
 import { messageOf, post } from "../api";
-import type { AlertRow, Series, SeriesRequest, ShownChart, TabView } from "../wire";
+import type { AlertRow, Note, Series, SeriesRequest, ShownChart, TabView } from "../wire";
 import { priceBackdrop, studyBackdrop } from "./canvas/backdrop";
 import type { Figure, Projection, XY } from "./canvas/figure";
 import { extentOf, lineFigures } from "./canvas/lines";
@@ -15,10 +15,12 @@ import { SeriesFeed, viewKey } from "./data/feed";
 import { rowHolding } from "./data/intervals";
 import { barAt, nearestRow } from "./data/timeline";
 import { alertFigure, alertsOn, paneOf } from "./drawing/alerts";
+import { Arrows } from "./drawing/arrows";
 import { figureOf } from "./drawing/figures";
 import { Gestures } from "./drawing/gestures";
 import { Headroom } from "./drawing/headroom";
 import type { Pen } from "./drawing/kinds";
+import { noteFigures } from "./drawing/notes";
 import { PointerMemory } from "./drawing/pointer";
 import { type CallTool, Sketch } from "./drawing/sketch";
 import type { ChartFrame } from "./frames";
@@ -71,17 +73,20 @@ export interface Problem {
 
 export class Controller {
   readonly sketch: Sketch;
+  readonly arrows: Arrows;
   /** Null while there is nothing true to show: the canvas is then covered. */
   readonly scene = signal<Scene | null>(null);
   readonly loading = signal(true);
   readonly problem = signal<Problem | null>(null);
   readonly alerts = signal<readonly AlertRow[]>([]);
+  readonly notes = signal<readonly Note[]>([]);
   readonly chosenBar = signal<ChosenBar | null>(null);
   readonly legendCorner = signal<XY>({ x: 0, y: 0 });
-  /** These four are read from the canvas each time it is painted. */
+  /** These five are read from the canvas each time it is painted. */
   readonly panes = signal<PaneBox[]>([]);
   readonly plotWidth = signal(0);
   readonly pins = signal<NonNullable<Figure["pin"]>[]>([]);
+  readonly notePins = signal<NonNullable<Figure["notePin"]>[]>([]);
   private readonly lastInView = signal(0);
 
   private readonly pointed = signal<number | null>(null);
@@ -141,10 +146,11 @@ export class Controller {
       figures: () => this.surface.figures(),
     };
     this.gestures = new Gestures(host, stage, this.sketch);
+    this.arrows = new Arrows(stage, this.sketch);
     this.stopRedrawing = effect(() => {
       const { drawings, selectedId, hoveredId, aim } = this.sketch;
-      const { alerts, legendCorner, chosenBar } = this;
-      for (const input of [drawings, selectedId, hoveredId, aim, alerts, legendCorner, chosenBar])
+      const { alerts, notes, legendCorner, chosenBar } = this;
+      for (const input of [drawings, selectedId, hoveredId, aim, alerts, notes, legendCorner, chosenBar])
         input.value;
       if (this.scene.peek()) this.surface.redraw();
     });
@@ -348,6 +354,7 @@ export class Controller {
     this.gestures.abandon();
     this.gestures.pointer = new PointerMemory();
     this.scene.value = null;
+    this.notePins.value = [];
     this.ports.onSeries(null);
   }
 
@@ -361,6 +368,10 @@ export class Controller {
     batch(() => {
       assign(this.panes, panes);
       assign(this.pins, pins);
+      assign(
+        this.notePins,
+        this.surface.figures().flatMap(({ notePin }) => notePin ?? []),
+      );
       this.plotWidth.value = this.surface.projection()?.width ?? 0;
       this.lastInView.value = rows[1];
     });
@@ -393,7 +404,9 @@ export class Controller {
       ]);
     const onTop = pane === PRICE_PANE ? this.drawn(scene, projection) : [];
     const backdrop = pane === PRICE_PANE ? priceBackdrop(scene, projection) : [];
-    return [...alerts, ...onTop, ...evidence, ...studies, ...backdrop];
+    const notes =
+      pane === PRICE_PANE && !this.exporting ? noteFigures(this.notes.peek(), scene, projection) : [];
+    return [...alerts, ...onTop, ...notes, ...evidence, ...studies, ...backdrop];
   }
 
   private evidence(pane: string, scene: Scene, projection: Projection, marks: BarMarks): Figure[] {

@@ -22,6 +22,7 @@ const UNDRAWN = [
   "list_in_use",
   "lists",
   "announcements",
+  "notes_version",
 ];
 
 export class Frames {

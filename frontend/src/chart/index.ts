@@ -2,4 +2,4 @@ export { ChartGrid, type ChartHandle } from "./ChartGrid";
 export { Clock, isIntraday } from "./data/clock";
 export { secondsOf } from "./data/intervals";
 export { decimalsFor } from "./data/prices";
-export { NAMES as DRAWING_NAMES, PENS } from "./drawing/kinds";
+export { KINDS, PENS } from "./drawing/kinds";

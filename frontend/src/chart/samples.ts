@@ -78,6 +78,7 @@ export function chartWith(changes: Partial<ShownChart> = {}): ShownChart {
     compare: [],
     alerts: [],
     announcements: [],
+    notes_version: 0,
     charts: [],
     active: 1,
     linked: false,

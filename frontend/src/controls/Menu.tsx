@@ -26,10 +26,12 @@ export function Menu({ label, items, children }: Props) {
   const list = useRef<HTMLDivElement>(null);
 
   function place(button: HTMLElement) {
-    const { left, bottom } = button.getBoundingClientRect();
+    const { left, top, bottom } = button.getBoundingClientRect();
     const x = Math.min(left, innerWidth - WIDTH_PX - EDGE_PX);
-    list.current?.style.setProperty("inset", `${bottom + 4}px auto auto ${x}px`);
-    list.current?.style.setProperty("max-height", `${innerHeight - bottom - 2 * EDGE_PX}px`);
+    const below = innerHeight - bottom;
+    const inset = below < top ? `auto auto ${innerHeight - top + 4}px` : `${bottom + 4}px auto auto`;
+    list.current?.style.setProperty("inset", `${inset} ${x}px`);
+    list.current?.style.setProperty("max-height", `${Math.max(below, top) - 2 * EDGE_PX}px`);
   }
 
   function moveFocus(event: KeyboardEvent) {

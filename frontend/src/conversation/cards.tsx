@@ -6,9 +6,11 @@ import { age, count, percent, tone } from "../format";
 import { FoundDates } from "../formulas/FoundDates";
 import { HistoryCard } from "../history/HistoryCard";
 import { Icon } from "../Icon";
+import { NotesButton, PlanList } from "../notes/cards";
+import { ExportLink } from "../notes/NotesDialog";
 import { reopenScan } from "../scans/scan";
 import { press } from "../session/tools";
-import type { Brief, Exchange, FoundBars, News, Screen, ToolCall } from "../wire";
+import type { Brief, Exchange, FoundBars, News, NotesFile, OpenPlans, Screen, ToolCall } from "../wire";
 import { WebLink } from "./ModelText";
 import { webAddress } from "./markdown";
 import { type Ran, Reading } from "./Reading";
@@ -17,6 +19,9 @@ const CARDS: Record<string, (call: ToolCall) => ComponentChildren> = {
   get_morning_brief: ({ result }) => <BriefList brief={result as Brief} />,
   get_news: ({ result }) => <NewsList news={result as News} />,
   find_bars: (call) => <FoundDates found={call.result as FoundBars} asked={call.arguments} />,
+  list_notes: (call) => <NotesButton call={call} />,
+  export_notes: ({ result }) => <ExportLink url={(result as NotesFile).url} />,
+  list_plans: ({ result }) => <PlanList {...(result as OpenPlans)} />,
   screen_watchlist: ({ result }) => <TableButton screen={result as Screen} />,
 };
 

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { get, post } from "../api";
+import { linesOf, pricesOf } from "../chart/drawing/kinds";
 import { exact } from "../format";
 import { sessionPath } from "../session/id";
 import { chart } from "../session/state";
@@ -33,11 +34,11 @@ export function useVocabulary(): readonly Word[] {
 /** The lines on the chart, whose ids a user has no other way to learn. */
 export function drawnLines(): Word[] {
   return (chart.value?.drawings ?? []).flatMap((drawing): Word[] => {
-    if (drawing.type === "fibonacci" || drawing.type === "plan") return [];
-    const prices = "price" in drawing ? [drawing.price] : drawing.points.map(({ price }) => price);
-    const call = `line("${drawing.id}")`;
-    const about = `${drawing.label ?? drawing.type} ${prices.map(exact).join(" → ")}`;
-    return [{ name: call, kind: "function", insert: call, usage: call, about, lines: [] }];
+    const about = `${drawing.label ?? drawing.type} ${pricesOf(drawing).slice(0, 2).map(exact).join(" → ")}`;
+    return linesOf(drawing).map(({ line }) => {
+      const call = `line("${line}")`;
+      return { name: call, kind: "function", insert: call, usage: call, about, lines: [] };
+    });
   });
 }
 

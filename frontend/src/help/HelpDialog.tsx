@@ -1,5 +1,5 @@
 import "./help.css";
-import { DRAWING_NAMES, PENS } from "../chart";
+import { KINDS, PENS } from "../chart";
 import { edit } from "../command/draft";
 import { Dialog } from "../controls/Dialog";
 import { WebLink } from "../conversation/ModelText";
@@ -12,9 +12,10 @@ const OTHER_KEYS = [
   { keys: "A–Z", does: "Type anywhere to start a sentence" },
   { keys: "↑ ↓", does: "Earlier sentences" },
   { keys: "Tab", does: "Take the completion" },
+  { keys: "← → ↑ ↓", does: "Aim a drawing tool (Enter places), or move a drawing" },
   { keys: "Hold Space", does: "Talk, while nothing is typed" },
 ];
-const PEN_KEYS = PENS.map(([pen, key]) => ({ keys: `${ALT}+${key}`, does: DRAWING_NAMES[pen] }));
+const PEN_KEYS = PENS.map((pen) => ({ keys: `${ALT}+${KINDS[pen].key}`, does: KINDS[pen].name }));
 
 export function HelpDialog() {
   function pick(sentence: string) {

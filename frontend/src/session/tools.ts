@@ -15,8 +15,8 @@ function call(name: string, args: Arguments): Promise<ToolOutcome> {
 }
 
 /** Runs a tool that changes nothing. */
-export async function read<Result>(name: string): Promise<Result> {
-  return (await call(name, {})).result as Result;
+export async function read<Result>(name: string, args: Arguments = {}): Promise<Result> {
+  return (await call(name, args)).result as Result;
 }
 
 /** Changes wait their turn, so that a slow load cannot land on top of the click that followed it. */

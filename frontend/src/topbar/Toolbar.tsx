@@ -41,6 +41,7 @@ export function Toolbar() {
       />
       {!phone.value && <Opener icon="scan" label="Scan" open={SHORTCUTS.scan.run} />}
       <Opener icon="bell" label="Alert" open={SHORTCUTS.alert.run} />
+      <Opener icon="note" label="Notes" open={SHORTCUTS.notes.run} />
       <RecentCommands />
       <IconButton
         icon="undo"

@@ -86,6 +86,8 @@ export interface Figure {
   watermark?: string;
   /** Where an alert's controls go. */
   pin?: XY & { alert: string };
+  /** Where the button that opens these notes goes. */
+  notePin?: XY & { ids: string[] };
 }
 
 export interface Hit {

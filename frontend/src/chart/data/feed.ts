@@ -2,6 +2,7 @@
 
 import { ApiError, messageOf } from "../../api";
 import type { Series, SeriesRequest, ShownChart, Span } from "../../wire";
+import { KINDS } from "../drawing/kinds";
 import { withLive, withNewer, withOlder } from "./joins";
 
 const RETRY_MS = [1_000, 2_000, 4_000, 8_000, 15_000];
@@ -166,7 +167,7 @@ function failure(error: unknown): FeedState {
 function requestFor(chart: ShownChart): SeriesRequest {
   const { symbol, timeframe, interval, span, indicators, compare, scale } = chart;
   const drawings = chart.drawings.filter(({ id }) =>
-    indicators.some(({ formula }) => formula?.includes(`line("${id}")`)),
+    indicators.some(({ formula }) => new RegExp(`line\\("${id}[."]`).test(formula ?? "")),
   );
   return { symbol, timeframe, interval, span, indicators, compare, drawings, scale };
 }
@@ -179,7 +180,9 @@ function numbersKey({ indicators, scale, ...rest }: SeriesRequest): string {
 
 function anchorsOf({ drawings }: ShownChart): Span {
   const times = drawings
-    .flatMap((each) => (each.type === "trendline" ? each.points : []))
+    .flatMap((each) =>
+      "points" in each && (KINDS[each.type].sloped || each.type === "ruler") ? each.points : [],
+    )
     .map(({ time }) => time);
   return { start: Math.min(...times), end: Math.max(...times) };
 }

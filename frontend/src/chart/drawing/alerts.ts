@@ -7,8 +7,9 @@ import type { Scene } from "../canvas/scene";
 import { PRICE_PANE, type Study } from "../canvas/studies";
 import { candleTime } from "../data/intervals";
 import { fullText } from "../data/prices";
-import { extension } from "./figures";
-import type { Drawing } from "./kinds";
+import { type Drawing, KINDS } from "./kinds";
+import { extension, pixels, type Segment } from "./look";
+import { edgesOf } from "./shapes";
 
 const DASH = [6, 4];
 const COLORS = { armed: "warn", fired: "faint", expired: "faint", blind: "down", paused: "down" } as const;
@@ -50,13 +51,33 @@ export function alertFigure(
   }
   const drawing = drawings.find(({ id }) => id === alert.drawing);
   if (drawing && "price" in drawing) return { dots, pin: atEdge(projection.y(drawing.price)) };
-  if (drawing?.type === "trendline") {
-    const [from, to] = extension(drawing, projection);
-    const strokes = [{ from, to, color, width: 1.5, dash: DASH }];
-    return { strokes, dots, pin: pin(clipped(from, to, projection)?.[1]) };
+  if (drawing?.type === "plan") {
+    const line = drawing.points[KINDS.plan.lines?.indexOf(alert.part ?? "") ?? 0];
+    return { dots, pin: line && atEdge(projection.y(line.price)) };
+  }
+  if (drawing) {
+    const lines = watchedLines(alert, drawing, scene, projection);
+    const onward = lines.map((line) => extension(line, projection));
+    const strokes = onward.map(([from, to]) => ({ from, to, color, width: 1.5, dash: DASH }));
+    const seen = [...onward, ...lines].map((line) => clipped(...line, projection)).find(Boolean);
+    return { strokes, dots, pin: pin(seen?.[1]) };
   }
   const latest = study?.lines[0]?.values.at(-1) ?? null;
   return { dots, pin: latest === null ? undefined : atEdge(projection.y(latest)) };
+}
+
+/** Price rises into a band by its lower edge. From inside, either edge will do. */
+function watchedLines(
+  { part, direction }: ShownAlert,
+  drawing: Exclude<Drawing, { price: number }>,
+  scene: Scene,
+  projection: Projection,
+): Segment[] {
+  if (drawing.type !== "zone" && drawing.type !== "channel")
+    return [pixels(drawing.points, projection) as Segment];
+  const [upper, lower] = edgesOf(drawing, scene, projection);
+  const edge = part ?? (direction && (direction === "above" ? "lower" : "upper"));
+  return edge ? [edge === "upper" ? upper : lower] : [upper, lower];
 }
 
 function watched({ indicator }: ShownAlert, { studies }: Scene): Study | undefined {

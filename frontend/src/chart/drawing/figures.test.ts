@@ -3,8 +3,9 @@ import type { Fibonacci, Level, Plan, Trendline } from "../../wire";
 import { clipped, hit } from "../canvas/figure";
 import { readout } from "../readout";
 import { DAY, projectionOf, sceneWith, seriesAt, times } from "../samples";
-import { figureOf, type Look, planTexts } from "./figures";
+import { figureOf, planTexts } from "./figures";
 import { Headroom } from "./headroom";
+import type { Look } from "./look";
 import { dragged, pointAt } from "./placing";
 
 const series = seriesAt(times(0, 80));

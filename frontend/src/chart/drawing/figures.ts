@@ -2,33 +2,26 @@
 
 import { day, percent, price } from "../../format";
 import type { Evidence, Fibonacci, Level, Plan, Point, Trendline } from "../../wire";
-import {
-  across,
-  along,
-  box,
-  type Caption,
-  clipped,
-  type Dot,
-  type Figure,
-  type Projection,
-  type XY,
-} from "../canvas/figure";
+import { across, box, type Caption, type Dot, type Figure, type XY } from "../canvas/figure";
 import { faded, type Token } from "../canvas/palette";
-import type { Scene } from "../canvas/scene";
 import { isIntraday } from "../data/clock";
 import { candleTime } from "../data/intervals";
 import { fullText, roundedText } from "../data/prices";
 import { barAt } from "../data/timeline";
-import { type Drawing, NAMES } from "./kinds";
+import { type Drawing, KINDS } from "./kinds";
+import {
+  CAPTION_LIFT,
+  captionAlong,
+  extension,
+  handles,
+  type Look,
+  onCandles,
+  pixels,
+  pointTags,
+} from "./look";
+import { channel, ray, ruler, text, vertical, zone } from "./shapes";
 
-const COLORS: Record<Drawing["type"], Token> = {
-  level: "blue",
-  support: "up",
-  resistance: "down",
-  trendline: "blue",
-  fibonacci: "gray",
-  plan: "text",
-};
+const LEVEL_COLORS: Record<Level["type"], Token> = { level: "blue", support: "up", resistance: "down" };
 const RETRACEMENTS: [ratio: number, color: Token][] = [
   [0, "gray"],
   [0.236, "red"],
@@ -38,59 +31,46 @@ const RETRACEMENTS: [ratio: number, color: Token][] = [
   [0.786, "blue"],
   [1, "gray"],
 ];
-const CAPTION_LIFT = 10;
 /** Touches nearer together than this stack their dates. */
 const DATE_WIDTH = 86;
 /** A plan is made on the newest bar, where there would be no room to see or grab it. */
 const PLAN_LEAST_WIDTH = 160;
 
-export interface Look {
-  scene: Scene;
-  projection: Projection;
-  /** The legend's bottom right corner, which captions keep clear of. */
-  legend: XY;
-  /** Selected, under the mouse or being drawn: it shows its handles. */
-  active: boolean;
-  /** Its touches are marked. */
-  explained: boolean;
-}
+type Painters = { [Type in Drawing["type"]]: (drawing: Drawing & { type: Type }, look: Look) => Figure };
+
+const PAINTERS: Painters = {
+  level,
+  support: level,
+  resistance: level,
+  trendline,
+  fibonacci,
+  plan,
+  zone,
+  ray,
+  channel,
+  vertical,
+  text,
+  ruler,
+};
 
 export function figureOf(drawing: Drawing, look: Look): Figure {
+  const paint = PAINTERS[drawing.type] as (drawing: Drawing, look: Look) => Figure;
   // One that the server has not named yet cannot be grabbed.
-  const id = drawing.id || undefined;
-  switch (drawing.type) {
-    case "level":
-    case "support":
-    case "resistance":
-      return { id, ...level(drawing, look) };
-    case "trendline":
-      return { id, ...trendline(drawing, look) };
-    case "fibonacci":
-      return { id, ...fibonacci(drawing, look) };
-    case "plan":
-      return { id, ...plan(drawing, look) };
-  }
+  return { id: drawing.id || undefined, ...paint(drawing, look) };
 }
 
 export function recordOf({ held, broke }: Evidence): string {
   return `held ${held}, broke ${broke}`;
 }
 
-/** From a trendline's later point on to the pane's right edge. */
-export function extension({ points }: Trendline, projection: Projection): [from: XY, to: XY] {
-  const [start, end] = pixels(points, projection).toSorted((a, b) => a.x - b.x) as [XY, XY];
-  const reaches = end.x > start.x && end.x < projection.width;
-  return [end, reaches ? along(start, end, (projection.width - start.x) / (end.x - start.x)) : end];
-}
-
 function level(drawing: Level, look: Look): Figure {
   const { scene, projection, legend, active } = look;
   const { evidence, label, type } = drawing;
-  const color = scene.palette[COLORS[type]];
+  const color = scene.palette[LEVEL_COLORS[type]];
   const y = projection.y(drawing.price);
   const half = evidence?.half_width ?? 0;
   const [top, bottom] = [projection.y(drawing.price + half), projection.y(drawing.price - half)];
-  const name = label ?? (type === "level" ? null : NAMES[type]);
+  const name = label ?? (type === "level" ? null : KINDS[type].name);
   const text = [name, evidence && recordOf(evidence)].filter(Boolean).join(" · ");
   const captionY = y - CAPTION_LIFT;
   const x = captionY - CAPTION_LIFT < legend.y ? Math.min(legend.x, projection.width) : 4;
@@ -112,26 +92,19 @@ function level(drawing: Level, look: Look): Figure {
 
 function trendline(drawing: Trendline, look: Look): Figure {
   const { scene, projection, active } = look;
-  const color = scene.palette[COLORS.trendline];
+  const color = scene.palette.blue;
   const [start, end] = pixels(drawing.points, projection) as [XY, XY];
-  const [from, to] = extension(drawing, projection);
+  const [from, to] = extension([start, end], projection);
   const text = [drawing.label, look.explained && drawing.evidence && recordOf(drawing.evidence)]
     .filter(Boolean)
     .join(" · ");
-  const seen = text ? (clipped(start, end, projection) ?? clipped(from, to, projection)) : null;
-  const middle = seen && along(...seen, 0.5);
   const touched = touches(drawing.evidence, color, look);
-  // Above a falling line the room is to the right, and above a rising one to the left.
-  const align = (end.y - start.y) * (end.x - start.x) > 0 ? "left" : "right";
   return {
     strokes: [
       { from: start, to: end, color, width: active ? 2.5 : 1.75, grip: "whole" },
       { from, to, color: faded(color, active ? 0.9 : 0.6), width: 1, grip: "whole" },
     ],
-    captions: [
-      ...(middle ? [{ text, x: middle.x, y: middle.y - CAPTION_LIFT, color, align } as const] : []),
-      ...touched.captions,
-    ],
+    captions: [...captionAlong([start, end], text, color, projection), ...touched.captions],
     dots: [...(active ? handles([start, end], color) : []), ...touched.dots],
     tags: active ? pointTags(drawing.points, color, look) : [],
   };
@@ -143,7 +116,7 @@ function fibonacci(drawing: Fibonacci, look: Look): Figure {
   const [start, end] = pixels(onCandles(drawing.points, scene), projection) as [XY, XY];
   const [left, right] = [Math.min(start.x, end.x), Math.max(start.x, end.x)];
   if (left > projection.width) return {};
-  const gray = scene.palette[COLORS.fibonacci];
+  const gray = scene.palette.gray;
   // Prices first, then pixels: on a log axis the levels are not evenly placed.
   const levels = RETRACEMENTS.map(([ratio, token]) => {
     const value = second.price + (first.price - second.price) * ratio;
@@ -265,26 +238,4 @@ function touches(
     return { x, y: clear, text: day(time, zone), color, align: "center" };
   });
   return { dots: places.map((place) => ({ ...place, color })), captions };
-}
-
-/** Not for a trendline's ends: it must run where the server reads it, or its alerts would fire off the line. */
-function onCandles(points: readonly Point[], scene: Scene): Point[] {
-  return points.map((point) => ({ ...point, time: candleTime(scene, point.time) }));
-}
-
-function pixels(points: readonly Point[], projection: Projection): XY[] {
-  return points.map((point) => ({ x: projection.x(point.time), y: projection.y(point.price) }));
-}
-
-function handles(places: XY[], color: string): Dot[] {
-  return places.map((place, grip) => ({ ...place, color, grip }));
-}
-
-function pointTags(points: readonly Point[], color: string, { scene, projection }: Look) {
-  const { decimals } = scene.series.quote;
-  return points.map((point) => ({
-    y: projection.y(point.price),
-    color,
-    text: fullText(point.price, decimals),
-  }));
 }

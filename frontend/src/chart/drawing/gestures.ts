@@ -3,7 +3,7 @@
 import type { Point } from "../../wire";
 import { distance, type Figure, type Grip, type Hit, hit, type Projection, type XY } from "../canvas/figure";
 import type { Scene } from "../canvas/scene";
-import { callToMove, type Drawing, drafted, isPossible, isWhole, type Pen } from "./kinds";
+import { callToMove, type Drawing, isPossible, isWhole } from "./kinds";
 import { dragged, type Placing, pointAt } from "./placing";
 import { PointerMemory } from "./pointer";
 import type { Sketch } from "./sketch";
@@ -96,7 +96,8 @@ export class Gestures {
     this.pointer.press(exactPoint(contact));
     if (sketch.pen.value) {
       this.press = { ...begun, kind: "draw" };
-      this.stretch(sketch.pen.value, contact);
+      this.reach(contact);
+      sketch.begin();
       return;
     }
     const found = this.hit(contact);
@@ -119,15 +120,14 @@ export class Gestures {
     const pen = this.sketch.pen.value;
     this.pointer.move(exactPoint(contact), event.timeStamp);
     if (!pen) this.sketch.hoveredId.value = this.hit(contact)?.id ?? null;
-    else if (this.start() || (pen !== "trendline" && pen !== "fibonacci")) this.stretch(pen, contact);
-    else this.sketch.aim.value = pointAt(contact.placing, contact.at);
+    else this.reach(contact);
   }
 
   private leave(event: PointerEvent): void {
     this.pointer.leave(event.timeStamp);
     this.sketch.hoveredId.value = null;
     this.sketch.aim.value = null;
-    if (!this.press && !this.start()) this.sketch.draft.value = null;
+    if (!this.press && !this.sketch.chosen.value.length) this.sketch.draft.value = null;
   }
 
   private carry(contact: Contact): void {
@@ -135,7 +135,7 @@ export class Gestures {
     if (!press) return;
     press.moved ||= distance(press.from, contact.at) > contact.slop;
     if (!press.moved) return;
-    if (press.kind === "draw" && sketch.pen.value) this.stretch(sketch.pen.value, contact);
+    if (press.kind === "draw") this.reach(contact);
     if (press.kind === "drag") {
       const draft = dragged(contact.placing, press.drawing, press.grip, press.from, contact.at);
       if (isWhole(draft) && isPossible(draft, contact.placing.scene.series)) sketch.draft.value = draft;
@@ -148,8 +148,7 @@ export class Gestures {
     this.press = null;
     if (press?.kind === "pan" && !press.moved) sketch.selectedId.value = press.over;
     if (!press || !draft) return;
-    // After a first click a line has no length yet, so it waits for the second.
-    if (press.kind === "draw" && isWhole(draft)) void sketch.draw(draft);
+    if (press.kind === "draw") sketch.settle();
     if (press.kind === "drag") {
       const changed = JSON.stringify(callToMove(draft)) !== JSON.stringify(callToMove(press.drawing));
       if (changed) void sketch.move(draft);
@@ -157,18 +156,8 @@ export class Gestures {
     }
   }
 
-  /** The first point of the line being drawn. */
-  private start(): Point | null {
-    const draft = this.sketch.draft.value;
-    return draft && "points" in draft ? draft.points[0] : null;
-  }
-
-  private stretch(pen: Pen, { placing, at }: Contact): void {
-    const end = pointAt(placing, at);
-    const draft = drafted(pen, this.start() ?? end, end);
-    if (!isPossible(draft, placing.scene.series)) return;
-    this.sketch.aim.value = null;
-    this.sketch.draft.value = draft;
+  private reach({ placing, at }: Contact): void {
+    this.sketch.reach(pointAt(placing, at), placing.scene.series);
   }
 
   private hit({ at, reach }: Contact): Hit | null {

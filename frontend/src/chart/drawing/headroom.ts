@@ -3,7 +3,7 @@
 import type { Scene } from "../canvas/scene";
 import { barAt } from "../data/timeline";
 import { alertsOn } from "./alerts";
-import { pricesOf } from "./kinds";
+import { KINDS, pricesOf } from "./kinds";
 
 /** How far outside the bars a line may lie, in multiples of their own range. */
 const REACH_OF_NEW = 3;
@@ -50,7 +50,7 @@ export class Headroom {
 }
 
 function linesOf({ chart }: Scene): Map<string, number[]> {
-  const drawn = chart.drawings.filter(({ type }) => type !== "trendline");
+  const drawn = chart.drawings.filter(({ type }) => !KINDS[type].sloped && type !== "vertical");
   const lines = new Map(drawn.map((drawing) => [drawing.id, pricesOf(drawing)]));
   for (const { id, price, indicator } of alertsOn(chart))
     if (price !== undefined && !indicator) lines.set(id, [price]);

@@ -1,4 +1,4 @@
-/** What can be drawn by hand, and the one tool call that each finished gesture makes. */
+/** What can be drawn, and the one tool call that each finished gesture makes. `figures.ts` has the painters. */
 
 import type { Point, Series, ShownChart } from "../../wire";
 
@@ -6,33 +6,80 @@ export type Drawing = ShownChart["drawings"][number];
 export type Pen = Exclude<Drawing["type"], "plan">;
 export type Call = [name: string, args: Record<string, unknown>];
 
-export const NAMES: Record<Drawing["type"], string> = {
-  level: "Level",
-  support: "Support",
-  resistance: "Resistance",
-  trendline: "Trendline",
-  fibonacci: "Fibonacci",
-  plan: "Trade plan",
+interface Kind {
+  name: string;
+  /** With Alt, it picks the pen. Plain letters go to the command line. */
+  key?: string;
+  /** What each click chooses, in order. */
+  steps: string[];
+  /** It has a price, and no points. */
+  priceOnly?: boolean;
+  /** What must differ between its first two points. */
+  apart?: (keyof Point)[];
+  /** Its lines that an alert or a formula can read. An only line has no name. */
+  lines?: string[];
+  /** It runs where the server reads it, between bars too, or its alerts would fire off the line. */
+  sloped?: boolean;
+  /** It is drawn by `draw_shape`. */
+  shape?: boolean;
+}
+
+const PRICE = { steps: ["its price"], lines: [""], priceOnly: true };
+const ENDS = ["its first point", "its second point"];
+const EDGES = ["upper", "lower"];
+const SLOPED = { steps: ENDS, apart: ["time"], lines: [""], sloped: true } satisfies Partial<Kind>;
+
+export const KINDS: Record<Drawing["type"], Kind> = {
+  trendline: { name: "Trendline", key: "T", ...SLOPED },
+  level: { name: "Level", key: "H", ...PRICE },
+  support: { name: "Support", key: "S", ...PRICE },
+  resistance: { name: "Resistance", key: "R", ...PRICE },
+  fibonacci: { name: "Fibonacci", key: "F", steps: ENDS, apart: ["time", "price"] },
+  zone: {
+    name: "Zone",
+    key: "B",
+    steps: ["a corner", "the opposite corner"],
+    apart: ["time", "price"],
+    lines: EDGES,
+    shape: true,
+  },
+  ray: { name: "Ray", key: "Y", ...SLOPED, shape: true },
+  channel: {
+    name: "Channel",
+    key: "L",
+    ...SLOPED,
+    steps: [...ENDS, "a point on its other side"],
+    lines: EDGES,
+    shape: true,
+  },
+  vertical: { name: "Vertical line", key: "V", steps: ["its bar"], shape: true },
+  text: { name: "Text", key: "X", steps: ["its place"], shape: true },
+  ruler: { name: "Ruler", key: "M", steps: ["where the move starts", "where it ends"], shape: true },
+  plan: { name: "Trade plan", steps: [], lines: ["entry", "stop", "target"] },
 };
 
-/** Each with the key that, with Alt, picks it. Plain letters go to the command line. */
-export const PENS: [Pen, string][] = [
-  ["trendline", "T"],
-  ["level", "H"],
-  ["support", "S"],
-  ["resistance", "R"],
-  ["fibonacci", "F"],
-];
+export const PENS = Object.keys(KINDS).filter((type) => type !== "plan") as Pen[];
+/** What a new text says until its own words are typed. */
+export const NEW_TEXT = "Text";
 
 export function pricesOf(drawing: Drawing): number[] {
   return "price" in drawing ? [drawing.price] : drawing.points.map((point) => point.price);
 }
 
-/** A drawing that the server has yet to give an id. A level needs only `end`. */
-export function drafted(pen: Pen, start: Point, end: Point): Drawing {
-  const common = { id: "", label: null, author: "user" } as const;
-  if (pen !== "trendline" && pen !== "fibonacci") return { ...common, type: pen, price: end.price };
-  return { ...common, type: pen, points: [start, end] };
+/** Each line of a drawing as a formula or an alert names it, with words for it. */
+export function linesOf(drawing: Drawing): { line: string; part: string }[] {
+  return (KINDS[drawing.type].lines ?? []).map((part) => ({
+    line: part ? `${drawing.id}.${part}` : drawing.id,
+    part,
+  }));
+}
+
+/** A drawing that the server has yet to give an id. Points still to be chosen lie on the last that has been. */
+export function drafted(pen: Pen, ...chosen: Point[]): Drawing {
+  const common = { id: "", label: pen === "text" ? NEW_TEXT : null, author: "user", type: pen };
+  const last = chosen.at(-1) as Point;
+  const points = KINDS[pen].steps.map((_, n) => chosen[n] ?? last);
+  return { ...common, ...(KINDS[pen].priceOnly ? { price: last.price } : { points }) } as Drawing;
 }
 
 /** Lines go below zero only where the price has. */
@@ -43,25 +90,33 @@ export function isPossible(drawing: Drawing, { low }: Series): boolean {
   );
 }
 
-/** A trendline needs two times, and a retracement two prices as well. */
+/** Whether its first two points leave it anything to show. */
 export function isWhole(drawing: Drawing): boolean {
   if ("price" in drawing || drawing.type === "plan") return true;
   const [start, end] = drawing.points;
-  return start.time !== end.time && (drawing.type === "trendline" || start.price !== end.price);
+  if (!end) return true;
+  const { apart = [] } = KINDS[drawing.type];
+  return !isSame(start, end) && apart.every((axis) => start[axis] !== end[axis]);
+}
+
+export function isSame(one: Point, other: Point): boolean {
+  return one.time === other.time && one.price === other.price;
 }
 
 /** A line runs from its earlier point, whichever end it was drawn or dragged from. */
 export function inTimeOrder(drawing: Drawing): Drawing {
-  if (drawing.type !== "trendline" && drawing.type !== "fibonacci") return drawing;
-  const [start, end] = drawing.points;
-  return start.time <= end.time ? drawing : { ...drawing, points: [end, start] };
+  if ("price" in drawing || !(KINDS[drawing.type].sloped || drawing.type === "fibonacci")) return drawing;
+  const [start, end = start, ...rest] = drawing.points;
+  return start.time <= end.time ? drawing : ({ ...drawing, points: [end, start, ...rest] } as Drawing);
 }
 
 export function callToDraw(drawing: Drawing): Call {
   if (drawing.type === "level") return ["mark_price_level", { price: drawing.price }];
   if ("price" in drawing) return ["mark_support_resistance", { price: drawing.price, type: drawing.type }];
-  const [start, end] = drawing.points;
-  if (drawing.type === "trendline") {
+  const { type, points, label } = drawing;
+  if (KINDS[type].shape) return ["draw_shape", { type, points, label }];
+  const [start, end = start] = points;
+  if (type === "trendline") {
     const prices = { start_price: start.price, end_price: end.price };
     return ["draw_trendline", { ...prices, start_time: start.time, end_time: end.time }];
   }

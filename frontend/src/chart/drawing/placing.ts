@@ -6,7 +6,7 @@ import type { Scene } from "../canvas/scene";
 import { candleTime } from "../data/intervals";
 import { rounded } from "../data/prices";
 import { nearestRow, timeAt } from "../data/timeline";
-import type { Drawing } from "./kinds";
+import { type Drawing, KINDS } from "./kinds";
 
 /** Bars narrower than a pointer can aim at are searched this far to each side. */
 const SNAP_SIDEWAYS = 4;
@@ -64,13 +64,15 @@ export function dragged(placing: Placing, drawing: Drawing, grip: Grip, from: XY
   }
   const bars = Math.round(dx / projection.spacing);
   const points = mapped(drawing.points, (point, index) => {
-    const x = projection.x(drawing.type === "trendline" ? point.time : candleTime(scene, point.time));
+    const x = projection.x(KINDS[drawing.type].sloped ? point.time : candleTime(scene, point.time));
+    if ("full_width" in drawing && drawing.full_width)
+      return grip === "whole" || grip === index ? { ...point, price: lifted(point.price) } : point;
     if (grip !== "whole")
       return grip === index ? pointAt(placing, { x: x + dx, y: carried(point.price) }) : point;
     const time = bars ? timeAt(scene.series, projection.position(x) + bars) : point.time;
-    return { time, price: lifted(point.price) };
+    return { time, price: drawing.type === "vertical" ? point.price : lifted(point.price) };
   });
-  return drawing.type === "trendline" ? { ...drawing, points, evidence: null } : { ...drawing, points };
+  return { ...drawing, points, ...(drawing.type === "trendline" && { evidence: null }) } as Drawing;
 }
 
 function mapped<Points extends Point[]>(

@@ -1,8 +1,20 @@
 /** The server's drawings with the user's unfinished edits laid over them. */
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Point, ShownChart } from "../../wire";
-import { type Call, callToDraw, callToMove, type Drawing, inTimeOrder, type Pen } from "./kinds";
+import type { Point, Series, ShownChart } from "../../wire";
+import {
+  type Call,
+  callToDraw,
+  callToMove,
+  type Drawing,
+  drafted,
+  inTimeOrder,
+  isPossible,
+  isSame,
+  isWhole,
+  KINDS,
+  type Pen,
+} from "./kinds";
 
 /** Rejects if the call is refused, and has then told the user why. */
 export type CallTool = (
@@ -24,8 +36,11 @@ export class Sketch {
   readonly hoveredId = signal<string | null>(null);
   /** What is being drawn or dragged now. */
   readonly draft = signal<Drawing | null>(null);
-  /** Where a two-point drawing would start. */
+  /** Where a drawing of several points would start. */
   readonly aim = signal<Point | null>(null);
+  /** The points of the drawing in hand that have been placed, and the one that is being. */
+  readonly chosen = signal<readonly Point[]>([]);
+  private tip: Point | null = null;
 
   private readonly saved = signal<readonly Drawing[]>([]);
   /** The socket may be slower than a call's answer, so an edit stays until the state that holds it arrives. */
@@ -81,14 +96,50 @@ export class Sketch {
       this.pen.value = pen;
       this.draft.value = null;
       this.aim.value = null;
+      this.chosen.value = [];
+      this.tip = null;
       if (pen) this.selectedId.value = null;
     });
+  }
+
+  /** Takes the pen to a point. */
+  reach(point: Point, series: Series): void {
+    const [pen, chosen] = [this.pen.value, this.chosen.value];
+    if (!pen) return;
+    const draft = drafted(pen, ...chosen, point);
+    if (!isPossible(draft, series)) return;
+    const waiting = !chosen.length && KINDS[pen].steps.length > 1;
+    this.tip = point;
+    batch(() => {
+      this.aim.value = waiting ? point : null;
+      this.draft.value = waiting ? null : draft;
+    });
+  }
+
+  /** A first point is placed as the press begins, so that a drag can go on to the second. */
+  begin(): void {
+    const [pen, start] = [this.pen.value, this.aim.value];
+    if (!pen || !start) return;
+    batch(() => {
+      this.chosen.value = [start];
+      this.draft.value = drafted(pen, start);
+      this.aim.value = null;
+    });
+  }
+
+  /** Places the point that the pen is at, unless it is still on the last. The final one finishes the drawing. */
+  settle(): void {
+    const [draft, chosen, tip] = [this.draft.value, this.chosen.value, this.tip];
+    if (!draft || !tip || !isWhole(draft) || chosen.some((point) => isSame(point, tip))) return;
+    if (chosen.length + 1 < KINDS[draft.type].steps.length) this.chosen.value = [...chosen, tip];
+    else void this.draw(draft);
   }
 
   /** When another chart becomes the active one. The pen goes there too, so it stays in hand. */
   letGo(): void {
     batch(() => {
       this.draft.value = null;
+      this.chosen.value = [];
       this.selectedId.value = null;
     });
   }
@@ -109,7 +160,7 @@ export class Sketch {
   }
 
   async move(draft: Drawing): Promise<void> {
-    const drawing = draft.type === "trendline" ? inTimeOrder(draft) : draft;
+    const drawing = KINDS[draft.type].sloped ? inTimeOrder(draft) : draft;
     await this.send(drawing.id, drawing, callToMove(drawing));
   }
 

@@ -1,9 +1,12 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../../controls/IconButton";
+import { day } from "../../format";
+import type { Scene } from "../canvas/scene";
 import type { Controller } from "../controller";
 import { fullText } from "../data/prices";
 import { recordOf } from "../drawing/figures";
-import { type Drawing, NAMES, pricesOf } from "../drawing/kinds";
+import { type Drawing, KINDS, NEW_TEXT, pricesOf } from "../drawing/kinds";
+import { rulerText } from "../drawing/shapes";
 import type { Sketch } from "../drawing/sketch";
 
 const LABEL_LIMIT = 200;
@@ -14,30 +17,30 @@ export function SelectionBar({ chart }: { chart: Controller }) {
   const [scene, drawing, pen] = [chart.scene.value, sketch.selected.value, sketch.pen.value];
   if (!scene) return null;
   if (pen) {
-    const second = sketch.draft.value !== null;
-    const twoPoints = pen === "trendline" || pen === "fibonacci";
+    const { name, steps } = KINDS[pen];
     return (
       <p class="chart-hint" role="status">
-        {NAMES[pen]}: choose {twoPoints ? `its ${second ? "second" : "first"} point` : "its price"}
+        {name}: choose {steps[sketch.chosen.value.length]}
       </p>
     );
   }
   if (!drawing) return null;
 
   const { id, type } = drawing;
-  const prices = pricesOf(drawing).map((price) => fullText(price, scene.series.quote.decimals));
   const evidence = "evidence" in drawing ? drawing.evidence : null;
   const alert = scene.chart.alerts.find((other) => other.drawing === id);
-  const alertName = alert ? "Remove the alert on this line" : "Alert when price crosses this line";
+  const [noun, verb] =
+    type === "zone" || type === "channel" ? [type, "reaches an edge of"] : ["line", "crosses"];
+  const alertName = alert ? `Remove the alert on this ${noun}` : `Alert when price ${verb} this ${noun}`;
   return (
     <div class="chart-selection" role="toolbar" aria-label="Selected drawing">
-      <span class="selection-name">{NAMES[type]}</span>
+      <span class="selection-name">{KINDS[type].name}</span>
       <span class="selection-facts number muted">
-        {prices.join(type === "plan" ? " / " : " → ")}
+        {factsOf(drawing, scene)}
         {evidence && ` · ${recordOf(evidence)}`}
       </span>
       <LabelField key={`${id} ${drawing.label}`} drawing={drawing} sketch={sketch} />
-      {type !== "plan" && type !== "fibonacci" && (
+      {type !== "plan" && KINDS[type].lines && (
         <IconButton
           icon="bell"
           label={alertName}
@@ -58,6 +61,13 @@ export function SelectionBar({ chart }: { chart: Controller }) {
   );
 }
 
+function factsOf(drawing: Drawing, scene: Scene): string {
+  if (drawing.type === "ruler") return rulerText(drawing, scene);
+  if (drawing.type === "vertical") return drawing.day ? day(Date.parse(drawing.day) / 1000) : "";
+  const prices = pricesOf(drawing).map((price) => fullText(price, scene.series.quote.decimals));
+  return drawing.type === "plan" ? prices.join(" / ") : prices.slice(0, 2).join(" → ");
+}
+
 /** Saves once, when it loses the focus. A click on another drawing removes it first, so that counts too. */
 function LabelField({ drawing, sketch }: { drawing: Drawing; sketch: Sketch }) {
   const typed = useRef<string | null>(null);
@@ -68,8 +78,15 @@ function LabelField({ drawing, sketch }: { drawing: Drawing; sketch: Sketch }) {
     if (text !== null) void sketch.relabel(drawing.id, text);
   };
   useEffect(() => () => save.current(), []);
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (drawing.type !== "text" || drawing.label !== NEW_TEXT) return;
+    field.current?.focus();
+    field.current?.select();
+  }, []);
   return (
     <input
+      ref={field}
       class="input"
       aria-label="Label"
       placeholder="Add a label"

@@ -1,10 +1,13 @@
 import { useEffect } from "preact/hooks";
 import { IconButton } from "../../controls/IconButton";
+import { Menu } from "../../controls/Menu";
 import { REPEATS } from "../../controls/presses";
+import { Icon } from "../../Icon";
 import type { Controller } from "../controller";
-import { NAMES, PENS, type Pen } from "../drawing/kinds";
+import { KINDS, PENS, type Pen } from "../drawing/kinds";
 
-export function Toolbar({ chart }: { chart: Controller }) {
+/** When `compact`, the shapes share one menu. */
+export function Toolbar({ chart, compact }: { chart: Controller; compact: boolean }) {
   const { sketch } = chart;
   const held = sketch.pen.value;
   const toggle = (pen: Pen) => sketch.choose(sketch.pen.value === pen ? null : pen);
@@ -12,7 +15,7 @@ export function Toolbar({ chart }: { chart: Controller }) {
   useEffect(() => {
     const pick = (event: KeyboardEvent) => {
       // On a Mac, Alt changes `key` to another character, so the key is known by its place.
-      const [pen] = PENS.find(([, key]) => event.code === `Key${key}`) ?? [];
+      const pen = PENS.find((each) => event.code === `Key${KINDS[each].key}`);
       if (!pen || !event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]"))
         return;
       event.preventDefault();
@@ -21,6 +24,15 @@ export function Toolbar({ chart }: { chart: Controller }) {
     window.addEventListener("keydown", pick);
     return () => window.removeEventListener("keydown", pick);
   }, [sketch]);
+  useArrows(chart);
+
+  const tucked = compact ? PENS.filter((pen) => KINDS[pen].shape) : [];
+  const items = tucked.map((pen) => ({
+    label: KINDS[pen].name,
+    icon: pen,
+    chosen: held === pen,
+    run: () => sketch.choose(pen),
+  }));
 
   return (
     <div class="chart-tools" role="toolbar" aria-label="Drawing tools">
@@ -31,16 +43,21 @@ export function Toolbar({ chart }: { chart: Controller }) {
         aria-pressed={!held}
         onClick={() => sketch.choose(null)}
       />
-      {PENS.map(([pen, key]) => (
+      {PENS.filter((pen) => !tucked.includes(pen)).map((pen) => (
         <IconButton
           key={pen}
           icon={pen}
-          label={NAMES[pen]}
-          shortcut={`Alt+${key}`}
+          label={KINDS[pen].name}
+          shortcut={`Alt+${KINDS[pen].key}`}
           aria-pressed={held === pen}
           onClick={() => toggle(pen)}
         />
       ))}
+      {compact && (
+        <Menu label="More drawings" items={items}>
+          <Icon name={tucked.find((pen) => pen === held) ?? "more"} />
+        </Menu>
+      )}
       <hr />
       <IconButton
         icon="magnet"
@@ -66,4 +83,26 @@ export function Toolbar({ chart }: { chart: Controller }) {
       />
     </div>
   );
+}
+
+/** A pen takes the arrows even from an empty command line. A selection has them only from the chart itself. */
+function useArrows({ arrows, sketch }: Controller): void {
+  useEffect(() => {
+    const listening = new AbortController();
+    const options = { capture: true, signal: listening.signal };
+    const down = (event: KeyboardEvent) => {
+      const target = event.target as HTMLInputElement;
+      if (event.altKey || event.ctrlKey || event.metaKey || target.closest("dialog, [popover]")) return;
+      const isField = target.matches("input, textarea, select");
+      const onChart = !isField && (target === document.body || target.closest(".chart"));
+      const borrowed = sketch.pen.value && isField && !target.value;
+      if (!(onChart || borrowed) || !arrows.down(event)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (borrowed) target.blur();
+    };
+    window.addEventListener("keydown", down, options);
+    window.addEventListener("keyup", (event) => arrows.up(event), options);
+    return () => listening.abort();
+  }, [arrows]);
 }
