@@ -33,14 +33,16 @@ def test_every_shape_is_drawn_by_mouse_and_one_by_keyboard(page, files_server):
         eventually(lambda places=places: chart.handles() == near(*places))
     expect(page.get_by_role("textbox", name="Label")).to_be_focused()
     page.keyboard.type("Gap fill\n")
-    *_, ruler, _ = chart.drawings_when(lambda drawings: drawings[-1]["label"] == "Gap fill")
+    zone, *_, ruler, _ = chart.drawings_when(lambda drawings: drawings[-1]["label"] == "Gap fill")
     measured = chart.call("move_drawing", id=ruler["id"], points=[{}, {}])["text"]
-    _, share, bars = (next(text for text in chart.texts() if " bars · " in text)).replace(" · ", " ").split()[:3]
+    _, share, bars = (
+        (next(text for text in chart.texts() if " bars · " in text)).replace(" · ", " ").split()[:3]
+    )
     assert f"or {share.strip('(+)')}, in {bars} daily bars" in measured
 
     x, y = chart.at(0.2, 0.7)
     chart.drag((x, y), (x, y - 30))
-    eventually(lambda: chart.changes[-1] == "move_drawing")
+    chart.drawings_when(lambda drawings: drawings[0] != zone)
     chart.button("Alert when price reaches an edge of this zone").click()
     expect(page.locator(".alert-pin")).to_be_visible()
     page.keyboard.press("Delete")

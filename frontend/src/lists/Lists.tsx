@@ -97,6 +97,10 @@ export function PhoneTabs() {
           {name === "alerts" && <UnreadCount />}
         </button>
       ))}
+      <button type="button" aria-haspopup="dialog" onClick={SHORTCUTS.notes.run}>
+        <Icon name="note" size={20} />
+        Notes
+      </button>
     </nav>
   );
 }

@@ -41,7 +41,9 @@ export function Toolbar() {
       />
       {!phone.value && <Opener icon="scan" label="Scan" open={SHORTCUTS.scan.run} />}
       <Opener icon="bell" label="Alert" open={SHORTCUTS.alert.run} />
-      <Opener icon="note" label="Notes" open={SHORTCUTS.notes.run} />
+      {!phone.value && (
+        <IconButton icon="note" label="Notes" shortcut={SHORTCUTS.notes.keys} onClick={SHORTCUTS.notes.run} />
+      )}
       <RecentCommands />
       <IconButton
         icon="undo"
