@@ -425,7 +425,7 @@ export interface NotesFile {
 
 export interface OpenPlans {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   plans: PlanRow[];
 }
 
