@@ -14,8 +14,10 @@ import { Icon } from "./Icon";
 import { IndicatorSettings } from "./indicators/IndicatorSettings";
 import { IndicatorsDialog } from "./indicators/IndicatorsDialog";
 import { dialog, panelOpen, phone, sheet, shownList } from "./layout";
+import { SetupsDialog } from "./layouts/SetupsDialog";
 import { ListDialog, RenameDialog } from "./lists/ListDialog";
 import { Lists, PhoneTabs } from "./lists/Lists";
+import { NotesDialog } from "./notes/NotesDialog";
 import { ScanDialog } from "./scans/ScanDialog";
 import { ScanPanel } from "./scans/ScanPanel";
 import { screen } from "./scans/scan";
@@ -102,6 +104,10 @@ function Dialogs() {
       return <FilesDialog dropped={open.dropped} />;
     case "history":
       return <HistoryCard call={open.call} large />;
+    case "setups":
+      return <SetupsDialog />;
+    case "notes":
+      return <NotesDialog {...open} />;
     case "help":
       return <HelpDialog />;
   }

@@ -19,6 +19,8 @@ export type OpenDialog =
   | { name: "rename"; list: string }
   | { name: "files"; dropped: File[] }
   | { name: "history"; call: ToolCall }
+  | { name: "setups" }
+  | { name: "notes"; search?: string; symbol?: string; pinned?: string[] }
   | { name: "help" };
 
 export const dialog = signal<OpenDialog | null>(null);

@@ -1,7 +1,7 @@
 // Written by `make generate` from the server's models. Do not edit.
 
 export interface About {
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   real_prices_on_offer: boolean;
   model: string | null;
   examples: string[];
@@ -44,7 +44,7 @@ export interface AlertsFrame {
 
 export interface Armed {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   id: string;
   symbol: string | null;
   list: string | null;
@@ -58,7 +58,7 @@ export interface Armed {
 
 export interface Backtest {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   entry: string;
   exit: string | null;
   stop_percent: number | null;
@@ -87,7 +87,7 @@ export interface Backtest {
 
 export interface Brief {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   rows: BriefRow[];
   failed: Failure[];
 }
@@ -111,6 +111,47 @@ export interface CatalogueEntry {
   pane: "price" | "own";
   formula: string;
   settings: SettingField[];
+}
+
+export interface Channel {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "channel";
+  points: [Point, Point, Point];
+}
+
+export interface Chart {
+  symbol: string;
+  timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
+  interval: string;
+  style: "candles" | "bars" | "line" | "area" | "heikin_ashi";
+  scale: "linear" | "log";
+  span: Span | null;
+  indicators: Indicator[];
+  compare: string[];
+}
+
+export interface ChartContents {
+  symbol: string;
+  timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
+  interval: string;
+  style: "candles" | "bars" | "line" | "area" | "heikin_ashi";
+  scale: "linear" | "log";
+  span: Span | null;
+  indicators: Indicator[];
+  compare: string[];
+  alerts: ShownAlert[];
+  highlight: Highlight | null;
+  explained: string | null;
+  simulated: boolean;
+  drawings: (Level | Trendline | Fibonacci | Plan | Zone | Ray | Channel | Vertical | TextMark | Ruler)[];
+}
+
+export interface ChartInView {
+  span?: Span | null;
+  pointer?: Point | null;
+  selected?: string | null;
 }
 
 export interface Checked {
@@ -205,7 +246,7 @@ export interface Exchange {
 
 export interface Extremes {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   high?: Point | null;
   low?: Point | null;
@@ -238,18 +279,25 @@ export interface Firing {
 
 export interface FollowFrame {
   type: "follow";
-  series: SeriesRequest;
+  series: SeriesRequest | null;
+  chart?: number;
 }
 
 export interface FoundBars {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   interval: string;
   formula: string;
   count: number;
   times: number[];
   timezone: string;
+}
+
+export interface FoundNotes {
+  text: string;
+  notes: Note[];
+  count: number;
 }
 
 export interface Half {
@@ -281,6 +329,7 @@ export interface Highlight {
   shadings: Shading[];
   came_from: View | null;
   went_to: View | null;
+  chart: number;
 }
 
 export interface Imported {
@@ -331,6 +380,7 @@ export interface Listing {
 export interface LiveFrame {
   type: "live";
   series: Series;
+  chart: number;
 }
 
 export interface MarkedBars {
@@ -351,10 +401,32 @@ export interface Match {
 
 export interface News {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   notice: string;
   headlines: Headline[];
+}
+
+export interface Note {
+  id: string;
+  symbol: string;
+  simulated: boolean;
+  time: number;
+  text: string;
+  price: number | null;
+  priced_at: number | null;
+}
+
+export interface NotesFile {
+  text: string;
+  url: string;
+  count: number;
+}
+
+export interface OpenPlans {
+  text: string;
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
+  plans: PlanRow[];
 }
 
 export interface PastTrade {
@@ -376,7 +448,7 @@ export interface Path {
 
 export interface Performance {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   since: number;
   until: number;
@@ -402,6 +474,22 @@ export interface Plan {
   reward_amount?: number | null;
   currency?: string | null;
   unit?: string | null;
+}
+
+export interface PlanRow {
+  symbol: string;
+  id: string;
+  side: "long" | "short";
+  entry: number;
+  stop: number;
+  target: number;
+  shares: number | null;
+  price: number | null;
+  decimals: number;
+  to_entry_percent: number | null;
+  to_stop_percent: number | null;
+  to_target_percent: number | null;
+  past: string | null;
 }
 
 export interface Plot {
@@ -484,11 +572,20 @@ export interface Quote {
   currency: string | null;
   decimals: number;
   as_of: number;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   status: "live" | "closed" | "stale" | "simulated" | "file";
   opens_at: number | null;
   delayed: boolean;
   dated: string | null;
+  one_exchange: boolean;
+}
+
+export interface Ray {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "ray";
+  points: [Point, Point];
 }
 
 export interface Record {
@@ -525,7 +622,7 @@ export interface Reply {
   chart_state: ShownChart;
   tools_used: string[];
   session_id: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   transcript?: string | null;
 }
 
@@ -546,7 +643,7 @@ export interface ReplyFrame {
   chart_state: ShownChart;
   tools_used: string[];
   session_id: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   transcript?: string | null;
   type: "reply";
 }
@@ -559,7 +656,7 @@ export interface Return {
 
 export interface Returns {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   by: "day" | "week" | "month" | "quarter" | "year" | "month_of_year" | "weekday";
   interval: string;
@@ -572,9 +669,17 @@ export interface Returns {
   months: Return[];
 }
 
+export interface Ruler {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "ruler";
+  points: [Point, Point];
+}
+
 export interface Screen {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   list: string;
   interval: string;
   formula: string | null;
@@ -591,7 +696,7 @@ export interface Screen {
 export interface Series {
   symbol: string;
   interval: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   as_of: number;
   stale: boolean;
   timezone: string;
@@ -624,7 +729,7 @@ export interface SeriesRequest {
   span?: Span | null;
   indicators?: Indicator[];
   compare?: string[];
-  drawings?: (Level | Trendline | Fibonacci | Plan)[];
+  drawings?: (Level | Trendline | Fibonacci | Plan | Zone | Ray | Channel | Vertical | TextMark | Ruler)[];
   scale?: "linear" | "log";
   reach?: number | null;
   reach_ahead?: number | null;
@@ -654,6 +759,7 @@ export interface ShownAlert {
   price?: number;
   indicator?: Indicator;
   drawing?: string;
+  part?: string;
 }
 
 export interface ShownChart {
@@ -666,13 +772,18 @@ export interface ShownChart {
   indicators: Indicator[];
   compare: string[];
   alerts: ShownAlert[];
-  watchlist: string[];
-  list_in_use: string;
-  lists: string[];
   highlight: Highlight | null;
   explained: string | null;
   simulated: boolean;
-  drawings: (Level | Trendline | Fibonacci | Plan)[];
+  drawings: (Level | Trendline | Fibonacci | Plan | Zone | Ray | Channel | Vertical | TextMark | Ruler)[];
+  charts: Chart[];
+  active: number;
+  linked: boolean;
+  setups: string[];
+  watchlist: string[];
+  list_in_use: string;
+  lists: string[];
+  notes_version: number;
   announcements: string[];
 }
 
@@ -700,6 +811,8 @@ export interface StateFrame {
   seq: number;
   chart_state: ShownChart;
   commands: string[];
+  others: ChartContents[];
+  framed: number[];
 }
 
 export interface StopFrame {
@@ -712,7 +825,7 @@ export interface Study {
   median_percent: number | null;
   up_percent: number | null;
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string | null;
   list: string | null;
   interval: string;
@@ -740,11 +853,20 @@ export interface TabView {
   span?: Span | null;
   pointer?: Point | null;
   selected?: string | null;
+  charts?: ChartInView[];
 }
 
 export interface Term {
   formula: string;
   value: number | null;
+}
+
+export interface TextMark {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "text";
+  points: [Point];
 }
 
 export interface ToolCall {
@@ -794,13 +916,22 @@ export interface TurnFrame {
 
 export interface Value {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   symbol: string;
   interval: string;
   formula: string;
   time: number;
   value: boolean | number | null;
   terms: Term[];
+}
+
+export interface Vertical {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "vertical";
+  points: [Point];
+  day: string;
 }
 
 export interface View {
@@ -825,7 +956,7 @@ export interface Watched {
 
 export interface Watchlist {
   text: string;
-  source: "yahoo" | "files" | "demo";
+  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
   list: string;
   rows: WatchRow[];
 }
@@ -837,6 +968,15 @@ export interface Word {
   usage: string;
   about: string;
   lines: string[];
+}
+
+export interface Zone {
+  id: string;
+  label: string | null;
+  author: "user" | "agent";
+  type: "zone";
+  points: [Point, Point];
+  full_width: boolean;
 }
 
 export type ServerFrame = StateFrame | TurnFrame | ToolFrame | DeltaFrame | ProgressFrame | ReplyFrame | LiveFrame | AlertsFrame | HealthFrame | ErrorFrame;

@@ -70,7 +70,7 @@ def test_a_live_update_for_an_earlier_minute_does_not_replace_a_later_one(chart)
         live = series | {name: series[name][-3:last_bar] for name in COLUMNS}
         live["close"][-1] = close
         live["high"][0] += 1  # Sources also revise bars that have closed.
-        chart.page.evaluate("series => probe.receive({type: 'live', series})", live)
+        chart.page.evaluate("series => probe.receive({type: 'live', series, chart: 1})", live)
 
     eventually(lambda: tick(None, 200.37) or "200.37" in chart.texts())
     tick(-1, 199.11)
@@ -205,7 +205,7 @@ def test_simulated_prices_are_marked_on_the_chart_and_in_its_picture(page, demo_
     chart = Chart(page, demo_server)
     chart.call("add_chart_indicator", indicator="EMA")
     assert "Simulated prices" in chart.open().texts()
-    page.get_by_role("button", name="Files").click()
+    page.get_by_role("button", name="Files", exact=True).click()
     with page.expect_download() as download:
         page.get_by_text("Save chart as PNG").click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")

@@ -101,6 +101,8 @@ class Evaluation:
             case Apply("rank") if not self.in_a_list:
                 raise Refused("A rank compares the symbols of a list, so it has a value only in a scan.")
             case Apply("line", (Text(drawing),)) if drawing not in self.lines:
+                if own := [f'"{name}"' for name in self.lines if name.startswith(f"{drawing}.")]:
+                    raise Refused(f"That drawing has several lines. Name one: {' or '.join(own)}.")
                 raise Refused(f'There is no level or trendline "{drawing}" on this symbol.')
             case Apply(name, (Text(where), inner)) if name in ELSEWHERE:
                 if tree not in self._elsewhere:
@@ -279,7 +281,7 @@ class _Batch:
                 read = bars[first:] if first else bars
                 lines = kernels.as_lines(compute(read, *settings))
                 yield tuple(where_traded(read, line) for line in lines) if needs_volume else lines
-            elif whole or (inputs == _VOLUME and bars.volume[0]):
+            elif whole or (inputs == _VOLUME and bars.volume[0] and bars.whole_until is None):
                 yield kernels.as_lines(compute(*series, *settings))
             else:
                 yield kernels.between_holes(

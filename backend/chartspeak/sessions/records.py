@@ -12,9 +12,10 @@ from chartspeak.sessions.queue import Queue
 from chartspeak.workspace.account import Account, Terms
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.basis import Announcement, Basis
-from chartspeak.workspace.chart import Chart, Layout
+from chartspeak.workspace.chart import Chart, Layout, Setup
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
+from chartspeak.workspace.notes import Note
 from chartspeak.workspace.steps import Step
 from chartspeak.workspace.workspace import (
     ACCOUNT,
@@ -28,6 +29,8 @@ from chartspeak.workspace.workspace import (
     LAYOUT,
     LISTS,
     MATCHES,
+    NOTES,
+    SETUPS,
     TERMS,
     Edit,
     Item,
@@ -51,6 +54,7 @@ It is also the channel that says so.
 _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
     CHARTS: TypeAdapter(Chart),
     LAYOUT: TypeAdapter(Layout),
+    SETUPS: TypeAdapter(Setup),
     DRAWINGS: TypeAdapter(Drawing),
     ALERTS: TypeAdapter(Alert),
     LISTS: TypeAdapter(SymbolList),
@@ -59,6 +63,7 @@ _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
     MATCHES: TypeAdapter(Matches),
     ACCOUNT: TypeAdapter(Account),
     TERMS: TypeAdapter(Terms),
+    NOTES: TypeAdapter(Note),
     BASES: TypeAdapter(Basis),
     ANNOUNCEMENTS: TypeAdapter(Announcement),
 }

@@ -16,7 +16,10 @@ TOPICS = (
     "spans",
     "indicators",
     "drawings",
+    "shapes",
     "whole_chart",
+    "layouts",
+    "setups",
     "undo",
     "prices",
     "splits",
@@ -32,6 +35,8 @@ TOPICS = (
     "backtests",
     "showing",
     "plans",
+    "open_plans",
+    "notes",
     "account",
     "formulas",
     "values",
@@ -42,6 +47,8 @@ TOPICS = (
     "alerts",
     "alert_list",
 )
+_OF_THE_SESSION = ("layouts", "setups", "undo")
+"""The tools of every other topic change a chart, or take their symbol from one."""
 
 
 def _tools_in(modules: Iterable[ModuleType]) -> list[AnyTool]:
@@ -50,6 +57,9 @@ def _tools_in(modules: Iterable[ModuleType]) -> list[AnyTool]:
 
 
 BUILT_IN = tuple(_tools_in(importlib.import_module(f"chartspeak.tools.{topic}") for topic in TOPICS))
+for _tool in BUILT_IN:
+    if _tool.module.rpartition(".")[2] not in _OF_THE_SESSION:
+        _tool.take_chart()
 
 
 def load_tools(packs: Iterable[str] = ()) -> list[AnyTool]:

@@ -14,7 +14,6 @@ from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.workspace.chart import Style
 from chartspeak.workspace.commands import Load, SetScale, SetStyle, SetTimeframe
-from chartspeak.workspace.drawings import Trendline
 
 PRICES_WAIT_S = 6
 
@@ -37,7 +36,8 @@ async def load_chart(context: Context, symbol: Symbol) -> Shown:
     """Show a symbol's chart. Indicators and timeframe stay, comparisons go, and its drawings return."""
     listing = await context.market.resolve(symbol)
     context.apply(Load(listing.symbol))
-    return await once_fetched(context, listing, f"Showing {listing.title}.")
+    where = " on all the charts, as they are linked" if context.workspace.linked else ""
+    return await once_fetched(context, listing, f"Showing {listing.title}{where}.")
 
 
 @tool
@@ -52,10 +52,13 @@ async def set_chart_scale(context: Context, scale: Scale) -> Answer:
     """Make the price axis linear or logarithmic."""
     context.apply(SetScale(scale))
     # A trendline passes through other prices on the other axis.
-    rules = (Rule.of(alert, context.workspace) for alert in context.chart.alerts if alert.scale != scale)
-    if shifted := [
-        rule.alert for rule in rules if any(isinstance(line, Trendline) for line in rule.drawings)
-    ]:
+    elsewhere = {other.symbol for other in context.chart.others} - {context.chart.symbol}
+    rules = (
+        Rule.of(alert, context.workspace)
+        for alert in context.chart.alerts
+        if alert.scale != scale and alert.symbol not in elsewhere
+    )
+    if shifted := [rule.alert for rule in rules if any(line.sloped for line in rule.drawings)]:
         fired = await context.alerts.fired(context.session_id, shifted)
         await start_afresh(context, [alert for alert in shifted if alert.id not in fired])
     return Answer(text=f"The price axis is {'logarithmic' if scale == 'log' else 'linear'}.")

@@ -8,21 +8,26 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.times import Timeframe
 from chartspeak.workspace import commands as c
+from chartspeak.workspace import layouts
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
 from chartspeak.workspace.library import SymbolList
+from chartspeak.workspace.notes import MAX_NOTES
 from chartspeak.workspace.workspace import (
     ALERTS,
     FORMULAS,
     HIGHLIGHT,
     LISTS,
     MATCHES,
+    SETUPS,
     Item,
     Key,
     Workspace,
+    chart_key,
     drawings_shelf,
     list_key,
+    note_key,
 )
 
 MAX_INDICATORS = 20
@@ -30,7 +35,7 @@ MAX_COMPARISONS = 8
 MAX_DRAWINGS = 500
 MAX_ALERTS = 500
 MAX_LIST = 1_000
-MAX_KEPT = {LISTS: (50, "lists"), FORMULAS: (200, "named formulas")}
+MAX_KEPT = {LISTS: (50, "lists"), FORMULAS: (200, "named formulas"), SETUPS: (200, "set-ups")}
 
 T = TypeVar("T")
 
@@ -38,14 +43,21 @@ T = TypeVar("T")
 def apply(workspace: Workspace, command: c.Command) -> Workspace:
     """The workspace after the command. Raises `Refused` when it cannot hold."""
     match command:
+        case c.OnChart(number, inner):
+            return layouts.on_chart(workspace, number, lambda chosen: apply(chosen, inner))
+        case c.Arrange(sources, linked):
+            return layouts.arranged(workspace, sources, linked)
+        case c.SelectChart(number):
+            return layouts.selected(workspace, number)
         case c.Load(symbol):
-            return _with_chart(workspace.marked(explained=None), symbol=symbol, compare=())
+            loaded = _with_view(workspace.marked(explained=None), symbol=symbol, compare=())
+            return layouts.with_links_followed(loaded)
         case c.SetTimeframe(timeframe):
-            return _with_chart(workspace, timeframe=timeframe, span=None)
+            return _with_view(workspace, timeframe=timeframe, span=None)
         case c.SetInterval(interval):
-            return _with_chart(workspace, interval=interval)
+            return _with_view(workspace, interval=interval)
         case c.SetSpan(span):
-            return _with_chart(workspace, span=span)
+            return _with_view(workspace, span=span)
         case c.SetStyle(style):
             return _with_chart(workspace, style=style)
         case c.SetScale(scale):
@@ -86,6 +98,11 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
             return _keep(workspace, list_key(name), held.but(symbols=_toggled(held.symbols, symbols, on)))
         case c.Keep(key, item):
             return _keep(workspace, key, item)
+        case c.AddNote(note):
+            if workspace.note_count >= MAX_NOTES:
+                raise Refused(f"A session holds at most {MAX_NOTES:,} notes. Export them, and delete some.")
+            workspace, new_id = _issue(workspace, "notes")
+            return workspace.with_items({note_key(new_id): note.but(id=new_id)})
         case c.Rank(symbols):
             place = {symbol: at for at, symbol in enumerate(symbols)}
             ranked = sorted(workspace.watchlist.symbols, key=lambda symbol: place.get(symbol, len(place)))
@@ -118,7 +135,13 @@ def adopt(
 
 
 def _with_chart(workspace: Workspace, **changes: Any) -> Workspace:
-    return workspace.with_items({workspace.chart_key: workspace.chart.but(**changes)})
+    return workspace.with_items({chart_key(workspace.active): workspace.chart.but(**changes)})
+
+
+def _with_view(workspace: Workspace, **changes: Any) -> Workspace:
+    framed = list(workspace.marks.framed)
+    framed[workspace.active - 1] += 1
+    return _with_chart(workspace, **changes).marked(framed=tuple(framed))
 
 
 def _keep(workspace: Workspace, key: Key, item: Item | None) -> Workspace:

@@ -12,6 +12,7 @@ from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.chart import Style
 from chartspeak.workspace.drawings import Author, Drawing
 from chartspeak.workspace.indicators import Indicator
+from chartspeak.workspace.notes import Note
 from chartspeak.workspace.workspace import Item, Key
 
 Clearable = Annotated[Literal["drawings", "indicators", "comparisons", "marks", "all"], ANY_CASE_LOWER]
@@ -143,12 +144,31 @@ class Keep:
 
 
 @dataclass(frozen=True)
+class AddNote:
+    note: Note
+
+
+@dataclass(frozen=True)
 class Rank:
     symbols: tuple[str, ...]
     """The watchlist's new order. Symbols left out go last."""
 
 
-Command = (
+@dataclass(frozen=True)
+class Arrange:
+    """Opens, closes and links charts."""
+
+    sources: tuple[int, ...]
+    """For each chart to be, the number that it has now. One that is named again is copied."""
+    linked: bool
+
+
+@dataclass(frozen=True)
+class SelectChart:
+    number: int
+
+
+ChartCommand = (
     Load
     | SetTimeframe
     | SetInterval
@@ -159,15 +179,33 @@ Command = (
     | ChangeIndicator
     | RemoveIndicators
     | Compare
+    | Clear
+)
+"""On its own, one of these changes the active chart."""
+
+
+@dataclass(frozen=True)
+class OnChart:
+    """If it is applied again after another writer has chosen a different chart, it still lands on its own."""
+
+    number: int
+    command: ChartCommand
+
+
+Command = (
+    ChartCommand
+    | OnChart
+    | Arrange
+    | SelectChart
     | Draw
     | Move
     | Relabel
     | Erase
-    | Clear
     | Explain
     | ArmAlert
     | DeleteAlerts
     | Watch
     | Keep
+    | AddNote
     | Rank
 )

@@ -14,13 +14,15 @@ from chartspeak.core.validation import Frozen
 from chartspeak.workspace.account import Account, Terms
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.basis import Announcement, Basis
-from chartspeak.workspace.chart import FIRST_LIST, Chart, Layout
+from chartspeak.workspace.chart import FIRST_LIST, MAX_CHARTS, Chart, Layout, Setup
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
+from chartspeak.workspace.notes import Note
 
 Item = (
     Chart
     | Layout
+    | Setup
     | Drawing
     | Alert
     | SymbolList
@@ -30,6 +32,7 @@ Item = (
     | Account
     | Terms
     | Basis
+    | Note
     | Announcement
 )
 Shelf = Mapping[str, Any]
@@ -38,6 +41,9 @@ CHARTS, LAYOUT, ALERTS, LISTS, DRAWINGS = "chart", "layout", "alert", "list", "d
 FORMULAS, HIGHLIGHT, MATCHES = "formula", "highlight", "matches"
 ACCOUNT, TERMS = "account", "terms"
 BASES, ANNOUNCEMENTS = "basis", "announcement"
+SETUPS = "setup"
+NOTES = "note"
+_NOTES_A_SHELF = 100
 _EMPTY: Shelf = {}
 _USUAL_LAYOUT = Layout()
 
@@ -66,6 +72,7 @@ class Issued(Frozen):
     drawings: int = 0
     alerts: int = 0
     rounds: int = 0
+    notes: int = 0
 
 
 class Marks(Frozen):
@@ -78,6 +85,10 @@ class Marks(Frozen):
     """The drawing whose touches are marked."""
     splits: int = 0
     """How many the workspace has followed."""
+    framed: tuple[int, ...] = (0,) * MAX_CHARTS
+    """How often each chart's view has been asked for. Asking again changes no item, yet puts it back."""
+    notes_version: int = 0
+    """Rises whenever a note changes, by undo too. A tab is sent this in place of the notes."""
 
 
 @dataclass(frozen=True)
@@ -88,20 +99,33 @@ class Workspace:
 
     @classmethod
     def showing(cls, chart: Chart) -> "Workspace":
-        return cls().with_items({Key(CHARTS, "1"): chart})
+        return cls().with_items({chart_key(1): chart})
 
     @property
     def layout(self) -> Layout:
         return cast(Layout, self.shelf(LAYOUT).get("", _USUAL_LAYOUT))
 
     @cached_property
-    def chart_key(self) -> Key:
-        return Key(CHARTS, str(self.layout.active))
+    def charts(self) -> tuple[Chart, ...]:
+        return tuple(self.shelf(CHARTS).values())
+
+    @cached_property
+    def active(self) -> int:
+        """Undo can close the chart that was chosen, and the last one then stands in for it."""
+        return min(self.layout.active, len(self.charts))
+
+    @property
+    def linked(self) -> bool:
+        return self.layout.linked and len(self.charts) > 1
 
     @cached_property
     def chart(self) -> Chart:
         """The active one."""
-        return cast(Chart, self.get(self.chart_key))
+        return self.charts[self.active - 1]
+
+    @property
+    def setups(self) -> list[Setup]:
+        return [setup for _, setup in sorted(self.shelf(SETUPS).items())]
 
     @property
     def alerts(self) -> Mapping[str, Alert]:
@@ -147,6 +171,15 @@ class Workspace:
     def announcements(self) -> Mapping[str, Announcement]:
         return self.shelf(ANNOUNCEMENTS)
 
+    @property
+    def note_count(self) -> int:
+        return sum(map(len, self.kinds.get(NOTES, _EMPTY).values()))
+
+    def notes(self) -> Iterator[Note]:
+        """Oldest first."""
+        for name in sorted(sorted(self.kinds.get(NOTES, _EMPTY)), key=len):
+            yield from self.shelf(name).values()
+
     def items(self) -> Iterator[tuple[Key, Item]]:
         for shelves in self.kinds.values():
             for shelf_name, shelf in shelves.items():
@@ -183,6 +216,8 @@ class Workspace:
                 kinds[kind] = dict(kinds.get(kind, _EMPTY))
             shelves = cast(dict[str, Shelf], kinds[kind])
             shelves[shelf_name] = _updated(shelves.get(shelf_name, _EMPTY), updates)
+        if kinds.get(NOTES) is not self.kinds.get(NOTES):
+            return Workspace(kinds, self.marks).marked(notes_version=self.marks.notes_version + 1)
         return Workspace(kinds, self.marks)
 
     def marked(self, **marks: object) -> "Workspace":
@@ -223,8 +258,22 @@ def _differing(old: Mapping[str, Any], new: Mapping[str, Any], absent: Any) -> l
     ]
 
 
+def chart_key(number: int) -> Key:
+    return Key(CHARTS, str(number))
+
+
+def setup_key(name: str) -> Key:
+    return Key(SETUPS, " ".join(name.casefold().split()))
+
+
 def list_key(name: str) -> Key:
     return Key(LISTS, name.casefold())
+
+
+def note_key(note_id: str) -> Key:
+    """Notes are spread over many small shelves, because a change copies and compares the whole of its own."""
+    number = note_id.removeprefix("n")[:18]
+    return Key(f"{NOTES}/{int(number) // _NOTES_A_SHELF if number.isdecimal() else 0}", note_id)
 
 
 def drawings_shelf(instrument: InstrumentId) -> str:

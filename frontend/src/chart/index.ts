@@ -1,5 +1,5 @@
-export { type ChartHandle, ChartView } from "./ChartView";
+export { ChartGrid, type ChartHandle } from "./ChartGrid";
 export { Clock, isIntraday } from "./data/clock";
 export { secondsOf } from "./data/intervals";
 export { decimalsFor } from "./data/prices";
-export { NAMES as DRAWING_NAMES, PENS } from "./drawing/kinds";
+export { KINDS, PENS } from "./drawing/kinds";

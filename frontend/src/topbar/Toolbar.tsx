@@ -5,6 +5,7 @@ import { REPEATS } from "../controls/presses";
 import { Icon, type IconName } from "../Icon";
 import { SHORTCUTS } from "../keys";
 import { cramped, openDialog, phone } from "../layout";
+import { LayoutMenu } from "../layouts/LayoutMenu";
 import { chart, frame, shownInterval } from "../session/state";
 import { press } from "../session/tools";
 import { entries, intervalsWith, STYLES } from "./choices";
@@ -29,6 +30,7 @@ export function Toolbar() {
         <Icon name={style} />
         <span class="wide-only">{STYLES[style]}</span>
       </Menu>
+      <LayoutMenu />
       <hr />
       <Opener icon="indicator" label="Indicators" open={SHORTCUTS.indicators.run} />
       <Opener icon="formula" label="Formula" open={SHORTCUTS.formula.run} />
@@ -39,6 +41,9 @@ export function Toolbar() {
       />
       {!phone.value && <Opener icon="scan" label="Scan" open={SHORTCUTS.scan.run} />}
       <Opener icon="bell" label="Alert" open={SHORTCUTS.alert.run} />
+      {!phone.value && (
+        <IconButton icon="note" label="Notes" shortcut={SHORTCUTS.notes.keys} onClick={SHORTCUTS.notes.run} />
+      )}
       <RecentCommands />
       <IconButton
         icon="undo"

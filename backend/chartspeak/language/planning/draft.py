@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from pydantic import ValidationError
@@ -30,7 +31,7 @@ _US_DOLLARS = re.compile(r"(?i)(?<![a-z/])(usd(?![a-z/])|us ?\$|(us|american) do
 _KINDS = {"etf": "ETF", "future": "futures"}
 _NOT_SIMULATED = frozenset(
     {"undo", "redo", "step_watchlist", "draw_trendline", "add_fibonacci_levels", "plan_trade", "find_levels"}
-    | {"find_trendlines", "connect_swings", "fib_last_swing", "mark_extremes"}
+    | {"find_trendlines", "connect_swings", "fib_last_swing", "mark_extremes", "draw_shape"}
 )
 """Tools that draw or travel in ways that depend on bars or history, which the grammar does not have."""
 
@@ -58,7 +59,7 @@ class Draft:
 
     def touch(self, item_id: str) -> None:
         """What has just been changed is "it" for the rest of the sentence."""
-        self._chart = ChartState(self.chart.workspace.marked(last_touched=item_id), self._chart.is_simulated)
+        self._chart = replace(self.chart, workspace=self.chart.workspace.marked(last_touched=item_id))
 
     @property
     def chart(self) -> ChartState:
@@ -120,7 +121,8 @@ class Draft:
     def again_with_line(self) -> str:
         """The sentence, with {} where it names a line."""
         return re.sub(
-            r"(?i)\b((the|my|this|that) )?(support|resistance|trend ?line|line|level)( line| level)?\b",
+            r"(?i)\b((the|my|this|that) )?"
+            r"(support|resistance|trend ?line|line|level|zone|ray|channel)( line| level)?\b",
             "{}",
             self.text,
             count=1,
