@@ -187,3 +187,31 @@ async def test_an_alert_whose_file_falls_behind_is_blind_and_a_broken_daily_file
     (tmp_path / "NVDA.csv").write_bytes(b"Date,Close")
     fives(*[317.25] * 12, 331)
     assert await statuses(app) == ["armed", "fired"]
+
+
+async def test_another_symbols_file_under_its_name_fires_nothing(app):
+    await app.call("create_alert", price=250)
+    await app.call("create_alert", formula="close < 250")
+    other = [(time, 100 + n, 101 + n, 99 + n, 100 + n, 5) for n, (time, *_) in enumerate(YEAR)]
+    await app.http.put("/api/bars/NVDA", content=csv(other))
+    assert await statuses(app) == ["armed", "armed"]
+
+
+async def test_a_day_that_its_file_has_only_begun_has_not_closed(app, tmp_path):
+    week = [(day(f"2024-06-0{n}"), 1.08, 1.09, 1.07, 1.08, 0) for n in range(3, 8)]
+    sunday, monday = (
+        (day("2024-06-09"), 1.08, 1.1, 1.08, 1.1, 0),
+        (day("2024-06-10"), 1.1, 1.1, 1.07, 1.07, 0),
+    )
+    write(tmp_path, week, "EURUSD=X")
+    await app.call("create_alert", symbol="EURUSD=X", price=1.095, direction="above", trigger="close")
+    for table in ([*week, sunday], [*week, sunday, monday]):
+        write(tmp_path, table, "EURUSD=X")
+        assert await statuses(app) == ["armed"]
+
+
+async def test_no_level_is_found_from_a_price_below_zero(app, tmp_path):
+    write(tmp_path, [*history(last=20), (day("2024-06-10"), 18, 18, -40, -37.63, 1)], "CL=F")
+    await app.call("load_chart", symbol="CL=F")
+    assert "its price is not above zero" in (await app.call("find_levels"))["text"]
+    assert "nearest support" not in (await app.call("analyze_chart"))["text"]

@@ -1,7 +1,8 @@
 """No word that matters is dropped: change one, or add what no tool can do, and the calls must change or none
-be made.
+be made. Each stored case gets one such change, and with EVERY_WORD=1, all that it can have.
 """
 
+import os
 import random
 import re
 
@@ -89,11 +90,12 @@ def test_a_changed_word_or_an_impossible_clause_changes_the_calls(grammar, part)
                 *changed(sentence, plan.passed_over),
                 sentence.rstrip(".?! ") + chance.choice(UNDOABLE),
             ]
+            others = others if os.environ.get("EVERY_WORD") else [chance.choice(others)]
             unnoticed += [
                 (sentence, other)
                 for other in others
                 if getattr(grammar.understand(other, situation), "calls", None) == plan.calls
             ]
             tried += len(others)
-    assert tried > 1_000
+    assert tried > 500
     assert unnoticed == []

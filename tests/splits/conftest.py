@@ -14,12 +14,7 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-async def app(open_app, folder, monkeypatch, request):
-    """On NVDA, at 1,200. The grammar is slow to build, so only a test that is `talking` has it."""
+async def app(open_app, folder, monkeypatch):
+    """On NVDA, at 1,200."""
     monkeypatch.setattr(Checker, "run", lambda _: asyncio.sleep(0))
-    return await open_app(data=str(folder), grammar="talking" in request.fixturenames)
-
-
-@pytest.fixture
-def talking():
-    """Marks a test that says sentences."""
+    return await open_app(data=str(folder))

@@ -10,7 +10,6 @@ from tests.splits.stock import DAYS, checked, history, prices_in, restated, stat
 
 
 @pytest.mark.parametrize(("ratio", "name"), [(10, "10-for-1"), (1.5, "3-for-2"), (0.125, "1-for-8")])
-@pytest.mark.usefixtures("talking")
 async def test_lines_plans_and_alerts_follow_once_and_the_user_is_told(app, folder, ratio, name):
     await app.call("mark_price_level", price=1_140)
     await app.call("draw_trendline", start_price=900, end_price=1_080, start_time=DAYS[5], end_time=DAYS[90])
@@ -82,7 +81,6 @@ async def test_undo_and_redo_stay_on_the_new_basis(app, folder):
     assert seen == [[115], [114], [], [114]]
 
 
-@pytest.mark.usefixtures("talking")
 async def test_a_closed_session_follows_two_splits_when_the_symbol_is_next_shown(app, folder):
     write(folder, history(last=50), "KO")
     await app.call("load_chart", symbol="NVDA")

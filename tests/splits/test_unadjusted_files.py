@@ -3,7 +3,7 @@
 import pytest
 
 from tests.market.stage import csv
-from tests.splits.stock import checked, history, prices_in, then, write
+from tests.splits.stock import checked, history, prices_in, restated, statuses, then, write
 
 YEAR = {"start": "2024-01-01", "end": "2024-12-31"}
 
@@ -13,7 +13,6 @@ def jumping(ratio):
 
 
 @pytest.mark.parametrize(("ratio", "name"), [(10, "10-for-1"), (2, "2-for-1"), (0.05, "1-for-20")])
-@pytest.mark.usefixtures("talking")
 async def test_a_figure_across_the_jump_says_so_and_one_tap_adjusts_it(app, folder, ratio, name):
     write(folder, jumping(ratio))
     file, first = (folder / "NVDA.csv").read_bytes(), history()[0][4]
@@ -62,6 +61,34 @@ async def test_adjusting_moves_only_the_lines_from_before_the_jump(app, folder):
     write(folder, jumping(10))
     await app.call("mark_price_level", price=125)
     assert prices_in((await app.call("adjust_for_split"))["chart_state"]) == [114, 125]
+
+
+async def test_lines_and_alerts_go_back_when_the_adjustment_is_removed(app, folder):
+    await app.call("mark_price_level", price=1_140)
+    await app.call("create_alert", price=1_300)
+    write(folder, jumping(10))
+    await app.call("adjust_for_split")
+    await app.call("mark_price_level", price=125)
+    assert prices_in((await app.call("remove_split_adjustment"))["chart_state"]) == [1_140, 125]
+    assert [(row["formula"], row["status"]) for row in await checked(app)] == [("high >= 1300", "armed")]
+
+
+async def test_undo_restores_a_line_from_before_the_jump_at_the_new_price(app, folder):
+    await app.call("mark_price_level", price=1_140)
+    write(folder, jumping(10))
+    await app.call("move_drawing", id="d1", price=118)
+    assert prices_in((await app.call("adjust_for_split"))["chart_state"]) == [118]
+    assert prices_in((await app.call("undo"))["chart_state"]) == [114]
+
+
+@pytest.mark.parametrize("days", [3, 5, 7])
+async def test_a_file_with_only_its_last_days_restated_is_followed_once(app, folder, days):
+    await app.call("mark_price_level", price=1_140)
+    await app.call("create_alert", price=1_000)
+    for rows in (days, len(history())):
+        write(folder, then([*history()[:-rows], *restated(history()[-rows:], 2)], 601))
+        assert await statuses(app) == ["armed"]
+        assert prices_in(await app.chart()) == [570]
 
 
 async def test_an_import_is_adjusted_once_even_if_an_adjusted_file_follows(app):

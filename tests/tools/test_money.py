@@ -276,3 +276,25 @@ async def test_the_loss_at_the_stop_never_exceeds_the_risk_and_one_more_unit_wou
         assert size * loss <= risk < (size + step) * loss, asked
         assert (plan["currency"], plan["risk_amount"]) == (currency, pytest.approx(float(size * loss)))
     assert sized > 16
+
+
+@pytest.mark.parametrize(
+    ("symbol", "said", "shares"),
+    [
+        ("AAPL", "long at 252, stop 247, risk 0.01 BTC", 132),
+        ("AAPL", "long at 252, stop 247, risk €1.000", 250),
+        ("HSBA.L", "long at 880, 20 cent stop, risk £200", 1_000),
+        ("AAPL", "long at 252, stop 247, risk €400 » it is priced in euros", 80),
+        ("ISF.L", "it is priced in pounds » long at 900, stop 890, risk £200 » it is priced in pence", 2_000),
+    ],
+)
+async def test_money_is_never_taken_for_another_unit(app, symbol, said, shares):
+    reply = await talk(app, symbol, said)
+    assert (plan_in(reply)["shares"], reply["chart_state"]["symbol"]) == (shares, symbol)
+
+
+async def test_a_plan_is_not_measured_from_bars_that_ended_long_ago(app):
+    await put(app, "AAPL", csv(rows(day("2026-03-02") + 15 * 3_600, 300, [252] * 30), "America/New_York"))
+    assert (
+        "before its latest price" in (await talk(app, "AAPL", "5m » long here, stop 240, risk 500"))["text"]
+    )

@@ -7,7 +7,7 @@ import numpy as np
 
 from chartspeak.core.errors import NoPrices
 from chartspeak.core.interval import DAILY, Interval
-from chartspeak.core.times import DAY_S, Times
+from chartspeak.core.times import DAY_S, LAST_TIME, Times
 from chartspeak.formulas import ta
 from chartspeak.formulas.evaluate import values_on
 from chartspeak.formulas.tree import Node, Number, walk
@@ -22,6 +22,9 @@ from chartspeak.workspace.alerts import Direction, PriceWhenSet
 SETTLE_S = 30
 """A bar's last trades can reach the source this long after it ends."""
 WARM_UP_PERIODS = 10
+_LAST_BAR_S = 3_600
+_REVISED = 0.04
+"""How far a source may correct a bar, or adjust it for a dividend."""
 _WESTMOST_ZONE_S = 8 * 3_600
 
 
@@ -131,6 +134,8 @@ def final_at(bars: Bars) -> int:
     hours, end = bars.instrument.hours, bar_end(bars, -1)
     if hours.as_written and not bars.interval.intraday:
         return end + _WESTMOST_ZONE_S
+    if bars.source == "files" and not bars.interval.intraday and bars.as_of < end - _LAST_BAR_S:
+        return LAST_TIME  # The file stops part-way through it, and its next bar will say how it closed.
     # One exchange's last trade is not the close.
     if bars.source in ("files", "demo") or (bars.as_of >= end - 1 and end <= (bars.whole_until or end)):
         return end + SETTLE_S
@@ -155,11 +160,19 @@ def _start_of_arming_bar(bars: Bars, armed: PriceWhenSet) -> int:
     return armed.as_of if bars.interval.intraday else bars.instrument.hours.day_at(armed.as_of - 1) * DAY_S
 
 
+def is_rewritten(bars: Bars, row: int, armed: PriceWhenSet) -> bool:
+    """Whether the bar has lost the price that it had at the arming. No later trade can do that."""
+    margin = _REVISED * abs(armed.close)
+    return armed.close != 0 and not bars.low[row] - margin <= armed.close <= bars.high[row] + margin
+
+
 def _split_bar(bars: Bars, row: int, armed: PriceWhenSet, direction: Direction) -> float | None:
     """How far the bar that the arming fell within is known to have gone since."""
     if (bars.interval, bars.time[row]) != (armed.interval, armed.time):
         ends = bars.as_of if row == len(bars) - 1 else bars.time[row] + bars.interval.seconds
         return float(bars.close[row]) if ends > armed.as_of and bar_end(bars, row) > armed.as_of else None
+    if is_rewritten(bars, row, armed):
+        return None
     if direction == "above" and bars.high[row] > armed.high + armed.rounding:
         return float(bars.high[row])
     if direction == "below" and bars.low[row] < armed.low - armed.rounding:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chartspeak.alerts.bars import closed_rows
+from chartspeak.alerts.bars import closed_rows, is_rewritten
 from chartspeak.analysis.anchors import trading_date
 from chartspeak.market.bars import Bars, Values
 from chartspeak.market.resample import bar_end
@@ -48,6 +48,8 @@ def has_moved(newest: Bars, armed: PriceWhenSet) -> bool:
     """Whether any price has come since."""
     if newest.as_of > armed.as_of or (newest.interval, newest.time[-1]) != (armed.interval, armed.time):
         return True
+    if is_rewritten(newest, -1, armed):
+        return False
     moves = newest.high[-1] - armed.high, newest.low[-1] - armed.low, newest.close[-1] - armed.close
     return bool(max(map(abs, moves)) > armed.rounding)
 

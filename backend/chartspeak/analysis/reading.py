@@ -46,6 +46,8 @@ def trend(bars: Bars) -> str | None:
 
 def distance(price: float, line: float) -> str:
     """Where one price stands to another: "2.1% above", "0.04% below", "level with"."""
+    if min(price, line) <= 0:  # There is no per cent of that.
+        return "level with" if price == line else "above" if price > line else "below"
     gap = (price / line - 1) * 100
     if not round(gap, 2):
         return "level with"

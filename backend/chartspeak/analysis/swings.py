@@ -41,7 +41,7 @@ def extremes(bars: Bars, kind: Extreme) -> Values:
 def without_unit_errors(bars: Bars) -> Bars:
     """Flatten slips of unit, and prices at or under zero, to the last good close. Bar numbers are kept."""
     good = (bars.low > 0) & ~np.isin(bars.time, bars.unit_errors)
-    if good.all():
+    if good.all() or bars.close[-1] <= 0:  # No earlier close can stand in for today's.
         return bars
     if not good.any():
         return bars[good]
@@ -83,6 +83,8 @@ def obstacle(bars: Bars) -> str | None:
     """Why no swings can be read from these bars, as a clause; None if they can."""
     if len(bars) < FEWEST_BARS:
         return f"it takes {FEWEST_BARS} bars, and there are only {len(bars)}"
+    if bars.close[-1] <= 0:
+        return "its price is not above zero"
     if np.median(_true_ranges(bars)) == 0:
         return "the price has hardly moved"
     steps, length = np.diff(bars.time), bars.interval.seconds

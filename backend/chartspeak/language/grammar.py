@@ -222,7 +222,7 @@ class Grammar:
 
 def typed_formula(sentence: str, situation: Situation) -> Plan | None:
     """A formula on its own asks for its value."""
-    if not re.search(r"[(<>=*/+\[_]", sentence):
+    if not re.search(r"[(<>=*/+\[_]| - ", sentence):
         return None
     try:
         tree = parse(formula := sentence.strip().rstrip("?"), situation.chart.workspace.own_formulas)

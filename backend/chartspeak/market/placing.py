@@ -34,10 +34,12 @@ def without_future_bars(bars: Bars, now: float) -> Bars:
 def on_trading_days(bars: Bars, daily: Bars | None, now: float) -> Bars:
     """For bars of a day or more. A currency's Sunday opens Monday's bar, and a week stands at its Monday."""
     hours, days = bars.instrument.hours, bars.time // DAY_S
+    only_begun = False
     if bars.interval == DAILY:
         sundays, fridays = (np.count_nonzero(weekday(days) == each) for each in (SUNDAY, FRIDAY))
         by_its_evening = hours.opens_on_sunday_evening and sundays > 2 + 10 * fridays
         placed = hours.trading_day(days + by_its_evening)
+        only_begun = not by_its_evening and placed[-1] > days[-1]
     elif bars.interval.unit == "wk":
         placed = days - weekday(days) + 7 * (weekday(days) == SUNDAY) * _sunday_opens(bars, daily, now)
     elif bars.interval == "1mo":
@@ -45,7 +47,9 @@ def on_trading_days(bars: Bars, daily: Bars | None, now: float) -> Bars:
         placed = placed if np.diff(placed).all() else days
     else:
         return bars
-    return bars if np.array_equal(placed, days) else _dated(merged(bars, placed * DAY_S), now)
+    if np.array_equal(placed, days):
+        return bars
+    return _dated(merged(bars, placed * DAY_S), placed[-1] * DAY_S if only_begun else now)
 
 
 def with_hours_found(bars: Bars) -> Bars:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chartspeak.core.times import DAY_S
-from chartspeak.market.bars import Bars, Split, without_unit_error_bars
+from chartspeak.core.times import DAY_S, Times
+from chartspeak.market.bars import Bars, Split, Values, without_unit_error_bars
 from chartspeak.workspace.alerts import PriceWhenSet
 from chartspeak.workspace.basis import Basis
 
-SAMPLE_BARS = 10
+SAMPLE_BARS, LATEST_BARS = 10, 3
 SMALLEST_STEP = math.log(1.04)
 """A history that moves by less, with no word from the feed, has been adjusted for a dividend."""
 RENEW_AFTER_BARS = 5
@@ -45,7 +45,16 @@ def restatement(basis: Basis, bars: Bars) -> Restatement | None:
     shared = (bars.time[rows] == times) & (closes > 0) & (bars.close[rows] > 0)
     if basis.interval != bars.interval or shared.sum() < 2:
         return None
-    old, new = closes[shared], bars.close[rows[shared]]
+    every = np.flatnonzero(shared)
+    # A downloader that fetches only the last few days restates only those.
+    for picked in (every, every[-LATEST_BARS:]) if len(every) > LATEST_BARS else (every,):
+        if found := _at_one_ratio(closes[picked], volumes[picked], bars, rows[picked], int(times[-1])):
+            return found
+    return None
+
+
+def _at_one_ratio(old: Values, volumes: Values, bars: Bars, rows: Times, last: int) -> Restatement | None:
+    new = bars.close[rows]
     # The newest may have been forming. It need only show that it is on the same side of the split.
     ratios, newest = (old / new)[:-1], math.log(old[-1] / new[-1])
     ratio = float(np.median(ratios))
@@ -54,8 +63,8 @@ def restatement(basis: Basis, bars: Bars) -> Restatement | None:
         return None
     if abs(step) > SMALLEST_STEP and abs(newest - step) > abs(newest):
         return None
-    found = _named(ratio, bars, int(times[-1]), rounding)
-    moved = bars.volume[rows[shared]][:-1].sum(), volumes[shared][:-1].sum()
+    found = _named(ratio, bars, last, rounding)
+    moved = bars.volume[rows][:-1].sum(), volumes[:-1].sum()
     return found and found._replace(
         volume_follows=abs(moved[0] - moved[1] * ratio) <= abs(moved[0] - moved[1])
     )
@@ -85,15 +94,22 @@ def needs_renewing(basis: Basis, bars: Bars) -> bool:
     if not basis.bars or basis.interval != bars.interval:
         return True
     newer = len(bars) - int(bars.time.searchsorted(basis.bars[-1][0], "right"))
-    return newer >= RENEW_AFTER_BARS and not awaits_adjusting(basis, bars)
+    return newer >= RENEW_AFTER_BARS and not jump_since(basis, bars)
 
 
-def awaits_adjusting(basis: Basis, bars: Bars) -> bool:
-    """Whether a jump that looks like a split has come since, and not long ago."""
-    recent = int(bars.time[-JUMP_WAIT_BARS:][0])
-    return bool(basis.bars) and any(
-        split.time > max(basis.bars[-1][0], recent) for split in bars.suspected_splits
-    )
+def jump_since(basis: Basis, bars: Bars) -> Split | None:
+    """A recent jump in a file, which the user may yet adjust for, or stop adjusting for."""
+    if not basis.bars or bars.source != "files":
+        return None
+    after = max(basis.bars[-1][0], int(bars.time[-JUMP_WAIT_BARS:][0]))
+    return min((each for each in (*bars.suspected_splits, *bars.splits) if each.time > after), default=None)
+
+
+def renewed(old: Basis | None, bars: Bars, now: int) -> Basis:
+    """It stays before such a jump, so that lines can follow either way."""
+    if old and (jump := jump_since(old, bars)):
+        return basis_of(bars[: int(bars.time.searchsorted(jump.time))], now).but(after_jump=old.after_jump)
+    return basis_of(bars, now)
 
 
 def _told(bars: Bars, after: int) -> Restatement | None:

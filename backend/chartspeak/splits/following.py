@@ -4,6 +4,7 @@ The session's `Basis` changes in the same write as they do, so any process may t
 """
 
 import asyncio
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -25,13 +26,14 @@ from chartspeak.sessions.session import Amended, Session
 from chartspeak.sessions.sessions import Sessions
 from chartspeak.splits.evidence import (
     Restatement,
-    awaits_adjusting,
     basis_of,
+    jump_since,
     needs_renewing,
+    renewed,
     restatement,
     restatement_since,
 )
-from chartspeak.splits.items import ItemRescaler, symbols_priced_in
+from chartspeak.splits.items import Exempt, ItemRescaler, symbols_priced_in
 from chartspeak.store.base import Change, StoreAway
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.basis import Announcement, Basis
@@ -109,7 +111,7 @@ async def bases_for(market: MarketView, workspace: Workspace, edits: Mapping[Key
         bars, old = None, workspace.bases.get(symbol)
         with suppress(Refused, TimeoutError):
             bars = await _daily(market, symbol)
-        if old and bars and awaits_adjusting(old, bars):
+        if old and bars and jump_since(old, bars):
             new = old.but(after_jump=tuple(dict.fromkeys((*old.after_jump, *ids[symbol]))))
         elif old and (bars is None or restatement(old, bars)):
             continue
@@ -178,23 +180,23 @@ async def _follow(session: Session, market: MarketView, symbol: str) -> None:
     def amend(workspace: Workspace) -> Amended | None:
         if workspace.bases.get(symbol) != seen:
             return None
-        renewed = {key: basis_of(bars, market.now)}
-        found = _found(workspace, bars)
-        if found:
-            return _restated(workspace, bars, found, renewed)
-        return None if seen and seen.bars == renewed[key].bars else Amended(renewed)
+        basis = {key: renewed(seen, bars, market.now)}
+        if found := _found(workspace, bars):
+            return _restated(workspace, bars, found, basis)
+        return None if seen and seen.bars == basis[key].bars else Amended(basis)
 
     await session.amend(amend)
 
 
-def _restated(workspace: Workspace, bars: Bars, found: Restatement, renewed: Mapping[Key, Basis]) -> Amended:
+def _restated(workspace: Workspace, bars: Bars, found: Restatement, basis: Mapping[Key, Basis]) -> Amended:
     symbol, old = bars.symbol, workspace.bases.get(bars.symbol)
     new_unit = old is not None and old.currency not in (None, bars.instrument.currency)
     rescale = ItemRescaler(
         Rescaling(symbol, 1 / found.ratio, found.ratio if found.volume_follows else 1),
         cause := _cause(symbol, found),
         multiplies_shares=bars.instrument.kind in ("stock", "etf") and not new_unit,
-        exempt=old.after_jump if old and not awaits_adjusting(old, bars) else (),
+        exempt=_after_the_jump(workspace, old, bars, found),
+        old_price=old.bars[-1][1] if old and old.bars else None,
     )
     moved = {key: new for key, item in workspace.items() if (new := rescale(key, item)) != item}
     paused = {
@@ -209,8 +211,18 @@ def _restated(workspace: Workspace, bars: Bars, found: Restatement, renewed: Map
         followed and f"I moved {followed} to match.",
         *(_pause_text(alert, []) for alert in paused.values()),
     )
-    items = {**moved, **renewed, **(_announced(workspace, symbol, told) if moved else {})}
+    items = {**moved, **basis, **(_announced(workspace, symbol, told) if moved else {})}
     return Amended(items, [f"SPLIT:{symbol}:{found.ratio:.10g}"], rescale)
+
+
+def _after_the_jump(workspace: Workspace, old: Basis | None, bars: Bars, found: Restatement) -> Exempt:
+    """What was priced after a jump, if only the prices before it have been restated."""
+    jump = old and jump_since(old, bars)
+    if not old or (jump and not math.isclose(abs(math.log(jump.ratio)), abs(math.log(found.ratio)))):
+        return {}
+    return dict.fromkeys(old.after_jump) | {
+        key.name: item for key, item in workspace.items() if key.name in old.after_jump
+    }
 
 
 def _cause(symbol: str, found: Restatement) -> str:

@@ -1,7 +1,7 @@
 """Which of a workspace's items hold a symbol's prices, and what a split makes of each."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -20,6 +20,10 @@ from chartspeak.workspace.indicators import Indicator
 from chartspeak.workspace.library import OwnFormula
 from chartspeak.workspace.notes import Note
 from chartspeak.workspace.workspace import DRAWINGS, Item, Key, drawings_shelf, instrument_of_shelf
+
+
+Exempt = Mapping[str, Item | None]
+"""By id, what is on the new basis already, as it now stands."""
 
 
 def symbols_priced_in(key: Key, item: Item | None) -> Iterator[str]:
@@ -59,10 +63,12 @@ class ItemRescaler:
     cause: str
     """As a clause: NVDA split 10-for-1."""
     multiplies_shares: bool
-    exempt: tuple[str, ...] = ()
+    exempt: Exempt
+    old_price: float | None
+    """The last before the split."""
 
     def __call__(self, key: Key, item: Item) -> Item:
-        if key.name in self.exempt:
+        if key.name in self.exempt and (item == self.exempt[key.name] or not self._is_old(item)):
             return item
         match item:
             case Alert() if not item.simulated:
@@ -81,8 +87,21 @@ class ItemRescaler:
                 return self._drawing(cast(Drawing, item))
         return item
 
+    def _is_old(self, item: Item) -> bool:
+        """An undo step may hold what has been moved since the jump, as it was before it."""
+        if isinstance(item, Alert):
+            price = item.armed[self.by.symbol].close if item.symbol == self.by.symbol else None
+        else:
+            price = getattr(getattr(item, "points", (item,))[0], "price", None)
+        if not (price and self.old_price and price / self.old_price > 0):
+            return False
+        away = math.log(price / self.old_price)
+        return abs(away) < abs(away - math.log(self.by.price))
+
     def _price(self, price: float) -> float:
-        return times(price, self.by.price)
+        """A third of 400 is 133.333: six figures are finer than any tick."""
+        exact = times(price, self.by.price)
+        return exact if exact == float(f"{exact:.9g}") else float(f"{exact:.6g}")
 
     def _points(self, points: tuple[Point, ...]) -> tuple[Point, ...]:
         return tuple(point.but(price=self._price(point.price)) for point in points)
@@ -119,7 +138,9 @@ class ItemRescaler:
             alert = alert.but(armed={symbol: self._armed(alert.armed[symbol])})
             if alert.price is not None:
                 factor = self.by.factor(main_line(alert.indicator)) if alert.indicator else self.by.price
-                alert = alert.but(price=times(alert.price, factor))
+                alert = alert.but(
+                    price=self._price(alert.price) if factor == self.by.price else times(alert.price, factor)
+                )
         try:
             return alert.but(formula=self._formula(alert.formula, alert.symbol)) if alert.formula else alert
         except CannotRescale:

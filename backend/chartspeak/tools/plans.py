@@ -24,21 +24,24 @@ from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.instrument import Instrument
 from chartspeak.core.money import Currency, Money, whole_currency
 from chartspeak.core.prices import Point, Price
+from chartspeak.core.times import moment
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC
-from chartspeak.core.words import money, sentences
+from chartspeak.core.words import calendar_day, money, sentences
 from chartspeak.formulas.parse import is_condition
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import why_no_value
 from chartspeak.formulas.tree import Apply, Name, walk
+from chartspeak.market.bars import Bars
 from chartspeak.market.precision import decimals_in
+from chartspeak.market.resample import bar_end
 from chartspeak.tools.account import Amount, Percent, instrument_shown
 from chartspeak.tools.alerts import alerts_on, move_with_alerts, start_afresh
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
-from chartspeak.tools.positions import Risk, kept_size, risk_given, sized
-from chartspeak.workspace.commands import Draw, Erase
+from chartspeak.tools.positions import Risk, is_outdated, kept_size, risk_given, sized
+from chartspeak.workspace.commands import Draw, Erase, Move
 from chartspeak.workspace.drawings import Plan
 
 Ratio = Annotated[float, Field(ge=0.01, le=1_000), NUMERIC]
@@ -157,13 +160,29 @@ async def change_plan(
 @tool
 async def get_plan(context: Context) -> Planned:
     """Give the lines, size and risk of the plan as it is drawn now, after any change by hand."""
+    resized = await resize_outdated(context)
     plans = [each for each in context.chart.drawings if isinstance(each, Plan)]
     if not plans:
         raise Refused(
             f'{context.chart.symbol} has no plan. Say, for example, "long at 252, stop 246.50, risk $500".'
         )
     instrument = await instrument_shown(context)
-    return _planned(sentences(*(_plan_text(each, instrument) for each in plans)), plans[-1], instrument)
+    return _planned(
+        sentences(resized, *(_plan_text(each, instrument) for each in plans)), plans[-1], instrument
+    )
+
+
+async def resize_outdated(context: Context) -> str | None:
+    instrument = await instrument_shown(context)
+    plans = [each for each in context.chart.drawings if isinstance(each, Plan)]
+    outdated = [each for each in plans if is_outdated(each, instrument)]
+    for old in outdated:
+        context.apply(Move(context.chart.instrument, (await replan(context, old, old.points))[0]))
+    return (
+        f"What a point of {instrument.symbol} is worth has changed, so I sized it again."
+        if outdated
+        else None
+    )
 
 
 def _planned(text: str, plan: Plan, instrument: Instrument) -> Planned:
@@ -190,13 +209,28 @@ async def _price(context: Context, given: float | str) -> float:
         return given
     tree, bars = await read_formula(context, given), await context.bars()
     ((value,),) = await evaluation_of(context, bars).series(tree, count=1)
-    if is_condition(tree) or not value > 0:
+    if is_condition(tree) or math.isnan(value):
         raise Refused(why_no_value(tree, bars) if math.isnan(value) else f"{text_of(tree)} is not a price.")
+    if value <= 0:
+        raise Refused(f"That would put a line at {value:.6g}, and a plan needs prices above zero.")
     reads_bars = any(isinstance(node, Name | Apply) for node in walk(tree))
     price, tick = float(f"{value:.12g}"), (await instrument_shown(context)).tick
     if not reads_bars:
         return price
+    await _check_current(context, bars)
     return float(on_tick(exact(price), tick)) if tick else round(price, decimals_in(bars))
+
+
+async def _check_current(context: Context, bars: Bars) -> None:
+    """One of a symbol's files may end long before another."""
+    if bars.source != "files":
+        return
+    hours, newest = bars.instrument.hours, (await context.market.quote(bars.symbol)).as_of
+    if hours.day_at(newest - 1) > hours.day_at(bar_end(bars, -1) - 1):
+        raise Refused(
+            f"{bars.symbol}'s {bars.interval.bars_name} end on {calendar_day(moment(bars.as_of))}, before its "
+            "latest price, so a plan cannot be measured from them. Give the prices, or change the interval."
+        )
 
 
 async def replan(

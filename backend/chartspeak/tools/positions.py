@@ -73,6 +73,7 @@ async def sized(
         risk_budget=float(budget.amount),
         shares=float(size),
         unit=units.noun,
+        point_worth=_point_worth(units),
         currency=budget.currency,
         risk_amount=float(units.worth(trade.unit_risk, size, rate.value)),
         reward_amount=await _reward(context, instrument, trade, size, budget.currency),
@@ -85,6 +86,15 @@ async def sized(
         instrument.kind == "index" and f"An index cannot be bought: a unit gains {units.per_point} a point.",
         account and await _over_the_account(context, instrument, trade, size, account),
     )
+
+
+def is_outdated(plan: Plan, instrument: Instrument) -> bool:
+    """Whether the symbol's currency or contract has been corrected since the plan was sized."""
+    return plan.point_worth is not None and plan.point_worth != _point_worth(units_of(instrument))
+
+
+def _point_worth(units: Units) -> str:
+    return f"{units.per_point.amount.normalize():f} {units.per_point.currency}"
 
 
 async def kept_size(context: Context, instrument: Instrument, plan: Plan, trade: Trade) -> Plan:

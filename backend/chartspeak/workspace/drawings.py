@@ -80,6 +80,8 @@ class Plan(_Drawing):
     """Of the budget, the risk and the reward. A plan from format 1 has none, and means the symbol's own."""
     unit: str | None = omitted_when_none()
     """What `shares` counts, in the plural."""
+    point_worth: str | None = omitted_when_none()
+    """What one of them was taken to gain for a point, such as "0.01 GBP"."""
 
 
 class Zone(_Drawing):

@@ -59,7 +59,8 @@ function barRow({ chart, series, candles, palette }: Scene, bar: number): Row {
     color: closeOnly ? palette.accent : barColor,
   }));
   if (previous) {
-    const text = `${signed(close - previous, decimalsFor(close, decimals))} (${percent((close / previous - 1) * 100)})`;
+    const share = previous > 0 ? ` (${percent((close / previous - 1) * 100)})` : "";
+    const text = `${signed(close - previous, decimalsFor(close, decimals))}${share}`;
     readings.push({ hint: "Change from the bar before", text, color: palette[tone(close - previous)] });
   }
   const volume = series.volume[bar];

@@ -186,6 +186,13 @@ def apart(sentence: Sentence, at: int) -> bool:
     )
 
 
+def verbal(sentence: Sentence, at: int) -> bool:
+    """The next word is no price: "close the RSI" is an order, but "plot close" and "close - 50" are not."""
+    if sentence.word(at - 1) in ("the", "of", *word_list("verbs")) or at + 1 >= len(sentence.words):
+        return False
+    return not sentence.text[sentence.spans[at][1] :].lstrip().startswith(tuple("-+*/<>=["))
+
+
 def qualified(sentence: Sentence, at: int) -> bool:
     """What comes next is no bare "high" or "low"."""
     return sentence.word(at) not in ("high", "highs", "low", "lows")
@@ -209,6 +216,7 @@ GUARDS: dict[str, Callable[[Sentence, int], bool]] = {
         past,
         present,
         qualified,
+        verbal,
         apart,
         lasting,
         unbroken,

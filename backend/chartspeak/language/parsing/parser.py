@@ -268,9 +268,8 @@ def _step(after: _After, piece: Piece | None) -> tuple[_After, float] | None:
 
 
 def _unfinished(pieces: tuple[Piece, ...]) -> float:
-    """What it costs to end on a verb with nothing to show. "Zoom in" and "go back" lack nothing."""
-    changes = [piece for piece in pieces if isinstance(piece, Change)]
-    return 0 if changes[-1:] != [Change(act="show")] else 1 if changes[1:] else _SECOND_CLAUSE_COST
+    """What it costs to end on a verb with nothing to show. "Zoom in" lacks nothing."""
+    return [piece for piece in pieces if isinstance(piece, Change)][-1:] == [Change(act="show")]
 
 
 def _offer(rivals: list[_Way], way: _Way) -> None:

@@ -1,7 +1,5 @@
 """Tells a plain list of settings, which is taken as it is, from words that may be a question."""
 
-from itertools import pairwise
-
 from chartspeak.language.parsing.guards import queried
 from chartspeak.language.values import (
     BRINGING,
@@ -41,7 +39,6 @@ def is_plain(pieces: tuple[Piece, ...], sentence: Sentence) -> bool:
         not _ASKING.isdisjoint(words)
         or "find" in acts
         or ("minus" in words and Indicators in kinds and not set(acts) & set(TAKING_AWAY))
-        or ("the", "close") in pairwise(words)
         or ("plus" in words and "atr" in words)
         or ("target" in words and Amount in kinds)  # Of the plan, and not the company.
         or any(getattr(each.thing, "which", None) in ("highest", "lowest") for each in changes)

@@ -170,7 +170,7 @@ class Draft:
         if symbol not in self.situation.latest:
             return None
         if number.unit == CENTS:
-            return 100 if own in ("USX", "ZAc") else None
+            return 100 if own and own != whole_currency(own) else None
         said = self.currency(number, own) or ""
         if own is None and whole_currency(said) == "GBP":
             raise refuse(

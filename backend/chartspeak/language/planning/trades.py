@@ -26,6 +26,8 @@ _RIVALS = {
     "risk_amount": ("risk_percent", "risk_currency", "account_size"),
     "risk_percent": ("risk_amount",),
 }
+_AN_AMOUNT = re.compile(r"(?i)\b(risk\w*|account|of)\b[a-z ]*[\d.,]+k? *$")
+_IN_RUPEES = re.compile(r"(?i)\b(lakh|crore)")
 _OF_AN_ACCOUNT = frozenset({"account_size", "risk_percent", "risk_currency"})
 
 
@@ -33,6 +35,8 @@ def plan(said: Mapping[str, Any], draft: Draft) -> None:
     """A new plan, the rest of one that lacked something, or a change to the one on the chart."""
     said, shown_first = dict(said), draft.chart.symbol
     for mention in said.pop("symbols", ()):
+        if draft.symbol(mention).endswith("-USD") and _AN_AMOUNT.search(draft.text[: mention.span[0]]):
+            raise refuse("I take a risk or an account in money, bitcoin or ether. Give it in one of those.")
         if draft.symbol(mention) != draft.chart.symbol:
             load(draft.symbol(mention), draft)
     is_whole = "entry" in said and bool(said.keys() & {"stop", "stop_or_gap"})
@@ -47,7 +51,8 @@ def plan(said: Mapping[str, Any], draft: Draft) -> None:
     if said.pop("micro", False):
         _load_micro(draft, failed is not None)
     elif answers and not said and not (failed and "?" in (failed.error or "")):
-        return None
+        sized = any(getattr(each, "shares", None) for each in draft.drawings)
+        return draft.call("get_plan") if sized and draft.just_did("set_instrument") else None
     if last and "risk_percent" in said and "account_size" in last.arguments and not answers:
         said = {name: last.arguments[name] for name in _OF_AN_ACCOUNT & last.arguments.keys()} | said
     if is_whole:
@@ -111,6 +116,8 @@ def _name_currency(said: dict[str, Any], draft: Draft) -> None:
     if "." in draft.chart.symbol and any(amount.unit == "USD" for amount in amounts):
         local.append(draft.instrument().currency)
     named = {draft.currency(amount, *local) for amount in amounts if amount.unit}
+    if amounts and not named and _IN_RUPEES.search(draft.text):
+        named = {"INR"}
     if len(named) > 1:
         raise refuse('That names two currencies. Give the account by itself, as in "my account is €50,000".')
     if named:
@@ -163,6 +170,8 @@ def _arguments(said: dict[str, Any], known: Mapping[str, Any], draft: Draft) -> 
             said[line] = Formula(f"entry {sign} way * {gap.value!r}", number=gap) if is_gap else gap
         if isinstance(said.get(line), Number):
             prices[line] = draft.price(said[line], near=near)
+    if any(isinstance(prices.get(line), float | int) and prices[line] <= 0 for line in PLAN_LINES):
+        raise refuse("A plan needs prices above zero.")
     way = {"long": 1, "short": -1}.get(said.get("side") or known.get("side", ""))
     for line, beyond in (("target", 1), ("stop", -1)):
         if not way and near and isinstance(prices.get(line), float | int):

@@ -124,6 +124,8 @@ def read_number(words: Words, start: int) -> Number | None:
         readings = [readings[0] + cents] if cents else readings
     elif _at(words, end) == "and" and _at(words, (found_cents := _cents(words, end))[0] - 1) in _CENTS:
         end, readings = found_cents[0], [readings[0] + found_cents[1]]
+    if unit == "EUR" and re.fullmatch(r"[1-9]\.[0-9]00", _at(words, at)):  # €1.500
+        readings = [readings[0] * 1_000, *readings]
     value, *others = (float(reading * scale) for reading in readings)
     return Number(end, value, tuple(others), unit)
 
