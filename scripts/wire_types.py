@@ -22,6 +22,7 @@ from chartspeak.tools.notes import FoundNotes, NotesFile
 from chartspeak.tools.open_plans import OpenPlans
 from chartspeak.tools.performance import Performance
 from chartspeak.tools.reads import News
+from chartspeak.tools.replay import Replayed
 from chartspeak.tools.returns import Returns
 from chartspeak.tools.scans import Screen
 from chartspeak.tools.studies import Study
@@ -63,6 +64,7 @@ RECEIVED = [
     Armed,
     Performance,
     Returns,
+    Replayed,
     Study,
     Backtest,
     Extremes,

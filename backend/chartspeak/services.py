@@ -17,6 +17,7 @@ from chartspeak.formulas import ta
 from chartspeak.language import Grammar
 from chartspeak.market.market import Market, open_market
 from chartspeak.market.symbols.listings import directory
+from chartspeak.market.view import MarketView
 from chartspeak.sessions.conversation import ToolCall
 from chartspeak.sessions.session import Session
 from chartspeak.sessions.sessions import Sessions
@@ -47,10 +48,20 @@ class Services:
         with suppress(StoreAway):
             await follow_splits(session, self.market.live, symbols_in_view(session.stored.workspace))
 
-    async def call_tool(self, session_id: str, name: str, arguments: Arguments) -> tuple[Session, ToolCall]:
+    async def market_of(self, session_id: str | None) -> MarketView:
+        """Held to the session's replay, if it has one."""
+        if session_id is None:
+            return self.market.live
+        return self.toolbox.context(await self.sessions.open(session_id)).market
+
+    async def call_tool(
+        self, session_id: str, name: str, arguments: Arguments, *, for_model: bool = False
+    ) -> tuple[Session, ToolCall]:
         """A call from the mouse, HTTP or MCP: one undo step, and no turn."""
         session = await self.sessions.open(session_id)
-        return session, await self.toolbox.call(self.toolbox.context(session), name, arguments)
+        context = self.toolbox.context(session)
+        context.for_model = for_model
+        return session, await self.toolbox.call(context, name, arguments)
 
     def run_in_background(self, work: Coroutine[Any, Any, None]) -> None:
         """Run work that must outlive the socket that asked for it. Shutdown gives it time to finish."""
@@ -96,7 +107,7 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
             raise Refused(f"A tool's phrases could not be read. {error}") from error
         model_quota = Quota(store, "model", settings.model_calls_per_minute, settings.model_calls_per_day)
         sessions = Sessions(store, market.finder.first_symbol, market.live.is_simulated)
-        orchestrator = Orchestrator(sessions, market.live, toolbox, grammar, model, model_quota)
+        orchestrator = Orchestrator(sessions, toolbox, grammar, model, model_quota)
         services = Services(
             store,
             market,

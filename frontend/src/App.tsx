@@ -18,6 +18,8 @@ import { SetupsDialog } from "./layouts/SetupsDialog";
 import { ListDialog, RenameDialog } from "./lists/ListDialog";
 import { Lists, PhoneTabs } from "./lists/Lists";
 import { NotesDialog } from "./notes/NotesDialog";
+import { ReplayBar } from "./replay/ReplayBar";
+import { ReplayDialog } from "./replay/ReplayDialog";
 import { ScanDialog } from "./scans/ScanDialog";
 import { ScanPanel } from "./scans/ScanPanel";
 import { screen } from "./scans/scan";
@@ -37,6 +39,7 @@ export function App() {
       <Outage />
       <main>
         <Toolbar />
+        <ReplayBar />
         <div class="workbench">
           <div class="stage">
             <ChartArea />
@@ -108,6 +111,8 @@ function Dialogs() {
       return <SetupsDialog />;
     case "notes":
       return <NotesDialog {...open} />;
+    case "replay":
+      return <ReplayDialog />;
     case "help":
       return <HelpDialog />;
   }

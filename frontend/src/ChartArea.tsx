@@ -5,6 +5,8 @@ import { ChartGrid } from "./chart";
 import { cramped, openDialog, phone } from "./layout";
 import { selectChart } from "./layouts/select";
 import { pinnedNotes } from "./notes/pinned";
+import { ReplayButton } from "./replay/ReplayBar";
+import { pickBar, picking } from "./replay/replay";
 import { followTable } from "./scans/scan";
 import { follow, reportRendered } from "./session/connection";
 import {
@@ -51,8 +53,10 @@ export function ChartArea() {
       onMoved={(number, moved) => setForChart(movedByChart, number, moved)}
       onEditIndicator={editIndicator}
       onClearMarks={clearMarks}
+      onPick={picking.value ? pickBar : undefined}
     >
       {!cramped.value && <TimeframeButtons />}
+      <ReplayButton />
     </ChartGrid>
   );
 }

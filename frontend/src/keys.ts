@@ -3,9 +3,10 @@
 import { commandInput } from "./command/draft";
 import { dialog, openDialog } from "./layout";
 import { selectChart } from "./layouts/select";
+import { picking, playOrPause, stepReplay } from "./replay/replay";
 import { step } from "./scans/scan";
 import { stop, transcript } from "./session/connection";
-import { chart, chartHandle, progress } from "./session/state";
+import { chart, chartHandle, progress, replayTime } from "./session/state";
 import { press } from "./session/tools";
 
 const apple = /Mac|iPhone|iPad/.test(navigator.userAgent);
@@ -26,6 +27,9 @@ const withMod = (event: KeyboardEvent, key: string) =>
 
 // By position, because Option turns a letter into another character. AltGr, which types, also sets ctrlKey.
 const withAlt = (event: KeyboardEvent, code: string) => event.altKey && !event.ctrlKey && event.code === code;
+
+const inReplay = (event: KeyboardEvent, key: string) =>
+  replayTime.value !== null && event.shiftKey && event.key === key;
 
 export const SHORTCUTS = {
   search: {
@@ -64,6 +68,7 @@ export const SHORTCUTS = {
     run() {
       if (progress.value || transcript.turns.value.some(({ phase }) => phase === "running")) stop();
       chartHandle.current?.cancel();
+      picking.value = false;
     },
   },
   indicators: {
@@ -110,6 +115,26 @@ export const SHORTCUTS = {
       return charts.length > 1 && charts.some((_, index) => withAlt(event, `Digit${index + 1}`));
     },
     run: (event) => selectChart(Number(event.code.at(-1))),
+  },
+  replay: {
+    keys: `${ALT}+G`,
+    does: "Replay from a past bar",
+    matches: (event) => withAlt(event, "KeyG"),
+    run: () => openDialog({ name: "replay" }),
+  },
+  stepReplay: {
+    keys: "Shift+← →",
+    does: "Step a replay back or forward",
+    matches: (event) => inReplay(event, "ArrowLeft") || inReplay(event, "ArrowRight"),
+    run: (event) => stepReplay(event.key === "ArrowLeft" ? -1 : 1, event.repeat),
+    editsText: true,
+  },
+  play: {
+    keys: "Shift+↓",
+    does: "Play or pause a replay",
+    matches: (event) => inReplay(event, "ArrowDown") && !event.repeat,
+    run: playOrPause,
+    editsText: true,
   },
   help: {
     keys: "?",

@@ -21,6 +21,7 @@ export type OpenDialog =
   | { name: "history"; call: ToolCall }
   | { name: "setups" }
   | { name: "notes"; search?: string; symbol?: string; pinned?: string[] }
+  | { name: "replay" }
   | { name: "help" };
 
 export const dialog = signal<OpenDialog | null>(null);

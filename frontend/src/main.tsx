@@ -7,6 +7,7 @@ import { guardPresses } from "./controls/presses";
 import { listenForKeys } from "./keys";
 import { quotes } from "./lists/quotes";
 import { pinnedNotes } from "./notes/pinned";
+import { driveReplay } from "./replay/replay";
 import { openScansOfReplies } from "./scans/scan";
 import { connect } from "./session/connection";
 import { sessionIdIsValid } from "./session/id";
@@ -21,6 +22,7 @@ if (sessionIdIsValid) {
   announceAlerts();
   openScansOfReplies();
   dropStaleSelections();
+  driveReplay();
   guardPresses();
   listenForKeys();
   pinnedNotes.start();

@@ -144,6 +144,7 @@ export interface ChartContents {
   alerts: ShownAlert[];
   highlight: Highlight | null;
   explained: string | null;
+  replay: number | null;
   simulated: boolean;
   drawings: (Level | Trendline | Fibonacci | Plan | Zone | Ray | Channel | Vertical | TextMark | Ruler)[];
 }
@@ -242,6 +243,7 @@ export interface Exchange {
   error: Problem | null;
   choices: Choice[];
   suggestions: string[];
+  replay?: number | null;
 }
 
 export interface Extremes {
@@ -330,6 +332,7 @@ export interface Highlight {
   came_from: View | null;
   went_to: View | null;
   chart: number;
+  replay?: number | null;
 }
 
 export interface Imported {
@@ -415,6 +418,7 @@ export interface Note {
   text: string;
   price: number | null;
   priced_at: number | null;
+  practice: boolean;
 }
 
 export interface NotesFile {
@@ -474,6 +478,7 @@ export interface Plan {
   reward_amount?: number | null;
   currency?: string | null;
   unit?: string | null;
+  scored_on?: string | null;
 }
 
 export interface PlanRow {
@@ -605,6 +610,14 @@ export interface RenderedFrame {
   error?: string | null;
 }
 
+export interface Replayed {
+  text: string;
+  time: number | null;
+  plans: Score[];
+  total_r: number;
+  drawings: number;
+}
+
 export interface Reply {
   query: string;
   text: string;
@@ -619,6 +632,7 @@ export interface Reply {
   error: Problem | null;
   choices: Choice[];
   suggestions: string[];
+  replay?: number | null;
   chart_state: ShownChart;
   tools_used: string[];
   session_id: string;
@@ -640,6 +654,7 @@ export interface ReplyFrame {
   error: Problem | null;
   choices: Choice[];
   suggestions: string[];
+  replay?: number | null;
   chart_state: ShownChart;
   tools_used: string[];
   session_id: string;
@@ -675,6 +690,19 @@ export interface Ruler {
   author: "user" | "agent";
   type: "ruler";
   points: [Point, Point];
+}
+
+export interface Score {
+  id: string;
+  symbol: string;
+  side: "long" | "short";
+  status: "waiting" | "open" | "stop" | "target";
+  entry_time: number | null;
+  entry_price: number | null;
+  exit_time: number | null;
+  exit_price: number | null;
+  r: number | null;
+  text: string;
 }
 
 export interface Screen {
@@ -735,6 +763,7 @@ export interface SeriesRequest {
   reach_ahead?: number | null;
   before?: number | null;
   after?: number | null;
+  replay?: number | null;
 }
 
 export interface SettingField {
@@ -774,17 +803,25 @@ export interface ShownChart {
   alerts: ShownAlert[];
   highlight: Highlight | null;
   explained: string | null;
+  replay: number | null;
   simulated: boolean;
   drawings: (Level | Trendline | Fibonacci | Plan | Zone | Ray | Channel | Vertical | TextMark | Ruler)[];
   charts: Chart[];
   active: number;
   linked: boolean;
+  playback: ShownPlayback | null;
   setups: string[];
   watchlist: string[];
   list_in_use: string;
   lists: string[];
   notes_version: number;
   announcements: string[];
+}
+
+export interface ShownPlayback {
+  playing: boolean;
+  speed: number;
+  local: string;
 }
 
 export interface Span {

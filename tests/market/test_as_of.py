@@ -1,18 +1,19 @@
-"""A view that is held in the past: change every later price, and no answer changes."""
+"""A replay: change every later price, and no answer changes."""
 
 import asyncio
+import json
 import random
+import re
 
 import pandas as pd
 import pytest
 
-from chartspeak.agent.models.briefing import situation
 from chartspeak.alerts.checker import Checker
-from chartspeak.alerts.ledger import Ledger
-from chartspeak.analysis.series import SeriesRequest, build_series
 from chartspeak.core.errors import NoPrices
+from chartspeak.core.times import DAY_S
 from chartspeak.tools.registry import BUILT_IN
-from chartspeak.tools.toolbox import Toolbox
+from tests.fake_model import Call, FakeModel
+from tests.harness import answered
 from tests.market.stage import NEW_YORK, at
 from tests.market.trading_days import daily, five_minutes
 
@@ -48,6 +49,17 @@ ARGUMENTS = {
     "backtest": [{"entry": "up", "exit": "down", "stop_percent": 1}],
     "show_evidence": [{"symbol": "MSFT", "interval": "1d", "start": 1_707_000_000, "end": 1_720_000_000}],
     "plan_trade": [{"entry": 100, "stop": 98, "risk_amount": 500}],
+    "step_replay": [{"bars": -2}, {}],
+    "set_layout": [{"charts": 2, "symbols": list(SYMBOLS)}],
+    "select_chart": [{"number": 1}],
+    "close_chart": [{"number": 2}],
+    "save_setup": [{"name": "mine"}],
+    "load_setup": [{"name": "mine"}],
+    "delete_setup": [{"name": "mine"}],
+    "draw_shape": [{"type": "ruler", "points": [{"extreme": "low", "month": 2}, {}]}],
+    "add_note": [{"text": "one"}, {"text": "two"}],
+    "change_note": [{"text": "three"}],
+    "continue_replay": [{"time": 1}],
     "set_account": [{"size": 50_000}],
     "set_instrument": [{"currency": "USD"}],
     "plot_formula": [{"formula": ELSEWHERE}],
@@ -65,40 +77,72 @@ ARGUMENTS = {
     "delete_alerts": [{"status": "any", "ids": ["a2"]}],
 }
 """A tool that is not here is called with no arguments."""
-NOT_OF_THE_PAST = {"get_news", "get_next_earnings"}
+NOT_OF_THE_PAST = {"get_news", "get_next_earnings", "create_alert", "change_alert"}
 NEED_A_SPLIT = {"adjust_for_split", "remove_split_adjustment"}
+OF_LIVE_ALERTS = {"list_alerts", "delete_alert", "delete_alerts"}
+"""The user may ask of them during a replay, but a model may not."""
 
 
-async def answers(app, as_of, interval):
-    services = app.services
-    view, said = services.market.live.at(as_of), []
-    toolbox = Toolbox(BUILT_IN, view, Ledger(services.store))
+async def look_at_later_prices(app, model):
+    """Leaves turns, matches, marks, a moved view, a plan and a note, which differ between the servers."""
+    await app.call("plan_trade", entry="close", stop="close * 0.9", reward_ratio=2)
+    await app.call("add_note", text="later")
+    await app.call("screen_watchlist", list="all", sort="roc(5)")
+    model.script([Call("get_stock_price"), Call("get_extremes", {"period": "last_month"})], "Done.")
+    await app.say("Where is it?")
+
+
+async def answers(app, model, as_of, interval, *, by_model):
+    said, refused = [], NOT_OF_THE_PAST | NEED_A_SPLIT | (OF_LIVE_ALERTS if by_model else set())
+    for _ in range(2):
+        await app.call("create_alert", price=1, direction="below")
+    await look_at_later_prices(app, model)
+    await app.call("set_replay", time=as_of + 20 * DAY_S)
+    await look_at_later_prices(app, model)
+    await app.call("step_replay", bars=-30)
     await app.call("set_chart_interval", interval=interval)
-    for tool in BUILT_IN:
-        for arguments in ARGUMENTS.get(tool.name, [{}]):
-            context = toolbox.context(await services.sessions.open("main"))
+    for tool in sorted(BUILT_IN, key=lambda each: {"set_replay": -1, "step_replay": 1}.get(each.name, 0)):
+        for arguments in [{"time": as_of}] if tool.name == "set_replay" else ARGUMENTS.get(tool.name, [{}]):
+            drawn = [each["id"] for each in (await app.chart())["drawings"]]
             if tool.name == "change_plan":
-                arguments = {"id": context.chart.drawings[-1].id, "stop": 97}
-            call = await toolbox.call(context, tool.name, arguments)
-            assert (
-                call.ok == (tool.name not in NOT_OF_THE_PAST | NEED_A_SPLIT) or "none found" in call.error
-            ), call
-            request = SeriesRequest(**dict(context.workspace.chart))
-            said += [call, context.chart.shown(), await situation(context), await build_series(view, request)]
+                arguments = {"id": drawn[-1], "stop": 97}
+            elif arguments.get("id", "").startswith("d"):
+                arguments = arguments | {"id": f"d{int(arguments['id'][1:]) + 2}"}
+            if by_model:
+                model.script([Call(tool.name, arguments)], "Done.")
+                history = [{"role": "assistant", "content": f"It is at {id(app)}."}]
+                reply = await app.say("Go on.", conversation_history=history)
+                (call,) = reply["tool_calls"]
+                sent = model.requests[tool.name == "set_replay" :]  # The first came before the clock was set.
+                said += [
+                    reply["text"],
+                    *(re.sub(r"call_\d+", "", json.dumps(each.messages)) for each in sent),
+                ]
+            else:
+                call = (await app.services.call_tool("main", tool.name, arguments))[1].model_dump()
+            assert call["ok"] == (tool.name not in refused) or "none found" in call["error"], call
+            chart = await app.chart()
+            series = await app.http.post("/api/series?session=main", json=chart | {"replay": None})
+            said += [call, chart, answered(series)]
             if tool.name == "set_chart_interval":
                 await app.call("set_chart_interval", interval=interval)
+    said.append(answered(await app.http.get("/api/bars?symbol=MSFT&interval=1mo&session=main")))
+    said.append(answered(await app.http.post("/api/sparklines?session=main", json={"symbols": SYMBOLS})))
+    assert chart["replay"] <= as_of
     return said
 
 
-@pytest.mark.parametrize("seed", range(6))
-async def test_no_tool_series_or_briefing_depends_on_a_later_price(open_app, tmp_path, monkeypatch, seed):
+@pytest.mark.parametrize("seed", range(4))
+async def test_no_answer_series_or_model_request_depends_on_a_later_price(
+    open_app, tmp_path, monkeypatch, seed
+):
     monkeypatch.setattr("chartspeak.agent.models.briefing.PRICES_WAIT_S", 60)
     monkeypatch.setattr(Checker, "run", lambda _: asyncio.sleep(0))  # Alerts go on with live prices.
     chance = random.Random(seed)
     as_of = at(
         f"2024-05-{chance.randint(1, 31):02} {chance.choice(['08:00', '11:17', '13:30', '16:00', '21:00'])}"
     )
-    interval, found = ["5m", "1h", "1d", "1wk", "2h", "3d"][seed], []
+    interval, found = ["5m", "3d", "1d", "1wk"][seed], []
     for world in ("real", "changed"):
         folder = tmp_path / world
         folder.mkdir()
@@ -110,8 +154,12 @@ async def test_no_tool_series_or_briefing_depends_on_a_later_price(open_app, tmp
                 fives[later] = five_minutes(99)[later] * chance.choice([2, 100])
             daily(fives).to_csv(folder / f"{symbol}.csv")
             fives.to_csv(folder / f"{symbol}_5m.csv")
-        found.append(await answers(await open_app(data=str(folder), home=folder), as_of, interval))
-    assert found[0] == found[1]
+        with FakeModel() as model:
+            chosen = {"model": model.name(), "model_url": model.url(), "model_calls_per_minute": 1_000}
+            app = await open_app(data=str(folder), home=folder, grammar=False, **chosen)
+            found.append(await answers(app, model, as_of, interval, by_model=seed == 2))
+    for real, changed in zip(*found, strict=True):
+        assert real == changed
 
 
 async def test_the_forming_bar_is_rebuilt_from_finer_ones_or_left_out(start, tmp_path):

@@ -115,6 +115,7 @@ def _exchange(turn: Turn, outcome: Outcome, commands: tuple[str, ...], calls: li
         timestamp=int(time.time()),
         chart_commands=commands,
         tool_calls=tuple(calls),
+        replay=turn.context.latest_seen,
         render="unconfirmed" if turn.context.session.stored.watched else "no_viewer",
     )
 

@@ -37,7 +37,6 @@ _INTERRUPTED = "That request was interrupted. The changes that it had made stand
 @dataclass(frozen=True)
 class Orchestrator:
     sessions: Sessions
-    market: MarketView
     toolbox: Toolbox
     grammar: Grammar | None
     model: ModelAgent | None
@@ -137,27 +136,30 @@ class Orchestrator:
         if self.grammar is None:
             return Declined()
         if spoken:
-            heard = await correct_transcript(turn.query, self.grammar, situation, self.market)
+            heard = await correct_transcript(turn.query, self.grammar, situation, turn.context.market)
             if isinstance(heard, Response):
                 return heard
             turn.query = heard
         meaning = self.grammar.understand(turn.query, situation)
         while isinstance(meaning, Plan) and (symbol := meaning.wants_latest):
-            situation = replace(situation, latest={**situation.latest, symbol: await self._latest(symbol)})
+            situation = replace(
+                situation, latest={**situation.latest, symbol: await _latest(turn.context.market, symbol)}
+            )
             meaning = self.grammar.understand(turn.query, situation)
         if isinstance(meaning, Declined) and not self.model:
             return self.grammar.with_advice(meaning, turn.query, situation)
         return meaning
 
-    async def _latest(self, symbol: str) -> Latest | None:
-        with suppress(Refused, TimeoutError):
-            async with asyncio.timeout(PRICE_WAIT_S):
-                quote, bars = await self.market.quote(symbol), await self.market.chart_bars(symbol, DAILY)
-            today, days = todays_date(bars, self.market.now), trading_dates(bars[-_DAYS_COUNTED:]).tolist()
-            return Latest(
-                quote.price, quote.currency, quote.decimals, today, bars.timezone, bars.instrument, days
-            )
-        return None
+
+async def _latest(market: MarketView, symbol: str) -> Latest | None:
+    with suppress(Refused, TimeoutError):
+        async with asyncio.timeout(PRICE_WAIT_S):
+            quote, bars = await market.quote(symbol), await market.chart_bars(symbol, DAILY)
+        today, days = todays_date(bars, market.now), trading_dates(bars[-_DAYS_COUNTED:]).tolist()
+        return Latest(
+            quote.price, quote.currency, quote.decimals, today, bars.timezone, bars.instrument, days
+        )
+    return None
 
 
 def _measure(exchange: Exchange, seconds: float) -> None:

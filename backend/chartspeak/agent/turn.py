@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 from chartspeak.agent.progress import DeltaFrame, ToolFrame
 from chartspeak.agent.quota import OverQuota, Quota
-from chartspeak.agent.request import TurnRequest
+from chartspeak.agent.request import Message, TurnRequest
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import sentences
 from chartspeak.sessions import turns
@@ -16,6 +16,7 @@ from chartspeak.store.base import Notice, StoreAway
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.context import Context
 from chartspeak.tools.toolbox import Arguments, Toolbox
+from chartspeak.workspace.replay import is_visible
 
 MAX_MODEL_CALLS = 25
 TURN_S = 60
@@ -44,7 +45,7 @@ class Turn:
         quota: Quota,
     ) -> None:
         self.query = request.query
-        self.client_history = request.conversation_history or ()
+        self._client_history = request.conversation_history or ()
         self.context, context.in_a_turn = context, True
         self.calls: list[ToolCall] = []
         self.staged_calls: list[ToolCall] = []
@@ -64,6 +65,11 @@ class Turn:
     def commands(self) -> list[str]:
         return self._session.committed
 
+    @property
+    def client_history(self) -> Sequence[Message]:
+        """Nothing tells when it was said, so a replay has none of it."""
+        return () if self.context.workspace.replay else self._client_history
+
     @asynccontextmanager
     async def until_stopped(self) -> AsyncIterator[None]:
         """Cut the work short: with `Halted`, or with `TurnFailed` when its time is up."""
@@ -82,6 +88,7 @@ class Turn:
         """A model takes over. From now on, a new sentence stops the turn."""
         await self.place.listen()
         await self._session.stored.refresh()
+        self.context.for_model = True
         self._thinking_after = self.place.newest
 
     async def run_plan(self, plan: Sequence[Call]) -> None:
@@ -133,7 +140,9 @@ class Turn:
         await self._tell_tabs(DeltaFrame(request_id=self.request_id, text=text))
 
     async def history(self) -> list[Exchange]:
-        return await turns.history(self._session, HISTORY_TURNS, before=self.place.number)
+        """Without the turns that saw later prices than a replay's."""
+        earlier = await turns.history(self._session, HISTORY_TURNS, before=self.place.number)
+        return [each for each in earlier if is_visible(each.replay, self.context.workspace.clock)]
 
     async def confirm(self) -> tuple[Render, str | None]:
         """Whether a tab has drawn what was committed, and its error if it could not. Waits once a commit."""

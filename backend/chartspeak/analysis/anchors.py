@@ -53,7 +53,7 @@ def trading_date(bars: Bars, row: int) -> date:
 
 def todays_date(bars: Bars, now: float) -> date:
     """The exchange's date. For prices that stopped long ago, as a file's may have, it is their last."""
-    hours = bars.instrument.hours
+    hours, now = bars.instrument.hours, now - 1  # At the moment that a day closes, the next has not begun.
     last, by_clock = trading_date(bars, -1), moment(now, hours.timezone).date()
     by_clock = max(by_clock, EPOCH.date() + timedelta(days=hours.last_day_begun(now)))
     return by_clock if last < by_clock <= last + _LONGEST_CLOSURE else last

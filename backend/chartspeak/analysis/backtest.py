@@ -68,7 +68,7 @@ def run_rule(bars: Bars, entries: Values, exits: Values | None, terms: Terms) ->
             )
             for row in range(first, last + (reason != "exit")):
                 if way * against[row] <= way * stop or way * with_it[row] >= way * target:
-                    last, (reason, price) = row, _reached(opens[row], against[row], stop, target, way)
+                    last, (reason, price) = row, reached(opens[row], against[row], stop, target, way)
                     break
         held = money / (entry * (1 + cost))
         growth = max((entry + way * (price - entry) - cost * price) / (entry * (1 + cost)), 0)
@@ -91,7 +91,9 @@ def run_rule(bars: Bars, entries: Values, exits: Values | None, terms: Terms) ->
     return Run(trades, np.maximum(cash + shares * bars.close, 0))
 
 
-def _reached(opening: float, worst: float, stop: float, target: float, way: int) -> tuple[Reason, float]:
+def reached(
+    opening: float, worst: float, stop: float, target: float, way: int
+) -> tuple[Literal["stop", "target"], float]:
     """An open beyond either fills at the open. Both inside one bar is the stop."""
     if way * opening >= way * target:
         return "target", opening

@@ -53,6 +53,8 @@ class SeriesRequest(Frozen):
     """Instead, one page of the bars before this time."""
     after: Time | None = None
     """Or one page of those after it."""
+    replay: Time | None = None
+    """Give everything as it stood at this time."""
 
 
 class Comparison(Frozen):
@@ -115,6 +117,7 @@ class Series(Columns):
 
 async def build_series(market: MarketView, request: SeriesRequest, *, live: bool = False) -> Series:
     """With `live`, only the last few bars."""
+    market = market if request.replay is None else market.at(request.replay)
     symbol = (await market.resolve(request.symbol)).symbol
     bars = await market.chart_bars(symbol, request.interval, request.timeframe)
     shown = shown_rows(bars, request.timeframe, request.span)

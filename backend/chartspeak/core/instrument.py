@@ -15,6 +15,8 @@ class InstrumentId(NamedTuple):
 
     symbol: str
     simulated: bool
+    practice: bool = False
+    """Drawn in a replay."""
 
 
 @dataclass(frozen=True)

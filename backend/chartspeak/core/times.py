@@ -16,7 +16,9 @@ TRUE_UTC = "Etc/UTC"
 """The zone of a file that is said to be in UTC. Plain "UTC" also stands in for a zone that is not known."""
 LAST_TIME = 7_258_118_400  # 2200-01-01. Epoch milliseconds sent by mistake land beyond it.
 
-Time = Annotated[int, Field(gt=-LAST_TIME, lt=LAST_TIME, description="UTC epoch seconds"), NUMERIC]
+TIME_HELP = "UTC epoch seconds"
+
+Time = Annotated[int, Field(gt=-LAST_TIME, lt=LAST_TIME, description=TIME_HELP), NUMERIC]
 
 Timeframe = Annotated[
     Literal["1D", "5D", "1M", "3M", "6M", "1Y", "2Y", "3Y", "5Y", "YTD", "MAX"], ANY_CASE_UPPER

@@ -93,7 +93,7 @@ class MarketView:
     @property
     def today(self) -> date:
         """By UTC."""
-        return moment(self.now).date()
+        return moment(self.now - (self.as_of is not None)).date()  # A coin's day closes at midnight.
 
     async def resolve(self, text: str, *, suggest: bool = True) -> Listing:
         return await self._finder.resolve(text, suggest=suggest)
@@ -178,6 +178,8 @@ class MarketView:
         if not held:
             raise NoPrices(" ".join(dict.fromkeys(problems)))
         standing = standing_of(held[0], self.now, is_open=self.is_open(symbol, self.now))
+        if self.as_of is not None:
+            standing = standing._replace(delayed=False, behind=False)
         key = (*held, standing)
         if (known := self._quotes.get(symbol)) is None or known[0] != key:
             known = self._quotes[symbol] = key, quote_of(self._finder.listing(symbol), held, standing)
@@ -208,7 +210,7 @@ class MarketView:
 
     def _refuse_in_the_past(self, what: str) -> None:
         if self.as_of is not None:
-            raise Refused(f"I have only today's {what}, and the chart is held at {calendar_day(self.today)}.")
+            raise Refused(f"I have only today's {what}, and the replay is at {calendar_day(self.today)}.")
 
 
 _USUAL = tuple(map(Interval, ("1m", "5m", "15m", "30m", "1h", "4h", "1d", "1wk", "1mo")))

@@ -58,6 +58,8 @@ class Exchange(Frozen):
     choices: tuple[Choice, ...] = ()
     suggestions: tuple[str, ...] = ()
     """Sentences that would have been understood."""
+    replay: int | None = omitted_when_none()
+    """If all of it took place in a replay, the latest time that it saw."""
 
 
 def to_keep(exchange: Exchange) -> Exchange:

@@ -16,6 +16,7 @@ from chartspeak.workspace.chart import Chart, Layout, Setup
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 from chartspeak.workspace.notes import Note
+from chartspeak.workspace.replay import Playback, Replay
 from chartspeak.workspace.steps import Step
 from chartspeak.workspace.workspace import (
     ACCOUNT,
@@ -30,6 +31,8 @@ from chartspeak.workspace.workspace import (
     LISTS,
     MATCHES,
     NOTES,
+    PLAYBACK,
+    REPLAY,
     SETUPS,
     TERMS,
     Edit,
@@ -61,6 +64,8 @@ _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
     FORMULAS: TypeAdapter(OwnFormula),
     HIGHLIGHT: TypeAdapter(Highlight),
     MATCHES: TypeAdapter(Matches),
+    REPLAY: TypeAdapter(Replay),
+    PLAYBACK: TypeAdapter(Playback),
     ACCOUNT: TypeAdapter(Account),
     TERMS: TypeAdapter(Terms),
     NOTES: TypeAdapter(Note),

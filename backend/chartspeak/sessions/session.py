@@ -11,8 +11,10 @@ from chartspeak.sessions.stored import Revision, StoredSession
 from chartspeak.store.base import Change
 from chartspeak.workspace.apply import apply
 from chartspeak.workspace.command_text import command_text
-from chartspeak.workspace.commands import AddNote, ArmAlert, Command, Draw, Move
+from chartspeak.workspace.commands import AddNote, ArmAlert, Command, Draw, Keep, Move
 from chartspeak.workspace.renumber import UNCHANGED, Renumbering
+from chartspeak.workspace.replay import is_visible
+from chartspeak.workspace.replaying import MOVED_MEANWHILE, paused
 from chartspeak.workspace.state import ChartState
 from chartspeak.workspace.steps import Step, Way
 from chartspeak.workspace.workspace import Item, Key, Workspace
@@ -110,6 +112,10 @@ class Session:
             isinstance(command, Draw | Move | ArmAlert | AddNote) for command in batch.commands
         ):
             raise Refused("Prices have just been adjusted for a split. Check yours, and ask again.")
+        if not is_visible(batch.staged_on.clock, before.clock) and any(
+            isinstance(command, Draw | Move | Keep | AddNote) for command in batch.commands
+        ):
+            raise Refused(MOVED_MEANWHILE)
         renumbering = Renumbering(batch.staged_on.marks.issued, before.marks.issued)
         commands = list(map(renumbering.command, batch.commands))
         after = batch.result if before is batch.staged_on else functools.reduce(apply, commands, before)
@@ -134,6 +140,7 @@ class Session:
             (saved,) = await self.store.read(self.stored.record, f"{STEP}{min(target, head.steps.current)}")
             if saved:
                 arrived = read_step(saved).taken(way, left)
+                arrived = arrived if arrived.clock == left.clock else paused(arrived)
                 arrived = arrived.with_items(await amend(left, arrived))
                 if await self._move(head, target, arrived, way):
                     return left, arrived

@@ -91,7 +91,7 @@ async def note_missing_bases(sessions: Sessions, market: MarketView) -> None:
             with suppress(Refused, ValidationError):
                 await session.stored.refresh()
                 workspace = session.stored.workspace
-                for symbol, simulated in workspace.drawn_on():
+                for symbol, simulated, _ in workspace.drawn_on():
                     if not simulated and symbol not in workspace.bases:
                         await market.keep_pace(symbol)
                         await follow_splits(session, market, [symbol])
@@ -160,7 +160,9 @@ def _found(workspace: Workspace, bars: Bars) -> Restatement | None:
     """A session from before bases were kept has only its alerts to go by."""
     if basis := workspace.bases.get(bars.symbol):
         return restatement(basis, bars)
-    alerts = (alert for alert in workspace.alerts.values() if alert.instrument == (bars.symbol, False))
+    alerts = (
+        alert for alert in workspace.alerts.values() if alert.instrument == InstrumentId(bars.symbol, False)
+    )
     newest = max((alert.armed[bars.symbol] for alert in alerts), key=lambda armed: armed.clock, default=None)
     return restatement_since(newest, bars) if newest else None
 
@@ -227,5 +229,5 @@ def _pause_text(alert: Alert, members: list[str]) -> str:
 
 
 def _announced(workspace: Workspace, subject: str, text: str) -> dict[Key, Item]:
-    earlier = workspace.announcements.get(subject)
+    earlier = workspace.shelf(ANNOUNCEMENTS).get(subject)
     return {Key(ANNOUNCEMENTS, subject): Announcement(text=sentences(earlier and earlier.text, text))}

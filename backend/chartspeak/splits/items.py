@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import cast
 
-from chartspeak.core.instrument import InstrumentId
 from chartspeak.core.prices import Point
 from chartspeak.formulas.charted import main_line
 from chartspeak.formulas.parse import other_symbols, tree_of
@@ -19,7 +18,7 @@ from chartspeak.workspace.drawings import Drawing, Level, Plan, Trendline
 from chartspeak.workspace.indicators import Indicator
 from chartspeak.workspace.library import OwnFormula
 from chartspeak.workspace.notes import Note
-from chartspeak.workspace.workspace import DRAWINGS, Item, Key, drawings_shelf, instrument_of_shelf
+from chartspeak.workspace.workspace import DRAWINGS, Item, Key, instrument_of_shelf
 
 
 def symbols_priced_in(key: Key, item: Item | None) -> Iterator[str]:
@@ -77,7 +76,7 @@ class ItemRescaler:
                     return item.but(formula=self._formula(item.formula, None))
             case Note(symbol=self.by.symbol, simulated=False, price=float(price)):
                 return item.but(price=self._price(price))
-            case _ if key.shelf == drawings_shelf(InstrumentId(self.by.symbol, simulated=False)):
+            case _ if key.kind == DRAWINGS and self.by.symbol in symbols_priced_in(key, item):
                 return self._drawing(cast(Drawing, item))
         return item
 

@@ -74,7 +74,7 @@ async def list_alerts(
     context: Context, status: Literal["any", "fired", "armed"] = "any", symbol: Symbol | None = None
 ) -> AlertList:
     """List the alerts: armed, fired, expired, paused or blind (its prices have stopped in market hours)."""
-    market, symbol = context.market, symbol and await context.symbol(symbol)
+    market, symbol = context.market_for_alerts(), symbol and await context.symbol(symbol)
     alerts = [alert for alert in context.chart.alerts if symbol is None or symbol in alert.armed]
     fired = await context.alerts.fired(context.session_id, alerts)
     statuses = {alert.id: _status(market, alert, fired) for alert in alerts}
@@ -110,6 +110,7 @@ async def delete_alerts(
     ids: Annotated[list[str], Field(max_length=MAX_ALERTS)] | None = None,
 ) -> Answer:
     """Delete all the alerts that have this status: on every symbol, on one, or among `ids`."""
+    market = context.market_for_alerts()
     alerts = (
         context.chart.alerts if ids is None else [alert_with_id(context, each) for each in dict.fromkeys(ids)]
     )
@@ -118,7 +119,7 @@ async def delete_alerts(
     going = [
         alert
         for alert in alerts
-        if symbol in (None, alert.symbol) and status in ("any", _status(context.market, alert, fired))
+        if symbol in (None, alert.symbol) and status in ("any", _status(market, alert, fired))
     ]
     noun, where = "alert" if status == "any" else f"{status} alert", f" on {symbol}" if symbol else ""
     if not going:
@@ -135,6 +136,7 @@ async def delete_alerts(
 @tool
 async def delete_alert(context: Context, id: str) -> AlertList:
     """Delete an alert by its id, which list_alerts gives."""
+    context.market_for_alerts()
     words = Rule.of(alert_with_id(context, id), context.workspace).words()
     context.apply(DeleteAlerts((id,)))
     return AlertList(text=f"Deleted the alert for when {words}.", alerts=(await list_alerts(context)).alerts)

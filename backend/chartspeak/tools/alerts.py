@@ -93,6 +93,7 @@ async def create_alert(
 
     Leave out `direction` unless the user gave one. `trigger` "close" waits for a closed bar.
     """
+    _refuse_in_a_replay(context)
     if symbol and list:
         raise Refused("An alert watches a symbol or a list, not both.")
     watched = list_called(context, list) if list else await context.symbol(symbol)
@@ -124,6 +125,7 @@ async def change_alert(
     expires: Day | Literal["never"] | None = None,
 ) -> Armed:
     """Change an alert, with create_alert's arguments. What is left out stays, and it starts afresh."""
+    _refuse_in_a_replay(context)
     old = alert_with_id(context, id)
     if symbol and list:
         raise Refused("An alert watches a symbol or a list, not both.")
@@ -159,7 +161,7 @@ async def start_afresh(context: Context, alerts: Sequence[Alert]) -> list[Rule]:
     """For alerts whose line has moved, or lies elsewhere on the chart's new scale."""
     rescaled = (alert.but(scale=context.chart.scale) for alert in alerts)
     renewed = await asyncio.gather(
-        *(afresh(context.market, Rule.of(each, context.workspace)) for each in rescaled)
+        *(afresh(context.live, Rule.of(each, context.workspace)) for each in rescaled)
     )
     context.apply(*map(ArmAlert, renewed))
     return [Rule.of(alert, context.workspace) for alert in renewed]
@@ -176,7 +178,9 @@ async def move_with_alerts(context: Context, moved: Drawing) -> str:
 
 
 def alerts_on(context: Context, drawing_id: str) -> list[Alert]:
-    return [alert for alert in context.workspace.alerts.values() if drawing_id in alert.lines]
+    """A practice drawing has none, though a copy that was kept has its id."""
+    alerts = () if context.workspace.replay else context.workspace.alerts.values()
+    return [alert for alert in alerts if drawing_id in alert.lines]
 
 
 def _place(alert: Alert, drawing: Drawing) -> object:
@@ -184,6 +188,13 @@ def _place(alert: Alert, drawing: Drawing) -> object:
     if drawing.sloped:
         return place_of(drawing)
     return [flat_price(drawing, part) for part in drawing.parts if alert.part in (None, part)]
+
+
+def _refuse_in_a_replay(context: Context) -> None:
+    if context.workspace.replay:
+        raise Refused(
+            "Alerts watch live prices, so end the replay to set or change one. Those you have go on."
+        )
 
 
 def _changed_target(

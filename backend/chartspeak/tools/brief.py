@@ -93,7 +93,7 @@ async def get_morning_brief(context: Context) -> Brief:
 
 
 async def _unread_alerts(context: Context) -> Counter[str]:
-    alerts = context.chart.alerts
+    alerts = () if context.workspace.replay else context.chart.alerts
     fired = await context.alerts.fired(context.session_id, alerts)
     return Counter(
         symbol for firings in fired.values() for symbol, firing in firings.items() if firing.unread

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from chartspeak.alerts.ledger import Ledger
+from chartspeak.core.errors import Refused
 from chartspeak.formulas import ta
 from chartspeak.market.bars import Bars
 from chartspeak.market.timeline import shown_rows
@@ -40,7 +41,8 @@ class Context:
     """One caller's hold on a session. Commands are staged here, and reach the chart only on `commit`."""
 
     session: Session
-    market: MarketView
+    live: MarketView
+    """The present, even in a replay. What is read from it must not reach an answer: use `market`."""
     alerts: Ledger
     view: TabView
     run_tool: Callable[["Context", str, dict[str, Any]], Awaitable[object]]
@@ -52,7 +54,40 @@ class Context:
     """Long work calls it while it is under way, so that its turn is given more time."""
     choices: list[Choice] = field(default_factory=list)
     """What the reply offers to do next."""
+    for_model: bool = False
+    """Whether a model reads the results."""
+    clocks_seen: list[int | None] = field(default_factory=list)
+    """Each replay time at which prices have been read, in turn. None is the present."""
     _seen: set[str] = field(default_factory=set)
+    _held: MarketView | None = None
+
+    @property
+    def market(self) -> MarketView:
+        """Held at the replay's time, if there is one."""
+        clock = self.workspace.clock
+        self._note(clock)
+        if clock is None:
+            return self.live
+        if self._held is None or self._held.as_of != clock:
+            self._held = self.live.at(clock)
+        return self._held
+
+    def market_for_alerts(self) -> MarketView:
+        """Alerts go on with live prices. In a replay the user may ask of them, but a model may not."""
+        if self.workspace.replay and self.for_model:
+            raise Refused("Alerts go on with live prices, so a model cannot see them during a replay.")
+        self._note(None)
+        return self.live
+
+    @property
+    def latest_seen(self) -> int | None:
+        """The latest replay time that this caller has seen, or None if it has seen the present."""
+        clocks = {*self.clocks_seen, self.workspace.clock}
+        return None if None in clocks else max(clock for clock in clocks if clock is not None)
+
+    def _note(self, clock: int | None) -> None:
+        if self.clocks_seen[-1:] != [clock]:
+            self.clocks_seen.append(clock)
 
     @property
     def session_id(self) -> str:
@@ -117,7 +152,7 @@ class Context:
 
     async def follow_splits(self, *symbols: str) -> None:
         """Of these symbols, and once each, of those in view. After one, what is staged is staged again."""
-        await follow_splits(self.session, self.market, [*symbols, *self.newly_in_view()])
+        await follow_splits(self.session, self.live, [*symbols, *self.newly_in_view()])
         if self.session.stored.workspace.marks.splits == self.workspace.marks.splits:
             return
         staged = self.staged

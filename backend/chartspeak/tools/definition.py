@@ -16,6 +16,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from chartspeak.core.errors import Refused, explain_errors
 from chartspeak.core.interval import INTERVAL_HELP
+from chartspeak.core.times import TIME_HELP
 from chartspeak.tools.context import SYMBOL_HELP, Context
 from chartspeak.tools.schema import Schema, lean, parameters
 from chartspeak.workspace.chart import ChartNumber
@@ -66,8 +67,13 @@ class Tool(Generic[P, R]):
         are, and to choose a chart with `select_chart`.
         """
         head, arguments = (
-            {"name": self.name, "description": self.description},
-            lean(self.parameters, (SYMBOL_HELP, INTERVAL_HELP)) if brief else copy.deepcopy(self.parameters),
+            {
+                "name": self.name,
+                "description": " ".join(self.description.split()) if brief else self.description,
+            },
+            lean(self.parameters, (SYMBOL_HELP, INTERVAL_HELP, TIME_HELP))
+            if brief
+            else copy.deepcopy(self.parameters),
         )
         if brief and self.takes_chart:
             del arguments["properties"]["chart"]

@@ -53,6 +53,7 @@ async def add_note(context: Context, text: NoteText, symbol: Symbol | None = Non
     """Keep the user's exact words as a note, pinned at the current price."""
     market, symbol = context.market, await context.symbol(symbol)
     note = Note(symbol=symbol, simulated=market.is_simulated(symbol), time=market.now, text=text)
+    note = note.but(practice=context.workspace.replay is not None)
     where = ", with no price, since I have none for it"
     with suppress(NoPrices, TimeoutError):  # The words matter more than the price.
         async with asyncio.timeout(PRICE_WAIT_S):
@@ -87,7 +88,8 @@ async def list_notes(
         f"You have {counted(len(found), 'note') if found else 'no notes'}{which}.",
         len(found) > _NOTES_READ_OUT and f"The newest {_NOTES_READ_OUT} follow.",
         *(
-            f"Note {note.id[1:]}, {note.symbol}, {calendar_day(moment(note.time))}: {quoted(note)}"
+            f"Note {note.id[1:]}, {note.symbol}, {calendar_day(moment(note.time))}"
+            f"{' in a replay' * note.practice}: {quoted(note)}"
             for note in found[: -_NOTES_READ_OUT - 1 : -1]
         ),
     )

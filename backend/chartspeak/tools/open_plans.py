@@ -12,6 +12,7 @@ from chartspeak.market.view import MarketView
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
+from chartspeak.tools.practice import scores
 from chartspeak.tools.survey import source_of
 from chartspeak.workspace.drawings import Plan, prices_of
 
@@ -46,8 +47,9 @@ class OpenPlans(Priced):
 @tool
 async def list_plans(context: Context) -> OpenPlans:
     """List the plans on all symbols, with the distance to entry and stop."""
-    await context.follow_splits(*_plans_by_symbol(context))
-    plans = _plans_by_symbol(context)
+    over = {score.id for score in await scores(context) if score.is_over}
+    await context.follow_splits(*_plans_by_symbol(context, over))
+    plans = _plans_by_symbol(context, over)
     quotes = await asyncio.gather(*(_quote(context.market, symbol) for symbol in plans))
     rows = sorted(
         (
@@ -66,10 +68,14 @@ async def list_plans(context: Context) -> OpenPlans:
     return OpenPlans(text=text, source=source_of(context, plans), plans=tuple(rows))
 
 
-def _plans_by_symbol(context: Context) -> dict[str, list[Plan]]:
+def _plans_by_symbol(context: Context, over: set[str]) -> dict[str, list[Plan]]:
+    """Without those of a replay that are `over`."""
     symbols = sorted({each.symbol for each in context.workspace.drawn_on()})
     drawn = {symbol: context.chart.drawings_on(symbol) for symbol in symbols}
-    plans = {symbol: [each for each in drawn[symbol] if isinstance(each, Plan)] for symbol in symbols}
+    plans = {
+        symbol: [each for each in drawn[symbol] if isinstance(each, Plan) and each.id not in over]
+        for symbol in symbols
+    }
     return {symbol: found for symbol, found in plans.items() if found}
 
 

@@ -38,6 +38,7 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.tools.positions import Risk, kept_size, risk_given, sized
+from chartspeak.tools.practice import scores, scoring_interval
 from chartspeak.workspace.commands import Draw, Erase
 from chartspeak.workspace.drawings import Plan
 
@@ -163,7 +164,9 @@ async def get_plan(context: Context) -> Planned:
             f'{context.chart.symbol} has no plan. Say, for example, "long at 252, stop 246.50, risk $500".'
         )
     instrument = await instrument_shown(context)
-    return _planned(sentences(*(_plan_text(each, instrument) for each in plans)), plans[-1], instrument)
+    scored = {score.id: score.text for score in await scores(context)}
+    text = sentences(*(sentences(_plan_text(each, instrument), scored.get(each.id)) for each in plans))
+    return _planned(text, plans[-1], instrument)
 
 
 def _planned(text: str, plan: Plan, instrument: Instrument) -> Planned:
@@ -216,7 +219,9 @@ async def replan(
         return new, _plan_text(new, instrument)
     trade, moved = _trade_on_ticks(instrument, entry, stop, target, None, side)
     new, notes = await sized(context, instrument, _plan(trade, times), trade, risk)
-    return new.but(id=plan.id, label=plan.label), sentences(_plan_text(new, instrument), moved, notes)
+    return new.but(id=plan.id, label=plan.label, scored_on=plan.scored_on), sentences(
+        _plan_text(new, instrument), moved, notes
+    )
 
 
 def _trade_on_ticks(
@@ -253,6 +258,9 @@ async def _draw(context: Context, plan: Plan, side: TradeSide) -> str | None:
     """Gives a sentence if it took the place of an earlier plan, whose alerts it then takes over."""
     instrument, drawings = context.chart.instrument, context.chart.drawings
     earlier = [old for old in drawings if isinstance(old, Plan) and _trade(old.points).side == side]
+    traded = {score.id for score in await scores(context) if score.is_under_way}  # These keep their score.
+    earlier = [old for old in earlier if old.id not in traded]
+    plan = plan.but(scored_on=await scoring_interval(context))
     alerted = {old.id: alerts for old in earlier if (alerts := alerts_on(context, old.id))}
     context.apply(
         *(Erase(instrument, old.id) for old in earlier if old.id not in alerted), Draw(instrument, plan)

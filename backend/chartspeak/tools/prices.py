@@ -32,7 +32,9 @@ async def get_stock_price(context: Context, symbol: Symbol | None = None) -> Quo
         "file": f"{name} was at {price} on {calendar_day(when)}, the last price in its file{moved}.",
         "stale": f"{name} was at {price} on {calendar_day(when)} at {when:%H:%M} UTC{moved}. None is newer.",
     }.get(quote.status, f"{name} is at {price}{moved}.")
-    if quote.dated and quote.status != "stale":
+    if context.workspace.replay:
+        text = f"In the replay, {name} is at {price} on {calendar_day(when)}{moved}."
+    elif quote.dated and quote.status != "stale":
         text = f"{name} closed at {price} on {calendar_day(quote.dated)}{moved}. I have no price since."
     elif quote.delayed:
         minutes = counted((context.market.now - quote.as_of) // 60, "minute")
@@ -49,7 +51,10 @@ async def get_data_status(context: Context, symbol: Symbol | None = None) -> Quo
     """Say where a symbol's prices come from, whether they are live, and how old the newest is."""
     quote = await context.market.quote(await context.symbol(symbol))
     text = status_text(quote, context.market.now)
-    if quote.source not in ("files", "demo"):
+    if context.workspace.replay:
+        made_up = ", and are the demo's, which are made up" * (quote.status == "simulated")
+        text = f"These prices of {quote.symbol} are not live: they are being replayed{made_up}."
+    elif quote.source not in ("files", "demo"):
         text = sentences(text, *(await context.market.bars(quote.symbol, DAILY)).warnings)
     return Quoted(text=text, **dict(quote))
 

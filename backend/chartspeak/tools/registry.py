@@ -37,6 +37,8 @@ TOPICS = (
     "plans",
     "open_plans",
     "notes",
+    "replay",
+    "practice",
     "account",
     "formulas",
     "values",
@@ -47,7 +49,7 @@ TOPICS = (
     "alerts",
     "alert_list",
 )
-_OF_THE_SESSION = ("layouts", "setups", "undo")
+_OF_THE_SESSION = ("layouts", "setups", "undo", "practice")
 """The tools of every other topic change a chart, or take their symbol from one."""
 
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 Schema = dict[str, Any]
 
-_LIMITS = ("exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "maxItems", "const")
+_LIMITS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "maxItems")
 
 
 def parameters(arguments: type[BaseModel]) -> Schema:
@@ -41,22 +41,22 @@ def _plain(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, ..
 
 
 def lean(schema: Any, told: Collection[str]) -> Any:
-    """Without the limits that no request comes near, and the descriptions that a model is `told` once.
+    """Without the limits, and the descriptions that a model is `told` once.
 
-    A refusal names any limit that is passed. Gemini also rejects `exclusiveMinimum` and `const`.
+    A switch with no default is off. A refusal names any limit that is passed.
+    Gemini also rejects `exclusiveMinimum` and `const`.
     """
     if isinstance(schema, list):
         return [lean(part, told) for part in schema]
     if not isinstance(schema, dict):
         return schema
-    dropped = {*_LIMITS, *(("minimum", "maximum") if schema.get("maximum", 0) >= 1_000 else ())}
     kept: Schema = {"enum": [schema["const"]]} if "const" in schema else {}
     for key, value in schema.items():
         if key == "properties":
             kept[key] = {name: lean(part, told) for name, part in value.items()}
         elif not (
-            key in dropped
-            or (key, value) == ("additionalProperties", False)
+            key in (*_LIMITS, "const")
+            or (key in ("additionalProperties", "default") and value is False)
             or (key == "description" and value in told)
         ):
             kept[key] = value if key in ("default", "enum") else lean(value, told)

@@ -92,11 +92,11 @@ class Toolbox:
             return answer
         edits = context.workspace.edits_since(chart.workspace)
         used = [symbol for key, edit in edits.items() for symbol in symbols_priced_in(key, edit.after)]
-        await follow_splits(context.session, context.market, [*used, *context.newly_in_view()])
+        await follow_splits(context.session, context.live, [*used, *context.newly_in_view()])
         if context.session.stored.workspace.marks.splits != context.workspace.marks.splits:
             context.chart, context.staged = chart, staged
             return await self._run_on_todays_basis(context, name, arguments)
-        context.apply(*await bases_for(context.market, context.workspace, edits), undoable=False)
+        context.apply(*await bases_for(context.live, context.workspace, edits), undoable=False)
         return answer
 
     async def _run(self, context: Context, name: str, arguments: dict[str, Any]) -> object:

@@ -18,6 +18,7 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.layouts import layout_words
 from chartspeak.tools.notes import quoted
+from chartspeak.tools.replay import replay_words
 from chartspeak.tools.setups import setup_words
 from chartspeak.tools.spans import TIMEFRAME_NAMES
 from chartspeak.tools.view import STYLE_NAMES
@@ -28,7 +29,7 @@ from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import OwnFormula, SymbolList
 from chartspeak.workspace.notes import Note
 from chartspeak.workspace.steps import Way
-from chartspeak.workspace.workspace import DRAWINGS, Item, Key, Workspace, instrument_of_shelf
+from chartspeak.workspace.workspace import DRAWINGS, REPLAY, Edit, Item, Key, Workspace, instrument_of_shelf
 
 _MOST_NAMED = 3
 
@@ -52,8 +53,8 @@ async def _step(context: Context, way: Way) -> str:
         edits = arrived.edits_since(left).items()
         priced = [symbol for key, edit in edits for symbol in symbols_priced_in(key, edit.after)]
         # If this follows a split, the step is read again.
-        await follow_splits(context.session, context.market, [*priced, *symbols_in_view(arrived)])
-        return await brought_back(context.market, context.alerts, context.session_id, left, arrived)
+        await follow_splits(context.session, context.live, [*priced, *symbols_in_view(arrived)])
+        return await brought_back(context.live, context.alerts, context.session_id, left, arrived)
 
     left, arrived = await context.session.undo_or_redo(way, amend)
     context.discard()
@@ -65,7 +66,7 @@ def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
     """A clause for each kind of change."""
     names: dict[tuple[str, str], list[str]] = defaultdict(list)
     yield from _layout_effects(left, arrived)
-    for key, (old, new) in arrived.edits_since(left).items():
+    for key, (old, new) in _edits(left, arrived).items():
         if isinstance(item := new or old, SymbolList):
             where = list_title(item.name)
             if item.name != FIRST_LIST and not (old and new):
@@ -75,6 +76,8 @@ def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
             yield from _came_and_went(
                 before, after, f"put {{}} on {_literal(where)}", f"took {{}} off {_literal(where)}", "symbol"
             )
+        elif key.shelf == REPLAY:
+            yield f"replaying from {replay_words(arrived.replay)}" if arrived.replay else "ended the replay"
         elif isinstance(item, Account):
             yield account_words(arrived.account)
         elif isinstance(item, Terms):
@@ -89,6 +92,20 @@ def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
             yield f"the {noun} is now {items[0].removeprefix(f'the {noun} ')}"
         else:
             yield f"{verb} {_some(items, noun)}"
+
+
+def _edits(left: Workspace, arrived: Workspace) -> dict[Key, Edit]:
+    """A practice drawing has several items. It is told of as one, as it was seen at the replay's time."""
+    edits = {}
+    for key, edit in arrived.edits_since(left).items():
+        if key.kind == DRAWINGS and (instrument := instrument_of_shelf(key.shelf)).practice:
+            drawing_id = cast(Drawing, edit.before or edit.after).id
+            old, new = (each.drawings_on(instrument).get(drawing_id) for each in (left, arrived))
+            if old != new and (left.replay or arrived.replay):
+                edits[Key(key.shelf, drawing_id)] = Edit(old, new)
+        else:
+            edits[key] = edit
+    return edits
 
 
 def _name(key: Key, item: Item | None, workspace: Workspace) -> str | None:

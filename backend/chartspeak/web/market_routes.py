@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
 
+from chartspeak.agent.request import SessionId
 from chartspeak.analysis.series import (
     Columns,
     Series,
@@ -26,29 +27,36 @@ router = APIRouter(prefix="/api")
 A_FILE = {"requestBody": {"required": True, "content": {"text/csv": {"schema": {"type": "string"}}}}}
 Blank = Literal[""]
 Short = Annotated[str, Query(max_length=100)]
+Held = Annotated[SessionId | None, Query(description="A session, to be held to its replay")]
 
 
 @router.get("/bars")
 async def read_bars(
-    symbol: Short, services: Parts, interval: ChartInterval | Blank = "", timeframe: Timeframe | Blank = ""
+    symbol: Short,
+    services: Parts,
+    interval: ChartInterval | Blank = "",
+    timeframe: Timeframe | Blank = "",
+    session: Held = None,
 ) -> Columns:
     """The bars of a timeframe, 1Y by default, at the nearest interval that the source has."""
-    market, timeframe = services.market.live, timeframe or "1Y"
+    market, timeframe = await services.market_of(session), timeframe or "1Y"
     symbol = (await market.resolve(symbol)).symbol
     bars = await market.chart_bars(symbol, interval or "auto", timeframe)
     return Columns(**columns(bars[shown_rows(bars, timeframe)]))
 
 
 @router.post("/series")
-async def read_series(request: SeriesRequest, services: Parts) -> Series:
+async def read_series(request: SeriesRequest, services: Parts, session: Held = None) -> Series:
     """Bars with their indicator lines and comparisons, as the page draws them."""
-    return await build_series(services.market.live, request)
+    return await build_series(await services.market_of(session), request)
 
 
 @router.post("/sparklines")
-async def read_sparklines(request: SparklinesRequest, services: Parts) -> dict[str, list[float]]:
+async def read_sparklines(
+    request: SparklinesRequest, services: Parts, session: Held = None
+) -> dict[str, list[float]]:
     """The last 60 closes of each symbol, for a scan's table."""
-    return await sparklines(services.market.live, request)
+    return await sparklines(await services.market_of(session), request)
 
 
 @router.post("/real-prices", status_code=204)

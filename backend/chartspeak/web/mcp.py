@@ -27,7 +27,7 @@ def session_manager(services: Services) -> StreamableHTTPSessionManager:
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             session, call = await services.call_tool(
-                context.request.state.session_id, params.name, params.arguments or {}
+                context.request.state.session_id, params.name, params.arguments or {}, for_model=True
             )
         except StoreAway as away:
             return types.CallToolResult(content=[types.TextContent(text=str(away))], is_error=True)

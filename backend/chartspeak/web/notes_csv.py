@@ -14,10 +14,13 @@ def notes_csv(notes: Iterable[Note]) -> bytes:
     """With a byte order mark, without which Excel does not read it as UTF-8."""
     file = io.StringIO()
     writer = csv.writer(file)
-    writer.writerow(["id", "time", "symbol", "price", "simulated", "text"])
+    writer.writerow(["id", "time", "symbol", "price", "simulated", "text", "replay"])
     for note in notes:
-        when, simulated = moment(note.time).isoformat(), "yes" if note.simulated else "no"
-        writer.writerow([note.id, when, _as_text(note.symbol), note.price, simulated, _as_text(note.text)])
+        when = moment(note.time).isoformat()
+        simulated, replay = ("yes" if each else "no" for each in (note.simulated, note.practice))
+        writer.writerow(
+            [note.id, when, _as_text(note.symbol), note.price, simulated, _as_text(note.text), replay]
+        )
     return file.getvalue().encode("utf-8-sig")
 
 

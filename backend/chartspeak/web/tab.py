@@ -238,7 +238,9 @@ class Tab:
 
     async def _follow(self, request: SeriesRequest, chart: int) -> None:
         market = self._services.market.live
-        simulated = market.is_simulated(request.symbol)
+        simulated, sent_at = market.is_simulated(request.symbol), None
+        with suppress(StoreAway):
+            await self._session.stored.refresh()
         async with aclosing(self._services.market.changes.of(request.symbol)) as changes:
             while True:
                 if simulated != market.is_simulated(request.symbol):
@@ -247,9 +249,14 @@ class Tab:
                     )  # An import came or went, and other drawings belong on these prices.
                     self._post(CHANGED)
                 with suppress(Refused, StoreAway):
-                    if len(self._outbox) < BEHIND_FRAMES:
-                        series = await build_series(market, request, live=True)
-                        self._post(LiveFrame(series=series, chart=chart))
+                    clock = self._session.stored.workspace.clock
+                    # A replay's bars are sent once, since only a step changes them.
+                    if len(self._outbox) < BEHIND_FRAMES and (clock is None or clock != sent_at):
+                        view = market if clock is None else market.at(clock)
+                        series = await build_series(view, request, live=True)
+                        if clock == self._session.stored.workspace.clock:
+                            sent_at = clock
+                            self._post(LiveFrame(series=series, chart=chart))
                 await self._services.follow_splits(self._session)
                 await anext(changes)
 

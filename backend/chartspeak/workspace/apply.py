@@ -12,8 +12,9 @@ from chartspeak.workspace import layouts
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
-from chartspeak.workspace.library import SymbolList
+from chartspeak.workspace.library import Highlight, Matches, SymbolList
 from chartspeak.workspace.notes import MAX_NOTES
+from chartspeak.workspace.replaying import apply_to_replay, drawing_items, drawing_keys
 from chartspeak.workspace.workspace import (
     ALERTS,
     FORMULAS,
@@ -25,7 +26,6 @@ from chartspeak.workspace.workspace import (
     Key,
     Workspace,
     chart_key,
-    drawings_shelf,
     list_key,
     note_key,
 )
@@ -103,6 +103,8 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
                 raise Refused(f"A session holds at most {MAX_NOTES:,} notes. Export them, and delete some.")
             workspace, new_id = _issue(workspace, "notes")
             return workspace.with_items({note_key(new_id): note.but(id=new_id)})
+        case c.SetReplay() | c.StepReplay() | c.SetPlayback():
+            return apply_to_replay(workspace, command)
         case c.Rank(symbols):
             place = {symbol: at for at, symbol in enumerate(symbols)}
             ranked = sorted(workspace.watchlist.symbols, key=lambda symbol: place.get(symbol, len(place)))
@@ -145,6 +147,8 @@ def _with_view(workspace: Workspace, **changes: Any) -> Workspace:
 
 
 def _keep(workspace: Workspace, key: Key, item: Item | None) -> Workspace:
+    if isinstance(item, Highlight | Matches):
+        item = item.but(replay=workspace.clock)
     workspace = workspace.with_items({key: item})
     if isinstance(item, SymbolList):
         _within(item.symbols, MAX_LIST, "A list", "symbols")
@@ -217,15 +221,16 @@ def _compare(workspace: Workspace, symbol: str, on: bool) -> Workspace:
 
 
 def _put_drawing(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> Workspace:
-    workspace = workspace.with_items({Key(drawings_shelf(instrument), drawing.id): drawing})
+    workspace = workspace.with_items(drawing_items(workspace, instrument, drawing))
     _within(workspace.drawings_on(instrument), MAX_DRAWINGS, "A symbol", "drawings")
     return workspace.marked(last_touched=drawing.id)
 
 
 def _erase(workspace: Workspace, instrument: InstrumentId, ids: Collection[str]) -> Workspace:
     """A drawing that goes takes its alerts with it."""
-    going = [Key(drawings_shelf(instrument), each) for each in ids]
-    going += [Key(ALERTS, alert.id) for alert in workspace.alerts.values() if alert.lines & set(ids)]
+    going = [key for each in ids for key in drawing_keys(workspace, instrument, each)]
+    if not instrument.practice:
+        going += [Key(ALERTS, alert.id) for alert in workspace.alerts.values() if alert.lines & set(ids)]
     return workspace.with_items(dict.fromkeys(going))
 
 

@@ -58,6 +58,10 @@ def command_text(command: c.Command) -> list[str]:
             return [f"WATCH:{symbol}:{_switch(on)}" for symbol in symbols]
         case c.AddNote(note):
             return [f"NOTE:{note.symbol}"]
+        case c.SetReplay(replay) | c.StepReplay(replay):
+            return [f"REPLAY:{replay.local if replay else 'OFF'}"]
+        case c.SetPlayback(playback):
+            return [f"PLAYBACK:{_switch(playback.playing)}:{playback.speed:g}"]
         case c.Rank():
             return ["WATCHLIST:RANKED"]
         case _:

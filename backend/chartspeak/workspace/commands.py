@@ -13,6 +13,7 @@ from chartspeak.workspace.chart import Style
 from chartspeak.workspace.drawings import Author, Drawing
 from chartspeak.workspace.indicators import Indicator
 from chartspeak.workspace.notes import Note
+from chartspeak.workspace.replay import Playback, Replay
 from chartspeak.workspace.workspace import Item, Key
 
 Clearable = Annotated[Literal["drawings", "indicators", "comparisons", "marks", "all"], ANY_CASE_LOWER]
@@ -155,6 +156,23 @@ class Rank:
 
 
 @dataclass(frozen=True)
+class SetReplay:
+    replay: Replay | None
+
+
+@dataclass(frozen=True)
+class StepReplay:
+    replay: Replay
+    played_from: int | None = None
+    """For a step of playing, which holds only from this time. Any other step pauses."""
+
+
+@dataclass(frozen=True)
+class SetPlayback:
+    playback: Playback
+
+
+@dataclass(frozen=True)
 class Arrange:
     """Opens, closes and links charts."""
 
@@ -207,5 +225,8 @@ Command = (
     | Watch
     | Keep
     | AddNote
+    | SetReplay
+    | StepReplay
+    | SetPlayback
     | Rank
 )

@@ -80,6 +80,8 @@ class Plan(_Drawing):
     """Of the budget, the risk and the reward. A plan from format 1 has none, and means the symbol's own."""
     unit: str | None = omitted_when_none()
     """What `shares` counts, in the plural."""
+    scored_on: Interval | None = omitted_when_none()
+    """The bars by which one that was made in a replay is scored."""
 
 
 class Zone(_Drawing):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from chartspeak.core.interval import ChartInterval, Interval
 from chartspeak.core.times import Span, Timeframe
-from chartspeak.core.validation import Frozen
+from chartspeak.core.validation import Frozen, omitted_when_none
 
 MOST_MARKED = 1_000
 
@@ -56,6 +56,8 @@ class Highlight(Frozen):
     went_to: View | None = None
     chart: int = 1
     """The one that the answer was about."""
+    replay: int | None = omitted_when_none()
+    """The replay's time, if it was found in one."""
 
 
 class Matches(Frozen):
@@ -67,3 +69,5 @@ class Matches(Frozen):
     among: str
     """The list that was scanned."""
     begun: bool = False
+    replay: int | None = omitted_when_none()
+    """The replay's time, if they were found in one."""

@@ -16,3 +16,5 @@ class Note(Frozen):
     """None if the symbol had no prices then."""
     priced_at: int | None = None
     """The time of that price, and so of its pin. It is earlier than `time` if the market was closed."""
+    practice: bool = False
+    """It was written in a replay, whose time and price it has."""

@@ -21,11 +21,12 @@ from chartspeak.workspace.commands import ChartCommand, Command, OnChart
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
 from chartspeak.workspace.library import Highlight
+from chartspeak.workspace.replay import Playback
 from chartspeak.workspace.workspace import Workspace
 
 
 class ShownAlert(TypedDict):
-    """One on another symbol has only its id and symbol. `list_alerts` has the rest."""
+    """One on another symbol, or in a replay, has only its id and symbol. `list_alerts` has the rest."""
 
     id: str
     symbol: str | None
@@ -37,12 +38,19 @@ class ShownAlert(TypedDict):
     part: NotRequired[str]
 
 
+class ShownPlayback(Playback):
+    local: str
+    """The replay's time on the exchange's clock: a date for its close, or else with the time of day."""
+
+
 class ChartContents(Chart):
     """A chart with what is on it: the drawings of the symbol shown and no others."""
 
     alerts: tuple[ShownAlert, ...]
     highlight: Highlight | None
     explained: str | None
+    replay: int | None
+    """The time at which the session is held. The drawings are then those made in the replay."""
     simulated: bool
     drawings: tuple[Drawing, ...]
 
@@ -53,6 +61,7 @@ class ShownChart(ChartContents):
     charts: tuple[Chart, ...]
     active: int
     linked: bool
+    playback: ShownPlayback | None
     setups: tuple[str, ...]
     watchlist: tuple[str, ...]
     list_in_use: str
@@ -97,7 +106,10 @@ class ChartState:
 
     @property
     def instrument(self) -> InstrumentId:
-        return InstrumentId(self.symbol, self.simulated)
+        return self.instrument_of(self.symbol)
+
+    def instrument_of(self, symbol: str) -> InstrumentId:
+        return InstrumentId(symbol, self.is_simulated(symbol), self.workspace.replay is not None)
 
     @property
     def drawings(self) -> tuple[Drawing, ...]:
@@ -122,7 +134,7 @@ class ChartState:
         return self.workspace.marks.last_touched
 
     def drawings_on(self, symbol: str) -> tuple[Drawing, ...]:
-        return tuple(self.workspace.drawings_on(InstrumentId(symbol, self.is_simulated(symbol))).values())
+        return tuple(self.workspace.drawings_on(self.instrument_of(symbol)).values())
 
     def drawing(self, drawing_id: str) -> Drawing:
         if drawing := self.workspace.drawings_on(self.instrument).get(drawing_id):
@@ -140,12 +152,13 @@ class ChartState:
         return ChartContents.model_construct(**self._contents())
 
     def shown(self) -> ShownChart:
-        workspace = self.workspace
+        workspace, replay = self.workspace, self.workspace.replay
         return ShownChart.model_construct(
             **self._contents(),
             charts=workspace.charts,
             active=workspace.active,
             linked=workspace.linked,
+            playback=ShownPlayback(**vars(workspace.playback), local=replay.local) if replay else None,
             setups=tuple(each.name for each in workspace.setups),
             watchlist=self.watchlist,
             list_in_use=workspace.watchlist.name,
@@ -165,6 +178,7 @@ class ChartState:
             alerts=_listed(workspace.alerts, instrument)[1],
             highlight=highlight if highlight and highlight.symbol == self.symbol else None,
             explained=explained if explained in drawings else None,
+            replay=workspace.clock,
             simulated=instrument.simulated,
             drawings=tuple(drawings.values()),
         )
@@ -174,7 +188,9 @@ class ChartState:
 def _listed(alerts: Mapping[str, Alert], instrument: InstrumentId) -> tuple[object, tuple[ShownAlert, ...]]:
     """Most turns change no alert. The shelf is kept with the answer, so that no other can take its id."""
     return alerts, tuple(
-        _in_full(alert) if alert.symbol == instrument.symbol else {"id": alert.id, "symbol": alert.symbol}
+        _in_full(alert)
+        if alert.symbol == instrument.symbol and not instrument.practice
+        else {"id": alert.id, "symbol": alert.symbol}
         for alert in alerts.values()
         if not alert.symbol or alert.simulated == instrument.simulated
     )

@@ -11,6 +11,7 @@ from chartspeak.workspace.workspace import (
     BASES,
     HIGHLIGHT,
     MATCHES,
+    PLAYBACK,
     Edit,
     Item,
     Key,
@@ -31,7 +32,7 @@ class Step:
         edits = {
             key: edit
             for key, edit in after.edits_since(before).items()
-            if key.shelf not in (HIGHLIGHT, MATCHES, BASES, ANNOUNCEMENTS)
+            if key.shelf not in (HIGHLIGHT, MATCHES, BASES, ANNOUNCEMENTS, PLAYBACK)
         }
         return cls(edits, before.marks.last_touched, after.marks.last_touched)
 

@@ -18,6 +18,7 @@ from chartspeak.workspace.chart import FIRST_LIST, MAX_CHARTS, Chart, Layout, Se
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 from chartspeak.workspace.notes import Note
+from chartspeak.workspace.replay import Playback, Replay, is_visible, versions_in
 
 Item = (
     Chart
@@ -29,6 +30,8 @@ Item = (
     | OwnFormula
     | Highlight
     | Matches
+    | Replay
+    | Playback
     | Account
     | Terms
     | Basis
@@ -44,6 +47,8 @@ BASES, ANNOUNCEMENTS = "basis", "announcement"
 SETUPS = "setup"
 NOTES = "note"
 _NOTES_A_SHELF = 100
+REPLAY, PLAYBACK = "replay", "playback"
+_PRACTICE = "-practice"
 _EMPTY: Shelf = {}
 _USUAL_LAYOUT = Layout()
 
@@ -149,11 +154,26 @@ class Workspace:
 
     @property
     def highlight(self) -> Highlight | None:
-        return self.shelf(HIGHLIGHT).get("")
+        held: Highlight | None = self.shelf(HIGHLIGHT).get("")
+        return held if held and is_visible(held.replay, self.clock) else None
 
     @property
     def matches(self) -> Matches | None:
-        return self.shelf(MATCHES).get("")
+        held: Matches | None = self.shelf(MATCHES).get("")
+        return held if held and is_visible(held.replay, self.clock) else None
+
+    @cached_property
+    def replay(self) -> Replay | None:
+        return self.shelf(REPLAY).get("")
+
+    @property
+    def clock(self) -> int | None:
+        """The replay's time, or None for the present."""
+        return self.replay.time if self.replay else None
+
+    @property
+    def playback(self) -> Playback:
+        return cast(Playback, self.shelf(PLAYBACK).get("") or Playback())
 
     @property
     def account(self) -> Account:
@@ -169,7 +189,8 @@ class Workspace:
 
     @property
     def announcements(self) -> Mapping[str, Announcement]:
-        return self.shelf(ANNOUNCEMENTS)
+        """They tell of the present, so they wait for a replay's end."""
+        return _EMPTY if self.replay else self.shelf(ANNOUNCEMENTS)
 
     @property
     def note_count(self) -> int:
@@ -190,12 +211,18 @@ class Workspace:
         return cast(SymbolList | None, self.get(list_key(name))) or blank
 
     def drawings_on(self, instrument: InstrumentId) -> Mapping[str, Drawing]:
-        return self.shelf(drawings_shelf(instrument))
+        """By id. Practice drawings are as they stood at the replay's time."""
+        shelf = self.shelf(drawings_shelf(instrument))
+        if not instrument.practice:
+            return shelf
+        return {each: versions[-1].drawing for each, versions in versions_in(shelf, self.clock).items()}
 
     def drawn_on(self) -> list[InstrumentId]:
-        return [
+        """In a replay, those with practice drawings, and otherwise those with real ones."""
+        held = (
             instrument_of_shelf(name) for name, shelf in self.kinds.get(DRAWINGS, _EMPTY).items() if shelf
-        ]
+        )
+        return [instrument for instrument in held if instrument.practice == bool(self.replay)]
 
     def shelf(self, name: str) -> Shelf:
         """Its items by name. Those with ids are oldest first."""
@@ -277,12 +304,13 @@ def note_key(note_id: str) -> Key:
 
 
 def drawings_shelf(instrument: InstrumentId) -> str:
-    return f"{DRAWINGS}/{'demo' if instrument.simulated else 'real'}/{instrument.symbol}"
+    prices = ("demo" if instrument.simulated else "real") + _PRACTICE * instrument.practice
+    return f"{DRAWINGS}/{prices}/{instrument.symbol}"
 
 
 def instrument_of_shelf(shelf: str) -> InstrumentId:
     _, prices, symbol = shelf.split("/")
-    return InstrumentId(symbol, prices == "demo")
+    return InstrumentId(symbol, prices.startswith("demo"), prices.endswith(_PRACTICE))
 
 
 def formula_key(name: str) -> Key:

@@ -49,6 +49,8 @@ interface Props {
   onEditIndicator(chart: number, id: string): void;
   onClearMarks(): void;
   onOpenNotes(ids: string[]): void;
+  /** Given while a click chooses a bar. */
+  onPick?(chart: number, time: number): void;
   /** Controls for the start of the footer. */
   children?: ComponentChildren;
 }
@@ -113,6 +115,7 @@ export function ChartGrid(props: Props) {
               onMoved={(moved) => props.onMoved(number, moved)}
               onEditIndicator={(id) => props.onEditIndicator(number, id)}
               onClearMarks={props.onClearMarks}
+              onPick={props.onPick?.bind(null, number)}
             >
               {shown.length > 1 && (
                 <ChartCorner

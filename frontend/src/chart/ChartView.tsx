@@ -4,6 +4,7 @@ import type { AlertRow, Note, Series } from "../wire";
 import { Controller, type Ports, type Shared } from "./controller";
 import type { ChartFrame } from "./frames";
 import { AlertPins } from "./parts/Alerts";
+import { BarPicker } from "./parts/BarPicker";
 import { Legend } from "./parts/Legend";
 import { NotePins } from "./parts/NotePins";
 import { Cover, GoBack, ToNewest, Warnings } from "./parts/Notices";
@@ -26,6 +27,8 @@ interface Props extends Ports {
   onEditIndicator(id: string): void;
   onClearMarks(): void;
   onOpenNotes(ids: string[]): void;
+  /** Given while a click chooses a bar. */
+  onPick?(time: number): void;
   children?: ComponentChildren;
 }
 
@@ -81,6 +84,9 @@ export function ChartView(props: Props) {
       <div class="chart-canvas" ref={host} data-cursor={cursor} />
       {chart && (
         <>
+          {props.onPick && (
+            <BarPicker chart={chart} host={host.current as HTMLElement} onPick={props.onPick} />
+          )}
           <AlertPins chart={chart} />
           <NotePins chart={chart} onOpen={props.onOpenNotes} />
           <Legend chart={chart} onEditIndicator={props.onEditIndicator} onClearMarks={props.onClearMarks} />

@@ -36,7 +36,7 @@ const SAME_VIEW_SHARE = 0.03;
 
 export interface Ports {
   callTool: CallTool;
-  onFollow(request: SeriesRequest): void;
+  onFollow(request: SeriesRequest | null): void;
   onRendered(seq: number, error: string | null): void;
   onSeries(series: Series | null): void;
   /** Whether a pan or a zoom has taken the view off the span that was asked for. */
@@ -167,7 +167,9 @@ export class Controller {
     const byHand = this.sketch.editing;
     const repeated = before !== null && before.framed !== frame.framed;
     const otherInstrument =
-      before?.chart_state.symbol !== chart.symbol || before.chart_state.simulated !== chart.simulated;
+      before?.chart_state.symbol !== chart.symbol ||
+      before.chart_state.simulated !== chart.simulated ||
+      (before.chart_state.replay === null) !== (chart.replay === null);
     this.frame = frame;
     this.reframe ||= repeated || !before || viewKey(before.chart_state) !== viewKey(chart);
     batch(() => {
@@ -216,6 +218,14 @@ export class Controller {
       pointer: point ?? null,
       selected: this.sketch.selected.value?.id ?? null,
     };
+  }
+
+  /** The bar nearest to a place across the plot, and where that bar's width ends. */
+  barNear(x: number): { time: number; edge: number } | null {
+    const [scene, projection] = [this.scene.value, this.surface.projection()];
+    if (!scene || !projection || x >= projection.width) return null;
+    const time = scene.series.time[nearestRow(scene.series.time, projection.position(x))] as number;
+    return { time, edge: projection.x(time) + projection.spacing / 2 };
   }
 
   deleteSelected(): boolean {

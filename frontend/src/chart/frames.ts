@@ -18,6 +18,7 @@ const UNDRAWN = [
   "active",
   "linked",
   "setups",
+  "playback",
   "watchlist",
   "list_in_use",
   "lists",

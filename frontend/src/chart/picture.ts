@@ -55,7 +55,8 @@ export function picture(
   write([[name === series.symbol ? name : `${series.symbol} · ${name}`, palette.text]], 18, "600 15px");
   const facts = [clock.full(series.time[bar] as number), ...axisUnits(scene)].join(" · ");
   const simulated: Run[] = series.source === "demo" ? [["Simulated prices", palette.warn]] : [];
-  write([...simulated, [facts, palette.muted]], 38, "12px");
+  const replayed: Run[] = chart.replay === null ? [] : [["Replay", palette.warn]];
+  write([...replayed, ...simulated, [facts, palette.muted]], 38, "12px");
   for (const { id, top } of panes) {
     let y = HEADER + top + 14;
     for (const { title, readings } of rows.filter((row) => row.pane === id)) {

@@ -88,6 +88,8 @@ export function chartWith(changes: Partial<ShownChart> = {}): ShownChart {
     lists: ["watchlist"],
     highlight: null,
     explained: null,
+    replay: null,
+    playback: null,
     simulated: false,
     drawings: [],
     ...changes,

@@ -1,5 +1,6 @@
 import { get, messageOf } from "../api";
 import { warn } from "../controls/Toasts";
+import { sessionId } from "../session/id";
 import { chartHandle } from "../session/state";
 import type { Series } from "../wire";
 import { type Bars, barsAsCsv } from "./csv";
@@ -18,7 +19,7 @@ export function saveBars(): void {
   const shown = barsOnChart();
   if (!shown) return;
   const query = new URLSearchParams({ symbol: shown.symbol, interval: shown.interval, timeframe: "MAX" });
-  get<Bars>(`/api/bars?${query}`)
+  get<Bars>(`/api/bars?${query}&session=${sessionId}`)
     .then((bars) => download(new Blob([barsAsCsv(bars)], { type: "text/csv" }), `${nameOf(shown)}.csv`))
     .catch((error) => warn(messageOf(error)));
 }

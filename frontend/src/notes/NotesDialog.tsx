@@ -148,7 +148,7 @@ function NoteRow({
   attempt: Attempt;
   remove(id: string): Promise<void>;
 }) {
-  const { id, symbol, price, time, text, simulated } = note;
+  const { id, symbol, price, time, text, simulated, practice } = note;
   const editing = useSignal(false);
   const row = useRef<HTMLLIElement>(null);
   const when = new Date(time * 1000).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "short" });
@@ -176,7 +176,9 @@ function NoteRow({
           {symbol}
         </button>
         <span class="spacer muted number">
-          {[price !== null && exact(price), simulated && "simulated", when, name].filter(Boolean).join(" · ")}
+          {[price !== null && exact(price), simulated && "simulated", practice && "replay", when, name]
+            .filter(Boolean)
+            .join(" · ")}
         </span>
         <IconButton
           icon="edit"

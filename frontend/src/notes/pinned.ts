@@ -1,7 +1,7 @@
 /** The notes that the charts pin. A state frame carries only their version, so they are fetched apart. */
 
 import { refreshed } from "../session/refresh";
-import { chart, frame } from "../session/state";
+import { chart, frame, replayTime } from "../session/state";
 import { read } from "../session/tools";
 import type { FoundNotes } from "../wire";
 
@@ -13,7 +13,7 @@ const symbols = () => [...new Set(chart.value?.charts.map(({ symbol }) => symbol
 /** It changes whenever the server would list other notes. It is empty while there have never been any. */
 export function notesVersion(): string {
   const version = chart.value?.notes_version;
-  return version ? `${frame.value?.epoch} ${version}` : "";
+  return version ? `${frame.value?.epoch} ${version} ${replayTime.value}` : "";
 }
 
 export const pinnedNotes = refreshed(

@@ -2,6 +2,7 @@ import { useMemo } from "preact/hooks";
 import { post } from "../api";
 import { tone } from "../format";
 import { useFetched } from "../session/fetched";
+import { sessionId } from "../session/id";
 import type { Screen } from "../wire";
 
 const [WIDTH, HEIGHT] = [56, 22];
@@ -17,7 +18,11 @@ export function useSparklines(screen: Screen, inView: readonly string[]): Readon
     symbols.length > 0 ? `${screen.interval} ${symbols}` : null,
     async (abort) => {
       const request = { symbols, interval: screen.interval };
-      const found = await post<Record<string, number[]>>("/api/sparklines", request, abort);
+      const found = await post<Record<string, number[]>>(
+        `/api/sparklines?session=${sessionId}`,
+        request,
+        abort,
+      );
       for (const symbol of symbols) held.set(symbol, found[symbol] ?? []);
     },
     PAUSE_MS,

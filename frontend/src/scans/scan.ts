@@ -37,9 +37,13 @@ export function reopenScan(earlier: Screen): void {
   followTable();
 }
 
-export function closeScan(): void {
+export function forgetScan(): void {
   screen.value = null;
   if (sheet.value === "scan") sheet.value = null;
+}
+
+export function closeScan(): void {
+  forgetScan();
   press("order_matches", { symbols: [] });
 }
 

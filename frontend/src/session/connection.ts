@@ -9,6 +9,7 @@ import { Link } from "./link";
 import {
   about,
   alertNews,
+  drawnSeq,
   frame,
   health,
   liveByChart,
@@ -71,6 +72,7 @@ export function follow(chart: number, series: SeriesRequest | null): void {
 }
 
 export function reportRendered(seq: number, error: string | null): void {
+  drawnSeq.value = seq;
   link.send({ type: "rendered", seq, error });
 }
 

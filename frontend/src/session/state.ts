@@ -13,6 +13,11 @@ export const storeAdvice = signal<string | null>(null);
 export const about = signal<About | null>(null);
 export const frame = signal<StateFrame | null>(null);
 export const chart = computed(() => frame.value?.chart_state ?? null);
+/** The time at which the session is held, or null for the present. */
+export const replayTime = computed(() => chart.value?.replay ?? null);
+export const playing = computed(() => chart.value?.playback?.playing ?? false);
+/** The newest state that every chart on show has drawn. */
+export const drawnSeq = signal(-1);
 
 /** Rises whenever what was fetched earlier may be out of date: after an outage, or a change of files. */
 export const revision = signal(0);
@@ -57,7 +62,7 @@ export const shownTimeframe = computed(() =>
 
 export const quote = computed(() => {
   const fetched = shownSeries.value?.quote ?? null;
-  const ticked = live.value?.quote;
+  const ticked = replayTime.value === null ? live.value?.quote : null;
   const sameFeed = fetched && ticked?.symbol === fetched.symbol && ticked.source === fetched.source;
   return sameFeed && ticked.as_of >= fetched.as_of ? ticked : fetched;
 });

@@ -10,11 +10,11 @@ import { SHORTCUTS } from "../keys";
 import { openDialog, panelOpen, phone } from "../layout";
 import logo from "../logo.svg";
 import { signOut } from "../session/signOut";
-import { about, chart, health, quote } from "../session/state";
+import { about, chart, health, quote, replayTime } from "../session/state";
 import { press } from "../session/tools";
 import { switchTheme, theme } from "../theme";
 import type { Quote } from "../wire";
-import { describeFeed } from "./feed";
+import { describeFeed, describeReplay } from "./feed";
 import { RealPrices } from "./RealPrices";
 
 const FILE_ITEMS: MenuItem[] = [
@@ -62,7 +62,10 @@ function QuoteLine() {
   const shown = quote.value;
   if (!shown) return <div class="quote" />;
   const { price, previous_close, change_percent, decimals } = shown;
-  const feed = describeFeed(shown, health.value !== "offline", now.value);
+  const feed =
+    replayTime.value === null
+      ? describeFeed(shown, health.value !== "offline", now.value)
+      : describeReplay(shown);
   const offered = shown.source === "demo" && about.value?.real_prices_on_offer;
   return (
     <div class="quote">
@@ -130,6 +133,7 @@ function pageTitle(symbol: string | undefined, shown: Quote | null): string {
     shown && format.price(shown.price, shown.decimals),
     shown?.change_percent != null && format.percent(shown.change_percent),
     shown?.source === "demo" && "(simulated)",
+    replayTime.value !== null && "(replay)",
   ];
   return symbol ? `${words.filter(Boolean).join(" ")} · chartspeak` : "chartspeak";
 }

@@ -22,6 +22,16 @@ export function describeFeed(quote: Quote, online: boolean, now: number) {
   return { status, label: STATUSES[status].label, meaning, detail: detail(quote, now) };
 }
 
+export function describeReplay({ source }: Quote) {
+  const meaning = "These are past prices, and later ones are hidden.";
+  return {
+    status: "replay",
+    label: "Replay",
+    meaning,
+    detail: source === "demo" ? "Not real prices" : "Not live",
+  };
+}
+
 function detail({ source, as_of, opens_at, one_exchange }: Quote, now: number): string {
   const opening = opens_at === null ? "" : moment(opens_at, now);
   switch (source) {

@@ -54,6 +54,11 @@ Replies are read aloud. Answer in one to three plain sentences unless asked for 
 The newest message opens with a <chart> block: the chart before your calls, and a summary of its bars. In \
 `view`, `pointer` is what "here" means and `selected` is "this line". Times are UTC epoch seconds."""
 
+_IN_A_REPLAY = (
+    "The user is practising on the past, and this is now. Say nothing that you recall of later prices or "
+    "events, and move or end the replay only when asked."
+)
+
 PRICES_WAIT_S = 0.3
 RECENT_BARS = 5
 LISTED_DRAWINGS = 30
@@ -73,6 +78,7 @@ async def situation(context: Context) -> Json:
         for drawing in drawings[-LISTED_DRAWINGS:]
     ]
     extras = {
+        "replay": workspace.replay and f"{workspace.replay.local}. {_IN_A_REPLAY}",
         "older_drawings_not_listed": max(len(drawings) - LISTED_DRAWINGS, 0),
         "active": chart.others and chart.number,
         "linked": workspace.linked,

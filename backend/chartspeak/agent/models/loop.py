@@ -17,9 +17,10 @@ from chartspeak.agent.models.messages import MessagesDialogue
 from chartspeak.agent.models.providers import Format, ModelChoice
 from chartspeak.agent.models.responses import ResponsesDialogue
 from chartspeak.agent.turn import Turn, TurnFailed
-from chartspeak.sessions.conversation import ToolCall
+from chartspeak.sessions.conversation import Exchange, ToolCall
 from chartspeak.tools.answer import SIMULATED, reply_text, rests_on_demo
 from chartspeak.tools.definition import AnyTool
+from chartspeak.workspace.replay import is_visible
 
 MAX_ROUNDS = 10
 RESULT_CHARACTERS = 8_000
@@ -34,6 +35,10 @@ _DIALOGUES: dict[Format, type[Dialogue]] = {
 }
 _CUT_CALL = "Not run: the token limit cut this call short. Send it again, and write less before it."
 _CUT_REPLY = "(The model ran out of tokens here.)"
+_BEGUN_AGAIN = (
+    "[Already done for this request: {}. The replay's clock went back, so their results are withheld. "
+    "Do not repeat those changes. Do what remains, if anything, and reply.]"
+)
 _NO_CHANGE = "Nothing was changed."
 _CUT_RESULT = f" [cut at {RESULT_CHARACTERS:,} characters]"
 _REPORTS = {
@@ -69,9 +74,17 @@ class ModelAgent:
     async def run(self, turn: Turn) -> Said:
         """Raises `TurnFailed`. What was committed by then stays."""
         endpoint = await asyncio.shield(self.warm_up())
-        history, chart = await turn.history(), await situation(turn.context)
-        dialogue = self._dialogue(self._fixed, opening_lines(turn.query, chart, history, turn.client_history))
-        written = await _converse(endpoint, dialogue, turn)
+        history: list[Exchange] = []
+        chart: Json = {}
+
+        async def begin() -> Dialogue:
+            nonlocal history, chart
+            history, chart = await turn.history(), await situation(turn.context)
+            done = ", ".join(call.name for call in turn.calls if call.ok) or "none"
+            query = f"{turn.query}\n\n{_BEGUN_AGAIN.format(done)}" if turn.calls else turn.query
+            return self._dialogue(self._fixed, opening_lines(query, chart, history, turn.client_history))
+
+        written = await _converse(endpoint, begin, turn)
         if not written and not turn.calls:
             raise endpoint.failure("gave an empty answer", remedy="Try other words, or another --model.")
         text = _with_cautions(written, turn) if written else reply_text(turn.calls)
@@ -94,8 +107,11 @@ class ModelAgent:
             await (await self._connecting).close()
 
 
-async def _converse(endpoint: Endpoint, dialogue: Dialogue, turn: Turn) -> str:
+async def _converse(endpoint: Endpoint, begin: Callable[[], Awaitable[Dialogue]], turn: Turn) -> str:
+    """If a replay's clock goes back meanwhile, the dialogue begins again, without what it had seen."""
     paragraphs: list[str] = []
+    dialogue, seen = await begin(), turn.context.clocks_seen
+    first_seen = len(seen) - 1
 
     async def say(text: str) -> None:
         opens_paragraph = paragraphs and text == dialogue.round.text
@@ -117,6 +133,10 @@ async def _converse(endpoint: Endpoint, dialogue: Dialogue, turn: Turn) -> str:
                 paragraphs.append(_CUT_REPLY)
             return "\n\n".join(paragraphs)
         report = await _browser_report(turn) if len(turn.commands) > committed else ""
+        clock = turn.context.workspace.clock
+        if clock is not None and not all(is_visible(each, clock) for each in seen[first_seen:]):
+            dialogue, first_seen = await begin(), len(seen) - 1
+            continue
         for call in played.calls:
             # It rides on a result because Mistral refuses any other message after one.
             call.result = _fit(call.result, report if call is played.calls[-1] else "")

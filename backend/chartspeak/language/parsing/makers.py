@@ -96,6 +96,8 @@ class Makers:
         tool = arguments.pop("tool", None)
         if getattr(arguments.get("about"), "periods", None):  # "What is RSI 14" asks for its value.
             return False
+        if arguments.pop("replaying", False) and not self._chart.workspace.replay:
+            return False
         if tool == "find_bars" and getattr(arguments.get("formula"), "dated", False):
             return False  # In "the days it fell 4% this year" the dates are those to search.
         if arguments.pop("between", False) and not (

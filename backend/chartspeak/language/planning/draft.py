@@ -29,7 +29,8 @@ Item = Indicator | Drawing | Alert | str
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD")
 _US_DOLLARS = re.compile(r"(?i)(?<![a-z/])(usd(?![a-z/])|us ?\$|(us|american) dollars)")
 _KINDS = {"etf": "ETF", "future": "futures"}
-_NOT_SIMULATED = frozenset(
+_MOVING_THE_CLOCK = frozenset({"set_replay", "step_replay"})
+_NOT_SIMULATED = _MOVING_THE_CLOCK | frozenset(
     {"undo", "redo", "step_watchlist", "draw_trendline", "add_fibonacci_levels", "plan_trade", "find_levels"}
     | {"find_trendlines", "connect_swings", "fib_last_swing", "mark_extremes", "draw_shape"}
 )
@@ -50,7 +51,7 @@ class Draft:
         call = Call(
             name=name, arguments={key: value for key, value in arguments.items() if value is not None}
         )
-        if self.calls[-1:] != [call] or name in ("undo", "redo"):
+        if self.calls[-1:] != [call] or name in ("undo", "redo", "step_replay"):
             self.calls.append(call)
 
     def simulate(self, command: Callable[..., Command], *fields: object) -> None:
@@ -130,6 +131,8 @@ class Draft:
 
     def latest(self, symbol: str | None = None) -> Latest:
         """A guess at first. The sentence is then read again, with the prices at hand."""
+        if any(call.name in _MOVING_THE_CLOCK for call in self.calls):
+            raise decline("That depends on the prices that the replay moves to. Say it as a second sentence.")
         symbol = symbol or self.chart.symbol
         if symbol not in self.situation.latest:
             self.wants_latest = self.wants_latest or symbol

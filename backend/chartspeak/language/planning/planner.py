@@ -5,7 +5,16 @@ from dataclasses import replace
 
 from chartspeak.formulas.charted import row_of
 from chartspeak.language.outcomes import Plan, ask, decline
-from chartspeak.language.planning import alerts, drawings, indicators, pronouns, referents, requests, symbols
+from chartspeak.language.planning import (
+    alerts,
+    drawings,
+    indicators,
+    pronouns,
+    referents,
+    replay,
+    requests,
+    symbols,
+)
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.formulas import chart_bars
 from chartspeak.language.planning.removal import remove
@@ -160,6 +169,8 @@ def _bring(change: Change, view: View, draft: Draft) -> None:
             _lines(change, thing, draft)
         case Duration():
             view.plan(draft)
+        case Dates() if change.verbless and replay.has_asked_when(draft):
+            replay.plan({"act": "start", "dates": thing}, draft)
         case Dates():
             show_dates(thing, draft)
         case Style(style):

@@ -1,13 +1,13 @@
 """Requests that a rule spelled out whole. Most name a tool.
 
-`reply`, `step`, `define` and `trade` are the grammar's own.
+`reply`, `step`, `replay`, `define` and `trade` are the grammar's own.
 """
 
 from typing import Any
 
 from chartspeak.formulas.printing import text_of
 from chartspeak.language.outcomes import decline, refuse
-from chartspeak.language.planning import drawings, follow_ups, questions, referents, symbols, trades
+from chartspeak.language.planning import drawings, follow_ups, questions, referents, replay, symbols, trades
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.formulas import parsed
 from chartspeak.language.replies import definition, reply
@@ -31,6 +31,8 @@ def run(request: Request, draft: Draft) -> None:
             raise definition(said["about"]) if len(said) == 1 else decline()
         case "step":
             _step(said["way"], said.get("count", 1), draft)
+        case "replay":
+            replay.plan(said, draft)
         case "trade":
             trades.plan(said, draft)
         case "watch_symbol" if said.keys() <= {

@@ -1,7 +1,7 @@
 """Trade plans. No sentence ever sends an order."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -16,7 +16,7 @@ from chartspeak.language.values import Formula, Lines
 from chartspeak.language.words.numbers import THIRTY_SECONDS, Number
 from chartspeak.sessions.conversation import ToolCall
 from chartspeak.workspace.commands import Load
-from chartspeak.workspace.drawings import PLAN_LINES, Plan, prices_of
+from chartspeak.workspace.drawings import PLAN_LINES, Drawing, Plan, prices_of
 
 _WIDEST_GAP = 0.2
 """Of the entry. "A $5 stop" on a price of 315 is a distance."""
@@ -56,7 +56,7 @@ def plan(said: Mapping[str, Any], draft: Draft) -> None:
         replaced = {rival for name in said for rival in _RIVALS.get(name.removesuffix("_or_gap"), ())}
         kept = {name: value for name, value in failed.arguments.items() if name not in replaced}
         return draft.call(failed.name, **kept | _arguments(said, kept, draft))
-    found = referents.drawings(Lines("plan"), draft)
+    found = _newest_of_each_side(referents.drawings(Lines("plan"), draft), draft)
     if not found or not said or "side" in said:
         raise reply("plan")
     shown = (
@@ -68,6 +68,14 @@ def plan(said: Mapping[str, Any], draft: Draft) -> None:
         raise refuse("There is a long plan and a short one. Select the one that you mean.")
     lines = dict(zip(PLAN_LINES, prices_of(shown), strict=True))
     draft.call("change_plan", id=shown.id, **_arguments(said, lines, draft))
+
+
+def _newest_of_each_side(plans: Sequence[Drawing], draft: Draft) -> list[Drawing]:
+    """A replay keeps the plans that it has traded."""
+    ordered = sorted(
+        (each for each in plans if isinstance(each, Plan)), key=lambda each: each == draft.selected
+    )
+    return list({each.points[2].price > each.points[0].price: each for each in ordered}.values())
 
 
 def _last_plan(draft: Draft) -> ToolCall | None:

@@ -16,7 +16,8 @@ export type FeedState =
 
 export interface FeedPorts {
   fetch(request: SeriesRequest, signal: AbortSignal): Promise<Series>;
-  follow(request: SeriesRequest): void;
+  /** A replay has no live bars to follow. */
+  follow(request: SeriesRequest | null): void;
   /** Resolves once no drag is in progress. The library drags from the last bar, which a later page would move. */
   atRest(): Promise<void>;
   /** A fetch has ended, and `state` says how. */
@@ -26,8 +27,8 @@ export interface FeedPorts {
 }
 
 /** Changes exactly when the view should move to the span that the server names. */
-export function viewKey({ symbol, simulated, timeframe, interval, span }: ShownChart): string {
-  return JSON.stringify([symbol, simulated, timeframe, interval, span]);
+export function viewKey({ symbol, simulated, timeframe, interval, span, replay }: ShownChart): string {
+  return JSON.stringify([symbol, simulated, timeframe, interval, span, replay === null]);
 }
 
 export class SeriesFeed {
@@ -67,6 +68,7 @@ export class SeriesFeed {
   }
 
   live(live: Series): void {
+    if (this.request?.replay !== undefined) return;
     if (this.fetching) this.early = live;
     if (this.fetching || this.state.kind !== "ready") return;
     const outcome = withLive(this.state.series, live);
@@ -122,8 +124,9 @@ export class SeriesFeed {
 
   /** Following only now keeps the server from building live frames while the user waits for bars. */
   private catchUp(): void {
-    const { early, state, request } = this;
-    if (request && request !== this.followed) this.ports.follow(request);
+    const { early, state } = this;
+    const request = this.request?.replay === undefined ? this.request : null;
+    if (request !== this.followed) this.ports.follow(request);
     this.followed = request;
     if (early && state.kind === "ready" && early.quote.as_of > state.series.quote.as_of) this.live(early);
   }
@@ -169,7 +172,17 @@ function requestFor(chart: ShownChart): SeriesRequest {
   const drawings = chart.drawings.filter(({ id }) =>
     indicators.some(({ formula }) => new RegExp(`line\\("${id}[."]`).test(formula ?? "")),
   );
-  return { symbol, timeframe, interval, span, indicators, compare, drawings, scale };
+  return {
+    symbol,
+    timeframe,
+    interval,
+    span,
+    indicators,
+    compare,
+    drawings,
+    scale,
+    replay: chart.replay ?? undefined,
+  };
 }
 
 /** What changes no number must cause no fetch: a colour, or the scale while no formula reads a line. */
