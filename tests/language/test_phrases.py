@@ -17,7 +17,7 @@ from tests.language.situations import chart_of
 
 BOOK = Rulebook()
 SITUATION = Situation(chart_of(symbol="AAPL"), today=date(2026, 6, 15))
-CLAUSES = {"change", "question", "going_on", "link", "reason", "remark"}
+CLAUSES = {"change", "question", "going_on", "link", "reason", "remark", "place"}
 
 
 def test_every_slot_is_read_by_rules_or_by_code_and_not_by_both():

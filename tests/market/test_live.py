@@ -144,8 +144,15 @@ def test_a_tick_reaches_a_tab_through_a_real_server(yahoo, serve, clock):
     server.call("load_chart", symbol="bitcoin")
     with connect(server.socket_url()) as tab:
         tab.send(json.dumps({"type": "follow", "series": {"symbol": "BTC-USD"}}))
+        tab.send(
+            json.dumps({"type": "follow", "series": {"symbol": "BTC-USD", "interval": "1wk"}, "chart": 2})
+        )
         eventually(lambda: yahoo.subscribed() == {"BTC-USD"})
         yahoo.tick("BTC-USD", 65_812.5, time.time())
-        frames = (json.loads(tab.recv(20)) for _ in range(20))
-        quotes = (frame["series"]["quote"] for frame in frames if frame["type"] == "live")
-        assert any((quote["price"], quote["status"]) == (65_812.5, "live") for quote in quotes)
+        ticked = {}
+        while len(ticked) < 2:
+            frame = json.loads(tab.recv(10))
+            quote = frame["series"]["quote"] if frame["type"] == "live" else {}
+            if (quote.get("price"), quote.get("status")) == (65_812.5, "live"):
+                ticked[frame["chart"]] = frame["series"]["interval"]
+        assert ticked == {1: "1d", 2: "1wk"}

@@ -168,6 +168,18 @@ async def test_plots_and_named_formulas_follow(app, folder):
     assert value["result"]["formula"] == 'of("NVDA", close) > 130 and close > 5'
 
 
+async def test_an_inactive_chart_and_a_setup_follow(app, folder):
+    write(folder, history(last=60), "KO")
+    await app.call("set_layout", charts=2, symbols=["KO", "NVDA"])
+    await app.call("plot_formula", formula="close > 1100", chart=2)
+    await app.call("plot_formula", formula='of("NVDA") > 1300')
+    await app.call("save_setup", name="pair")
+    write(folder, restated(history(), 10))
+    assert (await app.chart())["charts"][1]["indicators"][0]["formula"] == "close > 110"
+    (setup,) = (await app.call("list_setups"))["result"]["setups"]
+    assert setup["charts"][0]["indicators"][0]["formula"] == 'of("NVDA", close) > 130'
+
+
 async def test_a_session_stored_without_a_basis_goes_by_its_alert(app, folder):
     await app.call("mark_price_level", price=1_140)
     await app.call("create_alert", price=1_110)

@@ -1,6 +1,7 @@
 import pytest
 
 from chartspeak.agent.models.briefing import situation
+from chartspeak.cli.backup import export_lines, restore_lines
 from chartspeak.workspace.commands import SetStyle
 
 
@@ -130,3 +131,16 @@ async def test_replacing_or_deleting_a_setup_is_said_and_can_be_undone(chartspea
     await context.commit()
     assert "at most 200 set-ups" in await app.refusal("save_setup", name="one more")
     await app.call("save_setup", name="swing")
+
+
+async def test_layouts_and_setups_go_through_export_and_restore(chartspeak, open_app, tmp_path):
+    app, restored = chartspeak, await open_app(home=tmp_path / "other", grammar=False)
+    await app.call("set_layout", charts=3, linked=True, intervals=["1h", "1d", "1wk"])
+    await app.call("add_chart_indicator", indicator="RSI", chart=3)
+    await app.call("save_setup", name="day: trading/2")
+    state = (await app.call("select_chart", number=2))["chart_state"]
+    lines = [line.encode() async for line in export_lines(app.services.store)]
+    await restore_lines(restored.services.store, lines, replace=False)
+    assert await restored.chart() == state
+    assert (await restored.call("list_setups"))["result"] == (await app.call("list_setups"))["result"]
+    assert (await restored.call("undo"))["chart_state"]["setups"] == []

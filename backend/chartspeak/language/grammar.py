@@ -9,12 +9,13 @@ from dataclasses import replace
 from chartspeak.core.errors import Refused
 from chartspeak.formulas.parse import parse
 from chartspeak.formulas.tree import Apply, Name, walk
+from chartspeak.language.aiming import Aiming, places_in
 from chartspeak.language.answers import chosen
 from chartspeak.language.clauses import changes_in
 from chartspeak.language.declines import not_understood, with_offers
 from chartspeak.language.dictation import Dictated, dictated
 from chartspeak.language.examples import nearest_examples
-from chartspeak.language.outcomes import Declined, Halt, Plan, Response, Situation
+from chartspeak.language.outcomes import Declined, Halt, Outcome, Plan, Situation
 from chartspeak.language.parsing.makers import Makers
 from chartspeak.language.parsing.packs import phrases_of
 from chartspeak.language.parsing.parser import Budget, OutOfTime, Parser
@@ -41,7 +42,6 @@ _OPERATOR = re.compile(r".[<>=*/+\[]| - ")
 _READING = ("get_indicator_value", "get_stock_price", "plot_formula")
 _MARKING = ("mark_support_resistance", "mark_price_level")
 
-Outcome = Plan | Response | Declined
 Reading = tuple[Piece, ...]
 
 
@@ -126,6 +126,20 @@ class Grammar:
         return replace(declined, suggestions=nearest_examples(text))
 
     def _attempt(self, sentence: Sentence, situation: Situation, budget: Budget) -> Outcome:
+        outcome = self._on_one_chart(sentence, situation, budget)
+        may_name_chart = "place" not in self._rulebook.ruled_out(sentence.words)
+        if not (may_name_chart or situation.chart.others):
+            return outcome
+        places = places_in(sentence, self._parser(sentence, situation, budget)) if may_name_chart else []
+        aiming = Aiming(
+            sentence,
+            situation,
+            lambda part, there: self._on_one_chart(part, there, Budget()),
+            self._parameters,
+        )
+        return aiming.outcome(places, outcome)
+
+    def _on_one_chart(self, sentence: Sentence, situation: Situation, budget: Budget) -> Outcome:
         if quotes_someone(sentence):
             return Declined()
         last = next((call.name for call in last_asked(situation)), None)

@@ -69,6 +69,9 @@ class Declined:
     """It may have been meant to load one."""
 
 
+Outcome = Plan | Response | Declined
+
+
 class Halt(Exception):
     """Ends the planning of a sentence, so that no part of it runs."""
 

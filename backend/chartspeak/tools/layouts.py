@@ -1,7 +1,6 @@
 """Tools for how many charts there are, and which of them is active."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Annotated
 
 from pydantic import Field
@@ -76,7 +75,7 @@ async def close_chart(context: Context, number: ChartNumber | None = None) -> Ar
 async def arrangement(context: Context, before: ChartState, sources: Sequence[int]) -> Arranged:
     """Says what is shown now, and what is not any more."""
     workspace, count = context.workspace, len(sources)
-    shown = [await chart_words(context, context.chart.on(number)) for number in range(1, count + 1)]
+    shown = await _charts_words(context, [context.chart.on(number) for number in range(1, count + 1)])
     were = [before.on(number) for number in range(1, len(before.workspace.charts) + 1)]
     closed = [
         f"chart {chart.number} ({await chart_words(context, chart)}{_carrying(chart)})"
@@ -86,7 +85,7 @@ async def arrangement(context: Context, before: ChartState, sources: Sequence[in
     kept = {chart.symbol for chart in workspace.charts}
     replaced = _once_each(each.symbol for each in were if each.number in sources and each.symbol not in kept)
     text = sentences(
-        f"Showing {layout_words(count, workspace.linked)}: {listed(_once_each(shown))}.",
+        f"Showing {layout_words(count, workspace.linked)}: {shown}.",
         workspace.linked and were[1:] and replaced and f"That takes the place of {listed(replaced)}.",
         before.workspace.linked and not workspace.linked and count > 1 and "They are no longer linked.",
         closed and f"Closed {listed(closed)}. Undo brings {'them' if closed[1:] else 'it'} back.",
@@ -101,10 +100,21 @@ def layout_words(count: int, linked: bool) -> str:
 
 
 async def chart_words(context: Context, chart: ChartState) -> str:
-    with suppress(Refused):  # A chart with no prices can still be chosen or closed.
-        interval = await context.market.nearest_interval(chart.symbol, chart.interval, chart.timeframe)
-        return f"{chart.symbol} in {interval.bars_name}"
-    return chart.symbol
+    return await _charts_words(context, [chart])
+
+
+async def _charts_words(context: Context, charts: Sequence[ChartState]) -> str:
+    """ "AAPL in daily and weekly bars", "AAPL and MSFT in daily bars", or else each by itself."""
+    symbols, bars = _once_each(chart.symbol for chart in charts), []
+    try:
+        for chart in charts:
+            interval = await context.market.nearest_interval(chart.symbol, chart.interval, chart.timeframe)
+            bars.append(interval.bars_name.removesuffix(" bars"))
+    except Refused:  # A chart with no prices can still be chosen or closed.
+        return listed(symbols)
+    if symbols[1:] and len(set(bars)) > 1:
+        return listed([f"{chart.symbol} in {each} bars" for chart, each in zip(charts, bars, strict=True)])
+    return f"{listed(symbols)} in {listed(_once_each(bars))} bars"
 
 
 def _carrying(chart: ChartState) -> str:

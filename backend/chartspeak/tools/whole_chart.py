@@ -36,7 +36,7 @@ async def get_current_chart_state(context: Context) -> dict[str, Any]:
     sentences += [f"{name}: {listed(items)}." for name, items in parts.items() if items] or [
         "Nothing else is on it."
     ]
-    if chart.others:
+    if chart.others and not chart.focus:
         sentences = [f"Chart {chart.number} is {sentences[0]}", *sentences[1:]]
         sentences += [
             f"Chart {other.number} is {await chart_words(context, other)}." for other in chart.others

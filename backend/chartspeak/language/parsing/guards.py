@@ -60,6 +60,9 @@ _MOMENT = _WHEN | {
     "yesterday",
     "recently",
 }
+_UNITS = frozenset(
+    {"minute", "min", "hour", "hr", "day", "week", "wk", "month", "mo", "year", "yr", "m", "h", "d"}
+)
 _STATES = frozenset(
     {"using", "looking", "trying", "reading", "checking", "doing", "getting", "dumping", "closing", "calling"}
 )
@@ -191,6 +194,11 @@ def qualified(sentence: Sentence, at: int) -> bool:
     return sentence.word(at) not in ("high", "highs", "low", "lows")
 
 
+def unitless(sentence: Sentence, at: int) -> bool:
+    """The number before this counts nothing: "chart 2" names a chart, and "chart 2 years" does not."""
+    return not sentence.glued(at - 1) and sentence.word(at).removesuffix("s") not in _UNITS
+
+
 GUARDS: dict[str, Callable[[Sentence, int], bool]] = {
     guard.__name__: guard
     for guard in (
@@ -214,5 +222,6 @@ GUARDS: dict[str, Callable[[Sentence, int], bool]] = {
         unbroken,
         plural,
         conditional,
+        unitless,
     )
 }

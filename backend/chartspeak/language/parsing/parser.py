@@ -41,6 +41,7 @@ _BREAKS = (PAUSE, "and", "but")
 _PARTING = frozenset(map(Link, ("pause", "and", "then", "too", "except")))
 _SUMS = frozenset({"series", "product", "atom"})
 """A comma within arithmetic changes what it means, so none is passed over there."""
+_OWN_NAMES = frozenset({"list_name", "setup_name"})
 _SMALL = frozenset({"one", "two", "three"})
 _GOING_ON = NUMBER_WORDS - {"one", "two", "three", "four", "five", "six", "fifteen"} | {"oh"}
 
@@ -99,8 +100,8 @@ class Parser:
         plain = [
             pieces for pieces in self._cheapest(kinds[:3], set())[:1] if is_plain(pieces, self._sentence)
         ]
-        if any(self.read("list_name", at) for at, worth in enumerate(self._worth) if "list_name" in worth):
-            plain = []  # The user's list may be called as a symbol is.
+        if any(self.read(kind, at) for at, worth in enumerate(self._worth) for kind in _OWN_NAMES & worth):
+            plain = []  # The user's list or set-up may be called as a symbol is.
         if plain and not going_on:
             return plain
         kinds += ("question", *["going_on"] * going_on)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from chartspeak.core.errors import Refused
@@ -29,7 +30,7 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _FORMULA_SIGN = re.compile(r"[(\[_*/]|\w\.[a-z]| - ", re.IGNORECASE)
 _FORMULA_PIECE = re.compile(r"""\s*("[^"]*"|'[^']*'|[\w.]+|.)""")
 _GOES_ON = re.compile(r"[.=:-]\w")
-_NAMED = frozenset({"list", "watchlist", "line", "level", "called", "from"})
+_NAMED = frozenset({"list", "watchlist", "line", "level", "called", "from", "setup", "layout"})
 _TICKER = re.compile(r"\$?\^?[A-Z0-9][A-Z0-9.=:/-]*(?<![.:])")
 
 _DATES = frozenset({"dated", "whole_date", "month", "year"})
@@ -46,6 +47,7 @@ READERS = (
         "written",
         "written_test",
         "list_name",
+        "setup_name",
         "new_name",
         "tickers",
     }
@@ -56,6 +58,11 @@ class Found(NamedTuple):
     end: int
     value: Any
     cost: float = 0
+
+
+@lru_cache(maxsize=1_024)
+def _words_of(name: str) -> list[str]:
+    return Sentence(name).words
 
 
 class Readers:
@@ -71,9 +78,11 @@ class Readers:
         workspace = situation.chart.workspace
         self._own = workspace.own_formulas
         self._lists = [each.name for each in workspace.lists[1:]]
+        self._setups = [each.name for each in workspace.setups]
         self._anywhere = (
             _ANYWHERE
             | ({"list_name"} if self._lists else set())
+            | ({"setup_name"} if self._setups else set())
             | ({"written", "written_test"} if self._own else set())
         )
         self._has_formula = bool(_FORMULA_SIGN.search(sentence.text))
@@ -149,6 +158,9 @@ class Readers:
 
     def list_name(self, start: int) -> Iterator[Found]:
         return self._names(start, self._lists)
+
+    def setup_name(self, start: int) -> Iterator[Found]:
+        return self._names(start, self._setups)
 
     def written(self, start: int) -> Iterator[Found]:
         return self._formulas(start, condition=False)
@@ -233,7 +245,7 @@ class Readers:
 
     def _names(self, start: int, names: Iterable[str]) -> Iterator[Found]:
         for name in names:
-            words = Sentence(name).words
+            words = _words_of(name)
             if words and self._words[start : start + len(words)] == words:
                 yield Found(start + len(words), name, -0.2)
 

@@ -7,7 +7,16 @@ from typing import Any
 
 from chartspeak.formulas.printing import text_of
 from chartspeak.language.outcomes import decline, refuse
-from chartspeak.language.planning import drawings, follow_ups, questions, referents, replay, symbols, trades
+from chartspeak.language.planning import (
+    drawings,
+    follow_ups,
+    layouts,
+    questions,
+    referents,
+    replay,
+    symbols,
+    trades,
+)
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.formulas import parsed
 from chartspeak.language.replies import definition, reply
@@ -48,6 +57,8 @@ def run(request: Request, draft: Draft) -> None:
             symbols.watch(said, draft)
         case "define_formula" if "formula" in said and not said["formula"].lines:
             draft.call("define_formula", name=said["name"], formula=text_of(parsed(said["formula"].text)))
+        case "set_layout" | "select_chart" | "close_chart" | "load_setup":
+            layouts.plan(request.tool, said, draft)
         case "change_alert":
             alert = referents.the_one(referents.alerts(said.pop("which"), draft), draft, "", "alert")
             questions.plan("change_alert", said | {"id": alert.id}, draft)
