@@ -36,6 +36,7 @@ def aimed(outcome):
         (1, "daily on the left, weekly on the right", "set_layout set_chart_interval@1 set_chart_interval@2"),
         (2, "switch to chart 2 and add RSI", "select_chart add_chart_indicator"),
         (2, "chart 2 years", "set_chart_timeframe"),
+        (2, "Note: it looks weak on the right", "add_note"),
         (2, "show ALL", "load_chart"),
         (2, 'draw a line at 210 labelled "on the right"', "mark_price_level label_drawing"),
     ],

@@ -53,14 +53,16 @@ class Aiming:
                 aimed = self._at_places(places)
                 alone = not self.situation.chart.others
                 return as_it_stands if alone and isinstance(aimed, Declined) else aimed
-            numbers = self._chart_pointed_at() or self._charts_spoken_of()
+            quoted = {word for text in _texts(as_it_stands) for word in Sentence(text).words}
+            words = set(self.sentence.words) - quoted
+            numbers = self._chart_pointed_at(words) or self._charts_spoken_of(words)
             return self._on_each(numbers, [self.sentence.text], self.situation) if numbers else as_it_stands
         except Halt as halt:
             return halt.outcome
 
     def _is_whole(self, plan: Plan, places: Sequence[Place]) -> bool:
         """Whether each place is already accounted for: as a chart to choose, or as part of a user's text."""
-        texts = [each for call in plan.calls for each in call.arguments.values() if isinstance(each, str)]
+        texts = _texts(plan)
         unread = [
             place
             for place in places
@@ -72,9 +74,9 @@ class Aiming:
             return len(unread) <= chosen or all("subject" in place.said for place in unread)
         return bool(places) and not unread
 
-    def _chart_pointed_at(self) -> list[int]:
+    def _chart_pointed_at(self, words: set[str]) -> list[int]:
         chart, views = self.situation.chart, self.situation.view.charts
-        if "here" not in self.sentence.words or self.situation.view.pointer:
+        if "here" not in words or self.situation.view.pointer:
             return []
         return [
             other.number
@@ -82,9 +84,9 @@ class Aiming:
             if other.number <= len(views) and views[other.number - 1].pointer
         ][:1]
 
-    def _charts_spoken_of(self) -> list[int]:
+    def _charts_spoken_of(self, words: set[str]) -> list[int]:
         previous, chart = self.situation.previous, self.situation.chart
-        if not previous or _GOING_ON.isdisjoint(self.sentence.words):
+        if not previous or _GOING_ON.isdisjoint(words):
             return []
         calls = [call for call in previous.tool_calls if call.ok and call.arguments.get("chart")]
         named = {call.arguments["chart"] for call in calls if _unaimed(call) == _unaimed(calls[-1])}
@@ -201,6 +203,12 @@ class Aiming:
         spans, text = self.sentence.spans, self.sentence.text
         first, last = spans[start - 1][1] if start else 0, spans[end][0] if end < len(spans) else len(text)
         return text[first:last].strip().lstrip(",:") if start < end else ""
+
+
+def _texts(outcome: Outcome) -> list[str]:
+    """Among them are the words that a note or a label keeps, which name no chart."""
+    calls = outcome.calls if isinstance(outcome, Plan) else ()
+    return [each for call in calls for each in call.arguments.values() if isinstance(each, str)]
 
 
 def _unaimed(call: Call) -> object:

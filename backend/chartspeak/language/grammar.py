@@ -15,7 +15,7 @@ from chartspeak.language.clauses import changes_in
 from chartspeak.language.declines import not_understood, with_offers
 from chartspeak.language.dictation import Dictated, dictated
 from chartspeak.language.examples import nearest_examples
-from chartspeak.language.outcomes import Declined, Halt, Outcome, Plan, Situation
+from chartspeak.language.outcomes import Declined, Halt, Outcome, Plan, Response, Situation
 from chartspeak.language.parsing.makers import Makers
 from chartspeak.language.parsing.packs import phrases_of
 from chartspeak.language.parsing.parser import Budget, OutOfTime, Parser

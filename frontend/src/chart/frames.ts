@@ -22,6 +22,7 @@ const UNDRAWN = [
   "watchlist",
   "list_in_use",
   "lists",
+  "notes_version",
   "announcements",
   "notes_version",
 ];
