@@ -41,6 +41,7 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.tools.positions import Risk, is_outdated, kept_size, risk_given, sized
+from chartspeak.tools.practice import scores, scoring_interval
 from chartspeak.workspace.commands import Draw, Erase, Move
 from chartspeak.workspace.drawings import Plan
 
@@ -160,29 +161,25 @@ async def change_plan(
 @tool
 async def get_plan(context: Context) -> Planned:
     """Give the lines, size and risk of the plan as it is drawn now, after any change by hand."""
-    resized = await resize_outdated(context)
+    resized = await _resize_outdated(context)
     plans = [each for each in context.chart.drawings if isinstance(each, Plan)]
     if not plans:
         raise Refused(
             f'{context.chart.symbol} has no plan. Say, for example, "long at 252, stop 246.50, risk $500".'
         )
     instrument = await instrument_shown(context)
-    return _planned(
-        sentences(resized, *(_plan_text(each, instrument) for each in plans)), plans[-1], instrument
-    )
+    scored = {score.id: score.text for score in await scores(context)}
+    text = sentences(*(sentences(_plan_text(each, instrument), scored.get(each.id)) for each in plans))
+    return _planned(sentences(resized, text), plans[-1], instrument)
 
 
-async def resize_outdated(context: Context) -> str | None:
+async def _resize_outdated(context: Context) -> str | None:
     instrument = await instrument_shown(context)
     plans = [each for each in context.chart.drawings if isinstance(each, Plan)]
     outdated = [each for each in plans if is_outdated(each, instrument)]
     for old in outdated:
         context.apply(Move(context.chart.instrument, (await replan(context, old, old.points))[0]))
-    return (
-        f"What a point of {instrument.symbol} is worth has changed, so I sized it again."
-        if outdated
-        else None
-    )
+    return "What a point is worth has changed, so I sized it again." if outdated else None
 
 
 def _planned(text: str, plan: Plan, instrument: Instrument) -> Planned:
@@ -250,7 +247,9 @@ async def replan(
         return new, _plan_text(new, instrument)
     trade, moved = _trade_on_ticks(instrument, entry, stop, target, None, side)
     new, notes = await sized(context, instrument, _plan(trade, times), trade, risk)
-    return new.but(id=plan.id, label=plan.label), sentences(_plan_text(new, instrument), moved, notes)
+    return new.but(id=plan.id, label=plan.label, scored_on=plan.scored_on), sentences(
+        _plan_text(new, instrument), moved, notes
+    )
 
 
 def _trade_on_ticks(
@@ -287,6 +286,9 @@ async def _draw(context: Context, plan: Plan, side: TradeSide) -> str | None:
     """Gives a sentence if it took the place of an earlier plan, whose alerts it then takes over."""
     instrument, drawings = context.chart.instrument, context.chart.drawings
     earlier = [old for old in drawings if isinstance(old, Plan) and _trade(old.points).side == side]
+    traded = {score.id for score in await scores(context) if score.is_under_way}  # These keep their score.
+    earlier = [old for old in earlier if old.id not in traded]
+    plan = plan.but(scored_on=await scoring_interval(context))
     alerted = {old.id: alerts for old in earlier if (alerts := alerts_on(context, old.id))}
     context.apply(
         *(Erase(instrument, old.id) for old in earlier if old.id not in alerted), Draw(instrument, plan)

@@ -82,6 +82,8 @@ class Plan(_Drawing):
     """What `shares` counts, in the plural."""
     point_worth: str | None = omitted_when_none()
     """What one of them was taken to gain for a point, such as "0.01 GBP"."""
+    scored_on: Interval | None = omitted_when_none()
+    """The bars by which one that was made in a replay is scored."""
 
 
 class Zone(_Drawing):

@@ -18,9 +18,11 @@ const UNDRAWN = [
   "active",
   "linked",
   "setups",
+  "playback",
   "watchlist",
   "list_in_use",
   "lists",
+  "notes_version",
   "announcements",
   "notes_version",
 ];
