@@ -6,8 +6,8 @@ COPY frontend/ ./
 RUN npm run build
 
 FROM python:3.12-slim AS build
-# "[voice]" adds local speech recognition.
-ARG EXTRAS=""
+# "[voice]" lets the server transcribe speech, itself or through OpenAI.
+ARG EXTRAS="[voice]"
 WORKDIR /src
 COPY pyproject.toml requirements.txt README.md LICENSE ./
 COPY scripts/build_hook.py scripts/

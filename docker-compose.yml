@@ -1,9 +1,6 @@
 services:
   app:
-    build:
-      context: .
-      args:
-        EXTRAS: "[voice]"
+    build: .
     env_file:
       - path: .env
         required: false

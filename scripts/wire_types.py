@@ -19,6 +19,7 @@ from chartspeak.tools.brief import Brief
 from chartspeak.tools.extremes import Extremes
 from chartspeak.tools.lists import Watched
 from chartspeak.tools.notes import FoundNotes, NotesFile
+from chartspeak.tools.notifications import Notifications
 from chartspeak.tools.open_plans import OpenPlans
 from chartspeak.tools.performance import Performance
 from chartspeak.tools.reads import News
@@ -51,6 +52,7 @@ RECEIVED = [
     *get_args(ServerFrame),
     *RESPONSES,
     AlertList,
+    Notifications,
     Brief,
     News,
     FoundNotes,

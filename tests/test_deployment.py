@@ -37,3 +37,8 @@ def test_fly_needs_redis_and_a_token_and_lets_turns_finish(settings_from):
     assert (settings.data, settings.require_redis, settings.allow_remote) == ("yahoo", True, False)
     assert (settings.host, settings.port) == ("0.0.0.0", FLY["http_service"]["internal_port"])
     assert FLY["kill_timeout"] > 2 * FINISH_TURNS_S
+
+
+def test_the_image_can_transcribe_and_fly_loads_no_speech_model(settings_from):
+    assert 'ARG EXTRAS="[voice]"' in (ROOT / "Dockerfile").read_text()
+    assert settings_from(FLY["env"]).speech == "browser"

@@ -10,8 +10,11 @@ from typing import Any
 from chartspeak.agent.models import ModelAgent, choose_model
 from chartspeak.agent.orchestrator import Orchestrator
 from chartspeak.agent.quota import Quota
+from chartspeak.agent.reports import Reports
 from chartspeak.alerts.checker import Checker
 from chartspeak.alerts.ledger import Ledger
+from chartspeak.alerts.outbox import Outbox
+from chartspeak.alerts.route import route_to
 from chartspeak.core.errors import Refused
 from chartspeak.formulas import ta
 from chartspeak.language import Grammar
@@ -100,7 +103,9 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
         if model:
             stack.push_async_callback(model.close)
         ledger = Ledger(store)
-        toolbox = Toolbox(tools, market.live, ledger)
+        url = settings.webhook_url and settings.webhook_url.get_secret_value().strip()
+        outbox = Outbox(store, await asyncio.to_thread(route_to, url)) if url else None
+        toolbox = Toolbox(tools, market.live, ledger, outbox)
         try:
             grammar = Grammar(directory(), tools) if settings.grammar else None
         except ValueError as error:
@@ -118,23 +123,20 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
             Quota(store, "speech", settings.speech_calls_per_minute),
         )
         if chores:
-            await stack.enter_async_context(_chores(services, ledger, settings))
+            await stack.enter_async_context(_chores(services, ledger, outbox))
         yield services
 
 
 @asynccontextmanager
-async def _chores(services: Services, ledger: Ledger, settings: Settings) -> AsyncIterator[None]:
-    checker = Checker(services.sessions, services.market.live, ledger, to_webhook=bool(settings.webhook_url))
+async def _chores(services: Services, ledger: Ledger, outbox: Outbox | None) -> AsyncIterator[None]:
+    checker = Checker(services.sessions, services.market.live, ledger, to_webhook=bool(outbox))
     services.market.changes.listeners.append(checker.moves.add)
     tasks = [asyncio.create_task(ta.ready()), asyncio.create_task(checker.run())]
     if services.market.live.source != "demo" or services.market.live.own_symbols():
         tasks.append(asyncio.create_task(note_missing_bases(services.sessions, services.market.live)))
-    if settings.webhook_url:
-        from chartspeak.alerts.webhook import keep_posting
-
-        tasks.append(
-            asyncio.create_task(keep_posting(services.store, str(settings.webhook_url.get_secret_value())))
-        )
+    if outbox:
+        reports = Reports(services.sessions, services.market.live, services.toolbox, ledger)
+        tasks += [asyncio.create_task(outbox.keep_posting()), asyncio.create_task(reports.run())]
     if services.orchestrator.model:
         services.orchestrator.model.warm_up()
     try:

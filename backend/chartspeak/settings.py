@@ -11,7 +11,6 @@ from pydantic import (
     BeforeValidator,
     Field,
     HttpUrl,
-    Secret,
     SecretStr,
     ValidationError,
     WebsocketUrl,
@@ -52,7 +51,7 @@ class Settings(BaseSettings):
 
     redis_url: SecretStr | None = Field(None, validation_alias="REDIS_URL")
     token: SecretStr | None = None
-    webhook_url: Secret[HttpUrl] | None = None
+    webhook_url: SecretStr | None = None
     alpaca_key_id: SecretStr = Field(SecretStr(""), validation_alias="APCA_API_KEY_ID")
     alpaca_secret: SecretStr = Field(SecretStr(""), validation_alias="APCA_API_SECRET_KEY")
     alpaca_url: HttpUrl | None = None

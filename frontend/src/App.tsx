@@ -1,5 +1,6 @@
 import "./app.css";
 import { AlertDialog } from "./alerts/AlertDialog";
+import { DeliveryProblem } from "./alerts/Delivery";
 import { FiredAlerts } from "./alerts/FiredAlerts";
 import { ChartArea } from "./ChartArea";
 import { CommandLine } from "./command/CommandLine";
@@ -37,6 +38,7 @@ export function App() {
     <div class={side ? "app with-side" : "app"}>
       <Header />
       <Outage />
+      <DeliveryProblem />
       <main>
         <Toolbar />
         <ReplayBar />

@@ -3,6 +3,7 @@ import "./controls/controls.css";
 import { render } from "preact";
 import { App, BadSession } from "./App";
 import { alerts, announceAlerts } from "./alerts/alerts";
+import { notifications } from "./alerts/Delivery";
 import { guardPresses } from "./controls/presses";
 import { listenForKeys } from "./keys";
 import { quotes } from "./lists/quotes";
@@ -19,6 +20,7 @@ if (sessionIdIsValid) {
   connect();
   quotes.start();
   alerts.start();
+  notifications.start();
   announceAlerts();
   openScansOfReplies();
   dropStaleSelections();

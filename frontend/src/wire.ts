@@ -427,6 +427,13 @@ export interface NotesFile {
   count: number;
 }
 
+export interface Notifications {
+  text: string;
+  route: string | null;
+  problem: string | null;
+  schedules: ScheduleRow[];
+}
+
 export interface OpenPlans {
   text: string;
   source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
@@ -691,6 +698,11 @@ export interface Ruler {
   author: "user" | "agent";
   type: "ruler";
   points: [Point, Point];
+}
+
+export interface ScheduleRow {
+  id: string;
+  text: string;
 }
 
 export interface Score {

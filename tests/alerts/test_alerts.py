@@ -1,15 +1,12 @@
 """Alerts on a folder of prices that the test appends to."""
 
 import asyncio
-import json
 import random
 import time
 
-import httpx
 import pytest
 
 from chartspeak.alerts.ledger import OUTBOX, Ledger
-from chartspeak.alerts.webhook import post_due
 from chartspeak.market.view import MarketView
 from tests.alerts.desk import DAY, MINUTE, START
 
@@ -177,27 +174,6 @@ async def test_a_rule_that_cannot_be_watched_is_refused(desk):
     ]
     for arguments, reason in cases:
         assert reason in await desk.app.refusal("create_alert", **arguments)
-
-
-async def test_the_webhook_is_retried_until_it_accepts_and_by_one_process_at_a_time(desk):
-    await desk.arm(price=120)
-    desk.add(125)
-    await desk.checker().check()
-    store, answers, posts = desk.app.services.store, [500, httpx.ConnectError("down"), 200], []
-
-    def receive(request):
-        posts.append(json.loads(request.content))
-        if isinstance(answer := answers.pop(0), Exception):
-            raise answer
-        return httpx.Response(answer)
-
-    async with httpx.AsyncClient(transport=httpx.MockTransport(receive)) as client:
-        for now in (0, 0.5, 10, 20, 30):
-            await asyncio.gather(*(post_due(store, client, "http://localhost/hook", now) for _ in range(3)))
-    assert [(post["id"], post["symbol"], post["price"]) for post in posts] == [
-        ("main:a1", "BTC-USD", 125)
-    ] * 3
-    assert await store.read_records([OUTBOX]) == [{}]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from playwright.sync_api import expect
 
@@ -40,6 +40,11 @@ def test_an_assistant_lists_the_tools_and_changes_a_signed_in_chart(page, server
             assert {tool.name: tool.input_schema for tool in listed} == {
                 t.name: t.parameters for t in BUILT_IN
             }
+            hints = {tool.name: tool.annotations for tool in listed}
+            assert [name for name in ("backtest", "load_chart") if hints[name].read_only_hint] == ["backtest"]
+            assert [name for name in ("undo", "load_chart") if hints[name].destructive_hint] == ["undo"]
+            with pytest.raises(MCPError, match="no tool called 'buy'"):
+                await client.call_tool("buy", {})
             loaded = await client.call_tool("load_chart", {"symbol": "Tesla"})
             assert loaded.structured_content["chart_commands"] == ["LOAD:TSLA"]
             await client.call_tool("add_chart_indicator", {"indicator": "RSI"})

@@ -38,7 +38,10 @@ async def test_openai_is_sent_the_speech_and_the_sessions_symbols(app, openai):
     await app.call("watch_symbol", symbol="PLTR")
     assert answered(await speak(app))["chart_commands"] == ["LOAD:TSLA"]
     (sent,) = openai.requests
-    assert all(part in sent for part in (b"gpt-transcribe", b"RIFF", b"Palantir", b"PLTR", b"VWAP"))
+    assert all(
+        part in sent
+        for part in (b"gpt-transcribe", b"languages[]", b"keywords[]", b"RIFF", b"Palantir", b"PLTR", b"VWAP")
+    )
 
 
 async def test_the_reply_has_the_words_heard_and_the_words_acted_on(app, openai):

@@ -13,7 +13,7 @@ from chartspeak.store.base import Change, Conflict, Expect, Notice, Store
 from chartspeak.workspace.alerts import Alert
 
 OUTBOX = "outbox"
-"""The record of firings that the webhook has yet to accept."""
+"""The record of messages that the operator's route has yet to take."""
 
 
 class Firing(Frozen):
@@ -30,15 +30,24 @@ class Firing(Frozen):
     """The alert's own bar that holds `time`."""
 
 
+class Message(Frozen):
+    """A report or a test, in the shape of a firing."""
+
+    time: int
+    price: None = None
+    text: str
+
+
 class Post(Frozen):
-    """A firing on its way to the webhook."""
+    """A message on its way."""
 
     version: Literal[1] = 1
+    kind: Literal["alert", "report", "test"] = "alert"
     session_id: str
-    alert_id: str
-    symbol: str
+    alert_id: str | None = None
+    symbol: str | None = None
     simulated: bool
-    firing: Firing
+    firing: Firing | Message
     tries: int = 0
     due: float = 0
 
@@ -95,7 +104,9 @@ class Ledger:
                 changes.append(Change(OUTBOX, {post_id: post.model_dump_json().encode()}))
             with suppress(Conflict):  # It has been fired, or marked as read, meanwhile.
                 await self._store.write(
-                    *changes, expect=Expect(record, key, held), notices=[_notice(session_id), Notice(OUTBOX)]
+                    *changes,
+                    expect=Expect(record, key, held),
+                    notices=[alerts_notice(session_id), Notice(OUTBOX)],
                 )
                 return None
 
@@ -110,6 +121,26 @@ class Ledger:
             if others.fullmatch(key) and key != _round_key(alert) + member
         )
 
+    async def last_report(self, session_id: str, name: str) -> int:
+        """The time that the last one sent was for."""
+        (held,) = await self._store.read(ledger_record(session_id), name)
+        return Firing.model_validate_json(held).time if held else 0
+
+    async def post_report(self, name: str, post: Post) -> None:
+        """Unless another process has posted it."""
+        record, due = ledger_record(post.session_id), post.firing.time
+        (held,) = await self._store.read(record, name)
+        if held and Firing.model_validate_json(held).time >= due:
+            return
+        sent = Firing(time=due, price=0, text="", unread=False)
+        with suppress(Conflict):
+            await self._store.write(
+                Change(record, {name: sent.model_dump_json().encode()}),
+                Change(OUTBOX, {f"{post.session_id}:{name}:{due}": post.model_dump_json().encode()}),
+                expect=Expect(record, name, held),
+                notices=[Notice(OUTBOX)],
+            )
+
     async def mark_read(self, session_id: str) -> None:
         record = ledger_record(session_id)
         (held,) = await self._store.read_records([record])
@@ -120,12 +151,12 @@ class Ledger:
             with suppress(Conflict):  # It has fired again, and that is unread.
                 await self._store.write(read, expect=Expect(record, key, held[key]), durable=False)
         if unread:
-            await self._store.publish(_notice(session_id))
+            await self._store.publish(alerts_notice(session_id))
 
 
 def _round_key(alert: Alert) -> str:
     return f"{alert.id} {alert.round}" if alert.round else alert.id
 
 
-def _notice(session_id: str) -> Notice:
+def alerts_notice(session_id: str) -> Notice:
     return Notice(session_record(session_id), AlertsFrame().model_dump_json().encode())

@@ -16,7 +16,7 @@ from chartspeak.sessions.records import SESSION, WATCHED, Head, item_field, ledg
 from chartspeak.sessions.stored import new_stamp
 from chartspeak.sessions.upgrade import upgraded
 from chartspeak.store.base import Change, Notice, Store
-from chartspeak.workspace.workspace import ALERTS, Key
+from chartspeak.workspace.workspace import ALERTS, SCHEDULES, Key
 
 DISPOSABLE = ("cache:", "quota:", "request:")
 INDEXES = (INDEX, OUTBOX, adjustments.RECORD)
@@ -77,11 +77,12 @@ async def _restore_session(store: Store, record: Record, firings: dict[str, byte
     if clashed:  # Open tabs have seen a later `seq`, and a new epoch tells them to start again.
         head = Head.model_validate_json(fields["head"]).but(epoch=secrets.token_hex(8))
         fields["head"] = head.model_dump_json().encode()
-    has_alerts = any(name.startswith(item_field(Key(ALERTS, ""))) for name in fields)
+    watched = tuple(item_field(Key(shelf, "")) for shelf in (ALERTS, SCHEDULES))
+    is_watched = any(name.startswith(watched) for name in fields)
     await store.write(
         Change(record.name, fields, record.ttl_s, replace=True),
         Change(ledger_record(session_id), firings, replace=True),
-        Change(WATCHED, {session_id: fields["stamp"] if has_alerts else None}),
+        Change(WATCHED, {session_id: fields["stamp"] if is_watched else None}),
         notices=[Notice(record.name), Notice(WATCHED)],
     )
 

@@ -27,12 +27,18 @@ async def relay(settings: Settings, url: str | None, session_id: str) -> None:
                 httpx2.AsyncClient(headers=authorization(settings), timeout=TIMEOUT_S) as http,
                 Client(streamable_http_client(address, http_client=http)) as client,
             ):
-                return await request(client)
+                try:
+                    return await request(client)
+                except MCPError as error:
+                    if error.code != types.INVALID_PARAMS:
+                        raise
+                    unknown = error
         except* (httpx2.HTTPError, MCPError) as errors:
             refused = f"The server at {base} refused. Check CHARTSPEAK_TOKEN and the session's name."
             raise MCPError(
                 types.INTERNAL_ERROR, no_server(base) if errors.subgroup(httpx2.HTTPError) else refused
             ) from None
+        raise unknown
 
     async def list_tools(_: Any, __: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=(await upstream(lambda client: client.list_tools())).tools)
@@ -41,6 +47,8 @@ async def relay(settings: Settings, url: str | None, session_id: str) -> None:
         try:
             return await upstream(lambda client: client.call_tool(params.name, params.arguments))
         except MCPError as error:
+            if error.code == types.INVALID_PARAMS:
+                raise
             return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True)
 
     server = Server("chartspeak", on_list_tools=list_tools, on_call_tool=call_tool)

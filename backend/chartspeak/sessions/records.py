@@ -17,6 +17,7 @@ from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 from chartspeak.workspace.notes import Note
 from chartspeak.workspace.replay import Playback, Replay
+from chartspeak.workspace.schedules import Schedule
 from chartspeak.workspace.steps import Step
 from chartspeak.workspace.workspace import (
     ACCOUNT,
@@ -33,6 +34,7 @@ from chartspeak.workspace.workspace import (
     NOTES,
     PLAYBACK,
     REPLAY,
+    SCHEDULES,
     SETUPS,
     TERMS,
     Edit,
@@ -49,7 +51,7 @@ TEMPORARY_TTL_S = 86_400
 SESSION = "session:"
 ITEM, STEP, TURN = "item:", "step:", "turn:"
 WATCHED = "watched"
-"""The record that lists the sessions with alerts, each with a token that changes when its alerts do.
+"""The record that lists the sessions with alerts or schedules, each with a token that changes when those do.
 
 It is also the channel that says so.
 """
@@ -69,6 +71,7 @@ _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
     ACCOUNT: TypeAdapter(Account),
     TERMS: TypeAdapter(Terms),
     NOTES: TypeAdapter(Note),
+    SCHEDULES: TypeAdapter(Schedule),
     BASES: TypeAdapter(Basis),
     ANNOUNCEMENTS: TypeAdapter(Announcement),
 }

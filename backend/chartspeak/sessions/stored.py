@@ -24,7 +24,7 @@ from chartspeak.sessions.records import (
 )
 from chartspeak.sessions.upgrade import is_current, upgraded
 from chartspeak.store.base import CHANGED, Change, Conflict, Expect, Notice, Store, StoreAway
-from chartspeak.workspace.workspace import ALERTS, BASES, Workspace
+from chartspeak.workspace.workspace import ALERTS, BASES, SCHEDULES, Workspace
 
 EDITS_LISTED = 24
 
@@ -153,8 +153,12 @@ class StoredSession:
         messages = [*([CHANGED] if moved else []), *([revision.frame] if revision.frame else [])]
         notices = [Notice(self.record, message) for message in messages]
         notices += [revision.signal] if revision.signal else []
-        if any(key.shelf == ALERTS or (key.shelf == BASES and workspace.alerts) for key in edits):
-            changes.append(Change(WATCHED, {self.id: stamp if workspace.alerts else None}))
+        if any(
+            key.shelf in (ALERTS, SCHEDULES) or (key.shelf == BASES and workspace.alerts) for key in edits
+        ):
+            changes.append(
+                Change(WATCHED, {self.id: stamp if workspace.alerts or workspace.schedules else None})
+            )
             notices.append(Notice(WATCHED))
         durable = bool(revision.fields or revision.on_saved)  # A place in the queue need not be.
         expect = Expect(self.record, "stamp", self._stamp)

@@ -20,7 +20,6 @@ from chartspeak.workspace.library import OwnFormula
 from chartspeak.workspace.notes import Note
 from chartspeak.workspace.workspace import DRAWINGS, Item, Key, instrument_of_shelf
 
-
 Exempt = Mapping[str, Item | None]
 """By id, what is on the new basis already, as it now stands."""
 

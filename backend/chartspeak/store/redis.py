@@ -1,11 +1,12 @@
 """The store in Redis, which any number of processes can share. A record is a hash."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from redis import RedisError, ResponseError
+from redis import AuthenticationError, RedisError, ResponseError
 from redis.asyncio import BlockingConnectionPool, Redis
 
 from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
@@ -16,28 +17,41 @@ TIMEOUT_S = 2
 BULK_TIMEOUT_S = 30
 BULK_BYTES = 500_000
 CONNECTIONS = 32
+REQUEST_BYTES = 8_000_000
+"""Upstash takes at most 10 MB in one request."""
+STAGED_S = 600
 
-# KEYS: the expected record, then each changed one.
+# KEYS: the expected record, the staged values, then each changed record.
 # ARGV: the expected field and its value ("" for none, else behind "="); then for each change its time to
-# live, whether it replaces, its number of fields, and each field with its value in the same form; then each
-# notice's channel and message.
+# live, whether it replaces, its number of fields, and each field with its value in the same form, or if
+# staged, as "@" and its number of pieces; then each notice's channel and message.
 WRITE = """
 if ARGV[1] ~= '' then
   local held = redis.call('HGET', KEYS[1], ARGV[1])
   if (held and '=' .. held or '') ~= ARGV[2] then return -1 end
 end
-local at = 3
-for key = 2, #KEYS do
+local at, piece = 3, 0
+local function value(marked)
+  if string.sub(marked, 1, 1) == '=' then return string.sub(marked, 2) end
+  local pieces = {}
+  for n = 1, tonumber(string.sub(marked, 2)) do
+    piece = piece + 1
+    pieces[n] = redis.call('HGET', KEYS[2], piece)
+  end
+  return table.concat(pieces)
+end
+for key = 3, #KEYS do
   local ttl, fields = tonumber(ARGV[at]), tonumber(ARGV[at + 2])
   if ARGV[at + 1] == '1' then redis.call('DEL', KEYS[key]) end
   at = at + 3
   for _ = 1, fields do
     if ARGV[at + 1] == '' then redis.call('HDEL', KEYS[key], ARGV[at])
-    else redis.call('HSET', KEYS[key], ARGV[at], string.sub(ARGV[at + 1], 2)) end
+    else redis.call('HSET', KEYS[key], ARGV[at], value(ARGV[at + 1])) end
     at = at + 2
   end
   if ttl > 0 then redis.call('EXPIRE', KEYS[key], ttl) end
 end
+if piece > 0 then redis.call('DEL', KEYS[2]) end
 local listeners = {}
 for notice = at, #ARGV, 2 do
   table.insert(listeners, redis.call('PUBLISH', ARGV[notice], ARGV[notice + 1]))
@@ -94,23 +108,41 @@ class RedisStore(Store):
         notices: Sequence[Notice] = (),
         durable: bool = True,
     ) -> int:
-        keys = [PREFIX + (expect.record if expect else ""), *(PREFIX + change.record for change in changes)]
+        size = sum(len(value or b"") for change in changes for value in change.fields.values())
+        staged = f"cache:staged:{secrets.token_hex(8)}" if size > REQUEST_BYTES else ""
+        records = [expect.record if expect else "", staged, *(change.record for change in changes)]
+        pieces: list[bytes] = []
         arguments: list[str | bytes | int] = [expect.field, _marked(expect.value)] if expect else ["", ""]
         for change in changes:
             arguments += [change.ttl_s or 0, int(change.replace), len(change.fields)]
             for field, value in change.fields.items():
-                arguments += [field, _marked(value)]
+                if staged and value:
+                    cut = [value[at : at + REQUEST_BYTES] for at in range(0, len(value), REQUEST_BYTES)]
+                    pieces += cut
+                    arguments += [field, f"@{len(cut)}"]
+                else:
+                    arguments += [field, _marked(value)]
         for notice in notices:
             arguments += [self._channel_prefix + notice.channel, notice.message]
-        size = sum(len(value or b"") for change in changes for value in change.fields.values())
+        await self._stage(staged, pieces)
         async with _reaching_redis(TIMEOUT_S if size < BULK_BYTES else BULK_TIMEOUT_S):
             try:
-                listeners: int = await self._write(keys, arguments)
+                listeners: int = await self._write([PREFIX + each for each in records], arguments)
             except ResponseError as refusal:
-                raise self._failing(_refusal_advice(refusal)) from refusal
+                raise self._failing(_refusal_advice(refusal, "save")) from refusal
         if listeners < 0:
             raise Conflict
         return listeners
+
+    async def _stage(self, record: str, pieces: Sequence[bytes]) -> None:
+        """Sends the values of a large write ahead, in several requests. The write itself is still one."""
+        batch: dict[str, bytes] = {}
+        size = 0
+        for number, piece in enumerate(pieces, 1):
+            batch[str(number)], size = piece, size + len(piece)
+            if number == len(pieces) or size + len(pieces[number]) > REQUEST_BYTES:
+                await self.write(Change(record, batch, STAGED_S))
+                batch, size = {}, 0
 
     async def records(self) -> dict[str, int | None]:
         async with _reaching_redis(BULK_TIMEOUT_S):
@@ -138,9 +170,9 @@ class RedisStore(Store):
         self.subscriber.catch_up_soon()
 
 
-def _refusal_advice(refusal: ResponseError) -> str:
+def _refusal_advice(refusal: RedisError, deed: str) -> str:
     said = str(refusal).partition(" script: ")[0].strip(". ")[:200]
-    return f"Redis refuses to save ({said}). Check its memory, its disk and your plan's limits."
+    return f"Redis refuses to {deed} ({said}). Check its memory, its disk and your plan's limits."
 
 
 def _marked(value: bytes | None) -> bytes:
@@ -153,6 +185,10 @@ async def _reaching_redis(timeout_s: float) -> AsyncIterator[None]:
     try:
         async with asyncio.timeout(timeout_s):
             yield
+    except AuthenticationError as error:
+        raise StoreAway("Redis refuses the password. Check REDIS_URL.") from error
+    except ResponseError as refusal:
+        raise StoreAway(_refusal_advice(refusal, "answer")) from refusal
     except (RedisError, OSError) as error:
         raise StoreAway(f"Redis is not answering ({type(error).__name__}). Try again in a moment.") from error
 

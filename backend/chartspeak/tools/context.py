@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from chartspeak.alerts.ledger import Ledger
+from chartspeak.alerts.outbox import Outbox
 from chartspeak.core.errors import Refused
 from chartspeak.formulas import ta
 from chartspeak.market.bars import Bars
@@ -44,6 +45,8 @@ class Context:
     live: MarketView
     """The present, even in a replay. What is read from it must not reach an answer: use `market`."""
     alerts: Ledger
+    outbox: Outbox | None
+    """None unless the operator has set where notifications go."""
     view: TabView
     run_tool: Callable[["Context", str, dict[str, Any]], Awaitable[object]]
     chart: ChartState

@@ -225,8 +225,9 @@ async def _check_current(context: Context, bars: Bars) -> None:
     hours, newest = bars.instrument.hours, (await context.market.quote(bars.symbol)).as_of
     if hours.day_at(newest - 1) > hours.day_at(bar_end(bars, -1) - 1):
         raise Refused(
-            f"{bars.symbol}'s {bars.interval.bars_name} end on {calendar_day(moment(bars.as_of))}, before its "
-            "latest price, so a plan cannot be measured from them. Give the prices, or change the interval."
+            f"{bars.symbol}'s {bars.interval.bars_name} end on {calendar_day(moment(bars.as_of))}, "
+            "before its latest price, so a plan cannot be measured from them. Give the prices, or change the "
+            "interval."
         )
 
 

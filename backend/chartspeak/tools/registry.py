@@ -48,8 +48,9 @@ TOPICS = (
     "brief",
     "alerts",
     "alert_list",
+    "notifications",
 )
-_OF_THE_SESSION = ("layouts", "setups", "undo", "practice")
+_OF_THE_SESSION = ("layouts", "setups", "undo", "practice", "notifications")
 """The tools of every other topic change a chart, or take their symbol from one."""
 
 

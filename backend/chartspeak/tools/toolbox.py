@@ -12,6 +12,7 @@ from pydantic_core import from_json, to_jsonable_python
 
 from chartspeak import metrics
 from chartspeak.alerts.ledger import Ledger
+from chartspeak.alerts.outbox import Outbox
 from chartspeak.core.errors import Refused
 from chartspeak.market.view import MarketView
 from chartspeak.redaction import redacted
@@ -37,10 +38,12 @@ Arguments = dict[str, Any] | str | bytes
 
 
 class Toolbox:
-    def __init__(self, tools: Iterable[AnyTool], market: MarketView, ledger: Ledger) -> None:
+    def __init__(
+        self, tools: Iterable[AnyTool], market: MarketView, ledger: Ledger, outbox: Outbox | None = None
+    ) -> None:
         self._tools = {tool.name: tool for tool in tools}
         self._market = market
-        self._ledger = ledger
+        self._ledger, self._outbox = ledger, outbox
 
     def __iter__(self) -> Iterator[AnyTool]:
         return iter(self._tools.values())
@@ -49,7 +52,9 @@ class Toolbox:
         return name in self._tools
 
     def context(self, session: Session, view: TabView | None = None) -> Context:
-        return Context(session, self._market, self._ledger, view or TabView(), self._run, session.chart)
+        return Context(
+            session, self._market, self._ledger, self._outbox, view or TabView(), self._run, session.chart
+        )
 
     async def call(
         self, context: Context, name: str, arguments: Arguments, *, commit: bool = True

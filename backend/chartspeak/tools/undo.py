@@ -18,6 +18,7 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.layouts import layout_words
 from chartspeak.tools.notes import quoted
+from chartspeak.tools.notifications import schedule_words
 from chartspeak.tools.replay import replay_words
 from chartspeak.tools.setups import setup_words
 from chartspeak.tools.spans import TIMEFRAME_NAMES
@@ -28,6 +29,7 @@ from chartspeak.workspace.chart import FIRST_LIST, Chart, Setup
 from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import OwnFormula, SymbolList
 from chartspeak.workspace.notes import Note
+from chartspeak.workspace.schedules import Schedule
 from chartspeak.workspace.steps import Way
 from chartspeak.workspace.workspace import DRAWINGS, REPLAY, Edit, Item, Key, Workspace, instrument_of_shelf
 
@@ -113,6 +115,8 @@ def _name(key: Key, item: Item | None, workspace: Workspace) -> str | None:
         return f"the alert for when {Rule.of(item, workspace).words()}"
     if isinstance(item, Note):
         return f"the note {quoted(item).removesuffix('.')} on {item.symbol}"
+    if isinstance(item, Schedule):
+        return f"the sending of {schedule_words(item)}"
     if isinstance(item, OwnFormula):
         return f'"{item.name}", {item.formula}'
     if key.kind == DRAWINGS:

@@ -26,7 +26,11 @@ class OpenAIRecogniser:
         clip = ("speech.wav", as_wav(np.concatenate(speech)), "audio/wav")
         try:
             heard = await self._transcriptions.create(
-                model=MODEL, file=clip, language="en", prompt=prompt_for(names)
+                model=MODEL,
+                file=clip,
+                languages=["en"],
+                keywords=list(names) or openai.omit,
+                prompt=prompt_for(()),
             )
         # OpenAI's own messages can quote part of the key, so none is passed on.
         except openai.AuthenticationError:

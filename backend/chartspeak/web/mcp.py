@@ -3,15 +3,32 @@
 import json
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from chartspeak.services import Services
 from chartspeak.store.base import StoreAway
 from chartspeak.tools.answer import reply_text
+from chartspeak.tools.definition import AnyTool
+from chartspeak.tools.registry import BUILT_IN
 
 INSTRUCTIONS = "These tools read and change the trading chart that the user has open in chartspeak."
+
+_LOOKING = ("get_", "list_", "export_", "analyze_", "screen_", "study_", "backtest", "find_bars")
+_TAKING_AWAY = (
+    "remove_", "delete_", "clear_", "close_", "change_", "move_", "undo", "redo",
+    "watch_symbol", "define_formula", "plan_trade", "save_setup", "load_setup", "set_layout",
+)  # fmt: skip
+
+
+def _hints(tool: AnyTool) -> types.ToolAnnotations | None:
+    """With none, a client takes a tool to be destructive. Nothing is known of a pack's."""
+    if tool not in BUILT_IN:
+        return None
+    return types.ToolAnnotations(
+        read_only_hint=tool.name.startswith(_LOOKING), destructive_hint=tool.name.startswith(_TAKING_AWAY)
+    )
 
 
 def session_manager(services: Services) -> StreamableHTTPSessionManager:
@@ -19,12 +36,16 @@ def session_manager(services: Services) -> StreamableHTTPSessionManager:
 
     async def list_tools(_: Any, __: Any) -> types.ListToolsResult:
         tools = [
-            types.Tool(name=t.name, description=t.description, input_schema=t.parameters)
+            types.Tool(
+                name=t.name, description=t.description, input_schema=t.parameters, annotations=_hints(t)
+            )
             for t in services.toolbox
         ]
         return types.ListToolsResult(tools=tools)
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in services.toolbox:
+            raise MCPError(types.INVALID_PARAMS, f"There is no tool called {params.name[:64]!r}.")
         try:
             session, call = await services.call_tool(
                 context.request.state.session_id, params.name, params.arguments or {}, for_model=True

@@ -64,6 +64,7 @@ class Tab:
         self._unanswered: dict[str, None] = {}
         self._resume_at = 0.0
         self._alerts: Mapping[str, Alert] = {}
+        self._schedules: set[str] = set()
         # A tab that stalls loses the oldest of these frames. It never loses the chart, which is read afresh.
         self._outbox: deque[bytes] = deque([CHANGED], maxlen=BACKLOG_FRAMES)
         self._wake = asyncio.Event()
@@ -155,7 +156,9 @@ class Tab:
         )
         await self._send(self._sent.model_dump_json())
         alerts, self._alerts = self._alerts, chart.workspace.alerts
-        if sent and alerts.keys() == self._alerts.keys() and alerts != self._alerts:
+        schedules, self._schedules = self._schedules, set(chart.workspace.schedules)
+        edited = alerts.keys() == self._alerts.keys() and alerts != self._alerts
+        if sent and (edited or schedules != self._schedules):
             await self._send(AlertsFrame().model_dump_json())  # The state does not show every change to one.
 
     def _start_again(self) -> None:

@@ -21,6 +21,7 @@ from chartspeak.workspace.workspace import (
     HIGHLIGHT,
     LISTS,
     MATCHES,
+    SCHEDULES,
     SETUPS,
     Item,
     Key,
@@ -35,7 +36,12 @@ MAX_COMPARISONS = 8
 MAX_DRAWINGS = 500
 MAX_ALERTS = 500
 MAX_LIST = 1_000
-MAX_KEPT = {LISTS: (50, "lists"), FORMULAS: (200, "named formulas"), SETUPS: (200, "set-ups")}
+MAX_KEPT = {
+    SCHEDULES: (20, "scheduled reports"),
+    LISTS: (50, "lists"),
+    FORMULAS: (200, "named formulas"),
+    SETUPS: (200, "set-ups"),
+}
 
 T = TypeVar("T")
 

@@ -19,6 +19,7 @@ from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import Highlight, Matches, OwnFormula, SymbolList
 from chartspeak.workspace.notes import Note
 from chartspeak.workspace.replay import Playback, Replay, is_visible, versions_in
+from chartspeak.workspace.schedules import Schedule
 
 Item = (
     Chart
@@ -36,6 +37,7 @@ Item = (
     | Terms
     | Basis
     | Note
+    | Schedule
     | Announcement
 )
 Shelf = Mapping[str, Any]
@@ -44,7 +46,7 @@ CHARTS, LAYOUT, ALERTS, LISTS, DRAWINGS = "chart", "layout", "alert", "list", "d
 FORMULAS, HIGHLIGHT, MATCHES = "formula", "highlight", "matches"
 ACCOUNT, TERMS = "account", "terms"
 BASES, ANNOUNCEMENTS = "basis", "announcement"
-SETUPS = "setup"
+SETUPS, SCHEDULES = "setup", "schedule"
 NOTES = "note"
 _NOTES_A_SHELF = 100
 REPLAY, PLAYBACK = "replay", "playback"
@@ -135,6 +137,10 @@ class Workspace:
     @property
     def alerts(self) -> Mapping[str, Alert]:
         return self.shelf(ALERTS)
+
+    @property
+    def schedules(self) -> Mapping[str, Schedule]:
+        return self.shelf(SCHEDULES)
 
     @property
     def watchlist(self) -> SymbolList:

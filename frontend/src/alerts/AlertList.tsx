@@ -8,6 +8,7 @@ import { openDialog } from "../layout";
 import { press } from "../session/tools";
 import type { AlertRow } from "../wire";
 import { alerts, askToNotify, permission } from "./alerts";
+import { Delivery } from "./Delivery";
 import { type Fired, firingsOf } from "./firings";
 
 const STATUSES: Record<AlertRow["status"], string> = {
@@ -27,6 +28,7 @@ export function AlertList() {
         <button type="button" class="button outlined" onClick={SHORTCUTS.alert.run}>
           Create an alert
         </button>
+        <Delivery />
       </div>
     );
   }
@@ -38,6 +40,7 @@ export function AlertList() {
           <AlertItem key={alert.id} alert={alert} />
         ))}
       </ul>
+      <Delivery />
       {permission.value === "default" && (
         <button type="button" class="link notify" onClick={askToNotify}>
           Turn on browser notifications

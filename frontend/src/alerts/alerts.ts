@@ -48,14 +48,24 @@ export function announceAlerts(): void {
   });
 }
 
-function notify({ title, ...options }: { title: string; body: string; tag: string }): void {
+async function notify({ title, ...options }: { title: string; body: string; tag: string }): Promise<void> {
   try {
     // With one tag, several tabs raise one notification.
     const shown = new Notification(title, options);
     shown.onclick = () => window.focus();
   } catch {
     // Android grants the permission, then refuses every notification that is not a service worker's.
+    await (await startedWorker()).showNotification(title, { ...options, data: { page: location.href } });
   }
+}
+
+async function startedWorker(): Promise<ServiceWorkerRegistration> {
+  const registration = await navigator.serviceWorker.register("/assets/notifications.js");
+  while (!registration.active) {
+    const worker = registration.installing ?? registration.waiting;
+    await new Promise((resolve) => worker?.addEventListener("statechange", resolve, { once: true }));
+  }
+  return registration;
 }
 
 function chime(): void {

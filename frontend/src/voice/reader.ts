@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { about } from "../session/state";
+import { voiceFor } from "./browsers";
 import { pronounce } from "./pronounce";
 
 const MUTED_KEY = "chartspeak.v1.muted";
@@ -15,15 +16,11 @@ export class Reader {
   read(text: string): void {
     this.stop();
     if (!this.available || this.muted.value || !text.trim()) return;
-    // A remote voice sends the reply to its maker, so one on this machine comes first.
-    const local = speechSynthesis
-      .getVoices()
-      .filter((voice) => voice.localService && /^en\b/.test(voice.lang));
-    const voice = local.find((each) => each.default) ?? local[0] ?? null;
+    const voice = voiceFor(speechSynthesis.getVoices(), navigator.language);
     // Chrome cuts a long utterance off after about fifteen seconds.
     for (const sentence of text.trim().split(/(?<=[.?!])\s+|\n+/)) {
       const utterance = new SpeechSynthesisUtterance(pronounce(sentence, about.value?.spoken));
-      Object.assign(utterance, { lang: voice?.lang ?? "en-US", voice, rate: 1.1 });
+      Object.assign(utterance, { ...voice, rate: 1.1 });
       utterance.onend = utterance.onerror = () => {
         if (utterance === this.last) this.reading.value = false;
       };

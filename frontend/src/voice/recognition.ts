@@ -1,5 +1,6 @@
 /** The browser's own speech recognition. */
 
+import { joinResults } from "./browsers";
 import { BLOCKED, MISSING } from "./microphone";
 
 interface Recognition {
@@ -48,7 +49,8 @@ export function recognise(held: boolean, onWords: (soFar: string) => void): Reco
   let cancelled = false;
   const words = new Promise<string>((resolve, reject) => {
     recognition.onresult = ({ results }) => {
-      text = Array.from(results, (result) => result[0]?.transcript.trim()).join(" ");
+      const parts = Array.from(results, (result) => result[0]?.transcript.trim() ?? "");
+      text = joinResults(parts, navigator.userAgent);
       if (!cancelled) onWords(text);
     };
     recognition.onerror = ({ error }) => {

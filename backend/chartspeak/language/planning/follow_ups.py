@@ -322,8 +322,17 @@ def _with_level(old: Node, level: Chain) -> Chain:
     return replace(level, operands=(old.operands[0], *level.operands[1:]))
 
 
+def _schedule(said: Said, asked: list[Call], draft: Draft) -> None:
+    last = next(reversed(draft.calls or asked or draft.earlier), None)
+    if last is None or last.name not in ("screen_watchlist", "get_morning_brief"):
+        raise refuse("I can send a scan or the morning brief at set times. Run one first.")
+    draft.call("schedule_report", **_as_said(last)[1], **said)
+
+
 def _with_it(tool: str, said: Said, asked: list[Call], draft: Draft) -> None:
     """The last condition, put to another use."""
+    if tool == "schedule_report":
+        return _schedule(said, asked, draft)
     if len(asked) != 1 or draft.calls:
         raise decline()
     was, old = _as_said(asked[0])

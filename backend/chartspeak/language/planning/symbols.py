@@ -132,6 +132,8 @@ def _goes_on(said: Change, symbol: str, draft: Draft) -> bool:
     if last is None or last.arguments.get("on") is False:
         return False
     if last.name == "compare_symbol" and (adding or (correcting and (said.verbless or said.old == It()))):
+        if isinstance(said.old, Mention) and _last_compared(draft) not in said.old.symbols:
+            return False
         if correcting:
             compare(_last_compared(draft), draft, on=False)
         compare(symbol, draft)

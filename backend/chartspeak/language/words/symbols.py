@@ -79,6 +79,8 @@ class SymbolReader:
                     yield end, Mention((future,), span)
                 else:
                     yield end, Mention(symbols, span, sure)
+                if ":" in sentence.text[slice(*span)]:  # In NASDAQ:META there is no index.
+                    return
 
     def among(self, mention: Mention, sentence: Sentence, own: frozenset[str]) -> Mention:
         """ "Toyota" is the listing that the user has prices for, if it is only on another exchange."""
