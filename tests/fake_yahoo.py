@@ -76,6 +76,8 @@ class FakeYahoo:
         """By symbol, a whole (status, JSON) to answer with."""
         self.searches = {}
         """By query, the JSON to answer with."""
+        self.extended = {}
+        """By symbol and interval, rows of the pre-market and after-hours."""
         self.stories = []
         self.earnings = {}
         """By symbol, epoch seconds."""
@@ -195,6 +197,10 @@ class FakeYahoo:
             )
             return 422, {"chart": {"result": None, "error": {"code": "Unprocessable", "description": reason}}}
         rows = [row for row in instrument.rows.get(interval, ()) if row[0] >= start]
+        if query.get("includePrePost", "").lower() == "true":
+            rows = sorted(
+                [*rows, *(row for row in self.extended.get((symbol, interval), ()) if row[0] >= start)]
+            )
         result = {"meta": self._meta(instrument, rows), "indicators": {"quote": [{}]}}
         if rows:
             times, *columns = zip(*rows, strict=True)

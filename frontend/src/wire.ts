@@ -32,6 +32,7 @@ export interface AlertRow {
   trigger: "touch" | "close";
   repeat: boolean;
   expires: string | null;
+  extended: boolean;
   unread: boolean;
   fired: Firing | null;
   firings: { [key: string]: Firing };
@@ -54,6 +55,7 @@ export interface Armed {
   interval: string;
   repeat: boolean;
   expires: string | null;
+  extended: boolean;
 }
 
 export interface Backtest {
@@ -130,6 +132,7 @@ export interface Chart {
   span: Span | null;
   indicators: Indicator[];
   compare: string[];
+  extended: boolean;
 }
 
 export interface ChartContents {
@@ -141,6 +144,7 @@ export interface ChartContents {
   span: Span | null;
   indicators: Indicator[];
   compare: string[];
+  extended: boolean;
   alerts: ShownAlert[];
   highlight: Highlight | null;
   explained: string | null;
@@ -737,6 +741,7 @@ export interface Series {
   close: number[];
   volume: number[];
   quote: Quote;
+  extended: boolean[];
   timeframe: "1D" | "5D" | "1M" | "3M" | "6M" | "1Y" | "2Y" | "3Y" | "5Y" | "YTD" | "MAX";
   shown: Span;
   older: boolean;
@@ -759,6 +764,7 @@ export interface SeriesRequest {
   compare?: string[];
   drawings?: (Level | Trendline | Fibonacci | Plan | Zone | Ray | Channel | Vertical | TextMark | Ruler)[];
   scale?: "linear" | "log";
+  extended?: boolean;
   reach?: number | null;
   reach_ahead?: number | null;
   before?: number | null;
@@ -800,6 +806,7 @@ export interface ShownChart {
   span: Span | null;
   indicators: Indicator[];
   compare: string[];
+  extended: boolean;
   alerts: ShownAlert[];
   highlight: Highlight | null;
   explained: string | null;

@@ -81,7 +81,7 @@ async def open_live(open_app, clock, monkeypatch):
     """`await open_live(data)`: the whole application on the test's clock, with alerts checked at once."""
     monkeypatch.setattr(services, "open_market", partial(open_market, clock=clock))
     monkeypatch.setattr(checker, "EVERY_S", 0.02)
-    return lambda data="alpaca": open_app(data=data, grammar=False)
+    return lambda data="alpaca", grammar=False: open_app(data=data, grammar=grammar)
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ from tests.market.trading_days import daily, five_minutes
 SYMBOLS = ("AAPL", "MSFT")
 ELSEWHERE = 'on("1wk", close) / of("MSFT", previous("1mo", close))'
 ARGUMENTS = {
+    "set_extended_hours": [{"on": True}, {"on": False}],
     "load_chart": [{"symbol": "MSFT"}, {"symbol": "AAPL"}],
     "set_chart_style": [{"style": "line"}],
     "set_chart_scale": [{"scale": "log"}],

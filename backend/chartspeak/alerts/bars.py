@@ -14,8 +14,8 @@ from chartspeak.formulas.tree import Node, Number, walk
 from chartspeak.market.alignment import rows_holding
 from chartspeak.market.bars import Bars, Values, without_unit_error_bars
 from chartspeak.market.quote import LONGEST_DELAY_S
-from chartspeak.market.resample import bar_end
-from chartspeak.market.splits import on_basis_of
+from chartspeak.market.resample import bar_end, regular_session
+from chartspeak.market.splits import on_basis_of, with_suspected_splits
 from chartspeak.market.view import MarketView
 from chartspeak.workspace.alerts import Direction, PriceWhenSet
 
@@ -43,6 +43,15 @@ class AlertBars:
         hours, own = self.newest.instrument.hours, self.series[interval]
         missed = np.arange(hours.day_at(bar_end(own, -1) - 1) + 1, hours.day_at(self.newest.as_of) + 1)
         return bool(hours.trades_on(missed).sum() > 1)
+
+    @property
+    def may_have_split_overnight(self) -> bool:
+        """The pre-market has jumped as by a split. Only the day's own bar will show whether it was one."""
+        daily, newest = self.series.get(DAILY), self.newest
+        if not (daily and newest.instrument.regular_hours):
+            return False
+        after_the_close = int(newest.time.searchsorted(bar_end(daily, -1)))
+        return bool(with_suspected_splits(newest[max(after_the_close - 1, 0) :]).suspected_splits)
 
     def price_when_set(self, interval: Interval, now: float) -> PriceWhenSet:
         return price_when_set(self.newest, self.series[interval], now)
@@ -104,13 +113,15 @@ def set_by_clock(interval: Interval, now: int) -> PriceWhenSet:
     return PriceWhenSet(as_of=now, interval=interval, time=now, unclosed_from=now, clock=now, **unknown)
 
 
-async def fetch_series(market: MarketView, symbol: str, intervals: Iterable[str]) -> list[Bars]:
+async def fetch_series(
+    market: MarketView, symbol: str, intervals: Iterable[str], *, extended: bool = False
+) -> list[Bars]:
     """The bars that alerts on these intervals need. Raises `NoPrices` if there are none."""
     await ta.ready()
-    series, problem = [], None
+    series, problem, market = [], None, market.with_extended_hours(extended)
     for interval in {await market.nearest_interval(symbol, wanted) for wanted in ("1m", "1d", *intervals)}:
         try:
-            series.append(await market.bars(symbol, interval))
+            series.append(regular_session(await market.bars(symbol, interval)))
         except NoPrices as error:
             problem = error
     if problem and not series:

@@ -28,6 +28,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.market.changes import Moves
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.precision import decimals_in
+from chartspeak.market.resample import regular_session
 from chartspeak.market.single_flight import SingleFlight
 from chartspeak.market.splits import suspected_within
 from chartspeak.market.view import MarketView
@@ -123,7 +124,10 @@ class Checker:
             self._tokens[session_id] = tokens[session_id]
         grouped: dict[Hashable, list[Watch]] = defaultdict(list)
         for watch in (watch for watches in self._watches.values() for watch in watches.values()):
-            grouped[watch.rule.alert.symbol or (watch.session_id, watch.rule.alert.id)].append(watch)
+            alert = watch.rule.alert
+            grouped[(alert.symbol, alert.extended) if alert.symbol else (watch.session_id, alert.id)].append(
+                watch
+            )
         kept = {key: group for key, group in self._groups.items() if group.watches == grouped.get(key)}
         self._groups = {key: kept.get(key) or _Group(watches) for key, watches in grouped.items()}
 
@@ -149,7 +153,7 @@ class Checker:
         """Each runs by itself, so that a slow feed or a long list holds up no other."""
         version_of, started = cache(self._market.data_version), []
         for key, group in self._groups.items():
-            if now >= group.rests_until and (among is None or key in among):
+            if now >= group.rests_until and (among is None or group.watches[0].rule.alert.symbol in among):
                 versions = tuple(map(version_of, group.symbols))
                 if versions != group.versions or now >= group.due_at:
                     started.append(self._checks.start(key, partial(self._check, group, versions, now)))
@@ -182,13 +186,15 @@ class Checker:
         if not watches:
             return []
         async with self._places, asyncio.timeout(PRICES_WAIT_S):
-            series = await fetch_series(
-                self._market, symbol, {watch.rule.alert.interval for watch in watches}
+            intervals, extended = (
+                {watch.rule.alert.interval for watch in watches},
+                watches[0].rule.alert.extended,
             )
+            series = await fetch_series(self._market, symbol, intervals, extended=extended)
         if any(bars.instrument.simulated != simulated for bars in series):
             return []  # An import replaced the prices while they were being fetched.
         prices = AlertBars(series)
-        for watch in watches:
+        for watch in () if prices.may_have_split_overnight else watches:
             if watch.rule.needs_own_bars and watch.rule.alert.interval not in prices.series:
                 continue
             with suppress(Refused):  # Its formula reads other bars, which are missing.
@@ -223,6 +229,7 @@ class Checker:
         (watch,), market = group.watches, self._market.for_many()
         alert = watch.rule.alert
         found, _ = await bars_of_each(market, members_of(market, alert), alert.interval)
+        found = list(map(regular_session, found))
         split = await pause_for_splits(self._sessions.get(watch.session_id), alert, found)
         if not split and await self._is_on_basis(watch, found):
             await self._catch_up(watch, partial(watch.due_across, market, found, now))

@@ -15,6 +15,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.interval import Interval
 from chartspeak.market.bars import Bars, without_unit_error_bars
 from chartspeak.market.many import bars_of_each
+from chartspeak.market.resample import regular_session
 from chartspeak.market.view import MarketView
 from chartspeak.workspace.alerts import Alert, PriceWhenSet
 from chartspeak.workspace.workspace import ALERTS, Key, Workspace
@@ -31,7 +32,9 @@ async def afresh(market: MarketView, rule: Rule) -> Alert:
             if alert.symbol is None:
                 armed = await armed_on_each(market, list(alert.armed), alert.interval)
             else:
-                prices = AlertBars(await fetch_series(market, alert.symbol, [alert.interval]))
+                prices = AlertBars(
+                    await fetch_series(market, alert.symbol, [alert.interval], extended=alert.extended)
+                )
                 if alert.interval in prices.series and market.is_simulated(alert.symbol) == alert.simulated:
                     armed = {alert.symbol: prices.price_when_set(alert.interval, market.now)}
                     # A line that is waiting to be reached may now lie on the other side of the price.
@@ -51,7 +54,8 @@ def armed_from(
     market: MarketView, symbols: Sequence[str], found: Iterable[Bars], interval: Interval
 ) -> dict[str, PriceWhenSet]:
     priced = {
-        bars.symbol: price_when_set(bars, bars, market.now) for bars in map(without_unit_error_bars, found)
+        bars.symbol: price_when_set(bars, bars, market.now)
+        for bars in map(regular_session, map(without_unit_error_bars, found))
     }
     blind = set_by_clock(interval, market.now)
     return {

@@ -109,8 +109,11 @@ class Rule:
 
     def words(self, symbol: str | None = None, *, past: bool = False) -> str:
         """NVDA rises to 215.00; NVDA's RSI 14 closes below 30 on daily bars."""
+        hours = " (extended hours included)" if self.alert.extended else ""
+        return self._words(symbol or self.alert.symbol, past) + hours
+
+    def _words(self, symbol: str | None, past: bool) -> str:
         alert = self.alert
-        symbol = symbol or alert.symbol
         if not alert.formula:
             return self._level_words(str(symbol), past)
         words = described_formula(self.condition, alert.interval)

@@ -33,6 +33,15 @@ def reasons(daily: Bars, quote: Quote, drawn: Mapping[str, float]) -> list[Reaso
     return sorted(found, reverse=True)
 
 
+def pre_market_gap(daily: Bars, price: float) -> list[Reason]:
+    """It is today's news, and so weighs more than the same move yesterday."""
+    before, atr = float(daily.close[-1]), latest("atr(14)", daily)
+    if not atr or before <= 0 or abs(gap := price - before) < _GAP * atr:
+        return []
+    way = f"{'up' if gap > 0 else 'down'} {percent(gap / before * 100)}"
+    return [Reason(4 * abs(gap) / atr, f"{way} in the pre-market, at {money(price)}")]
+
+
 def _moves(daily: Bars, atr: float) -> Iterator[Reason]:
     before = float(daily.close[-2])
     move, gap = float(daily.close[-1]) - before, float(daily.open[-1]) - before

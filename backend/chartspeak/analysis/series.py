@@ -19,6 +19,7 @@ from chartspeak.core.times import DAY_S, Span, Time, Timeframe, moment
 from chartspeak.core.validation import Frozen
 from chartspeak.formulas.drawn import drawn_lines
 from chartspeak.market.bars import COLUMNS, Bars, Values, without_unit_error_bars
+from chartspeak.market.extended import outside_the_session
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.quote import Quote
 from chartspeak.market.resample import times_ahead
@@ -45,6 +46,7 @@ class SeriesRequest(Frozen):
     drawings: Annotated[tuple[Drawing, ...], Field(max_length=500)] = ()
     """Those that a plotted formula reads, and the scale on which they are straight."""
     scale: Scale = "linear"
+    extended: bool = False
     reach: Time | None = None
     """Include bars back to this time: the earliest anchor of a drawing, or of bars already held."""
     reach_ahead: Time | None = None
@@ -92,6 +94,8 @@ class Columns(Frozen):
 
 class Series(Columns):
     quote: Quote
+    extended: list[bool]
+    """For each bar, whether it lies outside the regular session. Empty unless such bars were asked for."""
     timeframe: Timeframe
     """The one asked for, or MAX if the bars are too few to fill it."""
     shown: Span
@@ -119,7 +123,9 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
     """With `live`, only the last few bars."""
     market = market if request.replay is None else market.at(request.replay)
     symbol = (await market.resolve(request.symbol)).symbol
-    bars = await market.chart_bars(symbol, request.interval, request.timeframe)
+    bars = await market.with_extended_hours(request.extended).chart_bars(
+        symbol, request.interval, request.timeframe
+    )
     shown = shown_rows(bars, request.timeframe, request.span)
     rows = _live_rows(bars) if live else _rows(bars, shown, request)
     compared = await asyncio.gather(*(_compared(market, other, bars) for other in request.compare))
@@ -131,6 +137,7 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
     return Series(
         **columns(bars[rows]) | {"warnings": (*bars.warnings, *_lag(bars, quote), *undrawn)},
         quote=quote,
+        extended=outside_the_session(bars[rows]).tolist() if bars.instrument.regular_hours else [],
         timeframe=timeframe_shown(bars, request.timeframe),
         shown=Span(
             start=bars.time[shown.start], end=max(bars.time[shown.stop - 1], bars.time[shown.start] + 1)

@@ -45,6 +45,8 @@ class Instrument:
     """Of its prices, as Yahoo writes it: GBp is pence. None where nobody has said."""
     contract: Contract | None = None
     """The future that the symbol names. On another kind, a file may be of either: ES is also a stock."""
+    regular_hours: Hours | None = field(default=None, kw_only=True)
+    """Set where `hours` take in the pre-market and after-hours."""
 
     @property
     def tick(self) -> Decimal | None:

@@ -47,7 +47,7 @@ def merged(bars: Bars, starts: Times) -> Bars:
 def regular_session(bars: Bars) -> Bars:
     """Without the pre-market and after-hours bars that a stock's file may have."""
     instrument, hours = bars.instrument, bars.instrument.hours
-    is_stock = instrument.kind in ("stock", "etf")
+    is_stock = instrument.kind in ("stock", "etf") and not instrument.regular_hours
     if not (bars.source == "files" and is_stock and hours.known and bars.interval.intraday and len(bars)):
         return bars
     days, clock = np.divmod(_session_clock(bars), DAY_S)

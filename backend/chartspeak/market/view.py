@@ -1,8 +1,11 @@
 """The market at one moment. Tools, series and the model's briefing get prices and the time only here."""
 
+import asyncio
 import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from datetime import date
 
 from cachetools import LRUCache
@@ -14,6 +17,7 @@ from chartspeak.core.times import DAY_S, Timeframe, moment
 from chartspeak.core.words import calendar_day
 from chartspeak.market.adjustments import Adjustments
 from chartspeak.market.bars import Bars
+from chartspeak.market.extended import has_extended_hours, with_extended_hours
 from chartspeak.market.finder import SymbolFinder
 from chartspeak.market.headline import Headline
 from chartspeak.market.instruments import instrument_of
@@ -40,8 +44,9 @@ class MarketView:
         as_of: int | None = None,
         *,
         patient: bool = False,
+        extended: bool = False,
     ) -> None:
-        self._patient = patient
+        self._patient, self._extended = patient, extended
         self.as_of, self.adjustments = as_of, adjustments
         self._routing, self._finder, self._clock = routing, finder, clock
         self._quotes: LRUCache[str, tuple[Hashable, Quote]] = LRUCache(256)
@@ -59,12 +64,27 @@ class MarketView:
             self._clock,
             min(as_of, self.now),
             patient=self._patient,
+            extended=self._extended,
         )
+
+    def with_extended_hours(self, on: bool = True) -> "MarketView":
+        """In which a US stock's intraday bars take in the pre-market and after-hours."""
+        if on == self._extended:
+            return self
+        other = copy(self)
+        other._extended = on
+        return other
 
     def for_many(self) -> "MarketView":
         """For a scan: it keeps to the feed's pace, sits out a rate limit, and waits for fresh prices."""
         return MarketView(
-            self._routing, self._finder, self.adjustments, self._clock, self.as_of, patient=True
+            self._routing,
+            self._finder,
+            self.adjustments,
+            self._clock,
+            self.as_of,
+            patient=True,
+            extended=self._extended,
         )
 
     def expect(self, symbols: Iterable[str], interval: Interval) -> None:
@@ -136,12 +156,13 @@ class MarketView:
     def look_back_days(self, symbol: str, interval: str) -> int | None:
         """How far back the feed goes at this interval. None is no limit."""
         limits = self._routing.source_for(symbol).feed.look_back_days
-        material = _material(limits, Interval(interval))
+        material = _material(self._usable(limits, symbol, Interval(interval)), Interval(interval))
         return limits[material] if material else None
 
     async def require_interval(self, symbol: str, interval: Interval) -> Interval:
         """Refuses one that the symbol's bars cannot make. Gives the interval that it is built from."""
-        material = _material(await self._routing.source_for(symbol).intervals(symbol), interval)
+        source = self._routing.source_for(symbol)
+        material = _material(self._usable(await source.intervals(symbol), symbol, interval), interval)
         if material is None:
             nearest = await self.nearest_interval(symbol, interval)
             raise Refused(
@@ -154,9 +175,13 @@ class MarketView:
         """All the history at exactly this interval, never empty. The arrays are shared."""
         source, interval = self._routing.source_for(symbol), Interval(interval)
         material = await self.require_interval(symbol, interval)
-        if self.as_of is None:
-            return await source.bars(symbol, material, interval, patient=self._patient)
-        return resample(await self._bars_then(source, symbol, material, self.as_of), interval)
+        if self.as_of is not None:
+            view = self if interval.intraday else self.with_extended_hours(False)
+            return resample(await view._bars_then(source, symbol, material, self.as_of), interval)
+        if self._is_extended(symbol, interval):
+            bars = await self._supplied_bars(source, symbol, material)
+            return await asyncio.to_thread(resample, bars, interval) if interval != material else bars
+        return await source.bars(symbol, material, interval, patient=self._patient)
 
     async def chart_bars(self, symbol: str, interval: str, timeframe: Timeframe = "1Y") -> Bars:
         """The bars of the `nearest_interval`."""
@@ -164,15 +189,16 @@ class MarketView:
 
     async def bars_beside(self, main: Bars, symbol: str, interval: str) -> Bars:
         """Another series, as far as it had come at the main bars' newest price."""
-        bars, end = await self.bars(symbol, interval), newest_end(main)
-        return bars if bars.as_of < end or end >= self.now else await self.at(end).bars(symbol, interval)
+        view = self.with_extended_hours(main.instrument.regular_hours is not None)
+        bars, end = await view.bars(symbol, interval), newest_end(main)
+        return bars if bars.as_of < end or end >= self.now else await view.at(end).bars(symbol, interval)
 
     async def quote(self, symbol: str) -> Quote:
         source, held, problems = self._routing.source_for(symbol), [], []
         # A symbol's files can end on different days, and any of them may hold the newest price.
         for interval in [DAILY] if source.feed.look_back_days else await source.intervals(symbol):
             try:
-                held.append(await self.bars(symbol, interval))
+                held.append(await self.with_extended_hours(False).bars(symbol, interval))
             except NoPrices as problem:
                 problems.append(str(problem))
         if not held:
@@ -195,9 +221,26 @@ class MarketView:
         dates = await self._routing.source_for(symbol).earnings_dates(symbol)
         return next((day for day in dates if day >= self.today), None)
 
+    def _is_extended(self, symbol: str, interval: Interval) -> bool:
+        if not (self._extended and interval.intraday):
+            return False
+        return has_extended_hours(instrument := self.instrument(symbol)) and not instrument.simulated
+
+    def _usable(self, supplied: Collection[Interval], symbol: str, wanted: Interval) -> Collection[Interval]:
+        """A remote feed's hourly bars stand on the regular session's open, so they cannot be extended."""
+        if self._is_extended(symbol, wanted) and self.source_of(symbol) != "files":
+            return [each for each in supplied if each != "1h"]
+        return supplied
+
+    async def _supplied_bars(self, source: Source, symbol: str, supplied: Interval) -> Bars:
+        if not self._is_extended(symbol, supplied):
+            return await source.bars(symbol, supplied, supplied, patient=self._patient)
+        bars = await source.extended_bars(symbol, supplied, patient=self._patient)
+        return replace(bars, instrument=with_extended_hours(bars.instrument))
+
     async def _bars_then(self, source: Source, symbol: str, supplied: Interval, as_of: int) -> Bars:
         """The bar that was forming is rebuilt from finer ones, or else left out."""
-        bars, forming = await source.bars(symbol, supplied, supplied, patient=self._patient), None
+        bars, forming = await self._supplied_bars(source, symbol, supplied), None
         count = finished_by(bars, as_of)
         finer = _material([each for each in await source.intervals(symbol) if each != supplied], supplied)
         if finer and count < len(bars) and _has_begun(bars, count, as_of):

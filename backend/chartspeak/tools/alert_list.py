@@ -56,6 +56,7 @@ class AlertRow(Frozen):
     trigger: Trigger
     repeat: bool
     expires: date | None
+    extended: bool
     unread: bool
     fired: Firing | None
     """The latest firing."""
@@ -195,6 +196,7 @@ def _row(rule: Rule, status: Status, firings: dict[str, Firing]) -> AlertRow:
         trigger=alert.trigger,
         repeat=alert.repeat,
         expires=alert.expires,
+        extended=alert.extended,
         unread=any(firing.unread for firing in firings.values()),
         fired=max(firings.values(), key=lambda firing: firing.time, default=None),
         firings=firings,

@@ -58,6 +58,7 @@ class Armed(Priced):
     interval: Interval
     repeat: bool
     expires: date | None
+    extended: bool
 
 
 class _Target(NamedTuple):
@@ -85,6 +86,7 @@ async def create_alert(
     list: ListName | None = None,
     repeat: bool = False,
     expires: Day | None = None,
+    extended: bool = False,
 ) -> Armed:
     """Alert when a `formula` holds, on a symbol or a whole `list`.
 
@@ -92,6 +94,7 @@ async def create_alert(
     or an `indicator` such as SMA 200; with both `indicator` and `price`, it watches the indicator.
 
     Leave out `direction` unless the user gave one. `trigger` "close" waits for a closed bar.
+    `extended` counts extended hours.
     """
     _refuse_in_a_replay(context)
     if symbol and list:
@@ -101,7 +104,7 @@ async def create_alert(
     written = None if formula is None else text_of(await read_formula(context, formula, condition=True))
     target = _Target(price, line, drawing, written)
     _check(context, watched, target, direction)
-    options = {"trigger": trigger, "repeat": repeat, "expires": expires}
+    options = {"trigger": trigger, "repeat": repeat, "expires": expires, "extended": extended}
     return await _arm(
         context, watched, interval or (line.interval if line else None), target, direction, options
     )
@@ -123,6 +126,7 @@ async def change_alert(
     list: ListName | None = None,
     repeat: bool | None = None,
     expires: Day | Literal["never"] | None = None,
+    extended: bool | None = None,
 ) -> Armed:
     """Change an alert, with create_alert's arguments. What is left out stays, and it starts afresh."""
     _refuse_in_a_replay(context)
@@ -144,6 +148,7 @@ async def change_alert(
     options = {
         "id": id,
         "trigger": trigger or old.trigger,
+        "extended": old.extended if extended is None else extended,
         "repeat": old.repeat if repeat is None else repeat,
         "expires": None if expires == "never" else expires or old.expires,
     }
@@ -290,6 +295,8 @@ async def _arm(
         drawing_id, _, part = target.drawing.partition(".")
         fields |= {"drawing": drawing_id, "part": part or None}
     if isinstance(watched, SymbolList):
+        if options["extended"]:
+            raise Refused("Extended hours count only for an alert on one symbol.")
         alert, now = await _on_list(context, watched, interval, fields)
     else:
         alert, now = await _on_symbol(context, await context.bars(watched, interval), direction, fields)
@@ -309,6 +316,7 @@ async def _arm(
         interval=alert.interval,
         repeat=alert.repeat,
         expires=alert.expires,
+        extended=alert.extended,
     )
 
 
@@ -317,7 +325,9 @@ async def _on_symbol(
 ) -> tuple[Alert, str]:
     """The alert, and how things stand. With no direction, a level's is the way that the price has to go."""
     _refuse_past(fields["expires"], bars, context.market.now)
-    prices = AlertBars(await fetch_series(context.market, bars.symbol, [bars.interval]))
+    series = await fetch_series(context.market, bars.symbol, [bars.interval], extended=fields["extended"])
+    prices = AlertBars(series)
+    bars = next((each for each in series if each.interval == bars.interval), bars)
     if bars.interval not in prices.series:
         raise Refused(
             f"{bars.symbol}'s {bars.interval.bars_name} do not agree with its daily bars, as when only one "
@@ -333,6 +343,10 @@ async def _on_symbol(
     if direction and Rule.of(alert, context.workspace).is_on_band:  # Above a zone is above the whole of it.
         alert = alert.but(part="upper" if direction == "above" else "lower")
     rule = Rule.of(alert, context.workspace)
+    if alert.extended and not any(each.instrument.regular_hours for each in series):
+        raise Refused(f"I have no pre-market or after-hours prices for {bars.symbol}.")
+    if alert.extended and rule.needs_own_bars and not bars.interval.intraday:
+        raise Refused(f"Extended hours are no part of {bars.interval.bars_name}. Set it on 5-minute bars.")
     if rule.needs_own_bars and prices.lags(bars.interval):
         raise Refused(
             f"{bars.symbol}'s {bars.interval.bars_name} end on {day(bars.time[-1], bars)}, but its prices "

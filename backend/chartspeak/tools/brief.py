@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from chartspeak.analysis.attention import Reason, reasons
+from chartspeak.analysis.attention import Reason, pre_market_gap, reasons
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.words import day
 from chartspeak.core.times import DAY_S
@@ -17,6 +17,7 @@ from chartspeak.market.quote import Quote
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
+from chartspeak.tools.extended_hours import pre_market_prices
 from chartspeak.tools.lists import list_called
 from chartspeak.tools.progress import LONG_TIMEOUT_S
 from chartspeak.tools.splits import across_jumps
@@ -71,6 +72,10 @@ async def get_morning_brief(context: Context) -> Brief:
         return _Entry(quote, daily, alerts + found)
 
     entries, failed = await ask_each(context, symbols, look_at)
+    early, unheard = await pre_market_prices(context, list(entries))
+    for symbol, price in early.items():
+        entries[symbol].reasons.extend(pre_market_gap(entries[symbol].daily, price))
+        entries[symbol].reasons.sort(reverse=True)
     ranked = sorted(entries.values(), key=lambda entry: entry.urgency, reverse=True)
     order = (*(entry.quote.symbol for entry in ranked), *(failure.symbol for failure in failed))
     if context.workspace.matches:
@@ -83,6 +88,7 @@ async def get_morning_brief(context: Context) -> Brief:
         elsewhere and f"You also have unread alerts on {elsewhere}.",
         stale_text(entry.quote.symbol for entry in ranked if entry.quote.status == "stale"),
         failures_text(failed),
+        unheard and f"I have no pre-market prices for {first_few([each.symbol for each in unheard])}.",
         across_jumps(context, (entry.daily[-2:] for entry in ranked)),
     )
     rows = tuple(

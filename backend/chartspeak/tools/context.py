@@ -176,9 +176,10 @@ class Context:
         """All the history there is, by default of the chart's symbol in the bars that the chart shows."""
         symbol = await self.symbol(symbol)
         await ta.ready()
+        market = self.market.with_extended_hours(self.chart.extended and symbol == self.chart.symbol)
         if interval in (None, "auto"):
-            return await self.market.chart_bars(symbol, interval or self.chart.interval, self.chart.timeframe)
-        return await self.market.bars(symbol, str(interval))
+            return await market.chart_bars(symbol, interval or self.chart.interval, self.chart.timeframe)
+        return await market.bars(symbol, str(interval))
 
     def shown(self, bars: Bars) -> Bars:
         """Those of the bars that are in view."""

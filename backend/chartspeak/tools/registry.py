@@ -14,6 +14,7 @@ TOPICS = (
     "view",
     "comparisons",
     "spans",
+    "extended_hours",
     "indicators",
     "drawings",
     "shapes",

@@ -127,6 +127,8 @@ def _changes(chart: ChartState, wanted: ChartSettings) -> Iterator[c.Command]:
         yield c.SetTimeframe(wanted.timeframe)
     if chart.interval != wanted.interval:
         yield c.SetInterval(wanted.interval)
+    if chart.extended != wanted.extended:
+        yield c.SetExtended(wanted.extended)
     if chart.style != wanted.style:
         yield c.SetStyle(wanted.style)
     if _without_ids(chart.indicators) != wanted.indicators:

@@ -25,6 +25,7 @@ async def get_current_chart_state(context: Context) -> dict[str, Any]:
     sentences = [
         f"{chart.symbol}, {await view_as_seen(context)}{', on a log scale' if chart.scale == 'log' else ''}."
     ]
+    sentences += ["Extended hours are on."] * chart.extended
     drawings = [described(drawing) for drawing in chart.drawings[:DRAWINGS_NAMED]]
     if unnamed := len(chart.drawings[DRAWINGS_NAMED:]):
         drawings.append(f"{unnamed} more")

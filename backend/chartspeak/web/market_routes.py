@@ -37,11 +37,12 @@ async def read_bars(
     interval: ChartInterval | Blank = "",
     timeframe: Timeframe | Blank = "",
     session: Held = None,
+    extended: bool = False,
 ) -> Columns:
     """The bars of a timeframe, 1Y by default, at the nearest interval that the source has."""
     market, timeframe = await services.market_of(session), timeframe or "1Y"
     symbol = (await market.resolve(symbol)).symbol
-    bars = await market.chart_bars(symbol, interval or "auto", timeframe)
+    bars = await market.with_extended_hours(extended).chart_bars(symbol, interval or "auto", timeframe)
     return Columns(**columns(bars[shown_rows(bars, timeframe)]))
 
 

@@ -67,6 +67,8 @@ class Alert(Frozen):
     scale: Scale = "linear"
     """The axis on which its trendline is straight."""
     repeat: bool = False
+    extended: bool = False
+    """Whether pre-market and after-hours prices count."""
     expires: date | None = None
     """The last day whose bars count."""
     round: int = 0

@@ -60,6 +60,8 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
             return _with_view(workspace, span=span)
         case c.SetStyle(style):
             return _with_chart(workspace, style=style)
+        case c.SetExtended(on):
+            return _with_chart(workspace, extended=on)
         case c.SetScale(scale):
             return _with_chart(workspace, scale=scale)
         case c.AddIndicator(indicator):

@@ -28,6 +28,8 @@ class Chart(Frozen):
     """Dates asked for by name. They stand in for the timeframe until it is set again."""
     indicators: tuple[Indicator, ...] = ()
     compare: tuple[str, ...] = ()
+    extended: bool = False
+    """Whether a US stock's intraday bars take in the pre-market and after-hours."""
 
 
 class Layout(Frozen):
@@ -46,6 +48,7 @@ class ChartSettings(Frozen):
     style: Style
     scale: Scale
     indicators: tuple[Indicator, ...]
+    extended: bool = False
 
 
 class Setup(Frozen):

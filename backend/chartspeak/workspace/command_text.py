@@ -28,6 +28,8 @@ def command_text(command: c.Command) -> list[str]:
             return [f"RANGE:{_date(span.start)}:{_date(span.end)}"]
         case c.SetStyle(style):
             return [f"STYLE:{style.upper()}"]
+        case c.SetExtended(on):
+            return [f"EXTENDED:{'ON' if on else 'OFF'}"]
         case c.SetScale(scale):
             return [f"SCALE:{scale.upper()}"]
         case c.AddIndicator(indicator, period_given):

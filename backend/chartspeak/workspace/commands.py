@@ -50,6 +50,11 @@ class SetScale:
 
 
 @dataclass(frozen=True)
+class SetExtended:
+    on: bool
+
+
+@dataclass(frozen=True)
 class AddIndicator:
     indicator: Indicator
     period_given: bool = True
@@ -193,6 +198,7 @@ ChartCommand = (
     | SetSpan
     | SetStyle
     | SetScale
+    | SetExtended
     | AddIndicator
     | ChangeIndicator
     | RemoveIndicators

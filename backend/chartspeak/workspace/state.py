@@ -88,6 +88,7 @@ class ChartState:
     span: Span | None = field(init=False)
     indicators: tuple[Indicator, ...] = field(init=False)
     compare: tuple[str, ...] = field(init=False)
+    extended: bool = field(init=False)
 
     def __post_init__(self) -> None:
         number = min(self.focus or self.workspace.active, len(self.workspace.charts))

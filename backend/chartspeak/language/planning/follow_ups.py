@@ -92,7 +92,12 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
     name, result = asked[-1].name, getattr(asked[-1], "result", None) or {}
     if narrow and name == "get_performance" and said.keys() == {"limit"} and draft.chart.compare:
         return symbols.keep_only([row["symbol"] for row in result["changes"]][: said["limit"]], draft)
-    if name == "create_alert" and not same and said and said.keys() <= {"repeat", "expires", "trigger"}:
+    if (
+        name == "create_alert"
+        and not same
+        and said
+        and said.keys() <= {"repeat", "expires", "trigger", "extended"}
+    ):
         return draft.call("change_alert", id=result["id"], **said)
     if (
         (narrow and name != "screen_watchlist")

@@ -47,7 +47,7 @@ _OPPOSITES = {
 
 
 def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
-    said = {name: value for name, value in given.items() if value is not False or name == "ascending"}
+    said = {name: value for name, value in given.items() if value is not False or name in ("ascending", "on")}
     symbols = [each if isinstance(each, str) else draft.symbol(each) for each in said.pop("symbols", ())]
     if not symbols and "list" not in said and tool in _OF_A_SYMBOL:
         symbols = _spoken_of(said, draft)

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import date
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import FeedName
@@ -81,10 +82,14 @@ class Tick(NamedTuple):
     day_volume: int | None
     trades: Trades | None = None
     """Those that it is the last of, from a stream that tells of every trade. Without them it is a sample."""
+    extended: bool = False
+    """Of the pre-market or after-hours."""
 
     @classmethod
-    def of_trade(cls, symbol: str, time: float, price: float, volume: float) -> "Tick":
-        return cls(symbol, time, price, None, Trades(time, price, price, price, volume))
+    def of_trade(
+        cls, symbol: str, time: float, price: float, volume: float, extended: bool = False
+    ) -> "Tick":
+        return cls(symbol, time, price, None, Trades(time, price, price, price, volume), extended)
 
     def followed_by(self, other: "Tick") -> "Tick":
         """The two as one, if they are runs of the same minute. Otherwise the other."""
@@ -156,6 +161,14 @@ class RemoteFeed(Feed):
     """How far back it may change its newest bars. If that is unknown, intraday ones are renewed daily."""
     has_one_stream = False
     """Whether processes must share a socket."""
+    extended = False
+    """Whether a US stock's intraday bars include extended hours."""
+
+    def with_extended_hours(self) -> Self:
+        """It shares this one's connections, and is neither streamed nor closed."""
+        other = copy(self)
+        other.extended = True
+        return other
 
     def batch_size(self, interval: Interval, *, whole: bool) -> int:
         """How many symbols' `whole` histories, or else newest bars, are best asked for together."""

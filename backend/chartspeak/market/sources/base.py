@@ -24,6 +24,10 @@ class Source(ABC):
     ) -> Bars:
         """Built from those of one of its `intervals`, and never empty."""
 
+    async def extended_bars(self, symbol: str, supplied: Interval, *, patient: bool = False) -> Bars:
+        """A US stock's intraday bars, with any that it has of extended hours."""
+        return await self.bars(symbol, supplied, supplied, patient=patient)
+
     @abstractmethod
     def data_version(self, symbol: str) -> Hashable:
         """A value that changes when the bars do, or when it is time to ask for them again."""

@@ -57,6 +57,11 @@ class LayeredSource(Source):
             joined = self._cache[key] = _Joined(await self._over(beneath, symbol, supplied), version)
         return await joined.at(interval)
 
+    async def extended_bars(self, symbol: str, supplied: Interval, *, patient: bool = False) -> Bars:
+        if await self._is_layered(symbol) and supplied not in await self._imported.intervals(symbol):
+            return await self._main.extended_bars(symbol, supplied, patient=patient)
+        return await self.bars(symbol, supplied, supplied, patient=patient)
+
     def data_version(self, symbol: str) -> Hashable:
         return self._imported.data_version(symbol), self._main_has_it and self._main.data_version(symbol)
 

@@ -64,6 +64,11 @@ class PreferredSource(Source):
             return bars
         return replace(bars, warnings=(*bars.warnings, f"{trouble}, so these prices are Yahoo's."))
 
+    async def extended_bars(self, symbol: str, supplied: Interval, *, patient: bool = False) -> Bars:
+        with suppress(NoPrices, UnknownSymbol):
+            await self.bars(symbol, DAILY, DAILY, patient=patient)  # which settles the feed
+        return await self._serving.extended_bars(symbol, supplied, patient=patient)
+
     def data_version(self, symbol: str) -> Hashable:
         due = self._clock() >= self._retry_at
         return self._trouble, due, self._earlier.held(symbol), self._serving.data_version(symbol)

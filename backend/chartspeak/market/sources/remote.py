@@ -12,7 +12,7 @@ from chartspeak.core.errors import NoPrices, Refused, UnknownSymbol
 from chartspeak.core.interval import DAILY, Interval
 from chartspeak.market.bars import Bars
 from chartspeak.market.changes import Changes
-from chartspeak.market.feeds.base import RemoteFeed, Trouble
+from chartspeak.market.feeds.base import Outdated, RemoteFeed, Tick, Trouble
 from chartspeak.market.headline import Headline
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.single_flight import SingleFlight
@@ -45,6 +45,8 @@ class RemoteSource(Source):
         self.feed, self._clock, self._saved = feed, clock, Saved(store, feed.name)
         self._limiter = RateLimiter(feed, self._saved, clock)
         self._poller = Poller(feed, cache, self._limiter, self._saved, clock, self._wanted, changes.moved)
+        longer, saved = feed.with_extended_hours(), Saved(store, feed.name, extended=True)
+        self._extended = Poller(longer, cache, self._limiter, saved, clock, self._wanted, changes.moved)
         self._asked_at: dict[str, float] = {}
         self._watched_at: dict[str, float] = {}
         self._answers: TTLCache[Hashable, Any, float] = TTLCache(512, ANSWERS_KEPT_S, clock)
@@ -60,6 +62,12 @@ class RemoteSource(Source):
         if not patient:
             self._asked_at[symbol] = self._clock()
         return await held.at(interval)
+
+    async def extended_bars(self, symbol: str, supplied: Interval, *, patient: bool = False) -> Bars:
+        if patient:
+            return (await self._extended.fresh(symbol, supplied)).bars
+        self._asked_at[symbol] = self._clock()
+        return (await self._extended.current(symbol, supplied)).bars
 
     async def built_from(self, bars: Bars, interval: Interval) -> Bars:
         """Longer bars from some that it has just given."""
@@ -90,7 +98,12 @@ class RemoteSource(Source):
 
     def data_version(self, symbol: str) -> Hashable:
         self._watched_at[symbol] = self._clock()
-        return self._poller.data_version(symbol)
+        return self._poller.data_version(symbol), self._extended.data_version(symbol)
+
+    def _hear(self, event: Tick | Outdated) -> None:
+        if not (isinstance(event, Tick) and event.extended):
+            self._poller.hear(event)
+        self._extended.hear(event)
 
     def _wanted(self) -> dict[str, int]:
         """First those on a chart, then those with an alert of their own, then quotes, and last a list's."""
@@ -143,12 +156,13 @@ class RemoteSource(Source):
         """Keep the bars live until cancelled, and then let go of the feed."""
         try:
             if self.feed.has_one_stream:
-                await SharedStream(self.feed, self._store, self._wanted, self._poller.hear).run()
+                await SharedStream(self.feed, self._store, self._wanted, self._hear).run()
             else:
-                await self.feed.stream(self._wanted, self._poller.hear)
+                await self.feed.stream(self._wanted, self._hear)
         finally:
             self._questions.cancel()
             self._poller.close()
+            self._extended.close()
             await self.feed.close()
 
     async def _traded(self, symbol: str) -> Listing | None:

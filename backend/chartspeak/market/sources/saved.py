@@ -18,6 +18,7 @@ from chartspeak.core.instrument import FeedName
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import Frozen
 from chartspeak.market.bars import COLUMNS, Bars
+from chartspeak.market.extended import with_extended_hours
 from chartspeak.market.packing import pack, unpack
 from chartspeak.market.symbols import Listing
 from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
@@ -64,8 +65,9 @@ R = TypeVar("R", bound=_Record)
 
 
 class Saved:
-    def __init__(self, store: Store, feed: FeedName) -> None:
-        self._store, self._feed = store, feed
+    def __init__(self, store: Store, feed: FeedName, *, extended: bool = False) -> None:
+        self._store, self._feed, self._extended = store, feed, extended
+        self._bars = f"cache:{feed}:{'extended' if extended else 'bars'}"
 
     async def ever_held(self) -> bool:
         """Whether this store has ever had real prices. The mark is no cache, and moves with an export.
@@ -78,18 +80,18 @@ class Saved:
         await self._store.write(_HELD, notices=[Notice(_HELD.record)])
 
     async def bars(self, symbol: str, interval: str, newer_than: float) -> Fetched | None:
-        record = f"cache:{self._feed}:bars:{symbol}:{interval}"
+        record = f"{self._bars}:{symbol}:{interval}"
         about = await self._read(record, _About)
         if about and about.at > newer_than:
             with suppress(StoreAway, NoPrices, KeyError, ValidationError):
                 [fields] = await self._store.read_records([record])
-                return await asyncio.to_thread(_assembled, fields)
+                return await asyncio.to_thread(_assembled, fields, self._extended)
         return None
 
     async def keep_bars(self, fetched: Fetched, before: Fetched | None) -> Fetched:
         """If the store still holds the bars from `before`, only the newest are written."""
         bars = fetched.bars
-        record = f"cache:{self._feed}:bars:{bars.symbol}:{bars.interval}"
+        record = f"{self._bars}:{bars.symbol}:{bars.interval}"
         with suppress(StoreAway):
             if before and before.settled_rows <= (first := _first_change(before.bars, bars)) > 0:
                 fetched = fetched._replace(settled_rows=before.settled_rows)
@@ -166,8 +168,10 @@ def _newest_fields(fetched: Fetched, first: int) -> dict[str, bytes]:
     return {"about": _about(fetched), **{name: rows.astype("<f8").tobytes() for name, rows in pieces.items()}}
 
 
-def _assembled(fields: Mapping[str, bytes]) -> Fetched:
+def _assembled(fields: Mapping[str, bytes], extended: bool) -> Fetched:
     about, bars = _About.model_validate_json(fields["about"]), unpack(fields["bars"])
+    if extended:
+        bars = replace(bars, instrument=with_extended_hours(bars.instrument))
     if about.rows:
         pieces = b"".join(
             fields[f"rows:{start}"] for start in range(about.settled_rows, about.rows, _PIECE_ROWS)

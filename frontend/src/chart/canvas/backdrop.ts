@@ -4,7 +4,7 @@ import type { PlotBand } from "../../wire";
 import { across, along, box, type Figure, type Projection, type XY, type Zone } from "./figure";
 import { placer } from "./lines";
 import { faded } from "./palette";
-import { rowsInView, runsOf } from "./rows";
+import { rowsBetween, rowsInView, runsOf, xOf } from "./rows";
 import type { Scene } from "./scene";
 import { PRICE_PANE, type Study } from "./studies";
 
@@ -14,12 +14,27 @@ const PROFILE_SHARE = 0.24;
 
 export function priceBackdrop({ series, palette, comparing }: Scene, projection: Projection): Figure[] {
   const figures: Figure[] = [];
+  if (series.extended.length) figures.push({ zones: extendedHours(series.extended, palette, projection) });
   if (comparing) {
     const zero = across(projection, projection.y(series.base.price));
     figures.push({ strokes: [{ ...zero, color: palette.faint, width: 1, dash: GUIDE_DASH }] });
   }
   if (series.source === "demo") figures.push({ watermark: "Simulated prices" });
   return figures;
+}
+
+function extendedHours(
+  outside: readonly boolean[],
+  palette: Scene["palette"],
+  projection: Projection,
+): Zone[] {
+  const { position, width, height } = projection;
+  const [first, last] = rowsBetween(outside.length, 0, position(0), position(width));
+  const rows = Array.from({ length: Math.max(0, last - first + 1) }, (_, n) => first + n);
+  return runsOf(rows, (row) => outside[row] || null).map((run) => {
+    const [left, right] = [(run[0] as number) - 0.5, (run.at(-1) as number) + 0.5];
+    return box(xOf(projection, left), xOf(projection, right), 0, height, faded(palette.faint, 0.14));
+  });
 }
 
 export function studyBackdrop(study: Study, scene: Scene, projection: Projection): Figure[] {

@@ -168,7 +168,7 @@ function failure(error: unknown): FeedState {
 }
 
 function requestFor(chart: ShownChart): SeriesRequest {
-  const { symbol, timeframe, interval, span, indicators, compare, scale } = chart;
+  const { symbol, timeframe, interval, span, indicators, compare, scale, extended } = chart;
   const drawings = chart.drawings.filter(({ id }) =>
     indicators.some(({ formula }) => new RegExp(`line\\("${id}[."]`).test(formula ?? "")),
   );
@@ -181,6 +181,7 @@ function requestFor(chart: ShownChart): SeriesRequest {
     compare,
     drawings,
     scale,
+    extended,
     replay: chart.replay ?? undefined,
   };
 }

@@ -24,6 +24,7 @@ function splice(head: Series, count: number, tail: Series): Series {
     low: join(head.low, tail.low),
     close: join(head.close, tail.close),
     volume: join(head.volume, tail.volume),
+    extended: join(head.extended, tail.extended),
     older: head.older,
     ahead: tail.ahead.length ? tail.ahead : head.ahead.filter((time) => time > (tail.time.at(-1) ?? 0)),
     lines: Object.fromEntries(lines),

@@ -22,6 +22,18 @@ export function Footer({ chart, scale, children }: Props) {
         Charts by TradingView
       </a>
       <span class="chart-facts">{scene && axisUnits(scene).join(" · ")}</span>
+      {scene && /[0-9][smh]$/.test(scene.series.interval) && scene.series.timezone === "America/New_York" && (
+        <button
+          type="button"
+          class="button"
+          aria-label="Extended hours"
+          title="Pre-market and after-hours bars"
+          aria-pressed={scene.chart.extended}
+          onClick={() => chart.call("set_extended_hours", { on: !scene.chart.extended })}
+        >
+          Ext
+        </button>
+      )}
       <button
         type="button"
         class="button"

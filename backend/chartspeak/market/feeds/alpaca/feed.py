@@ -14,13 +14,15 @@ from dataclasses import replace
 import numpy as np
 from cachetools import TTLCache
 
-from chartspeak.core.hours import local_times
+from chartspeak.core.hours import Hours, local_times
+from chartspeak.core.instrument import Instrument
 from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S
 from chartspeak.market.bars import Bars, Dividend, Values
 from chartspeak.market.clean import clean, with_unit_errors_found
+from chartspeak.market.extended import with_extended_hours
 from chartspeak.market.feeds.alpaca.client import TITLE, Actions, Client, TooRecent, alpaca_name
-from chartspeak.market.feeds.alpaca.stream import HOURS, Socket
+from chartspeak.market.feeds.alpaca.stream import EXTENDED_HOURS, HOURS, Socket
 from chartspeak.market.feeds.base import Access, Down, Hear, History, Missing, RemoteFeed, Wanted
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.resample import bar_end, merged
@@ -63,14 +65,15 @@ class Alpaca(RemoteFeed):
     async def histories(
         self, symbols: Sequence[str], interval: Interval, start: int | None
     ) -> Mapping[str, History]:
-        now, recent = int(self._clock()), {}
+        now, recent, hours = int(self._clock()), {}, EXTENDED_HOURS if self.extended else HOURS
         whole, until = await self._whole_market(list(filter(self.has, symbols)), interval, start, now)
-        if until and (HOURS.is_open(until) or HOURS.is_open(now)) and (whole or len(symbols) == 1):
+        if until and (hours.is_open(until) or hours.is_open(now)) and (whole or len(symbols) == 1):
             recent = await self._client.bars(list(filter(self.has, symbols)), "1Min", "iex", until, now)
 
         def build() -> dict[str, Bars]:
             rows = {each: (whole.get(each, _NO_ROWS), recent.get(each, _NO_ROWS)) for each in symbols}
-            return {each: bars for each in rows if (bars := _bars(each, interval, *rows[each], until, now))}
+            built = (_bars(self._instrument(each), interval, *rows[each], until, now) for each in rows)
+            return {bars.symbol: bars for bars in built if bars}
 
         found = await asyncio.to_thread(build)
         if found and not interval.intraday:
@@ -84,6 +87,10 @@ class Alpaca(RemoteFeed):
 
     async def close(self) -> None:
         await self._client.close()
+
+    def _instrument(self, symbol: str) -> Instrument:
+        instrument = instrument_of(symbol, self.name, None, "USD")
+        return with_extended_hours(instrument) if self.extended else instrument
 
     def _is_paid(self) -> bool:
         return self._may_be_paid and self._client.seems_paid
@@ -123,29 +130,30 @@ class Alpaca(RemoteFeed):
 
 
 def _bars(
-    symbol: str, interval: Interval, whole: Values, recent: Values, until: int | None, now: int
+    instrument: Instrument, interval: Interval, whole: Values, recent: Values, until: int | None, now: int
 ) -> Bars | None:
     """`recent` is one exchange's minutes, from `until` on."""
-    begun_day = HOURS.last_day_begun(until - 1 if until else now)
-    whole = _regular(whole) if interval.intraday else whole[whole[:, 0] // DAY_S <= begun_day]
-    recent = _regular(recent) * [1, 1, 1, 1, 1, 0]
+    hours = instrument.hours
+    begun_day = hours.last_day_begun(until - 1 if until else now)
+    whole = _within(hours, whole) if interval.intraday else whole[whole[:, 0] // DAY_S <= begun_day]
+    recent = _within(hours, recent) * [1, 1, 1, 1, 1, 0]
     rows = np.concatenate([whole, recent])
-    bars = clean(instrument_of(symbol, "alpaca", None, "USD"), interval, *rows.T)
+    bars = clean(instrument, interval, *rows.T)
     if not len(bars):
         return None
-    # New York is a whole number of hours from UTC, and its session lies within one UTC day.
-    starts = bars.time - (bars.time - (HOURS.open_s if interval.intraday else 0)) % interval.seconds
+    # New York is a whole number of hours from UTC, and its regular session lies within one UTC day.
+    starts = bars.time - (bars.time - (hours.open_s if interval.intraday else 0)) % interval.seconds
     bars = merged(bars, starts)
     reached = min(recent[-1, 0] + 59, now) if len(recent) else (until - 1 if until else now)
     return replace(bars, as_of=int(min(reached, bar_end(bars, -1) - 1)), whole_until=until)
 
 
-def _regular(rows: Values) -> Values:
+def _within(hours: Hours, rows: Values) -> Values:
     if not len(rows):
         return rows
     times = rows[:, 0].astype(np.int64)
-    days, of_day = np.divmod(local_times(times, HOURS.timezone), DAY_S)
-    return rows[(of_day >= HOURS.open_s) & (times < HOURS.closes_on(days))]
+    days, of_day = np.divmod(local_times(times, hours.timezone), DAY_S)
+    return rows[(of_day >= hours.open_s) & (times < hours.closes_on(days))]
 
 
 def _with_actions(bars: Bars, actions: Actions) -> Bars:

@@ -7,6 +7,7 @@ from typing import Any
 
 from websockets.asyncio.client import ClientConnection
 
+from chartspeak.market.extended import with_extended_hours
 from chartspeak.market.feeds.alpaca.client import TITLE, alpaca_name
 from chartspeak.market.feeds.base import Access, Hear, Outdated, Tick, Trades, Wanted
 from chartspeak.market.feeds.sockets import StreamRefused, TradeSocket
@@ -14,8 +15,9 @@ from chartspeak.market.instruments import instrument_of
 
 URL = "wss://stream.data.alpaca.markets"
 HOURS = instrument_of("SPY", "alpaca").hours
+EXTENDED_HOURS = with_extended_hours(instrument_of("SPY", "alpaca")).hours
 MOST_SYMBOLS = {"iex": 30, "sip": 1_000}
-_SETS_NO_PRICE = frozenset("ICHMNPQRTUVZ479GW")
+_SETS_NO_PRICE = frozenset("ICHMNPQRUVZ479GW")
 """Conditions of odd lots, late reports and the like. On tapes A and B, B is one too."""
 _ADDS_NO_VOLUME = frozenset("MQ9")
 _TOO_MANY, _NOT_IN_THE_PLAN = 405, 409
@@ -78,7 +80,9 @@ class Socket(TradeSocket):
 
     def _read_trade(self, symbol: str, trade: dict[str, Any]) -> None:
         at, conditions = datetime.fromisoformat(trade["t"]).timestamp(), set(trade.get("c") or ())
-        if not HOURS.is_open(at):
+        # T marks a trade of extended hours. The closing auction also prints just after the bell.
+        extended = not HOURS.is_open(at)
+        if not EXTENDED_HOURS.is_open(at) or ("T" in conditions and not extended):
             return
         minute, volume = self._unpriced.pop(symbol, (0, 0))
         volume = volume if minute == at // 60 else 0
@@ -87,16 +91,15 @@ class Socket(TradeSocket):
         if conditions & _SETS_NO_PRICE or ("B" in conditions and trade.get("z") in ("A", "B")):
             self._unpriced[symbol] = at // 60, volume
         else:
-            self.trade(Tick.of_trade(symbol, at, float(trade["p"]), volume))
+            self.trade(Tick.of_trade(symbol, at, float(trade["p"]), volume, extended))
 
     def _read_minute(self, symbol: str, bar: dict[str, Any]) -> None:
         """It makes up for trades that were missed. Those that were not have brought their volume."""
         start = datetime.fromisoformat(bar["t"]).timestamp()
-        if HOURS.is_open(start):
+        if EXTENDED_HOURS.is_open(start):
             trades = Trades(start, float(bar["o"]), float(bar["h"]), float(bar["l"]), 0)
-            self.trade(
-                Tick(symbol, max(start, min(start + 59.999, self._clock())), float(bar["c"]), None, trades)
-            )
+            end = max(start, min(start + 59.999, self._clock()))
+            self.trade(Tick(symbol, end, float(bar["c"]), None, trades, not HOURS.is_open(start)))
 
     def _read_error(self, code: int) -> None:
         if code == _TOO_MANY and self.asked is not None:

@@ -18,6 +18,7 @@ from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S, EPOCH
 from chartspeak.market.bars import Bars, Dividend, Split
 from chartspeak.market.clean import clean, with_unit_errors_found
+from chartspeak.market.extended import with_extended_hours
 from chartspeak.market.feeds.base import Down, History, Missing, Throttled, Trouble
 from chartspeak.market.feeds.yahoo.currencies import JUDGED_BARS, with_true_closes
 from chartspeak.market.headline import Headline
@@ -49,8 +50,8 @@ def configure(cache: Path) -> None:
     yfinance.config.debug.hide_exceptions = False
 
 
-def history(symbol: str, interval: Interval, start: int | None) -> History:
-    """Regular-session bars as traded: adjusted for splits, not for dividends. No start means all of them."""
+def history(symbol: str, interval: Interval, start: int | None, *, extended: bool = False) -> History:
+    """Bars as traded: adjusted for splits, not for dividends. No start means all of them."""
     with _asking():
         ticker = yfinance.Ticker(symbol)
         late_closes = instrument_of(symbol, "yahoo").kind == "currency" and not interval.intraday
@@ -58,7 +59,9 @@ def history(symbol: str, interval: Interval, start: int | None) -> History:
             start -= 2 * JUDGED_BARS * DAY_S
         span = {"period": "max"} if start is None else {"start": start}
         try:
-            table = ticker.history(interval=str(interval), auto_adjust=False, timeout=TIMEOUT_S, **span)
+            table = ticker.history(
+                interval=str(interval), auto_adjust=False, prepost=extended, timeout=TIMEOUT_S, **span
+            )
         except (YFTzMissingError, YFPricesMissingError, OSError) as error:
             if _is_missing(symbol, error):
                 raise Missing(TITLE) from error
@@ -71,6 +74,7 @@ def history(symbol: str, interval: Interval, start: int | None) -> History:
             for name in ("Open", "High", "Low", "Close")
         )
         instrument = instrument_of(symbol, "yahoo", meta["exchangeTimezoneName"], meta["currency"])
+        instrument = with_extended_hours(instrument) if extended else instrument
         bars = clean(instrument, interval, times, opening, high, low, close, table["Volume"])
         if len(bars) == 0:
             raise Missing(TITLE)
@@ -90,7 +94,7 @@ def history(symbol: str, interval: Interval, start: int | None) -> History:
             bars = with_unit_errors_found(adjusted(bars, splits))
         regular = meta.get("currentTradingPeriod", {}).get("regular")
         session = regular and (int(regular["start"].timestamp()), int(regular["end"].timestamp()))
-        return History(replace(bars, as_of=_as_of(bars, last_trade)), session)
+        return History(replace(bars, as_of=_as_of(bars, last_trade)), None if extended else session)
 
 
 def search(text: str) -> list[Listing]:

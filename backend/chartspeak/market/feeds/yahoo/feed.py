@@ -28,7 +28,7 @@ class Yahoo(RemoteFeed):
         self._threads = ThreadPoolExecutor(REQUESTS_AT_ONCE, "yahoo")
 
     async def history(self, symbol: str, interval: Interval, start: int | None) -> History:
-        return await self._in_thread(lambda: client.history(symbol, interval, start))
+        return await self._in_thread(lambda: client.history(symbol, interval, start, extended=self.extended))
 
     async def stream(self, wanted: Wanted, hear: Hear) -> None:
         await Stream(lambda: set(wanted()), hear).run()

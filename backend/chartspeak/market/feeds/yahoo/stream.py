@@ -15,7 +15,7 @@ from chartspeak.market.precision import without_float32_noise
 
 log = logging.getLogger(__name__)
 
-REGULAR_SESSION = 1
+PRE_MARKET, REGULAR_SESSION, AFTER_HOURS = 0, 1, 2
 REVIEW_S = 0.25
 FIRST_RETRY_S, LONGEST_RETRY_S = 1.0, 60.0
 
@@ -66,17 +66,22 @@ class Stream:
 
 
 def tick_of(message: Mapping[str, Any]) -> Tick | None:
-    """None outside the regular session, which is all that the bars cover. Fields that are zero are absent."""
-    price = float(message.get("price", "nan"))
-    if message.get("market_hours") != REGULAR_SESSION or not math.isfinite(price) or "time" not in message:
+    """None overnight, which no bars cover. Fields that are zero are absent."""
+    price, session = float(message.get("price", "nan")), message.get("market_hours", PRE_MARKET)
+    if (
+        session not in (PRE_MARKET, REGULAR_SESSION, AFTER_HOURS)
+        or not math.isfinite(price)
+        or "time" not in message
+    ):
         return None
     symbol = message.get("id", "")
     # A coin's volume is that of the last 24 hours, which says nothing about one bar.
     volume = (
         int(message["day_volume"])
-        if "day_volume" in message and instrument_of(symbol, "yahoo").kind != "coin"
+        if "day_volume" in message
+        and session == REGULAR_SESSION
+        and instrument_of(symbol, "yahoo").kind != "coin"
         else None
     )
-    return Tick(
-        symbol, int(message["time"]) / 1_000, float(without_float32_noise(np.array([price]))[0]), volume
-    )
+    price = float(without_float32_noise(np.array([price]))[0])
+    return Tick(symbol, int(message["time"]) / 1_000, price, volume, extended=session != REGULAR_SESSION)
