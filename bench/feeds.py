@@ -18,7 +18,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.symbols.built_in import built_in_list
-from tests.fake_feeds import DAY_S, Fake, FakeAlpaca, FakeCoinbase
+from tests.fake_feeds import DAY_S, Fake, FakeAlpaca, FakeCoinbase, at_a_time
 from tests.harness import Server, eventually, launch_chromium
 from tests.market.stage import at, rows
 
@@ -27,9 +27,6 @@ ROUNDS = 20
 MOST_PAINT_MS, MOST_ALERT_MS = 250, 1_000
 MOST_A_MINUTE, MOST_NEXT_DAY = 200, 10
 
-SHIFTED = (
-    "import time; real = time.time; time.time = lambda: real() + {}; from chartspeak.cli import main; main()"
-)
 WHEN_PAINTED = """(price) => { window.paintedAt = new Promise((resolve) => {
   const look = () => {
     const legend = document.querySelector(".legend-row").parentElement;
@@ -58,13 +55,11 @@ class Receiver(BaseHTTPRequestHandler):
 
 
 def serve(home: Path, now: int, *feeds: Fake, **environment: str) -> Server:
-    shift_s = now - time.time()
+    clock, command = at_a_time(now)
     for feed in feeds:
-        feed.clock = lambda: time.time() + shift_s
+        feed.clock = clock
         environment |= feed.environment()
-    server = Server(
-        home, "--data", "alpaca", command=(sys.executable, "-c", SHIFTED.format(shift_s)), **environment
-    )
+    server = Server(home, "--data", "alpaca", command=command, **environment)
     server.http.timeout = 600
     return server
 

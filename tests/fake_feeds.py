@@ -11,6 +11,7 @@ Symbols are in the feed's own spelling.
 import base64
 import json
 import re
+import sys
 import threading
 import time
 from collections import defaultdict
@@ -27,6 +28,14 @@ from websockets.sync.server import serve
 DAY_S = 86_400
 NEW_YORK = ZoneInfo("America/New_York")
 KEY_ID, SECRET = "PKFAKEKEYID0123456789", "fake-secret-0123456789abcdefghij"
+
+
+def at_a_time(now):
+    """A clock that runs on from then, and a command for a server that keeps the same time."""
+    shift_s = now - time.time()
+    shifted = f"import time; real = time.time; time.time = lambda: real() + {shift_s}"
+    command = (sys.executable, "-c", f"{shifted}; from chartspeak.cli import main; main()")
+    return lambda: time.time() + shift_s, command
 
 
 @cache

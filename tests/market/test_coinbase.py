@@ -23,6 +23,7 @@ def history(coinbase):
 
 
 async def test_candles_are_paged_within_the_limits_and_a_poll_takes_one_request(coinbase, start, clock):
+    coinbase.streaming = False
     market = (await start("alpaca")).live
     assert table_of(await market.bars("BTC-USD", "1d")) == [*DAYS, *grouped(MINUTES, 86_400)]
     assert table_of(await market.bars("BTC-USD", "1m")) == MINUTES

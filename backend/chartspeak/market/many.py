@@ -32,7 +32,6 @@ async def bars_of_each(
     found: dict[str, Bars] = {}
     problems: dict[str, str] = {}
     waiting = iter(symbols)
-    market.expect(symbols, interval)
 
     async def fetch_on() -> None:
         until = time.perf_counter() + _BUSY_S / _AT_ONCE
@@ -51,7 +50,8 @@ async def bars_of_each(
                 await asyncio.sleep(0)
                 until = time.perf_counter() + _BUSY_S / _AT_ONCE
 
-    await asyncio.gather(*(fetch_on() for _ in range(_AT_ONCE)))
+    with market.expecting(symbols, interval):
+        await asyncio.gather(*(fetch_on() for _ in range(_AT_ONCE)))
     return [found[each] for each in symbols if each in found], problems
 
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import replace
 from datetime import date
@@ -87,13 +87,21 @@ class MarketView:
             extended=self._extended,
         )
 
-    def expect(self, symbols: Iterable[str], interval: Interval) -> None:
-        """Call it before going through a list, so that a feed that takes batches is asked in a few."""
-        if self._routing.official:
-            for symbol in symbols:
-                source = self._routing.source_for(symbol)
+    @contextmanager
+    def expecting(self, symbols: Sequence[str], interval: Interval) -> Iterator[None]:
+        """Go through a list within it, so that a feed that takes batches is asked in a few."""
+
+        def tell(*, soon: bool) -> None:
+            for symbol in symbols if self._routing.official else ():
+                source = self._routing.beneath_imports(symbol)
                 if material := _material(source.feed.look_back_days, interval):
-                    source.expect(symbol, material)
+                    source.expect(symbol, material, soon=soon)
+
+        tell(soon=True)
+        try:
+            yield
+        finally:
+            tell(soon=False)
 
     async def keep_pace(self, symbol: str) -> None:
         """Call it before each quote of a list. It shares a scan's pace, but sits out no rate limit."""

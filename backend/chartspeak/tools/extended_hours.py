@@ -14,7 +14,7 @@ from chartspeak.workspace.commands import SetExtended
 
 @tool
 async def set_extended_hours(context: Context, on: bool) -> Answer:
-    """Show or hide a US stock's pre-market and after-hours bars."""
+    """Show pre-market and after-hours bars."""
     context.apply(SetExtended(on))
     text, symbol = f"Extended hours are {'on' if on else 'off'}.", context.chart.symbol
     with suppress(NoPrices):
@@ -40,13 +40,9 @@ async def pre_market_prices(
 
     async def newest(symbol: str) -> float | None:
         bars = await market.chart_bars(symbol, "1m")
-        hours = bars.instrument.hours
-        is_todays = bars.interval.intraday and hours.day_at(bars.time[-1]) == hours.day_at(market.now)
-        return (
-            float(bars.close[-1])
-            if is_todays and is_pre_market(bars.instrument, int(bars.time[-1]))
-            else None
-        )
+        hours, last = bars.instrument.hours, int(bars.time[-1])
+        is_todays = bars.interval.intraday and hours.day_at(last) == hours.day_at(market.now)
+        return float(bars.close[-1]) if is_todays and is_pre_market(bars.instrument, last) else None
 
     waiting = [symbol for symbol in symbols if is_pre_market(market.instrument(symbol), market.now)]
     prices, failed = await ask_each(context, waiting, newest)

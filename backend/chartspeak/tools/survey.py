@@ -46,12 +46,12 @@ async def ask_each(
             return Failure(symbol=symbol, problem="Its prices could not be read. The server's log says why.")
 
     tasks = {}
-    context.market.expect(symbols, DAILY)
-    async with asyncio.TaskGroup() as group:
-        for symbol in symbols:
-            await context.market.keep_pace(symbol)
-            context.on_progress()
-            tasks[symbol] = group.create_task(ask(symbol))
+    with context.market.expecting(symbols, DAILY):
+        async with asyncio.TaskGroup() as group:
+            for symbol in symbols:
+                await context.market.keep_pace(symbol)
+                context.on_progress()
+                tasks[symbol] = group.create_task(ask(symbol))
     results = {symbol: task.result() for symbol, task in tasks.items()}
     answers = {symbol: result for symbol, result in results.items() if not isinstance(result, Failure)}
     return answers, tuple(result for result in results.values() if isinstance(result, Failure))

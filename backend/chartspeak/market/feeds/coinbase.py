@@ -68,14 +68,14 @@ class Coinbase(RemoteFeed):
             f"/products/{product_of(symbol)}/candles",
             {"granularity": step_s, "start": rfc3339(start), "end": rfc3339(end)},
         )
+        if response.status_code == 404 or (
+            response.status_code == 400 and "delisted" in response.text.lower()
+        ):
+            raise Missing(TITLE)
+        if not response.is_success:
+            raise Down(TITLE)
         with reading(TITLE):
             answer = response.json()
-            if response.status_code == 404 or (
-                response.status_code == 400 and "delisted" in response.text.lower()
-            ):
-                raise Missing(TITLE)
-            if not response.is_success:
-                raise Down(TITLE)
             return np.array(answer, dtype=np.float64).reshape(len(answer), 6)
 
 

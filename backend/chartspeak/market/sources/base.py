@@ -48,8 +48,8 @@ class Source(ABC):
         """Waits until the feed's rate limit has room for the symbol's daily bars. A local one has none."""
         return
 
-    def expect(self, symbol: str, interval: Interval) -> None:
-        """Those bars will soon be asked for, so a feed that takes batches may fetch them with others."""
+    def expect(self, symbol: str, interval: Interval, *, soon: bool) -> None:
+        """Whether those bars will `soon` be asked for. A feed that takes batches then fetches them early."""
         return
 
     def is_open(self, symbol: str, at: float) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from chartspeak.core.errors import NoPrices, UnknownSymbol
-from chartspeak.core.times import moment
+from chartspeak.core.times import DAY_S, moment
 from chartspeak.core.words import calendar_day
 from chartspeak.market.bars import Bars, joined
 from chartspeak.market.merging import shared_prices
@@ -20,6 +20,7 @@ PATIENCE_S = 4.0
 DOWN_RETRY_S, UNLIKE_RETRY_S = 60, 6 * 3_600
 _BARS_COMPARED = 60
 _AGREEMENT = 0.01
+_SAME_DIVIDEND_S = 5 * DAY_S
 
 
 @dataclass(eq=False)
@@ -115,7 +116,9 @@ def _lengthened(recent: Bars, found: _Earlier) -> Bars:
         return recent
     paid = None
     if earlier.dividends is not None and recent.dividends is not None:
-        paid = (*(each for each in earlier.dividends if each.time < first), *recent.dividends)
+        # The official feed's record of dividends may begin later than its prices.
+        known_from = recent.dividends[0].time - _SAME_DIVIDEND_S if recent.dividends else math.inf
+        paid = (*(each for each in earlier.dividends if each.time < known_from), *recent.dividends)
     return replace(
         joined(earlier, recent),
         dividends=paid,

@@ -74,9 +74,6 @@ class LayeredSource(Source):
         if await self._main.has(symbol):
             await self._main.keep_pace(symbol)
 
-    def expect(self, symbol: str, interval: Interval) -> None:
-        self._main.expect(symbol, interval)
-
     def is_open(self, symbol: str, at: float) -> bool:
         return self._leading.is_open(symbol, at)
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import NamedTuple, cast
 
-from cachetools import LRUCache, TTLCache
+from cachetools import LRUCache
 
 from chartspeak.core.errors import NoPrices, Refused, UnknownSymbol
 from chartspeak.core.interval import DAILY, Interval
@@ -20,7 +20,6 @@ PATIENCE_S = 2.0
 """How long an asker waits for fresh bars when there are saved ones."""
 FIRST_RETRY_S, LONGEST_RETRY_S = 5, 60
 CLOCK_SKEW_S = 300
-EXPECTED_S = 1_800
 THROTTLED_TRIES = 4
 
 _Key = tuple[str, Interval]
@@ -50,17 +49,14 @@ class Poller:
         self._ticks: LRUCache[str, Tick] = LRUCache(4_096)
         self._refreshes: SingleFlight[Held] = SingleFlight()
         self._outdated: LRUCache[str, float] = LRUCache(4_096)
-        self._expected: TTLCache[_Key, None, float] = TTLCache(16_384, EXPECTED_S, clock)
+        self._expected: dict[_Key, None] = {}
         self._batches: dict[_Key, asyncio.Task[dict[str, Held]]] = {}
         self._gathering = asyncio.Lock()
 
-    def expect(self, symbol: str, interval: Interval) -> None:
-        if self._takes_batches:
+    def expect(self, symbol: str, interval: Interval, *, soon: bool) -> None:
+        if soon and self._takes_batches:
             self._expected[symbol, interval] = None
-
-    def arrived(self, symbol: str, interval: Interval) -> None:
-        """It is no longer expected."""
-        if self._takes_batches:
+        else:
             self._expected.pop((symbol, interval), None)
 
     def trouble(self, symbol: str, interval: Interval) -> Trouble | None:

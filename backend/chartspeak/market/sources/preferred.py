@@ -73,9 +73,9 @@ class PreferredSource(Source):
         due = self._clock() >= self._retry_at
         return self._trouble, due, self._earlier.held(symbol), self._serving.data_version(symbol)
 
-    def expect(self, symbol: str, interval: Interval) -> None:
-        if not self._trouble or self._clock() >= self._retry_at:
-            self._official.expect(symbol, interval)
+    def expect(self, symbol: str, interval: Interval, *, soon: bool) -> None:
+        will_ask = not self._trouble or self._clock() >= self._retry_at
+        self._official.expect(symbol, interval, soon=soon and will_ask)
 
     async def fetch_afresh(self, symbol: str) -> None:
         await self._serving.fetch_afresh(symbol)

@@ -58,7 +58,7 @@ class RemoteSource(Source):
         try:
             held = await (self._poller.fresh if patient else self._poller.current)(symbol, supplied)
         finally:
-            self._poller.arrived(symbol, supplied)
+            self._poller.expect(symbol, supplied, soon=False)
         if not patient:
             self._asked_at[symbol] = self._clock()
         return await held.at(interval)
@@ -84,8 +84,8 @@ class RemoteSource(Source):
             await self._limiter.keep_pace()
         return (await self._poller.fetch_afresh(symbol)).bars
 
-    def expect(self, symbol: str, interval: Interval) -> None:
-        self._poller.expect(symbol, interval)
+    def expect(self, symbol: str, interval: Interval, *, soon: bool) -> None:
+        self._poller.expect(symbol, interval, soon=soon)
 
     def trouble(self, symbol: str, interval: Interval) -> Trouble | None:
         return self._poller.trouble(symbol, interval)
