@@ -48,7 +48,7 @@ async def get_stock_price(context: Context, symbol: Symbol | None = None) -> Quo
 
 @tool
 async def get_data_status(context: Context, symbol: Symbol | None = None) -> Quoted:
-    """Say where a symbol's prices come from, whether they are live, and how old the newest is."""
+    """Say which feed a symbol has, and how late it is."""
     quote = await context.market.quote(await context.symbol(symbol))
     text = status_text(quote, context.market.now)
     if context.workspace.replay:

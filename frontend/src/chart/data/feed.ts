@@ -27,8 +27,16 @@ export interface FeedPorts {
 }
 
 /** Changes exactly when the view should move to the span that the server names. */
-export function viewKey({ symbol, simulated, timeframe, interval, span, replay }: ShownChart): string {
-  return JSON.stringify([symbol, simulated, timeframe, interval, span, replay === null]);
+export function viewKey({
+  symbol,
+  simulated,
+  timeframe,
+  interval,
+  span,
+  replay,
+  extended,
+}: ShownChart): string {
+  return JSON.stringify([symbol, simulated, timeframe, interval, span, replay === null, extended]);
 }
 
 export class SeriesFeed {
