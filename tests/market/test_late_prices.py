@@ -18,7 +18,8 @@ DAYS = rows(at("2026-06-08 09:30"), DAY, [100, 104, 101])
 
 
 async def said(market):
-    return (await get_stock_price(SimpleNamespace(market=market.live), "AAPL")).text
+    context = SimpleNamespace(market=market.live, workspace=SimpleNamespace(replay=None))
+    return (await get_stock_price(context, "AAPL")).text
 
 
 @pytest.mark.parametrize(

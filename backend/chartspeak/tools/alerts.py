@@ -94,6 +94,7 @@ async def create_alert(
     or an `indicator` such as SMA 200; with both `indicator` and `price`, it watches the indicator.
 
     Leave out `direction` unless the user gave one. `trigger` "close" waits for a closed bar.
+    `extended` counts extended hours.
     """
     _refuse_in_a_replay(context)
     if symbol and list:

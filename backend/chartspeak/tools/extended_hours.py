@@ -12,9 +12,9 @@ from chartspeak.tools.survey import Failure, ask_each
 from chartspeak.workspace.commands import SetExtended
 
 
-@tool
+@tool(for_models=False)
 async def set_extended_hours(context: Context, on: bool) -> Answer:
-    """Show pre-market and after-hours bars."""
+    """Show or hide a US stock's pre-market and after-hours bars."""
     context.apply(SetExtended(on))
     text, symbol = f"Extended hours are {'on' if on else 'off'}.", context.chart.symbol
     with suppress(NoPrices):
