@@ -24,6 +24,10 @@ class Source(ABC):
     ) -> Bars:
         """Built from those of one of its `intervals`, and never empty."""
 
+    async def extended_bars(self, symbol: str, supplied: Interval, *, patient: bool = False) -> Bars:
+        """A US stock's intraday bars, with any that it has of extended hours."""
+        return await self.bars(symbol, supplied, supplied, patient=patient)
+
     @abstractmethod
     def data_version(self, symbol: str) -> Hashable:
         """A value that changes when the bars do, or when it is time to ask for them again."""
@@ -44,8 +48,8 @@ class Source(ABC):
         """Waits until the feed's rate limit has room for the symbol's daily bars. A local one has none."""
         return
 
-    def expect(self, symbol: str, interval: Interval) -> None:
-        """Those bars will soon be asked for, so a feed that takes batches may fetch them with others."""
+    def expect(self, symbol: str, interval: Interval, *, soon: bool) -> None:
+        """Whether those bars will `soon` be asked for. A feed that takes batches then fetches them early."""
         return
 
     def is_open(self, symbol: str, at: float) -> bool:

@@ -57,6 +57,11 @@ class LayeredSource(Source):
             joined = self._cache[key] = _Joined(await self._over(beneath, symbol, supplied), version)
         return await joined.at(interval)
 
+    async def extended_bars(self, symbol: str, supplied: Interval, *, patient: bool = False) -> Bars:
+        if await self._is_layered(symbol) and supplied not in await self._imported.intervals(symbol):
+            return await self._main.extended_bars(symbol, supplied, patient=patient)
+        return await self.bars(symbol, supplied, supplied, patient=patient)
+
     def data_version(self, symbol: str) -> Hashable:
         return self._imported.data_version(symbol), self._main_has_it and self._main.data_version(symbol)
 
@@ -68,9 +73,6 @@ class LayeredSource(Source):
     async def keep_pace(self, symbol: str) -> None:
         if await self._main.has(symbol):
             await self._main.keep_pace(symbol)
-
-    def expect(self, symbol: str, interval: Interval) -> None:
-        self._main.expect(symbol, interval)
 
     def is_open(self, symbol: str, at: float) -> bool:
         return self._leading.is_open(symbol, at)

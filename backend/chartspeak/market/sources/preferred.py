@@ -64,13 +64,18 @@ class PreferredSource(Source):
             return bars
         return replace(bars, warnings=(*bars.warnings, f"{trouble}, so these prices are Yahoo's."))
 
+    async def extended_bars(self, symbol: str, supplied: Interval, *, patient: bool = False) -> Bars:
+        with suppress(NoPrices, UnknownSymbol):
+            await self.bars(symbol, DAILY, DAILY, patient=patient)  # which settles the feed
+        return await self._serving.extended_bars(symbol, supplied, patient=patient)
+
     def data_version(self, symbol: str) -> Hashable:
         due = self._clock() >= self._retry_at
         return self._trouble, due, self._earlier.held(symbol), self._serving.data_version(symbol)
 
-    def expect(self, symbol: str, interval: Interval) -> None:
-        if not self._trouble or self._clock() >= self._retry_at:
-            self._official.expect(symbol, interval)
+    def expect(self, symbol: str, interval: Interval, *, soon: bool) -> None:
+        will_ask = not self._trouble or self._clock() >= self._retry_at
+        self._official.expect(symbol, interval, soon=soon and will_ask)
 
     async def fetch_afresh(self, symbol: str) -> None:
         await self._serving.fetch_afresh(symbol)

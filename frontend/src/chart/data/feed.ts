@@ -27,8 +27,16 @@ export interface FeedPorts {
 }
 
 /** Changes exactly when the view should move to the span that the server names. */
-export function viewKey({ symbol, simulated, timeframe, interval, span, replay }: ShownChart): string {
-  return JSON.stringify([symbol, simulated, timeframe, interval, span, replay === null]);
+export function viewKey({
+  symbol,
+  simulated,
+  timeframe,
+  interval,
+  span,
+  replay,
+  extended,
+}: ShownChart): string {
+  return JSON.stringify([symbol, simulated, timeframe, interval, span, replay === null, extended]);
 }
 
 export class SeriesFeed {
@@ -168,7 +176,7 @@ function failure(error: unknown): FeedState {
 }
 
 function requestFor(chart: ShownChart): SeriesRequest {
-  const { symbol, timeframe, interval, span, indicators, compare, scale } = chart;
+  const { symbol, timeframe, interval, span, indicators, compare, scale, extended } = chart;
   const drawings = chart.drawings.filter(({ id }) =>
     indicators.some(({ formula }) => new RegExp(`line\\("${id}[."]`).test(formula ?? "")),
   );
@@ -181,6 +189,7 @@ function requestFor(chart: ShownChart): SeriesRequest {
     compare,
     drawings,
     scale,
+    extended,
     replay: chart.replay ?? undefined,
   };
 }
