@@ -41,7 +41,8 @@ class Tab:
         return turn
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        """A menu's name goes on with what it shows: "Timeframe: 1Y"."""
+        return self.page.get_by_role("button", name=re.compile(f"^{re.escape(name)}(: .+)?$"))
 
     def choose(self, menu, item):
         self.button(menu).click()

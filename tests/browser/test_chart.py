@@ -245,3 +245,14 @@ def test_a_pane_keeps_its_height_through_a_reload(chart):
     dragged = chart.pane()["height"]
     assert dragged < usual - 100
     assert chart.open().pane()["height"] == pytest.approx(dragged, abs=2)
+
+
+def test_a_trendline_that_ends_in_the_future_is_the_same_line_on_hourly_bars(chart):
+    last = chart.series()["time"][-1]
+    days = {"start_time": seconds("2026-06-23T00:00Z"), "end_time": seconds("2026-07-15T00:00Z")}
+    chart.call("draw_trendline", start_price=190, end_price=205, **days)  # 15 sessions: a dollar each
+    chart.call("set_chart_interval", interval="1h", timeframe="1M")
+    chart.open().pan(-0.6)
+    chart.button("Select the next drawing").click()
+    (start, _), (end, _) = eventually(chart.handles)
+    assert chart.time_at(start + (end - start) / 3) == last + 13.5 * 3_600

@@ -257,3 +257,14 @@ def test_an_empty_conversation_offers_three_sentences_that_work_on_its_prices(pa
     assert "no answer" not in tab.say(scan).inner_text()
     expect(page.get_by_role("region", name="Scan results").get_by_role("row").nth(5)).to_be_visible()
     expect(tab.say(question).locator(".reply-text")).to_contain_text("worst fall")
+
+
+def test_a_double_click_on_a_chip_or_a_bell_acts_once(tab):
+    tab.page.locator("aside .chip").first.dblclick(delay=100)
+    expect(tab.turns).to_have_class(["turn answered"])
+    tab.say("support at 100")
+    tab.button("Select the next drawing").click()
+    tab.button("Alert when price crosses this line").dblclick(delay=300)
+    expect(tab.button("Remove the alert on this line")).to_be_visible()
+    tab.say("compare with MSFT")
+    assert (tab.turns.count(), len(tab.chart()["alerts"])) == (3, 1)

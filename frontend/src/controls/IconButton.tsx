@@ -1,7 +1,11 @@
 import type { ComponentProps } from "preact";
 import { Icon, type IconName } from "../Icon";
 
-interface Props extends Pick<ComponentProps<"button">, "onClick" | "disabled" | "aria-pressed" | "tabIndex"> {
+interface Props
+  extends Pick<
+    ComponentProps<"button">,
+    "onClick" | "disabled" | "aria-pressed" | "aria-hidden" | "tabIndex"
+  > {
   icon: IconName;
   label: string;
   shortcut?: string;

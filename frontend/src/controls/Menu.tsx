@@ -15,13 +15,15 @@ export interface MenuItem {
 
 interface Props {
   label: string;
+  /** The words on its face, if they are not the label. Voice control finds a button by what it shows. */
+  shows?: string;
   items: readonly MenuItem[];
   /** The face of the button that opens it. */
   children: ComponentChildren;
 }
 
 /** A drop-down. It is a popover, so no scrolling bar clips it. Escape, Tab or a click outside closes it. */
-export function Menu({ label, items, children }: Props) {
+export function Menu({ label, shows, items, children }: Props) {
   const id = useId();
   const list = useRef<HTMLDivElement>(null);
 
@@ -50,7 +52,7 @@ export function Menu({ label, items, children }: Props) {
       <button
         type="button"
         class="button"
-        aria-label={label}
+        aria-label={shows ? `${label}: ${shows}` : label}
         title={label}
         aria-haspopup="menu"
         popovertarget={id}

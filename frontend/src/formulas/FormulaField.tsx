@@ -54,7 +54,7 @@ export function FormulaField(props: Props) {
           id={id}
           rows={1}
           aria-autocomplete="list"
-          aria-controls={`${id}-offers`}
+          aria-controls={offers.length > 0 ? `${id}-offers` : undefined}
           aria-activedescendant={active < 0 ? undefined : `${id}-${active}`}
           aria-describedby={`${id}-says`}
           aria-invalid={!!checked?.problem}

@@ -79,6 +79,8 @@ export function IndicatorsDialog() {
                 label={`Add ${entry.title} with other settings`}
                 shortcut="Shift+Enter"
                 small
+                // A list box may hold only options. Shift+Enter does the same.
+                aria-hidden
                 tabIndex={-1}
                 onClick={() => add(entry, true)}
               />

@@ -32,7 +32,7 @@ export function ListBar({ shown: { lists, list_in_use: list, watchlist } }: { sh
   ];
   return (
     <div class="list-bar">
-      <Menu label="Choose a list" items={others}>
+      <Menu label="Choose a list" shows={listTitle(list)} items={others}>
         <span class="clipped">{listTitle(list)}</span> <Icon name="chevron" size={14} />
       </Menu>
       <span class="spacer muted number">{watchlist.length > 0 && counted(watchlist.length, "symbol")}</span>

@@ -64,8 +64,7 @@ export function ScanPanel({ screen }: { screen: Screen }) {
       <button
         type="button"
         class="scan-asked"
-        aria-label="Edit the scan"
-        title={formula ?? sort ?? ""}
+        title={`Edit the scan: ${formula ?? sort ?? ""}`}
         onClick={edit}
       >
         <code class="clipped">{formula ?? sort}</code>

@@ -34,9 +34,10 @@ export function TimeframeButtons() {
 
 export function TimeframeMenu() {
   const items = timeframes();
+  const shown = items.find(({ chosen }) => chosen)?.timeframe ?? "Dates";
   return (
-    <Menu label="Timeframe" items={items}>
-      {items.find(({ chosen }) => chosen)?.timeframe ?? "Dates"} <Icon name="chevron" size={14} />
+    <Menu label="Timeframe" shows={shown} items={items}>
+      {shown} <Icon name="chevron" size={14} />
     </Menu>
   );
 }

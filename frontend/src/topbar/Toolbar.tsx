@@ -26,7 +26,7 @@ export function Toolbar() {
       {cramped.value ? <IntervalMenu /> : <IntervalButtons />}
       {cramped.value && <TimeframeMenu />}
       <hr />
-      <Menu label="Chart style" items={styles}>
+      <Menu label="Chart style" shows={STYLES[style]} items={styles}>
         <Icon name={style} />
         <span class="wide-only">{STYLES[style]}</span>
       </Menu>
@@ -127,9 +127,10 @@ function IntervalMenu() {
     chosen: interval === marked,
     run: () => press("set_chart_interval", { interval }),
   }));
+  const shown = shownInterval.value ?? chart.value?.interval;
   return (
-    <Menu label="Interval" items={items}>
-      {shownInterval.value ?? chart.value?.interval} <Icon name="chevron" size={14} />
+    <Menu label="Interval" shows={shown} items={items}>
+      {shown} <Icon name="chevron" size={14} />
     </Menu>
   );
 }
