@@ -83,7 +83,9 @@ def test_a_live_update_for_an_earlier_minute_does_not_replace_a_later_one(chart)
     ("anchor", "drawn_on", "shown_on", "bar"),
     [
         ("2026-06-30T13:35Z", ("5m", "1D"), ("15m", "5D"), "2026-06-30T13:30Z"),
-        ("2026-05-13T00:00Z", ("1d", "3M"), ("1wk", "6M"), "2026-05-11T00:00Z"),
+        ("2026-06-24T19:30Z", ("5m", "5D"), ("1d", "1M"), "2026-06-24T00:00Z"),
+        ("2026-06-26T00:00Z", ("1d", "3M"), ("1h", "5D"), "2026-06-26T13:30Z"),
+        ("2026-05-28T00:00Z", ("1d", "3M"), ("1mo", "5Y"), "2026-05-01T00:00Z"),
     ],
 )
 def test_an_anchor_keeps_its_time_and_price_on_longer_bars(chart, anchor, drawn_on, shown_on, bar):
@@ -256,3 +258,5 @@ def test_a_trendline_that_ends_in_the_future_is_the_same_line_on_hourly_bars(cha
     chart.button("Select the next drawing").click()
     (start, _), (end, _) = eventually(chart.handles)
     assert chart.time_at(start + (end - start) / 3) == last + 13.5 * 3_600
+    now = [chart.call("get_value", formula='line("d1")', interval=each) for each in ("1d", "1h")]
+    assert [each["result"]["value"] for each in now] == pytest.approx([195, 195 + 6 / 7])

@@ -47,7 +47,7 @@ def test_buttons_do_what_sentences_do_and_a_refusal_is_shown(tab):
     tab.button("Chart style").click()
     page.keyboard.press("Tab")
     expect(page.get_by_role("menu")).to_have_count(0)
-    expect(tab.button("Indicators")).to_be_focused()
+    expect(tab.button("Layout and set-ups")).to_be_focused()
     tab.button("Compare").click()
     page.keyboard.type("ZZZZQ\n")
     expect(tab.dialog.get_by_role("alert")).to_contain_text("ZZZZQ")

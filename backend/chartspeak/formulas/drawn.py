@@ -8,7 +8,7 @@ import numpy as np
 from chartspeak.core.prices import Scale
 from chartspeak.formulas.evaluate import DrawnLines
 from chartspeak.market.bars import Bars, Values
-from chartspeak.market.timeline import line_price, line_prices, position
+from chartspeak.market.timeline import anchor_positions, line_prices
 from chartspeak.workspace.drawings import Channel, Drawing, Level, Ray, flat_price, line_name
 
 
@@ -28,11 +28,13 @@ def prices_along(drawing: Drawing, part: str, bars: Bars, positions: Values, sca
         return np.full(len(positions), flat_price(drawing, part))
     base = line_prices(drawing.points[:2], bars, positions, scale)
     if isinstance(drawing, Ray):
-        return np.where(positions + 1 > position(bars, drawing.points[0].time), base, np.nan)
+        return np.where(positions + 1 > anchor_positions(bars, drawing.points)[0], base, np.nan)
     if not isinstance(drawing, Channel):
         return base
     through = drawing.points[2]
-    beside = line_price(drawing.points[:2], bars, through.time, scale)
+    (beside,) = line_prices(
+        drawing.points[:2], bars, np.array(anchor_positions(bars, drawing.points)[2:]), scale
+    )
     in_proportion = scale == "log" and min(point.price for point in drawing.points) > 0
     parallel = base * (through.price / beside) if in_proportion else base + (through.price - beside)
     edge: Values = (np.maximum if part == "upper" else np.minimum)(base, parallel)

@@ -1,6 +1,7 @@
 """Where a time falls among bars, and which bars a timeframe shows."""
 
 import calendar
+import math
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -69,11 +70,33 @@ def position(bars: Bars, time: float) -> float:
     return after - 1 + float(time - times[after - 1]) / float(times[after] - times[after - 1])
 
 
+def anchor_position(bars: Bars, time: int) -> float:
+    """The bar that holds a drawing's point, which may have been taken from bars of another length.
+
+    A daily bar's point is at midnight UTC, and among shorter bars stands on the first of its day.
+    """
+    at = position(bars, time)
+    if at.is_integer() or not 0 <= at < len(bars) + AHEAD_BARS - 1:
+        return at
+    is_a_date = time % DAY_S == 0
+    if bars.interval.intraday and is_a_date:
+        return math.ceil(position(bars, midnight(moment(time).date(), bars)))
+    if not bars.interval.intraday and not is_a_date:
+        at = position(bars, midnight(moment(time, bars.timezone).date(), bars))
+    return math.floor(at)
+
+
+def anchor_positions(bars: Bars, points: Sequence[Point]) -> list[float]:
+    """A line whose two ends are in one bar keeps their places within it, or it would have no slope."""
+    held = [anchor_position(bars, point.time) for point in points]
+    return held if held[0] != held[1] else [position(bars, point.time) for point in points]
+
+
 def line_prices(points: Sequence[Point], bars: Bars, positions: Values, scale: Scale) -> Values:
     """Where the straight line drawn through two points stands at each bar position."""
     start, end = points
-    origin = position(bars, start.time)
-    along = (positions - origin) / (position(bars, end.time) - origin)
+    origin, far = anchor_positions(bars, points)
+    along = (positions - origin) / (far - origin)
     if scale == "log" and min(start.price, end.price) > 0:
         prices: Values = start.price * (end.price / start.price) ** along
         return prices

@@ -16,7 +16,7 @@ from chartspeak.core.validation import ANY_CASE_LOWER, omitted_when_none
 from chartspeak.core.words import calendar_day, counted, money, percent, sentences
 from chartspeak.formulas.drawn import price_now
 from chartspeak.market.bars import Bars
-from chartspeak.market.timeline import bar_moment, bar_s, line_price, line_prices, position
+from chartspeak.market.timeline import anchor_position, bar_moment, bar_s, line_price, line_prices
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.below_zero import require_traded
 from chartspeak.tools.context import Context
@@ -136,7 +136,7 @@ async def ruler_text(context: Context, ruler: Ruler, bars: Bars, *, dated: bool 
 
 def _measures(ruler: Ruler, bars: Bars, decimals: int) -> dict[str, float | None]:
     start, end = ruler.points
-    first, last = (int(np.floor(position(bars, point.time))) for point in ruler.points)
+    first, last = (int(np.floor(anchor_position(bars, point.time))) for point in ruler.points)
     return {
         "change": round(end.price - start.price, decimals + 6),
         "change_percent": (end.price / start.price - 1) * 100 if start.price > 0 else None,

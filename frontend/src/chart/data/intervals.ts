@@ -1,8 +1,8 @@
 /** Which of the chart's candles a time belongs to, when it was taken from bars of another length. */
 
-import type { Span } from "../../wire";
+import type { Point, Span } from "../../wire";
 import { type Clock, isIntraday } from "./clock";
-import { barAt } from "./timeline";
+import { barAt, positionOf, type Timeline, timeAt } from "./timeline";
 
 const DAY_S = 86_400;
 const UNIT_S: Record<string, number> = { s: 1, m: 60, h: 3_600, d: DAY_S, wk: 7 * DAY_S, mo: 30 * DAY_S };
@@ -48,6 +48,24 @@ export function candleTime(candles: Candles, time: number): number {
   if (times[barAt(times, time)] === time) return time;
   const row = rowHolding(candles, time, time % DAY_S === 0 ? "1d" : "1s");
   return row === null ? time : (times[row] as number);
+}
+
+/** The bar, held or still to come, that a sloping line's point stands on. The server has the same rule. */
+export function anchorPosition({ series, clock }: { series: Timeline; clock: Clock }, time: number): number {
+  const at = positionOf(series, time);
+  if (Number.isInteger(at) || at < 0 || at >= series.time.length + series.ahead.length - 1) return at;
+  const isDate = time % DAY_S === 0;
+  const onAxis = positionOf(series, clock.onAxis(time, isDate ? "1d" : "1s"));
+  return clock.intraday && isDate ? Math.ceil(onAxis) : Math.floor(onAxis);
+}
+
+/** A line whose two ends are in one bar keeps their places within it, or it would have no slope. */
+export function anchored(points: readonly Point[], scene: { series: Timeline; clock: Clock }): Point[] {
+  const held = points.map((point) => ({
+    ...point,
+    time: timeAt(scene.series, anchorPosition(scene, point.time)),
+  }));
+  return held[0]?.time === held[1]?.time ? [...points] : held;
 }
 
 function barEnd(time: number, interval: string): number {

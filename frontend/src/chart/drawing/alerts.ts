@@ -5,7 +5,7 @@ import type { AlertRow, ShownAlert, ShownChart } from "../../wire";
 import { across, clipped, type Figure, type Projection, type XY } from "../canvas/figure";
 import type { Scene } from "../canvas/scene";
 import { PRICE_PANE, type Study } from "../canvas/studies";
-import { candleTime } from "../data/intervals";
+import { anchored, candleTime } from "../data/intervals";
 import { fullText } from "../data/prices";
 import { type Drawing, KINDS } from "./kinds";
 import { extension, pixels, type Segment } from "./look";
@@ -74,7 +74,7 @@ function watchedLines(
   projection: Projection,
 ): Segment[] {
   if (drawing.type !== "zone" && drawing.type !== "channel")
-    return [pixels(drawing.points, projection) as Segment];
+    return [pixels(anchored(drawing.points, scene), projection) as Segment];
   const [upper, lower] = edgesOf(drawing, scene, projection);
   const edge = part ?? (direction && (direction === "above" ? "lower" : "upper"));
   return edge ? [edge === "upper" ? upper : lower] : [upper, lower];

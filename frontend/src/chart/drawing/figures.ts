@@ -5,7 +5,7 @@ import type { Evidence, Fibonacci, Level, Plan, Point, Trendline } from "../../w
 import { across, box, type Caption, type Dot, type Figure, type XY } from "../canvas/figure";
 import { faded, type Token } from "../canvas/palette";
 import { isIntraday } from "../data/clock";
-import { candleTime } from "../data/intervals";
+import { anchored, candleTime } from "../data/intervals";
 import { fullText, roundedText } from "../data/prices";
 import { barAt } from "../data/timeline";
 import { type Drawing, KINDS } from "./kinds";
@@ -93,7 +93,7 @@ function level(drawing: Level, look: Look): Figure {
 function trendline(drawing: Trendline, look: Look): Figure {
   const { scene, projection, active } = look;
   const color = scene.palette.blue;
-  const [start, end] = pixels(drawing.points, projection) as [XY, XY];
+  const [start, end] = pixels(anchored(drawing.points, scene), projection) as [XY, XY];
   const [from, to] = extension([start, end], projection);
   const text = [drawing.label, look.explained && drawing.evidence && recordOf(drawing.evidence)]
     .filter(Boolean)

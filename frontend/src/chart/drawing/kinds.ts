@@ -18,7 +18,7 @@ interface Kind {
   apart?: (keyof Point)[];
   /** Its lines that an alert or a formula can read. An only line has no name. */
   lines?: string[];
-  /** It runs where the server reads it, between bars too, or its alerts would fire off the line. */
+  /** It must run where the server reads it, or its alerts would fire off the line. */
   sloped?: boolean;
   /** It is drawn by `draw_shape`. */
   shape?: boolean;

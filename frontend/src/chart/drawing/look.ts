@@ -21,7 +21,7 @@ export interface Look {
 
 export type Segment = [from: XY, to: XY];
 
-/** Not for a sloping line's ends: it must run where the server reads it, or its alerts would fire off the line. */
+/** A sloping line's points are `anchored` instead: it must run exactly where the server reads it. */
 export function onCandles(points: readonly Point[], scene: Scene): Point[] {
   return points.map((point) => ({ ...point, time: candleTime(scene, point.time) }));
 }

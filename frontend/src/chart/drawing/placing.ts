@@ -3,7 +3,7 @@
 import type { Point } from "../../wire";
 import type { Grip, Projection, XY } from "../canvas/figure";
 import type { Scene } from "../canvas/scene";
-import { candleTime } from "../data/intervals";
+import { anchored, candleTime } from "../data/intervals";
 import { rounded } from "../data/prices";
 import { nearestRow, timeAt } from "../data/timeline";
 import { type Drawing, KINDS } from "./kinds";
@@ -63,8 +63,9 @@ export function dragged(placing: Placing, drawing: Drawing, grip: Grip, from: XY
     return { ...drawing, points, shares: null, risk_amount: null };
   }
   const bars = Math.round(dx / projection.spacing);
+  const sloped = KINDS[drawing.type].sloped ? anchored(drawing.points, scene) : [];
   const points = mapped(drawing.points, (point, index) => {
-    const x = projection.x(KINDS[drawing.type].sloped ? point.time : candleTime(scene, point.time));
+    const x = projection.x(sloped[index]?.time ?? candleTime(scene, point.time));
     if ("full_width" in drawing && drawing.full_width)
       return grip === "whole" || grip === index ? { ...point, price: lifted(point.price) } : point;
     if (grip !== "whole")

@@ -5,7 +5,7 @@ import type { Channel, Ray, Ruler, TextMark, Vertical, Zone } from "../../wire";
 import { box, type Caption, type Figure, type Projection, type Stroke, type XY } from "../canvas/figure";
 import { faded } from "../canvas/palette";
 import type { Scene } from "../canvas/scene";
-import { positionOf } from "../data/timeline";
+import { anchored, anchorPosition } from "../data/intervals";
 import {
   CAPTION_LIFT,
   captionAlong,
@@ -36,7 +36,7 @@ export function edgesOf(drawing: Zone | Channel, scene: Scene, projection: Proje
     ];
     return [edge(Math.min(one.y, other.y)), edge(Math.max(one.y, other.y))];
   }
-  const [first, second, through] = pixels(drawing.points, projection) as [XY, XY, XY];
+  const [first, second, through] = pixels(anchored(drawing.points, scene), projection) as [XY, XY, XY];
   const base = [first, second].toSorted((a, b) => a.x - b.x) as Segment;
   const slope = (second.y - first.y) / (second.x - first.x || 1);
   const gap = through.y - (first.y + slope * (through.x - first.x));
@@ -69,7 +69,7 @@ export function zone(drawing: Zone, look: Look): Figure {
 export function ray(drawing: Ray, look: Look): Figure {
   const { scene, projection, active } = look;
   const color = scene.palette.teal;
-  const ends = pixels(drawing.points, projection) as Segment;
+  const ends = pixels(anchored(drawing.points, scene), projection) as Segment;
   const [start, end] = drawing.points;
   const isLevel = start.price === end.price;
   return {
@@ -91,7 +91,7 @@ export function channel(drawing: Channel, look: Look): Figure {
     ]),
     zones: [{ corners: [...upper, ...lower.toReversed()], color: faded(color, 0.09) }],
     captions: captionAlong(upper, drawing.label, color, projection),
-    dots: active ? handles(pixels(drawing.points, projection), color) : [],
+    dots: active ? handles(pixels(anchored(drawing.points, scene), projection), color) : [],
     tags: active ? pointTags(drawing.points, color, look) : [],
   };
 }
@@ -158,9 +158,7 @@ export function ruler(drawing: Ruler, look: Look): Figure {
 export function rulerText({ points }: Ruler, scene: Scene): string {
   const [start, end] = points;
   const { series } = scene;
-  const [first = 0, last = 0] = onCandles(points, scene).map(({ time }) =>
-    Math.floor(positionOf(series, time)),
-  );
+  const [first = 0, last = 0] = points.map(({ time }) => Math.floor(anchorPosition(scene, time)));
   const share = start.price > 0 ? ` (${percent((end.price / start.price - 1) * 100)})` : "";
   const change = signed(end.price - start.price, series.quote.decimals);
   return `${change}${share} · ${counted(Math.abs(last - first), "bar")} · ${duration(Math.abs(end.time - start.time))}`;

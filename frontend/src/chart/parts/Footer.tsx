@@ -37,7 +37,7 @@ export function Footer({ chart, scale, children }: Props) {
       <button
         type="button"
         class="button"
-        aria-label="Logarithmic scale"
+        aria-label="Log scale"
         aria-pressed={log}
         onClick={() => chart.call("set_chart_scale", { scale: log ? "linear" : "log" })}
       >
