@@ -13,7 +13,7 @@ from typing import Any
 
 import httpx
 import numpy as np
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from tests.browser.price_files import price_file, weekdays
 from tests.harness import Server, answered, launch_chromium
@@ -22,12 +22,14 @@ IN_PAGE = Path(__file__).with_suffix(".js")
 LIBRARY = Path(__file__).parents[1] / (
     "frontend/node_modules/lightweight-charts/dist/lightweight-charts.standalone.production.js"
 )
+VIEWPORT: ViewportSize = {"width": 1440, "height": 900}
 SYMBOLS = ("MSFT", "AAPL")
 INDICATORS = ("EMA", "RSI", "MACD")
 WARM_UP, ROUNDS = 6, 30
 PAN_ROUNDS, PAN_MS = 5, 1_500
 
 MOST_TIMES_BARE = 3
+MOST_TIMES_ONE_CHART = 2
 LEAST_FRAME_RATE = 0.8
 MOST_SCRIPT_KB = 150
 
@@ -43,12 +45,21 @@ class Session:
     def series(self, **changes: object) -> dict[str, Any]:
         return answered(self.server.http.post("/api/series", json=self.chart | changes))
 
-    def open(self, all_series: list[dict[str, Any]]) -> tuple[Page, Page]:
-        """The product's page, and the bare library showing the same series at the same size."""
-        product, bare = (self.browser.new_page(viewport={"width": 1440, "height": 900}) for _ in range(2))
+    def add_indicators(self) -> None:
+        self.call("set_chart_timeframe", timeframe="5Y")
+        for indicator in INDICATORS:
+            self.call("add_chart_indicator", indicator=indicator)
+
+    def open_product(self) -> Page:
+        product = self.browser.new_page(viewport=VIEWPORT)
         product.add_init_script(path=IN_PAGE)
         product.goto(f"{self.server.url}/?session={self.name}")
         product.wait_for_selector(".legend-row")
+        return product
+
+    def open(self, all_series: list[dict[str, Any]]) -> tuple[Page, Page]:
+        """The product's page, and the bare library showing the same series at the same size."""
+        product, bare = self.open_product(), self.browser.new_page(viewport=VIEWPORT)
         for script in (LIBRARY, IN_PAGE):
             bare.add_script_tag(path=script)
         size = product.locator(".chart-canvas").bounding_box()
@@ -58,9 +69,7 @@ class Session:
 
 def enter_to_painted(session: Session) -> tuple[float, float]:
     """Median milliseconds for the product and the bare library, each from a real press of Enter."""
-    session.call("set_chart_timeframe", timeframe="5Y")
-    for indicator in INDICATORS:
-        session.call("add_chart_indicator", indicator=indicator)
+    session.add_indicators()
     all_series = [session.series(symbol=symbol) for symbol in SYMBOLS]
     assert [len(series["time"]) for series in all_series] == [1_000, 1_000]
     product, bare = session.open(all_series)
@@ -74,6 +83,26 @@ def enter_to_painted(session: Session) -> tuple[float, float]:
     product.close()
     bare.close()
     return statistics.median(product_ms[WARM_UP:]), statistics.median(bare_ms[WARM_UP:])
+
+
+def with_four_charts(browser: Browser, server: Server) -> list[float]:
+    """Median milliseconds with one chart, four, and four that are linked and so all change."""
+    pages = []
+    for name, charts, linked in (("one", 1, False), ("four", 4, False), ("linked", 4, True)):
+        session = Session(browser, server, name)
+        session.add_indicators()
+        session.call("set_layout", charts=charts, linked=linked)
+        pages.append(session.open_product())
+    times_ms = []
+    for turn in range(WARM_UP + ROUNDS):
+        for page in pages:
+            page.fill("#command-line", f"show {SYMBOLS[turn % 2]}")
+            times_ms.append(_time_enter(page, "bench.timeEnter()"))
+    shown = [page.locator(".legend-title", has_text=SYMBOLS[turn % 2]).count() for page in pages]
+    assert shown == [1, 4, 4]
+    for page in pages:
+        page.close()
+    return list(np.median(np.reshape(times_ms, (-1, len(pages)))[WARM_UP:], axis=0))
 
 
 def _time_enter(page: Page, arm: str) -> float:
@@ -135,6 +164,7 @@ def main() -> int:
         with Server(Path(scratch, "home"), "--data", str(folder)) as server:
             browser = launch_chromium(playwright)
             ours_ms, bare_ms = enter_to_painted(Session(browser, server, "enter"))
+            one_ms, *four_ms = with_four_charts(browser, server)
             pans = {span: panning(Session(browser, server, span), span) for span in ("1Y", "MAX")}
             size_kb = script_kb(server.http)
 
@@ -147,6 +177,9 @@ def main() -> int:
             ours_ms <= MOST_TIMES_BARE * bare_ms,
         )
     ]
+    for name, ours in zip(("Four charts, ms", "Four linked charts, ms"), four_ms, strict=True):
+        target = f"at most {MOST_TIMES_ONE_CHART} times one chart"
+        rows.append((name, ours, one_ms, target, ours <= MOST_TIMES_ONE_CHART * one_ms))
     for span, (ours, bare) in pans.items():
         rows.append(
             (
@@ -157,7 +190,7 @@ def main() -> int:
                 ours >= LEAST_FRAME_RATE * bare,
             )
         )
-    print(f"{'':24}{'page':>8}{'library':>9}{'ratio':>7}  target")
+    print(f"{'':24}{'page':>8}{'baseline':>9}{'ratio':>7}  target")
     for name, ours, bare, target, met in rows:
         print(f"{name:24}{ours:8.1f}{bare:9.1f}{ours / bare:7.2f}  {target}{'' if met else '  MISSED'}")
     small = size_kb < MOST_SCRIPT_KB
