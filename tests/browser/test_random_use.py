@@ -7,6 +7,7 @@ import os
 import random
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chart_probe import Chart
@@ -151,6 +152,7 @@ class User:
         return [(seen, held) for seen, held in pairs if seen != held]
 
 
+@pytest.mark.timeout(180 + 5 * STEPS)
 def test_buttons_legends_and_state_agree_after_every_step(page, demo_server):
     errors, done = [], []
     page.on("pageerror", lambda error: errors.append(error.stack))

@@ -22,7 +22,6 @@ const UNDRAWN = [
   "watchlist",
   "list_in_use",
   "lists",
-  "notes_version",
   "announcements",
   "notes_version",
 ];

@@ -59,6 +59,8 @@ export class Surface {
   private readonly panes: Pane[] = [];
   private paints = 0;
   private echoing = false;
+  /** Where the user's own crosshair is, and whether it has been taken off the canvas for now. */
+  private pointer: { x: number; y: number; pane: number; lifted: boolean } | null = null;
 
   constructor(
     private readonly host: HTMLElement,
@@ -69,7 +71,9 @@ export class Surface {
       if (sourceEvent) this.echoing = false;
       ports.pointed(logical ?? null);
       const price = point && paneIndex === 0 ? this.projection()?.price(point.y) : null;
-      if (!this.echoing) ports.aimed(logical ?? null, price ?? null);
+      if (this.echoing) return;
+      this.pointer = point ? { ...point, pane: paneIndex ?? 0, lifted: false } : null;
+      ports.aimed(logical ?? null, price ?? null);
     });
   }
 
@@ -88,6 +92,7 @@ export class Surface {
     ) {
       const level = (price ?? (scene.series.close[row] as number)) * scene.factor;
       this.echoing = true;
+      this.pointer = null;
       this.chart.setCrosshairPosition(level, scene.series.time[row] as number, anchor);
       this.ports.pointed(row);
     } else if (this.echoing) {
@@ -101,6 +106,7 @@ export class Surface {
   show(scene: Scene, liveFrom = 0): void {
     const before = this.scene;
     const plans = panesOf(scene);
+    if (!before || liveFrom === 0 || before.series.newer || !sameBases(before, scene)) this.liftCrosshair();
     if (before?.palette !== scene.palette) this.chart.applyOptions(themed(scene.palette));
     if (before?.clock !== scene.clock) this.changeClock(scene);
     this.scene = scene;
@@ -206,7 +212,30 @@ export class Surface {
   }
 
   remove(): void {
+    this.pointer = null;
     this.chart.remove();
+  }
+
+  /** With a crosshair up, the library looks for what is under it halfway through renumbering bars, and throws. */
+  private liftCrosshair(): void {
+    if (this.pointer) this.pointer.lifted = true;
+    if (this.pointer || this.echoing) this.chart.clearCrosshairPosition();
+  }
+
+  private restoreCrosshair(): void {
+    const { pointer, scene } = this;
+    if (!pointer?.lifted || !scene) return;
+    pointer.lifted = false;
+    const [anchor, projection] = [this.panes[pointer.pane]?.anchor, this.projection(pointer.pane)];
+    const row = anchor && projection ? nearestRow(scene.series.time, projection.position(pointer.x)) : null;
+    if (anchor && row !== null)
+      this.chart.setCrosshairPosition(
+        anchor.coordinateToPrice(pointer.y) as number,
+        scene.series.time[row] as number,
+        anchor,
+      );
+    this.ports.pointed(row);
+    this.ports.aimed(row, pointer.pane === 0 ? (projection?.price(pointer.y) ?? null) : null);
   }
 
   private roomAhead(barsShown: number): number {
@@ -268,6 +297,7 @@ export class Surface {
         if (index > 0) return;
         this.paints += 1;
         this.ports.painted();
+        if (this.pointer?.lifted) queueMicrotask(() => this.restoreCrosshair());
       },
     });
     this.panes.push({ id, plotted: new Map(), anchor: null, layer });
