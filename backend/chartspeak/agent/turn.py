@@ -49,8 +49,8 @@ class Turn:
         self.context, context.in_a_turn = context, True
         self.calls: list[ToolCall] = []
         self.staged_calls: list[ToolCall] = []
-        self._symbol = context.chart.symbol
-        """The one that a model believes is shown."""
+        self._shown = _shown(context)
+        """What a model believes that its calls act on."""
         self.request_id, self.place, self._toolbox, self._quota = request_id, place, toolbox, quota
         self._session = context.session
         self._deadline = asyncio.timeout(TURN_S)
@@ -120,12 +120,12 @@ class Turn:
         await self._session.stored.refresh()  # The mouse may have changed the chart meanwhile.
         self._check()
         self.context.discard()
-        shown = self.context.chart.symbol
-        if shown != self._symbol and name not in SAFE_ON_ANY_SYMBOL:
-            error = f"Not run: the user has switched from {self._symbol} to {shown}. Get the chart's state."
+        shown = _shown(self.context)
+        if shown != self._shown and name not in SAFE_ON_ANY_SYMBOL:
+            error = f"Not run: the user has switched from {self._shown} to {shown}. Get the chart's state."
             call = ToolCall(name=name, ok=False, error=error)
         elif (call := await self._toolbox.call(self.context, name, arguments)).ok:
-            self._symbol = self.context.chart.symbol
+            self._shown = _shown(self.context)
         self.calls.append(call)
         return call
 
@@ -184,3 +184,8 @@ class Turn:
                 self._check()
             except (Halted, StoreAway):
                 self._deadline.reschedule(0)
+
+
+def _shown(context: Context) -> str:
+    chart = context.chart
+    return f"{chart.symbol} on chart {chart.number}" if chart.others else chart.symbol
