@@ -83,7 +83,9 @@ def test_a_live_update_for_an_earlier_minute_does_not_replace_a_later_one(chart)
     ("anchor", "drawn_on", "shown_on", "bar"),
     [
         ("2026-06-30T13:35Z", ("5m", "1D"), ("15m", "5D"), "2026-06-30T13:30Z"),
-        ("2026-05-13T00:00Z", ("1d", "3M"), ("1wk", "6M"), "2026-05-11T00:00Z"),
+        ("2026-06-24T19:30Z", ("5m", "5D"), ("1d", "1M"), "2026-06-24T00:00Z"),
+        ("2026-06-26T00:00Z", ("1d", "3M"), ("1h", "5D"), "2026-06-26T13:30Z"),
+        ("2026-05-28T00:00Z", ("1d", "3M"), ("1mo", "5Y"), "2026-05-01T00:00Z"),
     ],
 )
 def test_an_anchor_keeps_its_time_and_price_on_longer_bars(chart, anchor, drawn_on, shown_on, bar):
@@ -245,3 +247,16 @@ def test_a_pane_keeps_its_height_through_a_reload(chart):
     dragged = chart.pane()["height"]
     assert dragged < usual - 100
     assert chart.open().pane()["height"] == pytest.approx(dragged, abs=2)
+
+
+def test_a_trendline_that_ends_in_the_future_is_the_same_line_on_hourly_bars(chart):
+    last = chart.series()["time"][-1]
+    days = {"start_time": seconds("2026-06-23T00:00Z"), "end_time": seconds("2026-07-15T00:00Z")}
+    chart.call("draw_trendline", start_price=190, end_price=205, **days)  # 15 sessions: a dollar each
+    chart.call("set_chart_interval", interval="1h", timeframe="1M")
+    chart.open().pan(-0.6)
+    chart.button("Select the next drawing").click()
+    (start, _), (end, _) = eventually(chart.handles)
+    assert chart.time_at(start + (end - start) / 3) == last + 13.5 * 3_600
+    now = [chart.call("get_value", formula='line("d1")', interval=each) for each in ("1d", "1h")]
+    assert [each["result"]["value"] for each in now] == pytest.approx([195, 195 + 6 / 7])
