@@ -192,6 +192,7 @@ async def conversation(chartspeak, said):
         ("support at 25 and resistance at 3100 » bin the support one", "remove_drawing", {"id": "d1"}),
         ("alert me at 3400 » set another one at 23", "create_alert", {"price": 23}),
         ("support at 300 » plot close - 300", "plot_formula", {"formula": "close - 300"}),
+        ("watch Tesla » take Nvidia off it", "watch_symbol", {"symbol": "NVDA", "on": False}),
         ("add RSI » go back", "undo", {}),
         ("did any alerts fire?", "list_alerts", {"status": "fired"}),
         ("daily candles 6 months", "set_chart_interval", {"interval": "1d", "timeframe": "6M"}),

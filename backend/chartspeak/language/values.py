@@ -107,6 +107,8 @@ class Dates:
     length: Duration | None = None
     counted: Literal["past", "this", "last", "ago"] | None = None
     open_end: Literal["since", "after", "before", "until"] | None = None
+    weekday: int | None = None
+    """From Monday, 0. It is the latest such day, or if `counted` is last, the latest before the last bar."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from chartspeak.language.values import (
     Duration,
     Group,
     Indicators,
+    It,
     Lines,
     Link,
     Piece,
@@ -39,6 +40,7 @@ def is_plain(pieces: tuple[Piece, ...], sentence: Sentence) -> bool:
         not _ASKING.isdisjoint(words)
         or "find" in acts
         or ("minus" in words and Indicators in kinds and not set(acts) & set(TAKING_AWAY))
+        or ("off" in words and It in kinds and Mention in kinds)  # "Take Nvidia off it."
         or ("plus" in words and "atr" in words)
         or ("target" in words and Amount in kinds)  # Of the plan, and not the company.
         or any(getattr(each.thing, "which", None) in ("highest", "lowest") for each in changes)

@@ -23,6 +23,9 @@ def between(dates: Dates, draft: Draft, symbol: str | None = None) -> tuple[date
         if dates.start and (dates.start.year or (dates.end and dates.end.year))
         else draft.latest(symbol).today
     )
+    if dates.weekday is not None:
+        latest = today - _DAY * (dates.counted == "last")
+        return (latest - _DAY * ((latest.weekday() - dates.weekday) % 7),) * 2
     if count := trading_days(dates):
         days = draft.latest(symbol).days
         if len(days) > count > 0:

@@ -44,6 +44,11 @@ def run(request: Request, draft: Draft) -> None:
             replay.plan(said, draft)
         case "trade":
             trades.plan(said, draft)
+        case "watch_symbol" if said.pop("last_list", False):
+            if not (calls := draft.just_did("watch_symbol")):
+                raise decline()
+            named = {name: value for name, value in calls[-1].arguments.items() if name == "list"}
+            symbols.watch(said | named, draft)
         case "watch_symbol" if said.keys() <= {
             "symbols",
             "list",
