@@ -1,10 +1,15 @@
 """Which feed serves which symbol, with all three on loopback."""
 
+import asyncio
+
 import pytest
 
 from chartspeak.cli.doctor import examine
 from chartspeak.core.errors import Refused
+from chartspeak.core.interval import DAILY
+from chartspeak.market.many import bars_of_each
 from chartspeak.market.market import choose_source
+from chartspeak.market.sources.saved import Saved
 from chartspeak.settings import Settings
 from tests.fake_feeds import KEY_ID
 from tests.market.stage import at, day, have_fired, rows, table_of, until
@@ -113,3 +118,14 @@ async def test_a_wrong_key_is_named_by_the_chart_and_by_doctor(start, monkeypatc
         (True, "Yahoo"),
     ]
     assert "The newest is from" in coins.text
+
+
+async def test_a_scan_on_yahoo_resumes_after_a_429(yahoo, start, sqlite, clock):
+    market, symbols, done = (await start("yahoo")).live.for_many(), ["AAPL", "TCEHY", "^GSPC"], []
+    yahoo.status = 429
+    scan = asyncio.create_task(bars_of_each(market, symbols, DAILY, lambda: done.append(1)))
+    await until(Saved(sqlite, "yahoo").paused_until)
+    assert not done
+    yahoo.status, clock.now = 200, clock.now + 31
+    found, problems = await scan
+    assert ([bars.symbol for bars in found], problems, len(done)) == (symbols, {}, 3)
