@@ -22,7 +22,7 @@ COPY --from=build /opt/chartspeak /opt/chartspeak
 ENV PATH=/opt/chartspeak/bin:$PATH \
     CHARTSPEAK_HOST=0.0.0.0 \
     CHARTSPEAK_HOME=/data \
-    CHARTSPEAK_DATA=yahoo
+    CHARTSPEAK_DATA=live
 USER chartspeak
 WORKDIR /data
 EXPOSE 8000

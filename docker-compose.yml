@@ -6,7 +6,7 @@ services:
         required: false
     environment:
       REDIS_URL: redis://redis:6379
-      CHARTSPEAK_DATA: yahoo
+      CHARTSPEAK_DATA: live
       CHARTSPEAK_HOST: 0.0.0.0
       CHARTSPEAK_PORT: "8000"
       CHARTSPEAK_HOME: /data

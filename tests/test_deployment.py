@@ -26,15 +26,15 @@ def settings_from(monkeypatch):
     return read
 
 
-def test_compose_uses_redis_and_yahoo_and_is_published_on_loopback(settings_from):
+def test_compose_uses_redis_and_real_prices_and_is_published_on_loopback(settings_from):
     settings = settings_from(COMPOSE["environment"])
-    assert (settings.data, settings.redis_url is not None) == ("yahoo", True)
+    assert (settings.data, settings.redis_url is not None) == ("live", True)
     assert COMPOSE["ports"] == [f"127.0.0.1:8000:{settings.port}"]
 
 
 def test_fly_needs_redis_and_a_token_and_lets_turns_finish(settings_from):
     settings = settings_from(FLY["env"])
-    assert (settings.data, settings.require_redis, settings.allow_remote) == ("yahoo", True, False)
+    assert (settings.data, settings.require_redis, settings.allow_remote) == ("live", True, False)
     assert (settings.host, settings.port) == ("0.0.0.0", FLY["http_service"]["internal_port"])
     assert FLY["kill_timeout"] > 2 * FINISH_TURNS_S
 

@@ -106,6 +106,7 @@ def price_when_set(newest: Bars, own: Bars, now: float) -> PriceWhenSet:
         close=newest.close[-1],
         unclosed_from=own.time[-1] + (closed_rows(own, now + SETTLE_S) == len(own)),
         clock=int(now),
+        coin_feed=newest.source if newest.instrument.kind == "coin" else None,
         close_before=newest.close[-2] if len(newest) > 1 else None,
     )
 

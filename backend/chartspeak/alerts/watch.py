@@ -10,10 +10,12 @@ from chartspeak.alerts.hits import Hit, first_new_row, has_moved, is_past_expiry
 from chartspeak.alerts.ledger import Firing
 from chartspeak.alerts.rule import Rule
 from chartspeak.alerts.touches import touches
+from chartspeak.core.instrument import FeedName
 from chartspeak.core.times import moment
 from chartspeak.formulas.evaluate import Evaluation
 from chartspeak.formulas.functions import ELSEWHERE
 from chartspeak.formulas.parse import ranks_in_a_list
+from chartspeak.formulas.rescale import depends_on_volume_unit
 from chartspeak.formulas.tree import Apply, walk
 from chartspeak.market.alignment import rows_holding
 from chartspeak.market.bars import Bars
@@ -103,7 +105,7 @@ class Watch:
     def _first_row(self, own: Bars, newest: Bars) -> int:
         """The first row that counts. Past the last if none does."""
         alert = self.rule.alert
-        if own.symbol in alert.paused:
+        if own.symbol in alert.paused or lacks_its_volume(self.rule, own.symbol, own.source):
             return len(own)
         if last := self.firings.get(own.symbol):
             return int(own.time.searchsorted(last.bar or last.time)) if alert.repeat else len(own)
@@ -116,6 +118,12 @@ def has_expired(alert: Alert, today: date) -> bool:
     if alert.expires is None or today <= alert.expires + timedelta(days=1):
         return False
     return all(moment(armed.clock).date() <= alert.expires for armed in alert.armed.values())
+
+
+def lacks_its_volume(rule: Rule, symbol: str, feed: FeedName) -> bool:
+    """Whether another feed is standing in for a coin's own, and its volume would fire the alert falsely."""
+    own = rule.alert.armed[symbol].coin_feed
+    return {own, feed} == {"coinbase", "yahoo"} and depends_on_volume_unit(rule.condition)
 
 
 def is_paused(alert: Alert) -> bool:

@@ -127,6 +127,14 @@ def _multiplied(constant: Node, factor: float) -> Node:
     raise CannotRescale
 
 
+def depends_on_volume_unit(tree: Node) -> bool:
+    """As `volume > 5000` does, and `rvol(20) > 2` does not."""
+    try:
+        return Rescaling("", 1, 2).formula(tree, "") != tree
+    except CannotRescale:
+        return True
+
+
 def depends_on_basis(tree: Node, symbol: str | None, split_symbol: str) -> bool:
     """Whether a split of `split_symbol` would change what the formula says of `symbol`."""
     try:

@@ -11,7 +11,7 @@ from pydantic import Field
 from chartspeak.alerts.bars import AlertBars, fetch_series
 from chartspeak.alerts.ledger import Firing
 from chartspeak.alerts.rule import Rule
-from chartspeak.alerts.watch import has_expired, has_fired_for_all, is_paused, members_of
+from chartspeak.alerts.watch import has_expired, has_fired_for_all, is_paused, lacks_its_volume, members_of
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S
@@ -87,6 +87,10 @@ async def list_alerts(
     statuses |= {alert.id: "blind" for alert in watching if _is_blind(market, alert, heard)}
     for alert in (alert for alert in watching if alert.symbol and market.source_of(alert.symbol) == "files"):
         if Rule.of(alert, context.workspace).needs_own_bars and await _has_lost_its_bars(market, alert):
+            statuses[alert.id] = "blind"
+    for alert in watching:
+        rule = Rule.of(alert, context.workspace)
+        if alert.symbol and lacks_its_volume(rule, alert.symbol, market.source_of(alert.symbol)):
             statuses[alert.id] = "blind"
     wanted = {"any": statuses.keys(), "fired": fired.keys(), "armed": {alert.id for alert in watching}}[
         status

@@ -8,10 +8,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from chartspeak.core.instrument import InstrumentId
+from chartspeak.core.instrument import FeedName, InstrumentId
 from chartspeak.core.interval import Interval
 from chartspeak.core.prices import Scale
-from chartspeak.core.validation import Frozen
+from chartspeak.core.validation import Frozen, omitted_when_none
 from chartspeak.workspace.indicators import Indicator
 
 Direction = Literal["above", "below"]
@@ -36,6 +36,8 @@ class PriceWhenSet(Frozen):
     """Of one symbol of a list, which may mix real prices with the demo's."""
     close_before: float | None = None
     """Of the bar before that one. A split restates it, and a crash does not."""
+    coin_feed: FeedName | None = omitted_when_none()
+    """Where a coin's prices came from. Each feed counts its volume in a unit of its own."""
     rounding: float = 0
     """After a split, how far the source's restated prices may be from these."""
 

@@ -16,6 +16,8 @@ from chartspeak.language.values import (
     Link,
     Piece,
     Request,
+    Scale,
+    Style,
     Thing,
     amended,
 )
@@ -82,6 +84,8 @@ def _is_unwanted(thing: Thing | None, done: list[Piece], chart: ChartState) -> b
     """Whether "no" before a thing means without it, as in "Tesla, no RSI", and not "RSI, no, MACD"."""
     if amended(next(filter(None, map(_thing, reversed(done))), None), thing) is None:
         return not isinstance(thing, Amount | Duration | Request)
+    if isinstance(thing, Style | Scale):
+        return _role(done[-1]) == "pause"
     if not isinstance(thing, Indicators) or _is_against(done):
         return False
     return any(item.indicator == thing.name for item in chart.indicators) or _role(done[-1]) in (
