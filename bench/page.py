@@ -93,16 +93,17 @@ def with_four_charts(browser: Browser, server: Server) -> list[float]:
         session.add_indicators()
         session.call("set_layout", charts=charts, linked=linked)
         pages.append(session.open_product())
-    times_ms = []
+    times_ms = np.zeros((WARM_UP + ROUNDS, len(pages)))
     for turn in range(WARM_UP + ROUNDS):
-        for page in pages:
-            page.fill("#command-line", f"show {SYMBOLS[turn % 2]}")
-            times_ms.append(_time_enter(page, "bench.timeEnter()"))
+        # The order changes, so that none always pays for what the heaviest has left to do.
+        for index in np.random.default_rng(turn).permutation(len(pages)):
+            pages[index].fill("#command-line", f"show {SYMBOLS[turn % 2]}")
+            times_ms[turn, index] = _time_enter(pages[index], "bench.timeEnter()")
     shown = [page.locator(".legend-title", has_text=SYMBOLS[turn % 2]).count() for page in pages]
     assert shown == [1, 4, 4]
     for page in pages:
         page.close()
-    return list(np.median(np.reshape(times_ms, (-1, len(pages)))[WARM_UP:], axis=0))
+    return list(np.median(times_ms[WARM_UP:], axis=0))
 
 
 def _time_enter(page: Page, arm: str) -> float:
