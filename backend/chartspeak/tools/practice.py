@@ -68,13 +68,13 @@ async def keep_practice_drawings(context: Context, id: str | None = None) -> Ans
         if workspace.replay or drawing.id not in held:
             context.apply(Keep(Key(drawings_shelf(real), drawing.id), drawing))
         if not workspace.replay:
-            context.apply(
-                *(
-                    Keep(key, None)
-                    for key in drawing_keys(workspace, real._replace(practice=True), drawing.id)
-                )
-            )
+            context.apply(*forgetting(workspace, real._replace(practice=True), drawing))
     return Answer(text=f"Kept {counted(len(wanted), 'practice drawing')} on the live chart.")
+
+
+def forgetting(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> list[Keep]:
+    """Not `Erase`, whose text would tell a client that the copy which was kept has gone."""
+    return [Keep(key, None) for key in drawing_keys(workspace, instrument, drawing.id)]
 
 
 def practice_drawings(workspace: Workspace, until: int | None = None) -> list[tuple[InstrumentId, Drawing]]:

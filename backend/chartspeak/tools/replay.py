@@ -25,13 +25,14 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.practice import (
     Score,
+    forgetting,
     practice_drawings,
     score_text,
     scores,
     total_r,
     unkept_drawings,
 )
-from chartspeak.workspace.commands import Erase, SetInterval, SetPlayback, SetReplay, SetTimeframe, StepReplay
+from chartspeak.workspace.commands import SetInterval, SetPlayback, SetReplay, SetTimeframe, StepReplay
 from chartspeak.workspace.replay import Replay
 
 BARS_BEFORE_RANDOM, BARS_AFTER_RANDOM = 250, 100
@@ -67,7 +68,10 @@ async def set_replay(context: Context, time: Time | str | None = None, bar: Time
             f"{replay_words(replay, lead='The close of ')} has yet to come. Choose an earlier time."
         )
     old, lost = (each(context.workspace) if was_live else [] for each in (practice_drawings, unkept_drawings))
-    context.apply(*(Erase(instrument, drawing.id) for instrument, drawing in old), SetReplay(replay))
+    context.apply(
+        *(command for each, drawing in old for command in forgetting(context.workspace, each, drawing)),
+        SetReplay(replay),
+    )
     if not finished_by(bars, replay.time):
         daily = await context.live.chart_bars(chart.symbol, DAILY)
         if not finished_by(daily, replay.time):

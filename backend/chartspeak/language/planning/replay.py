@@ -35,7 +35,9 @@ def plan(said: Said, draft: Draft) -> None:
             if said.get("keep") and practice_drawings(workspace, workspace.clock):
                 draft.call("keep_practice_drawings")
             draft.call("set_replay")
-        case "step" if said.get("bare") and draft.just_did(*_THROUGH_A_LIST):
+        case "step" if said.keys() >= {"bare", "back"} and getattr(workspace.highlight, "came_from", None):
+            draft.call("go_back")
+        case "step" if "bare" in said and "back" not in said and draft.just_did(*_THROUGH_A_LIST):
             draft.call("step_watchlist", direction="first" if draft.just_did("get_morning_brief") else "next")
         case "step":
             count = _bars(said["by"], draft) if "by" in said else said.get("count", 1)
