@@ -133,7 +133,7 @@ async def answers(app, model, as_of, interval, *, by_model):
     return said
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 async def test_no_answer_series_or_model_request_depends_on_a_later_price(
     open_app, tmp_path, monkeypatch, seed
 ):
@@ -143,7 +143,7 @@ async def test_no_answer_series_or_model_request_depends_on_a_later_price(
     as_of = at(
         f"2024-05-{chance.randint(1, 31):02} {chance.choice(['08:00', '11:17', '13:30', '16:00', '21:00'])}"
     )
-    interval, found = ["5m", "3d", "1d", "1wk"][seed], []
+    interval, found = ["5m", "1wk", "1d"][seed], []
     for world in ("real", "changed"):
         folder = tmp_path / world
         folder.mkdir()

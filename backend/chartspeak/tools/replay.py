@@ -11,6 +11,7 @@ from pydantic import Field
 
 from chartspeak.analysis.words import bar_name, day
 from chartspeak.core.errors import NoPrices, Refused
+from chartspeak.core.hours import Hours
 from chartspeak.core.interval import DAILY
 from chartspeak.core.times import DAY_S, EPOCH, Time, moment
 from chartspeak.core.validation import NUMERIC
@@ -207,7 +208,8 @@ def _running(context: Context) -> Replay:
 async def _all_bars(context: Context) -> Bars:
     """The chart's, up to the present. Only their times may be used."""
     chart = context.chart
-    return await context.live.chart_bars(chart.symbol, chart.interval, chart.timeframe)
+    live = context.live.with_extended_hours(chart.extended)
+    return await live.chart_bars(chart.symbol, chart.interval, chart.timeframe)
 
 
 async def _later(context: Context, count: int) -> tuple[Replay | None, int]:
@@ -253,12 +255,16 @@ def _at_time(context: Context, bars: Bars, time: int | str) -> Replay:
         ) from None
     if written and written[2]:
         return _at(bars, int(when.replace(tzinfo=when.tzinfo or ZoneInfo(bars.timezone)).timestamp()))
-    close = bars.instrument.hours.closes_at((when.date() - EPOCH.date()).days)
+    close = _regular_hours(bars).closes_at((when.date() - EPOCH.date()).days)
     return Replay(time=close, local=time)
 
 
+def _regular_hours(bars: Bars) -> Hours:
+    return bars.instrument.regular_hours or bars.instrument.hours
+
+
 def _at(bars: Bars, time: int) -> Replay:
-    hours = bars.instrument.hours
+    hours = _regular_hours(bars)
     closing = [each for each in range(time // DAY_S - 1, time // DAY_S + 2) if hours.closes_at(each) == time]
     when: date = moment(closing[0] * DAY_S) if closing else moment(time, bars.timezone)
     return Replay(time=time, local=f"{when:%Y-%m-%d}" if closing else f"{when:%Y-%m-%dT%H:%M}")
