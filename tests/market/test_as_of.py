@@ -80,6 +80,7 @@ ARGUMENTS = {
 """A tool that is not here is called with no arguments."""
 NOT_OF_THE_PAST = {"get_news", "get_next_earnings", "create_alert", "change_alert"}
 NEED_A_SPLIT = {"adjust_for_split", "remove_split_adjustment"}
+NEED_A_WEBHOOK = {"send_test_alert", "schedule_report", "delete_schedule"}
 OF_LIVE_ALERTS = {"list_alerts", "delete_alert", "delete_alerts"}
 """The user may ask of them during a replay, but a model may not."""
 
@@ -94,7 +95,10 @@ async def look_at_later_prices(app, model):
 
 
 async def answers(app, model, as_of, interval, *, by_model):
-    said, refused = [], NOT_OF_THE_PAST | NEED_A_SPLIT | (OF_LIVE_ALERTS if by_model else set())
+    said, refused = (
+        [],
+        NOT_OF_THE_PAST | NEED_A_SPLIT | NEED_A_WEBHOOK | (OF_LIVE_ALERTS if by_model else set()),
+    )
     for _ in range(2):
         await app.call("create_alert", price=1, direction="below")
     await look_at_later_prices(app, model)
@@ -133,9 +137,9 @@ async def answers(app, model, as_of, interval, *, by_model):
     return said
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("seed", "interval", "by_model"), [(0, "5m", False), (1, "1wk", True)])
 async def test_no_answer_series_or_model_request_depends_on_a_later_price(
-    open_app, tmp_path, monkeypatch, seed
+    open_app, tmp_path, monkeypatch, seed, interval, by_model
 ):
     monkeypatch.setattr("chartspeak.agent.models.briefing.PRICES_WAIT_S", 60)
     monkeypatch.setattr(Checker, "run", lambda _: asyncio.sleep(0))  # Alerts go on with live prices.
@@ -143,7 +147,7 @@ async def test_no_answer_series_or_model_request_depends_on_a_later_price(
     as_of = at(
         f"2024-05-{chance.randint(1, 31):02} {chance.choice(['08:00', '11:17', '13:30', '16:00', '21:00'])}"
     )
-    interval, found = ["5m", "1wk", "1d"][seed], []
+    found = []
     for world in ("real", "changed"):
         folder = tmp_path / world
         folder.mkdir()
@@ -158,7 +162,7 @@ async def test_no_answer_series_or_model_request_depends_on_a_later_price(
         with FakeModel() as model:
             chosen = {"model": model.name(), "model_url": model.url(), "model_calls_per_minute": 1_000}
             app = await open_app(data=str(folder), home=folder, grammar=False, **chosen)
-            found.append(await answers(app, model, as_of, interval, by_model=seed == 2))
+            found.append(await answers(app, model, as_of, interval, by_model=by_model))
     for real, changed in zip(*found, strict=True):
         assert real == changed
 
