@@ -60,7 +60,7 @@ def test_two_linked_charts_are_used_saved_closed_and_outlast_a_killed_server(pag
     expect(page.locator(".toast").last).to_contain_text("Closed chart 2 (MSFT in weekly bars, with RSI 14)")
     tab.draw("show AAPL", "LOAD:AAPL")
     tab.choose(MENU, "Set-ups")
-    tab.button("Load <b>swing</b>").click()
+    tab.dialog.get_by_role("button", name="Load <b>swing</b>").click()
     expect(titles).to_have_text(["AAPL · 1d", "AAPL · 1wk"])
 
     before = chart.call("select_chart", number=2)["chart_state"]
