@@ -33,7 +33,7 @@ def test_every_part_is_defined_and_used():
 def test_every_tool_that_a_rule_names_exists():
     settings = [element for element in BOOK.elements if isinstance(element, Setting)]
     named = {setting.value for setting in settings if setting.field == "tool"}
-    assert named - {each.name for each in BUILT_IN} == {"reply", "step", "define", "trade"}
+    assert named - {each.name for each in BUILT_IN} == {"reply", "step", "define", "trade", "replay"}
 
 
 @tool(phrases=("[how many] {unit} (until|till) {day}", "countdown to {day} {unit=weeks}"))

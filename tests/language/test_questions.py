@@ -297,3 +297,9 @@ async def test_a_models_key_is_mentioned_once_a_session(chartspeak):
 async def test_a_fault_in_the_grammar_ends_the_turn_with_a_reply(chartspeak, monkeypatch):
     monkeypatch.setattr("chartspeak.language.grammar.planned", lambda *_: {}["missing"])
     assert (await chartspeak.say("add RSI"))["error"]["code"] == "not_understood"
+
+
+async def test_a_spoken_interval_that_sounds_like_a_usual_one_is_asked_about(chartspeak):
+    reply = await chartspeak.say("Can I see Boeing on the 13 minute?", spoken=True)
+    assert [choice["label"][-9:] for choice in reply["choices"]] == ["30 minute", "13 minute"]
+    assert (await chartspeak.say("But on the 100 day moving average."))["tools_used"] != ["screen_watchlist"]

@@ -90,6 +90,7 @@ async def test_a_coin_moves_whole_to_yahoo_and_back_and_keeps_its_lines(coinbase
     await app.call("load_chart", symbol="BTC-USD")
     await app.call("mark_price_level", price=59_000)
     await app.call("create_alert", price=61_000)
+    await app.call("create_alert", formula="volume > 5000")
     coinbase.status, clock.now = 503, clock.now + 300
 
     async def served_by(feed):
@@ -99,12 +100,13 @@ async def test_a_coin_moves_whole_to_yahoo_and_back_and_keeps_its_lines(coinbase
     assert set((await market.bars("BTC-USD", "1d")).volume) == {9e9}
     assert "Coinbase is not answering" in (await app.call("get_data_status"))["result"]["text"]
     assert [each["price"] for each in (await app.chart())["drawings"]] == [59_000]
+    assert (await app.call("list_alerts"))["result"]["alerts"][1]["status"] == "blind"
 
     coinbase.status, clock.now = 200, clock.now + 61
     coinbase.trade("BTC-USD", 61_500)
     await until(lambda: served_by("coinbase"))
     assert (await market.bars("BTC-USD", "1d")).volume.max() < 1_000
-    await have_fired(app, [1])
+    await have_fired(app, [1, 0])
 
 
 async def test_a_wrong_key_is_named_by_the_chart_and_by_doctor(start, monkeypatch, tmp_path):

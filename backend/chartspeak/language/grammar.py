@@ -54,6 +54,7 @@ class Grammar:
         tools = list(tools)
         self._rulebook = rulebook_with(*(phrase for tool in tools for phrase in phrases_of(tool)))
         self._parameters = {tool.name: frozenset(tool.parameters.get("properties", ())) for tool in tools}
+        self._pack_tools = {each.name for each in tools if not each.module.startswith("chartspeak.")}
         self.words = NUMBER_WORDS | {word for word in self._rulebook.elements if isinstance(word, str)}
         self._directory = directory
         self._symbols = SymbolReader(directory, self.words)
@@ -62,9 +63,10 @@ class Grammar:
     def understand(self, text: str, situation: Situation) -> Outcome:
         if not (note := dictated(text)):
             return self._understand(text, situation)
-        drawn = self._understand(text, situation) if note.bare else None
-        if isinstance(drawn, Plan) and all(call.name in _MARKING for call in drawn.calls):
-            return drawn
+        rivals = {*self._pack_tools, *(_MARKING if note.bare else ())}
+        other = self._understand(text, situation) if rivals else None
+        if isinstance(other, Plan) and all(call.name in rivals for call in other.calls):
+            return other
         return self._with_note(note, situation)
 
     def _with_note(self, note: Dictated, situation: Situation) -> Outcome:

@@ -37,6 +37,9 @@ _TOO_LONG_FOR_CHANCE = 9
 # Mending could turn a refusal or an open question into a command.
 _NO_COMMAND = re.compile(r"n't\b|\b(?:not|never|why|should|suppose|think|mean)\b", re.I)
 _LETTERS_APART = re.compile(r"\b[A-Z](?:-[A-Z]){2,}\b")
+_USUAL_MINUTES = {"13": "30", "16": "60", "50": "15"}
+"""Each sounds like a length of bar that is asked for far more often."""
+_ODD_MINUTES = re.compile(rf"\b(?:{'|'.join(_USUAL_MINUTES)})(?=[- ]minute\b)")
 _LOSING_WORK = ("clear_", "remove_", "delete_", "undo")
 
 
@@ -66,18 +69,20 @@ def repair(transcript: str, grammar: Grammar, situation: Situation, directory: D
         transcript, {chart.symbol, *chart.compare, *chart.watchlist, *situation.own_symbols}
     )
     if not _is_suspect(meaning := understand(transcript), words):
-        return transcript
+        usual = _ODD_MINUTES.sub(lambda count: _USUAL_MINUTES[count[0]], transcript)
+        return _asking([usual, transcript]) if usual != transcript else transcript
     candidates = guesses(words, vocabulary)
     if not isinstance(meaning, Declined):
         candidates = [guess for guess in candidates if all(map(_concerns_a_symbol, guess.mends))]
     readings = _best_readings(transcript, candidates, understand)
     if len(readings) == 1 and _is_sure(readings[0], words):
         return readings[0].sentence
-    labels = [
-        each.sentence.rstrip(".?!, ") for each in readings if len(each.guess.mends) <= _MENDS_WORTH_ASKING
-    ]
-    if not labels:
-        return transcript
+    near = [each.sentence for each in readings if len(each.guess.mends) <= _MENDS_WORTH_ASKING]
+    return _asking(near) if near else transcript
+
+
+def _asking(sentences: list[str]) -> Response:
+    labels = [sentence.rstrip(".?!, ") for sentence in sentences]
     question = f"Did you say {' or '.join(f'“{label}”' for label in labels)}?"
     return Response(question, tuple(Choice(label=label, sentence=label) for label in labels))
 
