@@ -72,7 +72,7 @@ def test_the_example_tool_draws_by_its_phrase(server, session):
 
 async def test_the_sentences_on_the_alerts_page_each_set_an_alert(chartspeak):
     await chartspeak.call("mark_price_level", price=100)
-    sentences = re.findall(r'^\| "(.+?)" \|', (DOCS / "alerts.md").read_text(), re.M)
+    sentences = re.findall(r'^\| "(.+?)" \|', (DOCS / "alerts.md").read_text().partition("\n## ")[0], re.M)
     replies = [await chartspeak.say(sentence, view={"selected": "d1"}) for sentence in sentences]
     assert [reply["tools_used"] for reply in replies] == [["create_alert"]] * 5
     assert len(replies[-1]["chart_state"]["alerts"]) == 5

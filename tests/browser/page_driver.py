@@ -42,7 +42,8 @@ class Tab:
 
     def button(self, name):
         """A menu's name goes on with what it shows: "Timeframe: 1Y"."""
-        return self.page.get_by_role("button", name=re.compile(f"^{re.escape(name)}(: .+)?$"))
+        escaped = re.escape(name).replace("/", r"\/")
+        return self.page.get_by_role("button", name=re.compile(f"^{escaped}(: .+)?$"))
 
     def choose(self, menu, item):
         self.button(menu).click()

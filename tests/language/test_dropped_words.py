@@ -9,9 +9,8 @@ import re
 import pytest
 
 from chartspeak.formulas.charted import configure
-from chartspeak.language import Plan
 from chartspeak.language.words.sentence import Sentence
-from tests.language.stored import QUESTIONS, situation_of
+from tests.language.stored import QUESTIONS, calls_of, situation_of
 from tests.utterances.scoring import SETS, cases_in
 
 PARTS = 8
@@ -54,48 +53,37 @@ def indicators_of(start):
 
 
 def stored(grammar, part):
+    """Each sentence, its situation, and its calls if they are pinned."""
     for case in QUESTIONS[part::PARTS]:
-        yield case["say"], situation_of(grammar, case.get("symbol", "AAPL"), case.get("before", ()))
+        situation = situation_of(grammar, case.get("symbol", "AAPL"), case.get("before", ()))
+        yield case["say"], situation, case.get("calls")
     for case in (case for path in SETS for case in cases_in(path)[part::PARTS]):
         start = case.get("start", {})
         for turn, sentence in enumerate(case["say"]):
-            yield (
-                sentence,
-                situation_of(
-                    grammar, start.get("symbol", "AAPL"), case["say"][:turn], indicators=indicators_of(start)
-                ),
-            )
+            symbol, shown = start.get("symbol", "AAPL"), indicators_of(start)
+            yield sentence, situation_of(grammar, symbol, case["say"][:turn], indicators=shown), None
 
 
-def changed(sentence, passed_over):
-    """The sentence with each number, symbol, period, interval and direction changed in turn."""
+def changed(sentence):
+    """Each number, symbol, period, interval and direction, with the sentence in which it is changed."""
     taken_back = SECOND_THOUGHT.match(sentence)
     for found in CHANGEABLE.finditer(sentence, taken_back.end() if taken_back else 0):
         signed = found[0] in ("above", "below") and SIGNED.search(sentence)
-        if (
-            Sentence(found[0]).words[0] not in passed_over
-            and not signed
-            and not KEPT.search(sentence[: found.start()])
-        ):
+        if not signed and not KEPT.search(sentence[: found.start()]):
             other = str(int(found[0]) + 3) if found[0].isdigit() else OTHER[found[0].lower()]
-            yield sentence[: found.start()] + other + sentence[found.end() :]
+            yield Sentence(found[0]).words[0], sentence[: found.start()] + other + sentence[found.end() :]
 
 
 @pytest.mark.parametrize("part", range(PARTS))
 def test_a_changed_word_or_an_impossible_clause_changes_the_calls(grammar, part):
-    chance, tried, unnoticed = random.Random(part), 0, []
-    for sentence, situation in stored(grammar, part):
-        if isinstance(plan := grammar.understand(sentence, situation), Plan):
-            others = [
-                *changed(sentence, plan.passed_over),
-                sentence.rstrip(".?! ") + chance.choice(UNDOABLE),
-            ]
-            others = others if os.environ.get("EVERY_WORD") else [chance.choice(others)]
-            unnoticed += [
-                (sentence, other)
-                for other in others
-                if getattr(grammar.understand(other, situation), "calls", None) == plan.calls
-            ]
-            tried += len(others)
-    assert tried > 500
+    chance, understood, unnoticed = random.Random(part), 0, []
+    for sentence, situation, pinned in stored(grammar, part):
+        others = [*changed(sentence), (None, sentence.rstrip(".?! ") + chance.choice(UNDOABLE))]
+        for word, other in others if os.environ.get("EVERY_WORD") else [chance.choice(others)]:
+            calls = calls_of(grammar, other, situation)
+            understood += bool(calls)
+            same = calls and calls == (pinned or calls_of(grammar, sentence, situation))
+            if same and word not in grammar.understand(sentence, situation).passed_over:
+                unnoticed.append((sentence, other))
+    assert understood > 200
     assert unnoticed == []

@@ -119,7 +119,7 @@ async def conversation(chartspeak, said):
             {"indicator": "SMA", "period": 50, "id": "i2"},
         ),
         (f"{PLAN} » short at 330, stop 340, risk 100 » remove the long plan", "remove_drawing", {"id": "d1"}),
-        (f"{PLAN} » alert me if it hits my stop", "create_alert", {"price": 305}),
+        (f"{PLAN} » alert me if it hits my stop", "create_alert", {"drawing": "d1.stop"}),
         (
             "trendline from 250 to 300 » trendline from 310 to 280 » remove the rising trendline",
             "remove_drawing",

@@ -87,8 +87,9 @@ def test_every_streamed_message_of_the_regular_session_is_a_tick(shared):
             message["decoded"],
         )
         if decoded["market_hours"] != 1:
-            assert tick is None
+            assert tick is None or tick.extended
             continue
+        assert not tick.extended
         assert tick[:3] == (
             decoded["id"],
             decoded["time_ms"] / 1_000,

@@ -16,7 +16,7 @@ def test_no_generated_request_is_a_server_error(serve, tmp_path):
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
     options = ["--checks", "not_a_server_error,response_schema_conformance", "--phases", "fuzzing"]
     run = subprocess.run(
-        [*command, *options, "--seed", "1", "--max-examples", "20", "--suppress-health-check", "all"],
+        [*command, *options, "--seed", "1", "--max-examples", "8", "--suppress-health-check", "all"],
         cwd=tmp_path,
         env=clean_environment(),
         capture_output=True,

@@ -42,6 +42,7 @@ _HANGING = frozenset(
 _BEFORE_A_COMMAND = frozenset({PAUSE, "and", "then", "so", "but", "you", "please", "just"})
 _IDIOMS = frozenset({"give_or", "can_not", "could_not", "do_not", "did_not", "what_with", "who_knows"})
 """Unless a command follows, these open no request or question: "give or take", "don't laugh"."""
+_SENDING = frozenset({"email", "send", "text", "post", "print", "share", "forward", "tweet"})
 _PUTTING_OFF = frozenset({"tomorrow", "later", "tonight", "every", "each", "next"})
 _TELLING = frozenset({"told", "tells", "telling", "asked", "asks", "asking"})
 _QUOTING = _SAYING | {
@@ -223,6 +224,7 @@ def _adds_more(sentence: Sentence, at: int) -> bool:
             and sentence.word(at - 1) not in ("see", "know", "check", "tell", "wonder", "sure")
         )
         or (word in ("and", "with") and following in ("the", "a"))
+        or (word == "and" and following in _SENDING)
         or word == "/"
     )
 

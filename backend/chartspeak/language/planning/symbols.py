@@ -42,6 +42,8 @@ def plan(said: Change, mention: Mention, draft: Draft, alone: bool) -> None:
             compare(_last_compared(draft), draft, on=False)
         compare(symbol, draft)
     elif not (alone and _goes_on(said, symbol, draft)):
+        if said.act == "swap" and isinstance(said.old, Mention) and chart.symbol not in said.old.symbols:
+            raise refuse(f"{said.old.symbols[0]} is not on the chart.")
         load(symbol, draft)
 
 
