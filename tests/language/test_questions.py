@@ -303,3 +303,25 @@ async def test_a_spoken_interval_that_sounds_like_a_usual_one_is_asked_about(cha
     reply = await chartspeak.say("Can I see Boeing on the 13 minute?", spoken=True)
     assert [choice["label"][-9:] for choice in reply["choices"]] == ["30 minute", "13 minute"]
     assert (await chartspeak.say("But on the 100 day moving average."))["tools_used"] != ["screen_watchlist"]
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        (
+            "daily and weekly side by side » add RSI to the weekly chart",
+            [("AAPL", "1d", 0), ("AAPL", "1wk", 1)],
+        ),
+        (
+            "AMD on the left and MSFT on the right » add RSI to MSFT",
+            [("AMD", "auto", 0), ("MSFT", "auto", 1)],
+        ),
+        (
+            "AMD on the left and MSFT on the right » make MSFT weekly",
+            [("AMD", "auto", 0), ("MSFT", "1wk", 0)],
+        ),
+    ],
+)
+async def test_a_chart_can_be_named_by_what_it_shows(chartspeak, said, shown):
+    charts = (await conversation(chartspeak, said))["chart_state"]["charts"]
+    assert [(each["symbol"], each["interval"], len(each["indicators"])) for each in charts] == shown

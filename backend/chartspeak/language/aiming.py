@@ -13,11 +13,13 @@ from chartspeak.language.planning.layouts import chart_meant
 from chartspeak.language.words.sentence import PAUSE, Sentence
 from chartspeak.sessions.conversation import Call
 from chartspeak.workspace.commands import Arrange
+from chartspeak.workspace.state import ChartState
 
 _BREAKS = frozenset({PAUSE, "and", "then", "but"})
 _COURTESY = _BREAKS | {"please", "thanks", "too", "now", "okay", "also"}
 _GOING_ON = frozenset({"it", "that", "them", "no", "instead", "actually", "meant"})
 """These refer to the last sentence, and so to its chart."""
+_NAMING = frozenset({"on", "to", "from", "off", "make"})
 _ARRANGING = frozenset({"set_layout", "select_chart", "close_chart", "load_setup"})
 _FOR_EACH_CHART = ("chart", "indicator", "plot_", "compare_", "get_")
 """In a tool's name. Any other tool acts on the symbol, so once is enough for all the charts that show it."""
@@ -53,6 +55,8 @@ class Aiming:
                 aimed = self._at_places(places)
                 alone = not self.situation.chart.others
                 return as_it_stands if alone and isinstance(aimed, Declined) else aimed
+            if isinstance(as_it_stands, Plan) and (named := self._by_what_it_shows(as_it_stands)):
+                return named
             quoted = {word for text in _texts(as_it_stands) for word in Sentence(text).words}
             words = set(self.sentence.words) - quoted
             numbers = self._chart_pointed_at(words) or self._charts_spoken_of(words)
@@ -73,6 +77,21 @@ class Aiming:
         if arranged:
             return len(unread) <= chosen or all("subject" in place.said for place in unread)
         return bool(places) and not unread
+
+    def _by_what_it_shows(self, plan: Plan) -> Outcome | None:
+        """ "Add RSI to the weekly" and "make MSFT hourly" name a chart, if another already shows that."""
+        chart, words = self.situation.chart, self.sentence.words
+        one_clause = _BREAKS.isdisjoint(words[:-1]) and not _NAMING.isdisjoint(words)
+        for call in plan.calls if one_clause and plan.calls[1:] else ():
+            numbers = [other.number for other in chart.others if _shows(other, call)]
+            if numbers and not _shows(chart, call):
+                if numbers[1:]:
+                    raise decline("Several charts show that. Name one by its number.")
+                there = self._on_each(numbers, [self.sentence.text], self.situation)
+                if not isinstance(there, Plan):
+                    return there
+                return replace(there, calls=tuple(each for each in there.calls if each.name != call.name))
+        return None
 
     def _chart_pointed_at(self, words: set[str]) -> list[int]:
         chart, views = self.situation.chart, self.situation.view.charts
@@ -203,6 +222,13 @@ class Aiming:
         spans, text = self.sentence.spans, self.sentence.text
         first, last = spans[start - 1][1] if start else 0, spans[end][0] if end < len(spans) else len(text)
         return text[first:last].strip().lstrip(",:") if start < end else ""
+
+
+def _shows(chart: ChartState, call: Call) -> bool:
+    if call.name == "set_chart_interval" and "timeframe" not in call.arguments:
+        is_daily = chart.interval == "auto" and chart.timeframe not in ("1D", "5D", "MAX")
+        return bool(call.arguments["interval"] == ("1d" if is_daily else chart.interval))
+    return call.name == "load_chart" and call.arguments["symbol"] == chart.symbol
 
 
 def _texts(outcome: Outcome) -> list[str]:

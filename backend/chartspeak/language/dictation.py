@@ -11,6 +11,7 @@ _NOTE = re.compile(
     (?: (?P<about>\s+(?:on|for|about)\s+(?P<symbol>[^\s:][^:\n]{{0,30}}?))\s*:\s*
       | (?:\s+to\s+(?:my)?self)?(?:\s*[:,;\u2014]\s*|\s*[.\u2013-]\s+)
       | \s+(?:that|saying|colon)\b,?\s+
+      | \s+to\s+(?:my)?self\s+
       | (?P<bare>\s+)(?!to\s+(?:my)?self)
       | \s*[.!]?\s*\Z
     )""",

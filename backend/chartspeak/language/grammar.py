@@ -75,10 +75,12 @@ class Grammar:
             return first
         if not note.text:
             return Response('Say the note in one go, as in "note: chased it".')
-        arguments = {"text": note.text, **({"id": note.id} if note.id else {})}
+        arguments: dict[str, object] = {"text": note.text, **({"id": note.id} if note.id else {})}
         if note.symbol:  # In "note on sizing: too big" there is none.
-            named = self._understand(f"show {note.symbol}", replace(situation, previous=None))
-            match named:
+            verb = "select" if re.search(r"(?i)\b(left|right|chart \d)\b", note.symbol) else "show"
+            match self._understand(f"{verb} {note.symbol}", replace(situation, previous=None)):
+                case Plan((Call(name="select_chart") as select,)):
+                    arguments["chart"] = select.arguments["number"]
                 case Plan((Call(name="load_chart") as load,)):
                     arguments["symbol"] = load.arguments["symbol"]
                 case _:

@@ -21,6 +21,7 @@ _ANSWERS = {
     "greeting": 'Hello. Name a symbol, or say "help".',
     "thanks": "You're welcome.",
     "nothing": "Nothing has changed.",
+    "dated_notes": "I find notes by symbol or by words, not by date. Open Notes to see their dates.",
     "volume": "Volume is always shown under the bars, where the source has it.",
 }
 _REFUSALS = {

@@ -123,6 +123,7 @@ async def _point_at(context: Context, spot: Spot, old: Point | None) -> Point:
     elif spot.date:
         point = _close_of_day(history, bars, (spot.date - EPOCH.date()).days, priced=price is not None)
     else:
+        bars = history if time is None and not bars.interval.intraday else bars  # "Now" is no week's Monday.
         row = len(bars) - 1 if time is None else max(int(bars.time.searchsorted(time, "right")) - 1, 0)
         point = Point(time=int(bars.time[row]) if time is None else time, price=float(bars.close[row]))
     point = rounded_point(point, await decimals_of(context, bars.symbol))

@@ -7,10 +7,11 @@ import numpy as np
 from chartspeak.analysis.anchors import rows_between
 from chartspeak.analysis.verdict import verdict_text
 from chartspeak.analysis.words import bar_name, caveat, day
+from chartspeak.core.errors import Refused
 from chartspeak.core.interval import ChartInterval, Interval
 from chartspeak.core.times import Times
 from chartspeak.core.validation import Frozen
-from chartspeak.core.words import capitalized, counted, listed, sentences
+from chartspeak.core.words import calendar_day, capitalized, counted, listed, sentences
 from chartspeak.formulas.describe import about, described_formula, value_text
 from chartspeak.formulas.parse import is_condition
 from chartspeak.formulas.printing import text_of
@@ -66,6 +67,8 @@ async def get_value(
 
     A condition gives yes or no, with both sides.
     """
+    if date and context.workspace.replay and date > context.today:
+        raise Refused(f"The replay has not reached {calendar_day(date)}.")
     tree, all_bars = await read_formula(context, formula), await context.bars(symbol, interval)
     evaluation = evaluation_of(context, all_bars)
     bars = evaluation.bars[0]
