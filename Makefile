@@ -3,7 +3,7 @@ BIN := .venv/bin
 PAGE := backend/chartspeak/web/page/index.html
 PAGE_SOURCES := $(shell find frontend -name node_modules -prune -o -type f -print)
 
-.PHONY: run setup test check test-tools test-model bench generate calendars pins
+.PHONY: run setup test test-server test-page check test-tools test-model bench generate calendars pins
 
 # Flags go in ARGS: make run ARGS="--data demo"
 run: setup
@@ -11,9 +11,15 @@ run: setup
 
 setup: .venv/installed $(PAGE)
 
-test: check test-tools
-	npm --prefix frontend test
+# Side by side, since the browser's tests spend much of their time waiting.
+test: test-tools
+	$(MAKE) --no-print-directory -j2 test-server test-page
+
+test-server: check
 	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/browser
+
+test-page: setup
+	npm --prefix frontend test
 	$(BIN)/pytest -q -n 2 --dist loadfile tests/browser
 
 check: setup
