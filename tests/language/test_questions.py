@@ -325,3 +325,20 @@ async def test_a_spoken_interval_that_sounds_like_a_usual_one_is_asked_about(cha
 async def test_a_chart_can_be_named_by_what_it_shows(chartspeak, said, shown):
     charts = (await conversation(chartspeak, said))["chart_state"]["charts"]
     assert [(each["symbol"], each["interval"], len(each["indicators"])) for each in charts] == shown
+
+
+@pytest.mark.parametrize(
+    ("said", "end"),
+    [("goes above today's high", "high"), ("breaks today's low", "low"), ("makes a new high of day", "high")],
+)
+async def test_an_alert_on_todays_high_or_low_takes_the_one_so_far(chartspeak, said, end):
+    (call,) = (await conversation(chartspeak, f"5m » alert me when it {said}"))["tool_calls"]
+    so_far = (await chartspeak.call("get_value", formula=end, interval="1d"))["result"]["value"]
+    assert call["arguments"]["price"] == pytest.approx(so_far, rel=0.002)
+
+
+@pytest.mark.parametrize(
+    ("said", "interval"), [("what's the volume today?", "1d"), ("which of mine are above VWAP?", "5m")]
+)
+async def test_on_an_intraday_chart_a_question_gets_the_bars_that_it_means(chartspeak, said, interval):
+    assert (await conversation(chartspeak, f"5m » {said}"))["tool_calls"][0]["result"]["interval"] == interval

@@ -27,6 +27,9 @@ async def test_on_alpaca_they_are_charted_briefed_and_alerted_only_when_asked(al
     assert (shown["close"], shown["extended"]) == ([100, 103, 105], [False, True, True])
     assert (shown["ahead"][0], shown["quote"]["price"]) == (at("2026-06-10 08:00"), 100)
     assert (await app.call("get_value", formula="close"))["result"]["value"] == 105
+    assert (await app.call("get_extremes", period="yesterday", which="close"))["result"]["close"][
+        "price"
+    ] == 100
     await app.say("regular hours only")
     assert (await series(app))["close"] == [100]
     bars = await app.http.get("/api/bars?symbol=AAPL&interval=1m&timeframe=5D&extended=true")

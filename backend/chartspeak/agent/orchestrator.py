@@ -156,8 +156,9 @@ async def _latest(market: MarketView, symbol: str) -> Latest | None:
         async with asyncio.timeout(PRICE_WAIT_S):
             quote, bars = await market.quote(symbol), await market.chart_bars(symbol, DAILY)
         today, days = todays_date(bars, market.now), trading_dates(bars[-_DAYS_COUNTED:]).tolist()
+        extremes = {end: round(float(getattr(bars, end)[-1]), quote.decimals) for end in ("high", "low")}
         return Latest(
-            quote.price, quote.currency, quote.decimals, today, bars.timezone, bars.instrument, days
+            quote.price, quote.currency, quote.decimals, today, bars.timezone, bars.instrument, days, extremes
         )
     return None
 

@@ -13,6 +13,7 @@ from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S, EPOCH, Times
 from chartspeak.formulas import ta
 from chartspeak.market.bars import Bars, Values
+from chartspeak.market.extended import within_the_session
 from chartspeak.market.resample import bar_ends, period_starts, resample, session_days
 
 Lines = tuple[Values, ...]
@@ -180,7 +181,7 @@ def anchored_vwap(bars: Bars, anchor: str) -> Values:
 def _weighted_since(bars: Bars, first_rows: Times, power: int) -> NDArray[np.longdouble]:
     """The typical price's mean by volume, from each bar's first row.
 
-    Until there is volume, bars count equally.
+    Until there is volume, bars count equally, unless it has only yet to come.
     """
     values = ((bars.high + bars.low + bars.close) / 3).astype(np.longdouble) ** power
 
@@ -190,6 +191,8 @@ def _weighted_since(bars: Bars, first_rows: Times, power: int) -> NDArray[np.lon
         return summed
 
     plain = since(values) / (np.arange(len(bars)) - first_rows + 1)
+    if bars.whole_until is not None:
+        plain[:] = np.nan
     mean: NDArray[np.longdouble] = np.divide(
         since(values * bars.volume), since(bars.volume), plain, where=since(bars.volume > 0) > 0
     )
@@ -203,7 +206,7 @@ def pivots(bars: Bars, of: str) -> Lines:
         of = "1d" if seconds <= 900 else "1wk" if seconds < DAY_S else "1mo" if seconds == DAY_S else "1y"
     if Interval(of).seconds < bars.interval.seconds:
         return (np.full(len(bars), np.nan),) * 7
-    periods = resample(bars, Interval(of))
+    periods = resample(within_the_session(bars), Interval(of))
     before = periods.time.searchsorted(period_starts(bars, Interval(of))) - 1
     high, low, close = (
         np.where(before >= 0, x[before], np.nan) for x in (periods.high, periods.low, periods.close)
@@ -217,7 +220,7 @@ def opening_range(bars: Bars, minutes: int) -> Lines:
     """No value until the range is complete, or on bars that do not fit into it."""
     high, low = np.full((2, len(bars)), np.nan)
     if bars.interval.intraday and minutes * 60 % bars.interval.seconds == 0:
-        days, hours = session_days(bars), bars.instrument.hours
+        days, hours = session_days(bars), bars.instrument.regular_hours or bars.instrument.hours
         for day, first in zip(*(each.tolist() for each in np.unique(days, return_index=True)), strict=True):
             opens = hours.midnight(day) + hours.open_s if hours.known else int(bars.time[first])
             ends = opens + minutes * 60

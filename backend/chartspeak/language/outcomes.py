@@ -22,6 +22,8 @@ class Latest(NamedTuple):
     """As its feed describes it."""
     days: Sequence[date] = ()
     """The latest days that traded, oldest first."""
+    extremes: Mapping[str, float] = {}
+    """The high and the low of the last of them."""
 
 
 @dataclass(frozen=True)

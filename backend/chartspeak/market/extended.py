@@ -45,3 +45,11 @@ def outside_the_session(bars: Bars) -> NDArray[np.bool_]:
         bars.time >= hours.closes_on(days)
     )
     return outside
+
+
+def within_the_session(bars: Bars) -> Bars:
+    """Without the extended hours that were asked for, unless there is nothing else."""
+    if not bars.instrument.regular_hours:
+        return bars
+    inside = ~outside_the_session(bars)
+    return bars[inside] if inside.any() else bars

@@ -75,12 +75,18 @@ def _left_behind(all_bars: Sequence[Bars]) -> dict[str, str]:
     behind = (
         bars
         for bars in all_bars
-        if bars.as_of < usual.as_of and _resumes(bars) + LONGEST_DELAY_S < usual.as_of
+        if bars.as_of < usual.as_of and _resumes(bars) + _grace_s(bars, usual) < usual.as_of
     )
     return {
         bars.symbol: f"Its prices end on {_last_day(bars)}, and most others' on {_last_day(usual)}."
         for bars in behind
     }
+
+
+def _grace_s(bars: Bars, usual: Bars) -> int:
+    """Another exchange's prices may only be delayed, but a day's bar cannot stand beside the next day's."""
+    same_market = bars.instrument.hours == usual.instrument.hours
+    return 0 if same_market and bars.interval == "1d" else LONGEST_DELAY_S
 
 
 def most_usual(all_bars: Sequence[Bars]) -> Bars:

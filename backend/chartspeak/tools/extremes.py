@@ -23,6 +23,7 @@ from chartspeak.core.prices import Point
 from chartspeak.core.validation import omitted_when_none
 from chartspeak.core.words import calendar_day, listed, money, sentences
 from chartspeak.market.bars import Bars, without_unit_error_bars
+from chartspeak.market.extended import within_the_session
 from chartspeak.market.precision import decimals_in
 from chartspeak.market.resample import regular_session
 from chartspeak.tools.answer import Priced
@@ -69,7 +70,7 @@ async def whole_days(context: Context, symbol: str) -> Days:
     shown = await context.bars() if symbol == context.chart.symbol else daily
     if not shown.interval.intraday:
         return Days(daily, todays_date(daily, context.market.now))
-    shown = regular_session(shown)
+    shown = within_the_session(regular_session(shown))
     today = todays_date(shown, context.market.now)
     daily = daily[trading_dates(daily) <= np.datetime64(today)]
     return Days(daily if len(daily) and trading_date(daily, -1) >= trading_date(shown, -1) else shown, today)

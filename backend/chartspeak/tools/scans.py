@@ -173,6 +173,11 @@ def _match(context: Context, row: Row) -> Match:
     )
 
 
+def _is_later(bars: Bars, usual: Bars) -> bool:
+    next_day = bars.instrument.hours == usual.instrument.hours and bars.time[-1] >= usual.time[-1] + DAY_S
+    return bool(next_day) or bars.as_of > usual.as_of + _LATER_S
+
+
 def _scan_text(
     scanned: Scanned, rows: Sequence[Row], condition: Node | None, order: Node | None, among: str, usual: Bars
 ) -> str:
@@ -194,7 +199,7 @@ def _scan_text(
         lead = f". {capitalized(sentences(shown, by))}" if shown or by else ""
         found = f"{count:,} of {of} {'matches' if count == 1 else 'match'}{lead}: {names}."
     tested = f"The test: {described_formula(condition, interval)}," if condition else "That is"
-    later = first_few([bars.symbol for bars in scanned.answered if bars.as_of > usual.as_of + _LATER_S])
+    later = first_few([bars.symbol for bars in scanned.answered if _is_later(bars, usual)])
     return sentences(
         found,
         f"{tested} {bar_name(usual, -1)}, on {interval.bars_name}.",

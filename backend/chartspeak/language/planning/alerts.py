@@ -45,6 +45,10 @@ def target(tree: Node, said: Formula, symbol: str | None, draft: Draft) -> dict[
     match subject, level:
         case Name("close"), Apply("line", (Text(drawing),)):
             return {"drawing": drawing, "direction": way}
+        case Name("close"), Name("high" | "low" as end) if said.daily:
+            # No price can pass its own bar's high, so "today's high" is the one so far.
+            if price_so_far := draft.latest(symbol).extremes.get(end):
+                return {"price": price_so_far, "direction": "above" if end == "high" else "below"}
         case Name("close"), Number(price):
             # To cross above a price that it is over already, it must first go under.
             now = draft.latest(symbol).price if said.crossing and way else 0

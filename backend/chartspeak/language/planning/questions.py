@@ -35,6 +35,7 @@ _OF_A_SYMBOL = (
     "get_returns", "study_event", "backtest", "create_alert", "get_news", "get_next_earnings",
 )  # fmt: skip
 _ON_DAILY_BARS = ("screen_watchlist", "study_event", "backtest")
+_OF_A_DAY = ("volume", "open", "high", "low")
 _DRAWING = ("plot_formula", "find_levels", "mark_extremes")
 _TRADING_DAYS = {"day": 1, "week": 5, "month": 21, "year": 252}
 _OPPOSITES = {
@@ -128,7 +129,7 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
             formulas,
             draft,
             said.get("symbol"),
-            said.get("interval"),
+            said.get("interval") or _implied_bars(tool, [each.text for each in formulas.values()], draft),
             usual,
             one_symbol=tool != "screen_watchlist" and "list" not in said,
         )
@@ -155,6 +156,15 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
     if isinstance(said.get("date"), Dates):
         said["date"] = between(said["date"], draft, said.get("symbol"))[1]
     _call(tool, said, draft)
+
+
+def _implied_bars(tool: str, formulas: list[str], draft: Draft) -> str | None:
+    """Today's volume is a day's on any chart, and a scan's VWAP is that of an intraday chart."""
+    if tool == "get_value" and "today" in draft.text.lower() and formulas[0] in _OF_A_DAY:
+        return "1d"
+    within_a_day = any(re.search(r"\b(vwap|opening_range)", text) for text in formulas)
+    shown = draft.chart.interval
+    return shown if tool == "screen_watchlist" and within_a_day and shown.endswith(("m", "h")) else None
 
 
 def _call(tool: str, said: Said, draft: Draft) -> None:

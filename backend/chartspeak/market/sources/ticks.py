@@ -14,6 +14,8 @@ WILDEST_MOVE = 20
 """A tick further than this many times from the last close is in another unit. The next poll judges it."""
 WIDEST_GAP = 1.04
 """A tick opens no bar further from the last close. Only a poll can tell a split from a crash."""
+WIDEST_OFFICIAL_GAP = 1.18
+"""Short of a 5-for-4 split. Alpaca has no bar to poll until the first minute has ended."""
 
 
 def folded(bars: Bars, tick: Tick, previous: Tick | None) -> Bars:
@@ -48,7 +50,8 @@ def _may_be_a_split(bars: Bars, tick: Tick) -> bool:
         bars.instrument.kind == "coin" or hours.day_at(tick.time) == hours.day_at(bars.as_of)
     ):
         return False
-    return not 1 / WIDEST_GAP < tick.price / float(bars.close[-1]) < WIDEST_GAP
+    widest = WIDEST_OFFICIAL_GAP if tick.trades else WIDEST_GAP
+    return not 1 / widest < tick.price / float(bars.close[-1]) < widest
 
 
 def _bar_start(bars: Bars, at: int) -> int:
