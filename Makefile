@@ -20,7 +20,7 @@ test-server: check
 
 test-page: setup
 	npm --prefix frontend test
-	$(BIN)/pytest -q -n 2 --dist loadfile tests/browser
+	$(BIN)/pytest -q -n 2 --dist worksteal tests/browser
 
 check: setup
 	$(BIN)/ruff check

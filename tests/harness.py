@@ -21,6 +21,9 @@ QUIET_CHROMIUM = [
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+    # Imitating a graphics card costs more than painting without one.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
     # Even headless, Chromium renders its own address bar for each new context, which doubles a test's cost.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
     "InitialWebUI,WebUIReloadButton",

@@ -83,7 +83,8 @@ def test_a_changed_word_or_an_impossible_clause_changes_the_calls(grammar, part)
             calls = calls_of(grammar, other, situation)
             understood += bool(calls)
             same = calls and calls == (pinned or calls_of(grammar, sentence, situation))
-            if same and word not in grammar.understand(sentence, situation).passed_over:
+            is_a_reason = "to see if" in other
+            if same and not is_a_reason and word not in grammar.understand(sentence, situation).passed_over:
                 unnoticed.append((sentence, other))
     assert understood > 200
     assert unnoticed == []

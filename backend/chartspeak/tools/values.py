@@ -7,7 +7,6 @@ import numpy as np
 from chartspeak.analysis.anchors import rows_between
 from chartspeak.analysis.verdict import verdict_text
 from chartspeak.analysis.words import bar_name, caveat, day
-from chartspeak.core.errors import Refused
 from chartspeak.core.interval import ChartInterval, Interval
 from chartspeak.core.times import Times
 from chartspeak.core.validation import Frozen
@@ -67,8 +66,6 @@ async def get_value(
 
     A condition gives yes or no, with both sides.
     """
-    if date and context.workspace.replay and date > context.today:
-        raise Refused(f"The replay has not reached {calendar_day(date)}.")
     tree, all_bars = await read_formula(context, formula), await context.bars(symbol, interval)
     evaluation = evaluation_of(context, all_bars)
     bars = evaluation.bars[0]
@@ -91,6 +88,9 @@ async def get_value(
         )
     return Value(
         text=sentences(
+            f"The replay has not reached {calendar_day(date)}."
+            if date and context.workspace.replay and date > context.today
+            else None,
             text,
             across_jumps(context, [bars[: row + 1][-LOOK_BACK_BARS:]]),
             row == len(bars) - 1 and caveat(all_bars),
