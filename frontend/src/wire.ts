@@ -491,6 +491,7 @@ export interface Plan {
   unit?: string | null;
   point_worth?: string | null;
   scored_on?: string | null;
+  closed?: boolean | null;
 }
 
 export interface PlanRow {
@@ -713,7 +714,7 @@ export interface Score {
   id: string;
   symbol: string;
   side: "long" | "short";
-  status: "waiting" | "open" | "stop" | "target";
+  status: "waiting" | "open" | "stop" | "target" | "closed";
   entry_time: number | null;
   entry_price: number | null;
   exit_time: number | null;

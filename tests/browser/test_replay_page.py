@@ -33,6 +33,7 @@ def test_a_replay_from_a_click_moves_every_chart_and_scores_a_plan(page, demo_se
     page.locator(".chart-canvas").first.click(position={"x": 150, "y": 300})
     expect(page.locator(".feed-status")).to_have_text("Replay")
     expect(page.locator(".scan")).to_be_hidden()
+    expect(page.locator(".turns")).to_have_text("Turns that saw later prices are hidden during the replay.")
     shows_the_replays_price(tab)
 
     tab.draw("replay from March 2020", "REPLAY:2020-03-02")

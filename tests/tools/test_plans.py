@@ -74,4 +74,4 @@ async def test_dragging_any_line_recomputes_the_plan(chartspeak):
     ]:
         (plan,) = (await chartspeak.call("move_drawing", **to(*prices)))["chart_state"]["drawings"]
         assert [plan[name] for name in ("shares", "risk_amount", "reward_ratio")] == expected
-    assert "long's stop must be below" in await chartspeak.refusal("move_drawing", **to(249, 255, 270))
+    assert "long's stop must be below" in await chartspeak.refusal("move_drawing", **to(249, 275, 270))

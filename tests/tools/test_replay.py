@@ -127,6 +127,8 @@ TRADES = [
     (LONG, [(106, 106, 97, 97)], "target", 3),
     (LONG, [(100, 102, 99, 102), {"stop": 100}, (102, 102, 99, 99)], "stop", 0),
     (LONG, [(100, 102, 99, 102), {"stop": 99}, (102, 104, 101, 103)], "target", 2),
+    (LONG, [(100, 103, 99, 103), {"stop": 101}, {"target": 110}, (103, 103, 99, 99)], "stop", 0.5),
+    (LONG, [(100, 103, 99, 103), {"stop": 99}, {"lock_r": 1}, (103, 103, 99, 99)], "stop", 1),
     (PULLBACK, [(100, 110, 99.5, 105)], "waiting", None),
     (PULLBACK, [(100, 104, 98, 100)], "open", 0.5),
     (PULLBACK, [(98, 103, 98, 100)], "target", 2.5),
@@ -155,6 +157,21 @@ async def test_a_plan_is_scored_in_r_as_the_bars_arrive(open_app, tmp_path):
         drawings = (await call("plan_trade", **plan))["chart_state"]["drawings"]
         assert len(drawings) == (1 if status == "waiting" else 2), number
         assert not any(each["r"] for each in (await call("step_replay", bars=-9))["result"]["plans"]), number
+
+
+async def test_a_trade_keeps_its_entry_is_closed_by_hand_and_leaves_the_score_with_a_word(app):
+    await app.say("replay from March 2024")
+    await app.say("long here, stop 20%, target 2R")
+    assert "yet to run" in await app.refusal("change_plan", id="d1", lock_r=1)
+    (running,) = (await app.call("step_replay"))["result"]["plans"]
+    assert "hit at once" in (await app.say("lock in 1R"))["text"]
+    assert "its entry stays" in await app.refusal("change_plan", id="d1", entry="close * 0.99")
+    assert "was closed at" in (await app.say("close the trade"))["text"]
+    later = (await app.call("step_replay", bars=5))["result"]
+    assert (later["plans"][0]["status"], later["total_r"]) == ("closed", running["r"])
+    for sentence in ("remove the plan", "clear the chart"):
+        assert "out of the replay's score" in (await app.say(sentence))["text"]
+        await app.call("undo")
 
 
 async def test_alerts_fire_on_live_prices_and_a_model_is_not_told(open_app, tmp_path):

@@ -8,6 +8,8 @@ from chartspeak.market.bars import Bars
 from chartspeak.market.precision import decimals_in
 from chartspeak.market.resample import bar_ends
 
+Status = Literal["waiting", "open", "stop", "target", "closed"]
+
 
 class Order(NamedTuple):
     """A plan's lines, from a moment on."""
@@ -16,6 +18,7 @@ class Order(NamedTuple):
     entry: float
     stop: float
     target: float
+    closed: bool = False
 
     @property
     def way(self) -> int:
@@ -23,12 +26,14 @@ class Order(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    status: Literal["waiting", "open", "stop", "target"]
+    status: Status
     entry_time: int | None = None
     entry_price: float | None = None
     exit_time: int | None = None
     exit_price: float | None = None
     r: float | None = None
+    risk: float = 0
+    """1R, as a distance in price."""
 
 
 def outcome_of(orders: Sequence[Order], bars: Bars, now: int) -> Outcome:
@@ -41,9 +46,10 @@ def outcome_of(orders: Sequence[Order], bars: Bars, now: int) -> Outcome:
     filled: tuple[int, float] | None = None
     risk = 0.0
 
-    def valued(status: Literal["open", "stop", "target"], price: float, row: int | None = None) -> Outcome:
+    def valued(status: Status, price: float, row: int | None = None) -> Outcome:
         assert filled
-        outcome = Outcome(status, *filled, r=round(orders[0].way * (price - filled[1]) / risk, 2) + 0.0)
+        r = round(orders[0].way * (price - filled[1]) / risk, 2) + 0.0
+        outcome = Outcome(status, *filled, r=r, risk=risk)
         return outcome if row is None else outcome._replace(exit_time=int(bars.time[row]), exit_price=price)
 
     for order, first, stop in zip(orders, firsts, firsts[1:], strict=False):
@@ -53,6 +59,8 @@ def outcome_of(orders: Sequence[Order], bars: Bars, now: int) -> Outcome:
             risk = abs(order.entry - order.stop) or risk
             if abs(last - order.entry) < 0.501 * 10.0 ** -decimals_in(bars[: before + 1]):
                 filled = int(bars.time[before]), order.entry
+        if filled and order.closed:
+            return valued("closed", last, before)
         for row in range(first, stop):
             opening, high, low, close = (
                 float(each[row]) for each in (bars.open, bars.high, bars.low, bars.close)

@@ -27,7 +27,7 @@ def exact(number: float) -> Decimal:
 
 @dataclass(frozen=True)
 class Trade:
-    """Its stop and target are on opposite sides of its entry, or its stop is at breakeven."""
+    """Its stop and target are on opposite sides of its entry, or its stop is at breakeven or in profit."""
 
     entry: Decimal
     stop: Decimal

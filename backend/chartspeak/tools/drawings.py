@@ -17,6 +17,7 @@ from chartspeak.tools.below_zero import require_traded
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.plans import replan
+from chartspeak.tools.practice import scores, unscored_text
 from chartspeak.tools.shapes import ruler_text, shape_through, standing_text
 from chartspeak.tools.spots import Spot, end_times, points_at, times_traded
 from chartspeak.workspace.commands import Draw, Erase, Relabel
@@ -148,10 +149,11 @@ async def label_drawing(context: Context, id: str, label: Label | None = None) -
 async def remove_drawing(context: Context, id: str) -> Removed:
     """Erase one drawing, and any alert that is on it."""
     drawing = context.chart.drawing(id)
-    alerts = len(alerts_on(context, id))
+    alerts, scored = len(alerts_on(context, id)), await scores(context)
     context.apply(Erase(context.chart.instrument, id))
     with_it = f" and its {'alert' if alerts == 1 else counted(alerts, 'alert')}" if alerts else ""
-    return Removed(text=f"Removed {described(drawing)}{with_it}.", alerts_removed=alerts)
+    text = sentences(f"Removed {described(drawing)}{with_it}.", await unscored_text(context, scored))
+    return Removed(text=text, alerts_removed=alerts)
 
 
 async def _draw(context: Context, drawing: Drawing) -> Drawn:

@@ -41,9 +41,9 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.tools.positions import Risk, is_outdated, kept_size, risk_given, sized
-from chartspeak.tools.practice import scores, scoring_interval
+from chartspeak.tools.practice import Score, scores, scoring_interval
 from chartspeak.workspace.commands import Draw, Erase, Move
-from chartspeak.workspace.drawings import Plan
+from chartspeak.workspace.drawings import Plan, prices_of
 
 Ratio = Annotated[float, Field(ge=0.01, le=1_000), NUMERIC]
 
@@ -131,8 +131,9 @@ async def change_plan(
     risk_percent: Percent | None = None,
     account_size: Amount | None = None,
     risk_currency: Currency | None = None,
+    lock_r: Ratio | None = None,
 ) -> Planned:
-    """Change a plan as it is drawn now, with plan_trade's arguments. What is left out stays."""
+    """Change a plan as drawn now, with plan_trade's arguments; the rest stays. lock_r trails the stop."""
     old = context.chart.drawing(id)
     if not isinstance(old, Plan):
         raise Refused(f"That is {described(old)}, not a plan.")
@@ -143,11 +144,13 @@ async def change_plan(
         for point, new in zip(old.points, (entry, stop, target), strict=True)
     ]
     instrument = await instrument_shown(context)
+    if lock_r is not None:
+        if stop is not None:
+            raise Refused("Give the stop or the R to lock in, not both.")
+        prices[1] = await _locking(context, old, lock_r)
     if reward_ratio is not None:
         aim = None if target is None else prices[2]
-        trade, _ = _trade_on_ticks(
-            instrument, prices[0], prices[1], aim, reward_ratio, _trade(old.points).side
-        )
+        trade, _ = _trade_on_ticks(instrument, prices[0], prices[1], aim, reward_ratio, _side(old))
         prices[2] = float(trade.target)
     first, second, third = (point.but(price=price) for point, price in zip(old.points, prices, strict=True))
     if risk_currency and risk_amount is None and risk_percent is None:
@@ -188,7 +191,7 @@ def _planned(text: str, plan: Plan, instrument: Instrument) -> Planned:
     return Planned(
         text=text,
         id=plan.id,
-        side=_trade(plan.points).side,
+        side=_side(plan),
         entry=entry,
         stop=stop,
         target=target,
@@ -235,22 +238,73 @@ async def replan(
     context: Context, plan: Plan, points: tuple[Point, Point, Point], risk: Risk | None = None
 ) -> tuple[Plan, str]:
     """The plan with its lines moved to these points and its size worked out again, and the words for it."""
-    instrument, side = await instrument_shown(context), _trade(plan.points).side
+    instrument, side = await instrument_shown(context), _side(plan)
     entry, stop, target = (point.price for point in points)
     times = [point.time for point in points]
     if risk is None and plan.risk_budget is not None:
         risk = Risk(exact(plan.risk_budget), _currency(plan, instrument))
     even = Trade(*(on_tick(exact(price), instrument.tick) for price in (entry, stop, target)))
-    if even.stop == even.entry != even.target and even.side == side:
+    score, was = await _score_of(context, plan), _trade(plan.points)
+    if score and score.is_over and (entry, stop, target) != tuple(prices_of(plan)):
+        raise Refused(f"That trade is over, so its lines stay. {score.text}")
+    if score and score.is_under_way and exact(entry) != was.entry:
+        raise Refused(f"The trade has been entered, so its entry stays. {score.text}")
+    # An entry that is moved past the stop is a slip, and no trailing.
+    if _risks_nothing(even, side) and (even.stop == even.entry or exact(entry) == was.entry):
+        if score:
+            await _check_trailing(context, score, even, was)
         if risk and (float(risk.amount), risk.currency) != (plan.risk_budget, _currency(plan, instrument)):
-            raise Refused("With the stop at breakeven nothing is at risk, so a risk cannot set the size.")
-        new = await kept_size(context, instrument, plan.but(points=_points(even, times)), even)
+            raise Refused("With the stop there nothing is at risk, so a risk cannot set the size.")
+        ratio = plan.reward_ratio * float(abs((even.target - even.entry) / (was.target - was.entry)))
+        new = plan.but(points=_points(even, times), reward_ratio=ratio)
+        new = await kept_size(context, instrument, new, even)
         return new, _plan_text(new, instrument)
     trade, moved = _trade_on_ticks(instrument, entry, stop, target, None, side)
     new, notes = await sized(context, instrument, _plan(trade, times), trade, risk)
-    return new.but(id=plan.id, label=plan.label, scored_on=plan.scored_on), sentences(
+    return new.but(id=plan.id, label=plan.label, scored_on=plan.scored_on, closed=plan.closed), sentences(
         _plan_text(new, instrument), moved, notes
     )
+
+
+async def _score_of(context: Context, plan: Plan) -> Score | None:
+    return next((score for score in await scores(context) if score.id == plan.id), None)
+
+
+async def _locking(context: Context, plan: Plan, r: float) -> float:
+    """The stop that keeps so many R. A plan's ratio goes on counting in the last risk that it had."""
+    entry, _, target = prices_of(plan)
+    risk = abs(target - entry) / plan.reward_ratio
+    if (score := await _score_of(context, plan)) and score.entry_price:
+        entry, risk = score.entry_price, score.risk
+    if r * risk >= abs(target - entry) * (1 - 1e-9):
+        raise Refused(f"A stop at {r:g}R would be at or beyond the target. Move the target first.")
+    return float(f"{entry + math.copysign(r * risk, target - entry):.12g}")
+
+
+async def _check_trailing(context: Context, score: Score, trade: Trade, was: Trade) -> None:
+    if not (score.is_under_way or score.is_over):
+        raise Refused("The trade has yet to run, and needs a risk to count its R by. Step forward first.")
+    bars = await context.bars()
+    last = float(bars.close[-1])
+    if (
+        trade.stop not in (was.stop, trade.entry)
+        and (trade.stop - exact(last)) * (trade.target - trade.entry) > 0
+    ):
+        raise Refused(
+            f"The price is {money(last, decimals_in(bars))}, so a stop at {money(float(trade.stop))} "
+            'would be hit at once. To get out now, say "close the trade".'
+        )
+
+
+def _side(plan: Plan) -> TradeSide:
+    """By its target, since its stop may have been trailed past its entry."""
+    return "long" if plan.points[2].price > plan.points[0].price else "short"
+
+
+def _risks_nothing(trade: Trade, side: TradeSide) -> bool:
+    """Whether its stop is at breakeven, or in profit and short of the target."""
+    way = 1 if side == "long" else -1
+    return way * trade.entry <= way * trade.stop < way * trade.target
 
 
 def _trade_on_ticks(
@@ -286,7 +340,7 @@ async def _against_market(context: Context, entry: float) -> tuple[int, str | No
 async def _draw(context: Context, plan: Plan, side: TradeSide) -> str | None:
     """Gives a sentence if it took the place of an earlier plan, whose alerts it then takes over."""
     instrument, drawings = context.chart.instrument, context.chart.drawings
-    earlier = [old for old in drawings if isinstance(old, Plan) and _trade(old.points).side == side]
+    earlier = [old for old in drawings if isinstance(old, Plan) and _side(old) == side]
     traded = {score.id for score in await scores(context) if score.is_under_way}  # These keep their score.
     earlier = [old for old in earlier if old.id not in traded]
     plan = plan.but(scored_on=await scoring_interval(context))
@@ -355,8 +409,11 @@ def _plan_text(plan: Plan, instrument: Instrument) -> str:
     lines = (
         f"{trade.side.title()} at {entry}, stop {stop}, target {target} ({round(plan.reward_ratio, 2):g}R)"
     )
-    if not trade.unit_risk:
-        lines = f"{trade.side.title()} at {entry}, stop at breakeven, target {target}"
+    if is_safe := _risks_nothing(trade, _side(plan)):
+        where = f"in profit at {stop}" if trade.unit_risk else "at breakeven"
+        lines = f"{_side(plan).title()} at {entry}, stop {where}, target {target}"
+    if plan.shares is None and is_safe:
+        return f"{lines}."
     if plan.shares is None:
         return f'{lines}. Add a risk, such as "risk 500", and I will size it.'
     size, currency = quantity(exact(plan.shares), _unit(plan, instrument)), _currency(plan, instrument)

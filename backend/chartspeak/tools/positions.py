@@ -98,7 +98,7 @@ def _point_worth(units: Units) -> str:
 
 
 async def kept_size(context: Context, instrument: Instrument, plan: Plan, trade: Trade) -> Plan:
-    """A plan whose stop is at breakeven has no risk to be sized by."""
+    """A plan whose stop is at breakeven or in profit has no risk to be sized by."""
     if plan.shares is None:
         return plan
     reward = plan.currency and await _reward(context, instrument, trade, exact(plan.shares), plan.currency)

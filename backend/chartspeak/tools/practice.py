@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Literal
 
 from pydantic import Field
 
-from chartspeak.analysis.practice import Order, outcome_of
+from chartspeak.analysis.practice import Order, Status, outcome_of
 from chartspeak.analysis.sizing import TradeSide
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import InstrumentId
@@ -19,20 +18,21 @@ from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.workspace.apply import MAX_DRAWINGS
-from chartspeak.workspace.commands import Keep
+from chartspeak.workspace.commands import Keep, Move
 from chartspeak.workspace.drawings import Drawing, Plan
 from chartspeak.workspace.replay import Version, versions_in
 from chartspeak.workspace.replaying import drawing_keys
 from chartspeak.workspace.workspace import DRAWINGS, Key, Workspace, drawings_shelf, instrument_of_shelf
 
 _FINER = ("1h", "5m", "1m")
+_TRADES_SAID = 3
 
 
 class Score(Frozen):
     id: str
     symbol: str
     side: TradeSide
-    status: Literal["waiting", "open", "stop", "target"]
+    status: Status
     entry_time: int | None
     entry_price: float | None
     exit_time: int | None
@@ -40,6 +40,7 @@ class Score(Frozen):
     r: float | None
     """An open trade's is at the last price. None until the entry is reached."""
     text: str
+    risk: float = Field(exclude=True)
     is_under_way: bool = Field(exclude=True)
     """Whether it was entered, and the replay has moved on since it was made."""
 
@@ -70,6 +71,23 @@ async def keep_practice_drawings(context: Context, id: str | None = None) -> Ans
         if not workspace.replay:
             context.apply(*forgetting(workspace, real._replace(practice=True), drawing))
     return Answer(text=f"Kept {counted(len(wanted), 'practice drawing')} on the live chart.")
+
+
+@tool(for_models=False)
+async def close_practice_trade(context: Context) -> Answer:
+    """End a replay's open trade on this symbol at the last close. No order is sent."""
+    found = [each for each in await scores(context) if each.symbol == context.chart.symbol]
+    if not (running := [each for each in found if each.status == "open"]):
+        raise Refused(f"No replay trade is open on {context.chart.symbol}. I never send orders.")
+    for score in running:
+        context.apply(Move(context.chart.instrument, context.chart.drawing(score.id).but(closed=True)))
+    found, were_at = await scores(context), {score.id: score.r for score in running}
+    closed = [score for score in found if score.id in were_at]
+    if any(score.r != were_at[score.id] for score in closed):
+        raise Refused(
+            "The trade is scored on longer bars than these. Step to the end of one, and close it then."
+        )
+    return Answer(text=score_text(found, closed))
 
 
 def forgetting(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> list[Keep]:
@@ -122,10 +140,15 @@ async def scores(context: Context) -> list[Score]:
     return found
 
 
+def _order(clock: int, plan: Plan) -> Order:
+    entry, stop, target = (point.price for point in plan.points)
+    return Order(clock, entry, stop, target, bool(plan.closed))
+
+
 async def _score(context: Context, symbol: str, plans: Sequence[tuple[int, Plan]]) -> Score:
     plan = plans[0][1]
     bars = await context.market.chart_bars(symbol, plan.scored_on or DAILY)
-    orders = [Order(clock, *(point.price for point in each.points)) for clock, each in plans]
+    orders = [_order(clock, each) for clock, each in plans]
     outcome = outcome_of(orders, bars, context.market.now)
     side: TradeSide = "long" if orders[0].way > 0 else "short"
     entry, left = (
@@ -137,10 +160,21 @@ async def _score(context: Context, symbol: str, plans: Sequence[tuple[int, Plan]
         "open": f"from {entry} is open at {r_text(outcome.r)}",
         "stop": f"from {entry} was stopped out at {left}: {r_text(outcome.r)}",
         "target": f"from {entry} reached its target at {left}: {r_text(outcome.r)}",
+        "closed": f"from {entry} was closed at {left}: {r_text(outcome.r)}",
     }[outcome.status]
     text = f"The {side} in {symbol} {how}."
     under_way = outcome.status != "waiting" and orders[0].clock < context.market.now
     return Score(id=plan.id, symbol=symbol, side=side, text=text, is_under_way=under_way, **outcome._asdict())
+
+
+async def unscored_text(context: Context, before: Sequence[Score]) -> str | None:
+    """What removing plans has done to the score, which was `before`."""
+    left = {score.id for score in await scores(context)}
+    gone = [score for score in before if score.id not in left and (score.is_under_way or score.is_over)]
+    if not gone:
+        return None
+    worth = r_text(round(sum(score.r or 0 for score in gone), 2))
+    return f"That takes {counted(len(gone), 'trade')} ({worth}) out of the replay's score. Undo puts it back."
 
 
 def r_text(r: float | None) -> str:
@@ -157,6 +191,7 @@ def score_text(found: Sequence[Score], said: Sequence[Score]) -> str:
     over = sum(score.is_over for score in found)
     total = over > 1 and any(score.is_over for score in said)
     return sentences(
-        *(score.text for score in said[-3:]),
+        len(said) > _TRADES_SAID and f"These are the last {_TRADES_SAID} of {len(said)} trades.",
+        *(score.text for score in said[-_TRADES_SAID:]),
         total and f"In all, {r_text(total_r(found))} from {counted(over, 'finished trade')}.",
     )

@@ -4,12 +4,13 @@ from typing import Any
 
 from chartspeak.analysis.words import described
 from chartspeak.core.errors import Refused
-from chartspeak.core.words import counted, listed
+from chartspeak.core.words import counted, listed, sentences
 from chartspeak.formulas.charted import title_of
 from chartspeak.tools.answer import Removed
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.layouts import chart_words
+from chartspeak.tools.practice import scores, unscored_text
 from chartspeak.tools.spans import view_as_seen
 from chartspeak.workspace.commands import Clear, Clearable
 from chartspeak.workspace.drawings import Author
@@ -60,7 +61,7 @@ async def clear_chart(context: Context, what: Clearable, author: Author | None =
     """
     if author and what not in ("drawings", "all"):
         raise Refused(f"Only drawings have an author. Clear the {what} without one.")
-    before = _counts(context.chart)
+    before, scored = _counts(context.chart), await scores(context)
     context.apply(Clear(context.chart.instrument, what, author))
     if what == "marks":
         return Removed(text="Cleared the marks.", alerts_removed=0)
@@ -70,6 +71,7 @@ async def clear_chart(context: Context, what: Clearable, author: Author | None =
         if left < before[noun]
     ]
     text = f"Cleared {listed(gone)}." if gone else "There was nothing to clear."
+    text = sentences(text, await unscored_text(context, scored))
     return Removed(text=text, alerts_removed=before["alert"] - len(context.chart.alerts))
 
 

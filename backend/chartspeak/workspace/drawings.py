@@ -84,6 +84,8 @@ class Plan(_Drawing):
     """What one of them was taken to gain for a point, such as "0.01 GBP"."""
     scored_on: Interval | None = omitted_when_none()
     """The bars by which one that was made in a replay is scored."""
+    closed: bool | None = omitted_when_none()
+    """Whether a replay's trade was closed by hand."""
 
 
 class Zone(_Drawing):

@@ -4,6 +4,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../controls/IconButton";
 import { reveal } from "../layout";
 import { transcript } from "../session/connection";
+import { replayTime } from "../session/state";
+import { sawLater } from "../session/transcript";
 import { Response, TurnView } from "./TurnView";
 import { Welcome } from "./Welcome";
 
@@ -11,7 +13,8 @@ const NEAR_END_PX = 40;
 const TURN_MARGIN_PX = 8;
 
 export function Conversation() {
-  const turns = transcript.turns.value;
+  const all = transcript.turns.value;
+  const turns = all.filter((turn) => !sawLater(turn, replayTime.value));
   const scroller = useRef<HTMLElement>(null);
   const following = useRef(true);
   const lastTop = useRef(0);
@@ -49,7 +52,10 @@ export function Conversation() {
   return (
     <section ref={scroller} class="conversation" aria-label="Conversation" onScroll={onScroll}>
       <div class="turns">
-        {turns.length === 0 && <Welcome />}
+        {all.length === 0 && <Welcome />}
+        {turns.length < all.length && (
+          <p class="muted">Turns that saw later prices are hidden during the replay.</p>
+        )}
         {turns.map((turn) => (
           <TurnView key={turn.id} turn={turn} />
         ))}
@@ -63,6 +69,7 @@ export function LatestTurn() {
   const turn = transcript.turns.value.at(-1);
   const dismissed = useSignal(turn?.phase === "answered" ? turn.id : null);
   if (!turn || turn.id !== transcript.latest.value?.id || turn.id === dismissed.value) return null;
+  if (sawLater(turn, replayTime.value)) return null;
   return (
     <div class="latest-turn">
       <div key={turn.id} class={`turn ${turn.phase}`}>

@@ -1,5 +1,5 @@
 import "./notes.css";
-import { useSignal } from "@preact/signals";
+import { type Signal, signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Attempt, Problem, useAttempt } from "../controls/attempt";
 import { Dialog } from "../controls/Dialog";
@@ -18,6 +18,9 @@ import { notesVersion, pinnedNotes } from "./pinned";
 const NOTE_LIMIT = 2_000;
 const PAGE = 50;
 const TYPING_MS = 120;
+
+/** A half-written note outlasts the dialog. */
+const newNote = signal("");
 
 /** With `pinned`, it opens on the notes of one pin. */
 export function NotesDialog(start: Extract<OpenDialog, { name: "notes" }>) {
@@ -60,6 +63,7 @@ export function NotesDialog(start: Extract<OpenDialog, { name: "notes" }>) {
         <NoteForm
           label={`New note on ${symbol}`}
           submit="Add"
+          draft={newNote}
           attempt={attempt}
           save={add}
           focus={!start.pinned}
@@ -209,14 +213,16 @@ interface FormProps {
   label: string;
   submit: string;
   start?: string;
+  draft?: Signal<string>;
   focus: boolean;
   attempt: Attempt;
   save(text: string): Promise<void>;
 }
 
 /** Enter saves, and Shift+Enter starts a new line. A refusal leaves the words in the box. */
-function NoteForm({ label, submit, start = "", focus, attempt, save }: FormProps) {
-  const text = useSignal(start);
+function NoteForm({ label, submit, start = "", draft, focus, attempt, save }: FormProps) {
+  const own = useSignal(start);
+  const text = draft ?? own;
   const box = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => (focus ? box.current?.focus() : undefined), []);
 

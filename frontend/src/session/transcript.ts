@@ -123,6 +123,15 @@ export class Transcript {
   }
 }
 
+/** Whether a replay at `clock` must hide it. The turn that moved the replay there is shown. */
+export function sawLater(turn: Turn, clock: number | null): boolean {
+  if (clock === null || turn.phase !== "answered") return false;
+  const { replay, tool_calls } = turn.exchange;
+  const onlyMoved = tool_calls.every(({ name }) => /^(load_chart|(set|step)_replay)$/.test(name));
+  const arrived = onlyMoved ? (tool_calls.at(-1)?.result as { time?: number } | null)?.time : null;
+  return (arrived ?? replay ?? Infinity) > clock;
+}
+
 /** The server's order. A sentence that it has yet to take comes last, and one that it refused stays put. */
 function inOrder(turns: readonly Turn[]): Turn[] {
   let last = 0;

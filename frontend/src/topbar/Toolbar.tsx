@@ -88,8 +88,8 @@ function RecentCommands() {
     latest.value = { seq: state.seq, text: state.commands.slice(-RECENT_COMMANDS).join("  ") };
   });
   return (
-    <span key={latest.value.seq} class="recent-commands clipped muted">
-      {latest.value.text}
+    <span key={latest.value.seq} class="recent-commands muted">
+      <span class="clipped">{latest.value.text}</span>
     </span>
   );
 }

@@ -55,8 +55,14 @@ export function themed(palette: Palette): DeepPartial<ChartOptionsImpl<number>> 
 }
 
 /** The bars keep clear of the volume below, and on a narrow chart of each row of the legend above. */
-export function priceMargins({ chart, studies, comparing }: Scene, width: number): PriceScaleMargins {
+export function priceMargins(
+  { chart, studies, comparing }: Scene,
+  { clientWidth: width, clientHeight: height }: HTMLElement,
+): PriceScaleMargins {
   const overlays = studies.filter(({ pane }) => pane === PRICE_PANE);
   const rows = overlays.length + (chart.highlight ? 1 : 0) + (comparing ? chart.compare.length + 1 : 0);
-  return { top: width < NARROW ? Math.min(0.3, 0.14 + 0.045 * rows) : 0.12, bottom: 0.14 };
+  // A plan's target is often the highest line, and its label must not be under the legend.
+  const planned = chart.drawings.some(({ type }) => type === "plan");
+  const least = planned ? Math.min(0.4, (90 + 30 * rows) / height) : 0;
+  return { top: width < NARROW ? Math.max(least, Math.min(0.3, 0.14 + 0.045 * rows)) : 0.12, bottom: 0.14 };
 }

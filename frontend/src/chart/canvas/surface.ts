@@ -121,7 +121,7 @@ export class Surface {
       this.arrange(plans, before?.series !== scene.series || before.palette !== scene.palette);
       const mode = scene.chart.scale === "log" ? PriceScaleMode.Logarithmic : PriceScaleMode.Normal;
       const rescaled = before?.chart.scale !== scene.chart.scale || before.factor !== scene.factor;
-      const scaleMargins = priceMargins(scene, this.host.clientWidth);
+      const scaleMargins = priceMargins(scene, this.host);
       this.chart
         .priceScale("right")
         .applyOptions({ scaleMargins, ...(rescaled && { mode, autoScale: true }) });

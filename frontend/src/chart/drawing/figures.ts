@@ -173,6 +173,8 @@ function plan(drawing: Plan, look: Look): Figure {
   const clear = (y: number) =>
     y === entry ? y : entry + Math.sign(y - entry) * Math.max(17, Math.abs(y - entry));
   const x = (left + projection.width) / 2;
+  // The lines are long enough to take hold of, but the shading starts with the trade.
+  const start = Math.max(0, planned);
   return {
     strokes: lines.map(({ y, color }, grip) => ({
       ...across(projection, y, left),
@@ -181,8 +183,14 @@ function plan(drawing: Plan, look: Look): Figure {
       grip,
     })),
     zones: [
-      box(left, projection.width, entry, stop, faded(down, 0.16)),
-      box(left, projection.width, entry, target, faded(up, 0.16)),
+      box(
+        start,
+        projection.width,
+        entry,
+        stop,
+        faded((stop - entry) * (target - entry) > 0 ? up : down, 0.16),
+      ),
+      box(start, projection.width, entry, target, faded(up, 0.16)),
     ],
     captions: lines.map(({ y, color, text }) => ({
       text,
@@ -210,7 +218,7 @@ export function planTexts(plan: Plan): [string, string, string] {
   const reward = ratio > 0 && Number.isFinite(ratio) ? `${Number(ratio.toFixed(2))}R` : null;
   const joined = (...parts: (string | null)[]) => parts.filter(Boolean).join(" · ");
   return [
-    joined(label, stop < entry ? "Long" : "Short", size),
+    joined(label, target > entry ? "Long" : "Short", size),
     joined(`Stop ${away(stop)}`, risk),
     joined(`Target ${away(target)}`, reward),
   ];

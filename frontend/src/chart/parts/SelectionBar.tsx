@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../../controls/IconButton";
+import { REPEATS } from "../../controls/presses";
 import { day } from "../../format";
 import type { Scene } from "../canvas/scene";
 import type { Controller } from "../controller";
@@ -56,6 +57,7 @@ export function SelectionBar({ chart }: { chart: Controller }) {
         shortcut="Del"
         onClick={() => chart.deleteSelected()}
       />
+      <IconButton icon="layers" label="Next drawing" onClick={() => sketch.selectNext()} {...REPEATS} />
       <IconButton icon="close" label="Deselect" shortcut="Esc" onClick={() => chart.cancel()} />
     </div>
   );
