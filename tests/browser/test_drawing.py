@@ -102,9 +102,9 @@ def test_a_dragged_line_waits_where_it_was_put_and_goes_back_if_refused(chart):
     x, _ = chart.at(0.95, 0)
     held = []
     chart.page.route("**/tools/move_drawing", lambda route: held.append(route))
-    chart.drag((x, chart.y_of(195)), (x, chart.y_of(204)))
+    chart.drag((x, chart.y_of(195)), (x, chart.y_of(211)))
     eventually(lambda: chart.painted() and held)
-    assert chart.handles()[1][1] == near(chart.y_of(204))
+    assert chart.handles()[1][1] == near(chart.y_of(211))
 
     held[0].continue_()
     eventually(lambda: chart.handles()[1][1] == near(chart.y_of(195)))

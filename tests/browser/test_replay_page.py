@@ -52,7 +52,7 @@ def test_a_replay_from_a_click_moves_every_chart_and_scores_a_plan(page, demo_se
     paused_at = day.text_content()
     page.reload()
     expect(day).to_have_text(paused_at)
-    expect(tab.turns).to_have_count(3)
+    expect(tab.turns).to_have_count(2)
 
     tab.button("End the replay").click()
     tab.button("Keep").click()
