@@ -111,6 +111,8 @@ async def answers(app, model, as_of, interval, *, by_model):
             drawn = [each["id"] for each in (await app.chart())["drawings"]]
             if tool.name == "change_plan":
                 arguments = {"id": drawn[-1], "stop": 97}
+            elif tool.name == "close_practice_trade":
+                await app.call("plan_trade", entry="close", stop="close * 0.5", reward_ratio=2)
             elif arguments.get("id", "").startswith("d"):
                 arguments = arguments | {"id": f"d{int(arguments['id'][1:]) + 2}"}
             if by_model:

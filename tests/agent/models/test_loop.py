@@ -167,8 +167,10 @@ async def test_a_model_cannot_pass_off_a_failed_call_as_done(app, model):
 
 
 async def test_a_level_that_no_tool_gave_is_unverified_even_once_drawn(app, model):
-    price = (await app.call("get_stock_price", symbol="SPY"))["result"]["price"]
-    text = f"SPY is at ${price:,.1f}. Support is at $1,187.50, and yours at 1,120."
+    price = (await app.call("get_stock_price", symbol="SPY"))["result"][
+        "previous_close"
+    ]  # Which holds still.
+    text = f"SPY closed at ${price:,.1f}. Support is at $1,187.50, and yours at 1,120."
     model.script([Call("get_stock_price", {"symbol": "SPY"}), support(1187.5), support(1120)], text)
     reply = await app.say("where's SPY? and mark 1120")
     assert reply["unverified"] == ["$1,187.50"]
