@@ -9,7 +9,7 @@ import pytest
 from chartspeak.language import Declined, Grammar, Situation
 from chartspeak.language.parsing.readers import READERS
 from chartspeak.language.parsing.rulebook import Rulebook
-from chartspeak.language.parsing.templates import Choice, Part, Setting, Slot
+from chartspeak.language.parsing.templates import OneOf, Part, Setting, Slot
 from chartspeak.market.symbols import directory
 from chartspeak.tools.definition import tool
 from chartspeak.tools.registry import BUILT_IN
@@ -91,8 +91,8 @@ def test_a_phrase_that_could_never_work_is_refused_at_the_start(phrase, complain
 def always_filled(template):
     filled = set()
     for element in template:
-        if isinstance(element, Choice | Part):
-            options = element.options if isinstance(element, Choice) else BOOK.parts[element.name]
+        if isinstance(element, OneOf | Part):
+            options = element.options if isinstance(element, OneOf) else BOOK.parts[element.name]
             filled |= set.intersection(*map(always_filled, options))
         elif isinstance(element, Slot | Setting):
             filled.add(element.field)

@@ -9,7 +9,6 @@ from dataclasses import replace
 from chartspeak.core.errors import Refused
 from chartspeak.formulas.parse import parse
 from chartspeak.formulas.tree import Apply, Name, walk
-from chartspeak.language.aiming import Aiming, places_in
 from chartspeak.language.answers import chosen
 from chartspeak.language.clauses import changes_in
 from chartspeak.language.declines import not_understood, with_offers
@@ -26,6 +25,7 @@ from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.follow_ups import last_asked
 from chartspeak.language.planning.planner import planned
 from chartspeak.language.values import Act, Change, It, Link, Piece, Remark, Request
+from chartspeak.language.which_chart import ChartChooser, places_in
 from chartspeak.language.words.numbers import NUMBER_WORDS, begins_number
 from chartspeak.language.words.restarts import without_restarts
 from chartspeak.language.words.sentence import Sentence
@@ -135,13 +135,13 @@ class Grammar:
         if not (may_name_chart or situation.chart.others):
             return outcome
         places = places_in(sentence, self._parser(sentence, situation, budget)) if may_name_chart else []
-        aiming = Aiming(
+        chooser = ChartChooser(
             sentence,
             situation,
             lambda part, there: self._on_one_chart(part, there, Budget()),
             self._parameters,
         )
-        return aiming.outcome(places, outcome)
+        return chooser.outcome(places, outcome)
 
     def _on_one_chart(self, sentence: Sentence, situation: Situation, budget: Budget) -> Outcome:
         if quotes_someone(sentence):
@@ -179,14 +179,14 @@ class Grammar:
         """As it stands, or else with its slips mended, or else as one question with small words left out."""
         parser = self._parser(sentence, situation, budget)
         readings = parser.readings(going_on=going_on)
-        if _shortfall(readings) and (text := self._speller.mend(sentence)):
+        if _words_passed_over(readings) and (text := self._speller.mend(sentence)):
             second = self._parser(mended := Sentence(text), situation, budget)
             others = second.readings(going_on=going_on)
-            if _shortfall(others) < _shortfall(readings) or not readings:
+            if _words_passed_over(others) < _words_passed_over(readings) or not readings:
                 sentence, parser, readings = mended, second, others
-        if _shortfall(readings):
+        if _words_passed_over(readings):
             others = self._parser(sentence, situation, budget, lenient=True).readings(going_on=going_on)
-            if _shortfall(others) < _shortfall(readings) and _acts(others[0]) in (
+            if _words_passed_over(others) < _words_passed_over(readings) and _acts(others[0]) in (
                 ["ask"],
                 ["show", "ask"],
                 ["find", "ask"],
@@ -221,7 +221,7 @@ class Grammar:
                     replace(
                         halt.outcome,
                         names_symbol=any(
-                            isinstance(getattr(piece, "thing", None), Mention) for piece in pieces
+                            isinstance(getattr(piece, "entity", None), Mention) for piece in pieces
                         ),
                     )
                 )
@@ -259,7 +259,7 @@ def _acts(pieces: Reading) -> list[Act | None]:
 
 def _is_that_for_another(pieces: Reading) -> bool:
     """After a question, "do that for Ether" is about the question, and not the chart."""
-    return Link("for") in pieces and any(isinstance(getattr(each, "thing", None), It) for each in pieces)
+    return Link("for") in pieces and any(isinstance(getattr(each, "entity", None), It) for each in pieces)
 
 
 def _seems_to_go_on(sentence: Sentence, pieces: Reading) -> bool:
@@ -275,14 +275,14 @@ def _seems_to_go_on(sentence: Sentence, pieces: Reading) -> bool:
                 acts == {None}
                 and ("?" in sentence.text or "about" in sentence.words)
                 and not all(
-                    isinstance(each.thing, Mention | Request) for each in pieces if isinstance(each, Change)
+                    isinstance(each.entity, Mention | Request) for each in pieces if isinstance(each, Change)
                 )
             )
         )
     )
 
 
-def _shortfall(readings: list[Reading]) -> float:
+def _words_passed_over(readings: list[Reading]) -> float:
     """How far a reading is from giving every word a meaning. A remark may hide a mistyped name."""
     return sum(isinstance(piece, Remark) for piece in readings[0]) if readings else math.inf
 

@@ -18,10 +18,15 @@ Act = Literal[
 """
 Which = Literal["this", "first", "second", "last", "highest", "lowest", "other", "one"]
 
-BRINGING = (None, "show", "put", "add", "draw")
-TAKING_AWAY = ("remove", "drop", "unwant")
-CHANGING = ("change", "move", "swap")
+Said = dict[str, Any]
+"""A request's arguments, as they were said."""
+
+ADDING_ACTS = (None, "show", "put", "add", "draw")
+REMOVING_ACTS = ("remove", "drop", "unwant")
+CHANGING_ACTS = ("change", "move", "swap")
 AVERAGES = ("SMA", "EMA")
+DRAWING_TOOLS = ("plot_formula", "find_levels", "mark_extremes")
+"""These take no symbol, so one that is named is shown first."""
 SHAPES = ("zone", "ray", "channel", "vertical", "text", "ruler")
 
 
@@ -211,7 +216,7 @@ class Request:
     arguments: Mapping[str, Any]
 
 
-Thing = (
+Entity = (
     Formula
     | Mention
     | Indicators
@@ -237,9 +242,9 @@ class Change:
     With no verb of its own, it may come under the one before.
     """
 
-    thing: Thing | None = None
+    entity: Entity | None = None
     act: Act | None = None
-    old: Thing | None = None
+    old: Entity | None = None
     """What it takes the place of."""
     base: Mention | None = None
     """The symbol that it is laid over."""
@@ -263,7 +268,7 @@ class Link:
 class Remark:
     """A statement made beside a request: "my brother keeps talking about Palantir"."""
 
-    about: tuple[Thing, ...] = ()
+    about: tuple[Entity, ...] = ()
     leading: bool = False
     """A story that opens the sentence and leads up to the request, which then needs no verb."""
     reason: bool = False
@@ -276,11 +281,11 @@ class Remark:
 Piece = Change | Link | Remark
 
 
-def as_indicators(thing: Thing | None) -> Indicators | None:
+def as_indicators(entity: Entity | None) -> Indicators | None:
     """The thing as an indicator's settings: "21", "100 days"."""
-    match thing:
+    match entity:
         case Indicators():
-            return thing
+            return entity
         case Amount(numbers, percent=False):
             return Indicators(periods=tuple(number.plain for number in numbers))
         case Duration(count, "day" | "week" as unit, None) if count != 1:
@@ -288,7 +293,7 @@ def as_indicators(thing: Thing | None) -> Indicators | None:
     return None
 
 
-def amended(old: Thing | None, new: Thing | None) -> Thing | None:
+def amended(old: Entity | None, new: Entity | None) -> Entity | None:
     """What `old` becomes when `new` is said in its place, or None if it cannot take that place."""
     match old, new:
         case Indicators(), Indicators() if not new.partial and not (old.is_average and new.is_average):

@@ -19,8 +19,8 @@ _COURTESIES = (Link("greeting"), Link("thanks"))
 
 
 def changes_in(pieces: Sequence[Piece], sentence: Sentence, situation: Situation) -> list[Change]:
-    _stop_at_talk(pieces, sentence, situation)
-    _stop_at_half_a_question(pieces, sentence)
+    _decline_talk(pieces, sentence, situation)
+    _decline_half_a_question(pieces, sentence)
     spoken = [
         piece
         for before, piece in zip([None, *pieces], pieces, strict=False)
@@ -32,11 +32,11 @@ def changes_in(pieces: Sequence[Piece], sentence: Sentence, situation: Situation
 
 def _only_points_back(piece: Piece, before: Piece | None, sentence: Sentence) -> bool:
     """ "The support one" is one thing."""
-    named = isinstance(before, Change) and isinstance(before.thing, Lines | Indicators | Mention)
+    named = isinstance(before, Change) and isinstance(before.entity, Lines | Indicators | Mention)
     return named and piece == Change(It()) and "one" in sentence.words
 
 
-def _stop_at_half_a_question(pieces: Sequence[Piece], sentence: Sentence) -> None:
+def _decline_half_a_question(pieces: Sequence[Piece], sentence: Sentence) -> None:
     """At words that can be read as settings only because no rule has the question that they ask."""
     changes = [piece for piece in pieces if isinstance(piece, Change)]
     against_another = Link("versus") in pieces and Change(Indicators("RSI")) in changes
@@ -46,7 +46,7 @@ def _stop_at_half_a_question(pieces: Sequence[Piece], sentence: Sentence) -> Non
         raise decline()  # "A line showing ..." is no style of chart.
 
 
-def _stop_at_talk(pieces: Sequence[Piece], sentence: Sentence, situation: Situation) -> None:
+def _decline_talk(pieces: Sequence[Piece], sentence: Sentence, situation: Situation) -> None:
     """At a sentence that asks for nothing, or is too slight to act on."""
     changes = [piece for piece in pieces if isinstance(piece, Change)]
     roles = [piece.role for piece in pieces if isinstance(piece, Link)]
@@ -58,17 +58,17 @@ def _stop_at_talk(pieces: Sequence[Piece], sentence: Sentence, situation: Situat
         and "retraction" not in roles
     ):
         raise reply(courtesies[-1])
-    if any(change.thing == Request("reply", {"topic": "order"}) for change in changes):
+    if any(change.entity == Request("reply", {"topic": "order"}) for change in changes):
         raise reply("order")
-    match changes[-1].thing if changes else None:
+    match changes[-1].entity if changes else None:
         case Dates(Dated(None, _, None), None, open_end=None) if (
             len(sentence.words[-1]) == 3 and "go" not in sentence.words
         ):
             raise decline()  # Jan and May are people too.
-    if any(change.act or isinstance(change.thing, Request) for change in changes):
+    if any(change.act or isinstance(change.entity, Request) for change in changes):
         return
     words, previous = set(sentence.words), situation.previous
-    match [change.thing for change in changes]:
+    match [change.entity for change in changes]:
         case [Mention(sure=False)]:
             raise decline()
         case [Mention() | Indicators()] if words & word_list("exclamations") and not words & _ASKING_ON:

@@ -5,12 +5,13 @@ from dataclasses import replace
 from chartspeak.language.outcomes import Situation, decline
 from chartspeak.language.replies import reply
 from chartspeak.language.values import (
-    TAKING_AWAY,
+    REMOVING_ACTS,
     Act,
     Alerts,
     Amount,
     Change,
     Duration,
+    Entity,
     Indicators,
     It,
     Link,
@@ -18,14 +19,13 @@ from chartspeak.language.values import (
     Request,
     Scale,
     Style,
-    Thing,
     amended,
 )
 from chartspeak.workspace.state import ChartState
 
 _MARKERS = ("hesitation", "no", "correction", "retraction")
 """From the weakest to the strongest."""
-_AGAINST = (*TAKING_AWAY, "keep", "dont")
+_AGAINST = (*REMOVING_ACTS, "keep", "dont")
 
 
 def corrected(pieces: list[Piece], situation: Situation) -> list[Piece]:
@@ -44,8 +44,8 @@ def _correct(done: list[Piece], rest: list[Piece], situation: Situation) -> None
     while rest and _role(rest[0]) in (*_MARKERS, "pause", "pad"):
         run.append(_role(rest.pop(0)))
     marker = max((role for role in run if role in _MARKERS), key=_MARKERS.index)
-    said = [at for at, piece in enumerate(done) if _thing(piece)]
-    coming = next((at for at, piece in enumerate(rest) if _thing(piece) not in (None, It())), None)
+    said = [at for at, piece in enumerate(done) if _entity(piece)]
+    coming = next((at for at, piece in enumerate(rest) if _entity(piece) not in (None, It())), None)
     verbs = _verbs(rest if coming is None else rest[: coming + 1])
     adding = bool(rest) and (_role(rest[0]) in ("and", "then", "with") or Link("too") in rest[:4])
     if (
@@ -53,10 +53,10 @@ def _correct(done: list[Piece], rest: list[Piece], situation: Situation) -> None
         and run[-1] != "pause"
         and coming == 0
         and not verbs
-        and _is_unwanted(_thing(rest[0]), done, situation.chart)
+        and _is_unwanted(_entity(rest[0]), done, situation.chart)
     ):
         done.append(Change(act="unwant"))
-    elif run == ["retraction"] and not said and coming == 0 and _thing(rest[0]) == Alerts():
+    elif run == ["retraction"] and not said and coming == 0 and _entity(rest[0]) == Alerts():
         done.append(Change(act="remove"))  # "Cancel that alert"
     elif not said:  # It corrects the previous turn. With none, "no put the MACD" means "don't".
         if run == ["no"] and not situation.previous:
@@ -80,15 +80,15 @@ def _correct(done: list[Piece], rest: list[Piece], situation: Situation) -> None
         done.append(Link("pause"))
 
 
-def _is_unwanted(thing: Thing | None, done: list[Piece], chart: ChartState) -> bool:
+def _is_unwanted(entity: Entity | None, done: list[Piece], chart: ChartState) -> bool:
     """Whether "no" before a thing means without it, as in "Tesla, no RSI", and not "RSI, no, MACD"."""
-    if amended(next(filter(None, map(_thing, reversed(done))), None), thing) is None:
-        return not isinstance(thing, Amount | Duration | Request)
-    if isinstance(thing, Style | Scale):
+    if amended(next(filter(None, map(_entity, reversed(done))), None), entity) is None:
+        return not isinstance(entity, Amount | Duration | Request)
+    if isinstance(entity, Style | Scale):
         return _role(done[-1]) == "pause"
-    if not isinstance(thing, Indicators) or _is_against(done):
+    if not isinstance(entity, Indicators) or _is_against(done):
         return False
-    return any(item.indicator == thing.name for item in chart.indicators) or _role(done[-1]) in (
+    return any(item.indicator == entity.name for item in chart.indicators) or _role(done[-1]) in (
         "pause",
         "except",
         "and",
@@ -97,19 +97,19 @@ def _is_unwanted(thing: Thing | None, done: list[Piece], chart: ChartState) -> b
 
 
 def _replace(done: list[Piece], rest: list[Piece], coming: int) -> bool:
-    new = _thing(rest[coming])
+    new = _entity(rest[coming])
     if Link("instead_of") in rest[:coming]:  # "RSI, no, not RSI, MACD"
-        if found := new in map(_thing, done):
+        if found := new in map(_entity, done):
             rest[: coming + 1] = [Link("correction")]
         return found
     for at, old in reversed(list(enumerate(done))):
         if at and done[at - 1] == Link("instead_of"):  # "Not Ford, I meant GM" has said it all.
             done.append(Link("pause"))
             return True
-        if isinstance(old, Change) and old.thing != It() and (thing := amended(old.thing, new)):
+        if isinstance(old, Change) and old.entity != It() and (entity := amended(old.entity, new)):
             if _verbs(rest[: coming + 1]) and _is_against(rest[: coming + 1]) != _is_against(done[: at + 1]):
                 return False
-            done[at] = replace(old, thing=thing)
+            done[at] = replace(old, entity=entity)
             del rest[: coming + 1]
             return True
     return False
@@ -117,15 +117,15 @@ def _replace(done: list[Piece], rest: list[Piece], coming: int) -> bool:
 
 def _amends(done: list[Piece], piece: Piece) -> bool:
     """ "Add an EMA and make it 50" adds the 50 EMA. "Six months, and make it weekly" corrects nothing."""
-    last = next((each for each in reversed(done) if isinstance(each, Change) and each.thing), None)
+    last = next((each for each in reversed(done) if isinstance(each, Change) and each.entity), None)
     if not last or not isinstance(piece, Change) or piece.old != It() or piece.way:
         return False
-    old, new = last.thing, piece.thing
-    if not (thing := amended(old, new)) or (
+    old, new = last.entity, piece.entity
+    if not (entity := amended(old, new)) or (
         isinstance(old, Duration) and isinstance(new, Duration) and old.role != new.role
     ):
         return False
-    done[done.index(last)] = replace(last, thing=thing)
+    done[done.index(last)] = replace(last, entity=entity)
     while done[-1] in (Change(act="change"), Change(act="move")):
         done.pop()
     return True
@@ -143,5 +143,5 @@ def _role(piece: Piece) -> str:
     return piece.role if isinstance(piece, Link) else ""
 
 
-def _thing(piece: Piece) -> Thing | None:
-    return piece.thing if isinstance(piece, Change) else None
+def _entity(piece: Piece) -> Entity | None:
+    return piece.entity if isinstance(piece, Change) else None

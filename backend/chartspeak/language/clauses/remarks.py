@@ -10,6 +10,7 @@ from chartspeak.language.values import (
     Amount,
     Change,
     Duration,
+    Entity,
     Group,
     Here,
     Indicators,
@@ -22,7 +23,6 @@ from chartspeak.language.values import (
     Request,
     Scale,
     Style,
-    Thing,
 )
 from chartspeak.language.words.lists import word_list
 from chartspeak.language.words.symbols import Mention
@@ -36,9 +36,9 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
     if not remarks:
         return pieces
     changes = [piece for piece in pieces if isinstance(piece, Change)]
-    said = [change.thing for change in changes if change.thing]
+    said = [change.entity for change in changes if change.entity]
     asking = Link("correction") in pieces or any(
-        each.act or isinstance(each.thing, Request | Label) for each in changes
+        each.act or isinstance(each.entity, Request | Label) for each in changes
     )
     if Change(act="keep") in changes and any("not" in each.words and each.about for each in remarks):
         raise decline()  # In "I do not care for log, keep it", "it" is not what was spoken of.
@@ -47,7 +47,7 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
     ):
         raise decline()
     last = max(
-        (at for at, piece in enumerate(pieces) if isinstance(piece, Change) and piece.thing),
+        (at for at, piece in enumerate(pieces) if isinstance(piece, Change) and piece.entity),
         default=len(pieces),
     )
     later = [piece for piece in pieces[last:] if isinstance(piece, Remark)]
@@ -57,9 +57,9 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
             for first, second in itertools.pairwise(pieces[pieces.index(changes[0]) :])
         )
         pointing = any(
-            isinstance(each.thing, Request)
-            and each.thing.tool == "watch_symbol"
-            and "symbols" not in each.thing.arguments
+            isinstance(each.entity, Request)
+            and each.entity.tool == "watch_symbol"
+            and "symbols" not in each.entity.arguments
             for each in changes
         )
         if (
@@ -70,24 +70,26 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
             raise decline()
         return [Link("pause") if isinstance(piece, Remark) else piece for piece in pieces]
     if any(
-        isinstance(thing, Duration | Style | Scale) and type(thing) not in map(type, said)
+        isinstance(entity, Duration | Style | Scale) and type(entity) not in map(type, said)
         for each in later
         if not each.reason
-        for thing in each.about
+        for entity in each.about
     ):
         raise decline()
     about = _spoken_of(remarks)
     pieces = [Link("pause") if isinstance(piece, Remark) else piece for piece in pieces]
     pieces += [Change(It())] * (not said and (changes[-1].act != "show" or Link("pad") in pieces[-2:]))
     for at, piece in enumerate(pieces):
-        if isinstance(piece, Change) and (meant := _referents(piece, about, said, _has_company(pieces, at))):
+        if isinstance(piece, Change) and (
+            meant := _referents(piece, about, said, _shares_its_clause(pieces, at))
+        ):
             pieces[at : at + 1] = meant
             about = [
-                thing for thing in about if not any(thing in (each.thing, each.old) for each in meant)
-            ] * (not isinstance(piece.thing, Lines | Label))
+                entity for entity in about if not any(entity in (each.entity, each.old) for each in meant)
+            ] * (not isinstance(piece.entity, Lines | Label))
             break
     # "I own Nvidia, so add the RSI" may or may not ask for Nvidia's chart.
-    if any(_may_be_wanted(thing, said, chart) for thing in about):
+    if any(_may_be_wanted(entity, said, chart) for entity in about):
         raise decline()
     return pieces
 
@@ -104,16 +106,16 @@ def _may_qualify(remark: Remark, is_first: bool) -> bool:
     )
 
 
-def _spoken_of(remarks: list[Remark]) -> list[Thing]:
+def _spoken_of(remarks: list[Remark]) -> list[Entity]:
     """Each thing once. "It keeps bouncing off 180, that is my support" speaks of one line, and "three times"
     of no price.
     """
-    things = {
-        getattr(thing, "symbols", thing): thing for remark in remarks for thing in remark.about
+    entities = {
+        getattr(entity, "symbols", entity): entity for remark in remarks for entity in remark.about
     }.values()
     about = [
         each
-        for each in things
+        for each in entities
         if not (isinstance(each, Amount) and (each.percent or each.numbers[0].value in range(13)))
     ]
     match (
@@ -128,14 +130,14 @@ def _spoken_of(remarks: list[Remark]) -> list[Thing]:
     return about
 
 
-def _referents(change: Change, about: list[Thing], said: list[Thing], located: bool) -> list[Change]:
+def _referents(change: Change, about: list[Entity], said: list[Entity], located: bool) -> list[Change]:
     """`located` says that the clause has another thing, so that "it" may be the chart: "put it on log"."""
     numbers = [
         each for each in about if isinstance(each, Amount) or (isinstance(each, Lines) and each.prices)
     ]
     named = [each for each in about if isinstance(each, Mention | Indicators | Lines | Group)]
-    meant: Sequence[Thing] = []
-    match change.old or change.thing, numbers:
+    meant: Sequence[Entity] = []
+    match change.old or change.entity, numbers:
         case Lines(here=True) as lines, [Amount(prices)]:
             meant = [replace(lines, prices=prices, here=False)]
         case Lines(kind, here=True), [Lines() as told]:
@@ -154,35 +156,35 @@ def _referents(change: Change, about: list[Thing], said: list[Thing], located: b
             raise decline()
     if change.old and meant and isinstance(meant[0], Mention):
         return [Change(meant[0], "show"), change]
-    return [replace(change, old=each) if change.old else replace(change, thing=each) for each in meant]
+    return [replace(change, old=each) if change.old else replace(change, entity=each) for each in meant]
 
 
-def _may_be_wanted(thing: Thing, said: list[Thing], chart: ChartState) -> bool:
-    if type(thing) in map(type, said):
+def _may_be_wanted(entity: Entity, said: list[Entity], chart: ChartState) -> bool:
+    if type(entity) in map(type, said):
         return False
-    match thing:
+    match entity:
         case Mention(symbols):
             return {chart.symbol, *chart.compare}.isdisjoint(symbols)
         case Indicators(name) if name:
             return all(item.indicator != name for item in chart.indicators)
-    return isinstance(thing, Lines) and bool(thing.prices)
+    return isinstance(entity, Lines) and bool(entity.prices)
 
 
-def _is_plainly_a_request(said: list[Thing], remarks: list[Remark]) -> bool:
+def _is_plainly_a_request(said: list[Entity], remarks: list[Remark]) -> bool:
     """With no verb, "RSI" or "six months" beside a statement may be only its last words."""
-    match things := [thing for thing in said if not isinstance(thing, It | Here)]:
+    match entities := [entity for entity in said if not isinstance(entity, It | Here)]:
         case [Style() | Scale() | Duration(role="bar")]:
             return True
         case [Indicators() | Duration()]:
             return remarks[0].leading
-    return len(set(map(type, things))) > 1 or any(
-        isinstance(thing, Lines) and thing.prices for thing in things
+    return len(set(map(type, entities))) > 1 or any(
+        isinstance(entity, Lines) and entity.prices for entity in entities
     )
 
 
-def _has_company(pieces: list[Piece], at: int) -> bool:
+def _shares_its_clause(pieces: list[Piece], at: int) -> bool:
     def within(piece: Piece) -> bool:
         return piece not in (Link("pause"), Link("and")) and not (isinstance(piece, Change) and piece.act)
 
     clause = [*takewhile(within, pieces[at + 1 :]), *takewhile(within, reversed(pieces[:at]))]
-    return any(isinstance(piece, Change) and not isinstance(piece.thing, Amount | Here) for piece in clause)
+    return any(isinstance(piece, Change) and not isinstance(piece.entity, Amount | Here) for piece in clause)

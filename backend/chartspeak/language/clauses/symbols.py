@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from chartspeak.language.outcomes import decline
-from chartspeak.language.values import CHANGING, TAKING_AWAY, Act, Change, Group, Here, Indicators, It
+from chartspeak.language.values import CHANGING_ACTS, REMOVING_ACTS, Act, Change, Group, Here, Indicators, It
 from chartspeak.language.words.lists import english
 from chartspeak.language.words.symbols import Mention
 
@@ -20,9 +20,9 @@ def with_symbol_acts(
     symbols = [
         each
         for each in changes
-        if isinstance(each.thing, Mention) and each.act not in (*TAKING_AWAY, "keep", "dont")
+        if isinstance(each.entity, Mention) and each.act not in (*REMOVING_ACTS, "keep", "dont")
     ]
-    if verb not in (*TAKING_AWAY, "keep", "dont") and _compares(changes, symbols, verb, marks):
+    if verb not in (*REMOVING_ACTS, "keep", "dont") and _compares(changes, symbols, verb, marks):
         if not symbols:
             raise decline()
         base = _base(changes, symbols, verb, loaded)
@@ -37,7 +37,7 @@ def with_symbol_acts(
     elif verb == "change" and any(
         not (each.old or each.marks - {"pad"})
         and changes == [each]
-        and cast(Mention, each.thing).symbols[0].lower() in english()
+        and cast(Mention, each.entity).symbols[0].lower() in english()
         for each in symbols
     ):
         raise decline()  # One flips to a chart, and "flips a coin".
@@ -45,7 +45,7 @@ def with_symbol_acts(
         acts = ["swap" if verb == "swap" else "show"] * len(symbols)
     acted = [replace(each, act=acts[symbols.index(each)]) if each in symbols else each for each in changes]
     acted = [Change(each.base, "show") for each in acted if each.base] + acted
-    loads = [each for each in acted if each.act == "show" and isinstance(each.thing, Mention)]
+    loads = [each for each in acted if each.act == "show" and isinstance(each.entity, Mention)]
     return acted if len(loads) != 1 else loads + [each for each in acted if each is not loads[0]]
 
 
@@ -53,7 +53,7 @@ def _compares(changes: list[Change], symbols: list[Change], verb: Act | None, ma
     if (
         verb == "pair"
         or "versus" in marks
-        or (symbols and any(each.thing == Group("comparisons") for each in changes))
+        or (symbols and any(each.entity == Group("comparisons") for each in changes))
     ):
         return True
     if not symbols:
@@ -61,15 +61,15 @@ def _compares(changes: list[Change], symbols: list[Change], verb: Act | None, ma
     # In "Tesla with the RSI on top" it is the indicator that goes on top, and "overlay RSI on Tesla" lays no
     # symbol over.
     theirs = len(symbols) == 1 and any(
-        isinstance(each.thing, Indicators) and "comparison" in each.marks for each in changes
+        isinstance(each.entity, Indicators) and "comparison" in each.marks for each in changes
     )
     if verb == "compare" or ("comparison" in marks and not theirs):
         return len(symbols) > 1 or symbols[0] is changes[0] or not symbols[0].marks & _PLACES
-    if verb in CHANGING:
+    if verb in CHANGING_ACTS:
         return False
     others = [each for each in changes if each is not symbols[0]]
     if symbols[0] is changes[0] and all(
-        isinstance(each.thing, It | Here) for each in others
+        isinstance(each.entity, It | Here) for each in others
     ):  # "Put SPY on as well."
         return (verb == "put" and "too" in marks) or any(each.marks & {"over", "with"} for each in others)
     return any(
@@ -87,10 +87,12 @@ def _base(changes: list[Change], symbols: list[Change], verb: Act | None, loaded
     if (
         len(symbols) == 1
         or first.marks & _AGAINST
-        or any(isinstance(each.thing, It) for each in changes[: changes.index(first)])
+        or any(isinstance(each.entity, It) for each in changes[: changes.index(first)])
     ):
         return None
     if any(each.marks & _AGAINST for each in symbols[1:]):
-        return None if isinstance(changes[-1].thing, It) and changes[-1].marks & {"versus", "with"} else first
-    against_it = any(isinstance(each.thing, It) and not each.thing.plural for each in changes)
+        return (
+            None if isinstance(changes[-1].entity, It) and changes[-1].marks & {"versus", "with"} else first
+        )
+    against_it = any(isinstance(each.entity, It) and not each.entity.plural for each in changes)
     return None if loaded or against_it or verb in ("compare", "add") else first

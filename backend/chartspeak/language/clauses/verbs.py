@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from chartspeak.language.clauses.symbols import with_symbol_acts
 from chartspeak.language.outcomes import decline
 from chartspeak.language.values import (
+    ADDING_ACTS,
     AVERAGES,
-    BRINGING,
-    CHANGING,
-    TAKING_AWAY,
+    CHANGING_ACTS,
+    REMOVING_ACTS,
     Act,
     Alerts,
     Amount,
@@ -37,7 +37,7 @@ _TRAILING = frozenset({"instead", "too", "only", "comparison"})
 _BESIDE_A_QUESTION = _SEPARATORS | {"ask", "too", "just", "instead", "likewise", "particle", "hesitation"}
 _POINTERS = (It(), It(which="this"), It(plural=True), Here())
 _REMOVABLE = Indicators | Lines | Group | It | Amount | Alerts | Formula
-_TIMELESS = ("trade", "watch_symbol", "change_list")
+_WITHOUT_DATES = ("trade", "watch_symbol", "change_list")
 _STEPS: dict[str, Act] = {"undo": "remove", "redo": "add"}
 
 
@@ -56,24 +56,24 @@ def governed(pieces: list[Piece], chart: ChartState) -> list[Change]:
             raise decline()  # "Don't add RSI and remove MACD" may forbid both.
         if clause.act == "ask":
             if (
-                previous.act in TAKING_AWAY
+                previous.act in REMOVING_ACTS
                 and "ask" not in clause.marks
                 and not clause.marks & {"and", "then"}
             ):
                 raise decline()
             if clause.marks - _BESIDE_A_QUESTION or (
                 previous.act is None
-                and getattr(clause.changes[0].thing, "tool", None) not in _TIMELESS
-                and any(isinstance(each.thing, Duration | Dates) for each in previous.changes[-1:])
+                and getattr(clause.changes[0].entity, "tool", None) not in _WITHOUT_DATES
+                and any(isinstance(each.entity, Duration | Dates) for each in previous.changes[-1:])
             ):
                 raise decline()
         elif clause.act is None and (
             clause.marks & {"ask", "look", "particle"}
-            or any("over" in each.marks and isinstance(each.thing, Indicators) for each in clause.changes)
+            or any("over" in each.marks and isinstance(each.entity, Indicators) for each in clause.changes)
             or (previous.act == "ask" and not _is_a_span_too(clause))
         ):
             raise decline()  # What follows a question is a part of it, and "Tesla up" asks for nothing.
-        loaded = any(each.act == "show" and isinstance(each.thing, Mention) for each in changes)
+        loaded = any(each.act == "show" and isinstance(each.entity, Mention) for each in changes)
         changes += with_symbol_acts(_acts(clause, chart), clause.act, clause.marks, loaded=loaded)
     return changes
 
@@ -86,17 +86,17 @@ def _cut(pieces: list[Piece]) -> list[_Clause]:
         clause = clauses[-1]
         if isinstance(piece, Link):
             goes_on = piece.role in ("just", "only") and any(
-                isinstance(each, Change) and each.thing for each in pieces[at:]
+                isinstance(each, Change) and each.entity for each in pieces[at:]
             )
-            if goes_on and clause.act in (*TAKING_AWAY, "dont") and clause.changes:
+            if goes_on and clause.act in (*REMOVING_ACTS, "dont") and clause.changes:
                 clauses.append(_Clause("show"))  # "No RSI, just MACD."
             pending.append(piece.role)
         elif isinstance(piece, Change) and piece.late and clause.changes:
-            _govern_back(clause, piece.act)
+            _apply_late_verb(clause, piece.act)
         elif isinstance(piece, Change):
-            before = _share(pending, clause)
+            before = _attach_links(pending, clause)
             if (
-                isinstance(piece.thing, Indicators | Lines | Group | Scale)
+                isinstance(piece.entity, Indicators | Lines | Group | Scale)
                 and not before
                 and (step := _bare_step(clause))
             ):
@@ -105,19 +105,19 @@ def _cut(pieces: list[Piece]) -> list[_Clause]:
                 clauses.append(clause := _Clause(piece.act))
             elif piece.act:
                 clause.act = _chained(clause.act, piece.act, parted=Link("pause") in pieces[at - 1 : at])
-            pending = [] if piece.thing else list(before)
+            pending = [] if piece.entity else list(before)
             clause.marks |= before
-            clause.changes += [replace(piece, act=None, marks=frozenset(before))] * bool(piece.thing)
+            clause.changes += [replace(piece, act=None, marks=frozenset(before))] * bool(piece.entity)
     if {"instead_of", "with", "versus"}.intersection(pending) and "comparison" not in clauses[-1].marks:
         raise decline()  # What was to follow is missing, or was taken for a filler.
-    _share([*pending, "pause"], clauses[-1])
+    _attach_links([*pending, "pause"], clauses[-1])
     clauses[-1].marks.update(pending)
     return clauses
 
 
 def _is_a_span_too(clause: _Clause) -> bool:
     return "too" in clause.marks and all(
-        getattr(each.thing, "role", None) == "span" for each in clause.changes
+        getattr(each.entity, "role", None) == "span" for each in clause.changes
     )
 
 
@@ -129,16 +129,16 @@ def _with_pairs_apart(pieces: list[Piece]) -> Iterator[Piece]:
             isinstance(piece, Change)
             and not piece.act
             and piece.old
-            and isinstance(piece.thing, Mention)
+            and isinstance(piece.entity, Mention)
             and verb in ("pair", "compare", "add")
         ):
-            yield from (Change(piece.old), Link("to"), Change(piece.thing))
+            yield from (Change(piece.old), Link("to"), Change(piece.entity))
         else:
             verb = (isinstance(piece, Change) and piece.act) or verb
             yield piece
 
 
-def _share(roles: list[str], clause: _Clause) -> set[str]:
+def _attach_links(roles: list[str], clause: _Clause) -> set[str]:
     """Give the last thing its "too" or "instead", and return the links that belong to what follows."""
     pause = next((at for at, role in enumerate(roles) if role in _SEPARATORS), None)
     if not clause.changes:
@@ -150,20 +150,20 @@ def _share(roles: list[str], clause: _Clause) -> set[str]:
     return set(roles[pause:])
 
 
-def _govern_back(clause: _Clause, act: Act | None) -> None:
+def _apply_late_verb(clause: _Clause, act: Act | None) -> None:
     """ "RSI and MACD off, VWAP on": a particle governs the run of things before it."""
     if act == "pair":
-        _share(["comparison"], clause)
+        _attach_links(["comparison"], clause)
     elif act == "show":
         clause.act = clause.act or act
-    elif clause.act in (*BRINGING, *CHANGING, "drop", "toggle"):
+    elif clause.act in (*ADDING_ACTS, *CHANGING_ACTS, "drop", "toggle"):
         for at, change in reversed(list(enumerate(clause.changes))):
             last = at == len(clause.changes) - 1
             if change.act or not (
-                last or (isinstance(change.thing, _REMOVABLE) and clause.act not in ("show", "add", "draw"))
+                last or (isinstance(change.entity, _REMOVABLE) and clause.act not in ("show", "add", "draw"))
             ):
                 return
-            if act == "remove" or (isinstance(change.thing, Indicators | Scale | Lines) and not change.old):
+            if act == "remove" or (isinstance(change.entity, Indicators | Scale | Lines) and not change.old):
                 clause.changes[at] = replace(
                     change, act="toggle" if (act, clause.act) == ("add", "drop") else act
                 )
@@ -176,7 +176,7 @@ def _bare_step(clause: _Clause) -> Act | None:
         (
             act
             for way, act in _STEPS.items()
-            if [each.thing for each in clause.changes] == [Request("step", {"way": way})]
+            if [each.entity for each in clause.changes] == [Request("step", {"way": way})]
         ),
         None,
     )
@@ -186,8 +186,10 @@ def _chained(first: Act | None, second: Act, *, parted: bool) -> Act:
     """Two verbs with no thing between them: "I want to remove", "don't add"."""
     if first == "dont" and not parted:
         return first
-    against = first in (*TAKING_AWAY, "dont", "keep")
-    if (against and second not in TAKING_AWAY) or (first in ("pair", "compare") and second in TAKING_AWAY):
+    against = first in (*REMOVING_ACTS, "dont", "keep")
+    if (against and second not in REMOVING_ACTS) or (
+        first in ("pair", "compare") and second in REMOVING_ACTS
+    ):
         raise decline()
     if (first == "find" and second != "ask") or (second == "ask" and first not in (None, "show", "find")):
         raise decline()
@@ -201,32 +203,32 @@ def _with_late_verbs(clauses: list[_Clause]) -> list[_Clause]:
         previous, last = kept[-1], kept[-1].changes[-1] if kept[-1].changes else Change()
         act = next((each.act for each in clause.changes if each.act), clause.act)
         if previous.act == "ask" or not all(
-            each.thing in _POINTERS and not each.old for each in clause.changes
+            each.entity in _POINTERS and not each.old for each in clause.changes
         ):
             kept.append(clause)
             continue
-        if act in BRINGING and previous.act not in (*TAKING_AWAY, "dont"):
+        if act in ADDING_ACTS and previous.act not in (*REMOVING_ACTS, "dont"):
             previous.act = previous.act or "show"
         elif (
             act in ("move", "change")
             and not clause.changes
-            and isinstance(last.thing, Style | Scale | Duration)
+            and isinstance(last.entity, Style | Scale | Duration)
         ):
             continue  # "Log is better, please change."
         elif (
             previous.act is None
             and len(previous.changes) == 1
-            and (clause.changes or act in (*TAKING_AWAY, "compare", "pair", "keep"))
+            and (clause.changes or act in (*REMOVING_ACTS, "compare", "pair", "keep"))
         ):
             previous.act = act
-        elif previous.act is None and act in TAKING_AWAY and isinstance(last.thing, Indicators):
-            _govern_back(previous, "remove")
-        elif previous.act in TAKING_AWAY and act in TAKING_AWAY:
+        elif previous.act is None and act in REMOVING_ACTS and isinstance(last.entity, Indicators):
+            _apply_late_verb(previous, "remove")
+        elif previous.act in REMOVING_ACTS and act in REMOVING_ACTS:
             previous.act = "remove"
         else:
             kept.append(clause)
             continue
-        _share(list(clause.marks - _SEPARATORS), previous)
+        _attach_links(list(clause.marks - _SEPARATORS), previous)
     if not all(clause.changes for clause in kept):
         raise decline()
     return kept
@@ -235,7 +237,7 @@ def _with_late_verbs(clauses: list[_Clause]) -> list[_Clause]:
 def _acts(clause: _Clause, chart: ChartState) -> list[Change]:
     """A thing that the verb cannot govern is simply asked for."""
     verb, changes = clause.act or "show", list[Change]()
-    indicators = [each.thing for each in clause.changes if isinstance(each.thing, Indicators)]
+    indicators = [each.entity for each in clause.changes if isinstance(each.entity, Indicators)]
     # "Just the RSI" removes the others if the RSI is there, and otherwise only softens a request for it.
     if verb in ("show", "keep") and (
         "only" in clause.marks
@@ -244,27 +246,27 @@ def _acts(clause: _Clause, chart: ChartState) -> list[Change]:
         verb = "only"
     sparing = False
     for change in clause.changes:
-        thing, marks, act = change.thing, change.marks, change.act or verb
+        entity, marks, act = change.entity, change.marks, change.act or verb
         if changes and "except" in marks:
-            sparing |= verb in TAKING_AWAY or (
-                isinstance(changes[-1].thing, Group) and changes[-1].act == "remove"
+            sparing |= verb in REMOVING_ACTS or (
+                isinstance(changes[-1].entity, Group) and changes[-1].act == "remove"
             )
         if "instead_of" in marks or (changes and "instead_of" in changes[-1].marks and marks == {"and"}):
             act, marks = "keep", marks | {"instead_of"}
-        elif sparing and isinstance(thing, _REMOVABLE | Mention):
+        elif sparing and isinstance(entity, _REMOVABLE | Mention):
             act = "keep"
         elif change.act:
             pass
-        elif changes and verb in TAKING_AWAY:
+        elif changes and verb in REMOVING_ACTS:
             act = _after_removal(verb, change, chart)
         elif changes and verb in ("keep", "dont") and marks & {"pause", "except", "then"}:
             if verb == "dont":
                 raise decline()
-            act = "keep" if isinstance(thing, Indicators) and _is_shown(thing, chart) else "show"
-        elif change.old and verb not in (*CHANGING, "keep", "dont", "compare", *TAKING_AWAY):
+            act = "keep" if isinstance(entity, Indicators) and _is_shown(entity, chart) else "show"
+        elif change.old and verb not in (*CHANGING_ACTS, "keep", "dont", "compare", *REMOVING_ACTS):
             act = "change"
         elif verb in ("pair", "compare", "only") and not isinstance(
-            thing, Mention if verb != "only" else Indicators | Lines | Amount
+            entity, Mention if verb != "only" else Indicators | Lines | Amount
         ):
             act = "show"
         changes.append(replace(change, act=act, marks=marks, verbless=not (clause.act or change.act)))
@@ -276,19 +278,19 @@ def _acts(clause: _Clause, chart: ChartState) -> list[Change]:
 
 
 def _after_removal(verb: Act, change: Change, chart: ChartState) -> Act:
-    thing, marks = change.thing, change.marks
-    if "instead" in marks or (marks & {"for", "with"} and isinstance(thing, Indicators)):
+    entity, marks = change.entity, change.marks
+    if "instead" in marks or (marks & {"for", "with"} and isinstance(entity, Indicators)):
         return "add"
     if (
-        isinstance(thing, _REMOVABLE)
-        or thing == Style(chart.style)
-        or thing == Scale("log") == Scale(chart.scale)
+        isinstance(entity, _REMOVABLE)
+        or entity == Style(chart.style)
+        or entity == Scale("log") == Scale(chart.scale)
     ):
         return "remove" if verb == "unwant" and "pause" in marks else verb
-    if isinstance(thing, Mention) and not marks & {"on", "from", "for"}:
+    if isinstance(entity, Mention) and not marks & {"on", "from", "for"}:
         return (
             verb
-            if set(thing.symbols) & set(chart.compare) or not (verb == "unwant" or "pause" in marks)
+            if set(entity.symbols) & set(chart.compare) or not (verb == "unwant" or "pause" in marks)
             else "show"
         )
     if marks - {"pad"} or verb == "unwant":

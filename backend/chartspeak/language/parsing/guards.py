@@ -14,52 +14,19 @@ _CLOSING = frozenset({PAUSE, "please", "thanks", "thank", "you", "cheers", "now"
 _TRAILING = frozenset({PAUSE, "please", "thanks", "one", "symbol", "ticker", "stock", "chart"})
 _SPAN_NOUNS = frozenset({"chart", "view", "graph", "timeframe", "range", "history"})
 _POLITE = frozenset({"can", "could", "would", "will", "may", "might", "shall", "possible"})
-_NOT_PAST = frozenset(
-    {
-        "hundred",
-        "red",
-        "need",
-        "exceed",
-        "extended",
-        "stretched",
-        "overextended",
-        "weighted",
-        "anchored",
-        "stacked",
-    }
-)
+_NOT_PAST = frozenset({
+    "hundred", "red", "need", "exceed", "extended", "stretched", "overextended", "weighted", "anchored",
+    "stacked",
+})  # fmt: skip
 _WHEN = frozenset({"if", "when", "whenever", "once", "soon", "should", "second", "moment", "time", "anytime"})
-_PATTERNS = frozenset(
-    {
-        "breakouts",
-        "breakdowns",
-        "gappers",
-        "gaps",
-        "hammers",
-        "dojis",
-        "pivots",
-        "squeezes",
-        "s",
-        "pullbacks",
-        "highs",
-        "lows",
-    }
-)
+_PATTERNS = frozenset({
+    "breakouts", "breakdowns", "gappers", "gaps", "hammers", "dojis", "pivots", "squeezes", "s",
+    "pullbacks", "highs", "lows",
+})  # fmt: skip
 _MOMENT = _WHEN | {
-    "today",
-    "just",
-    "times",
-    "often",
-    "last",
-    "past",
-    "week",
-    "ever",
-    "after",
-    "dates",
-    "days",
-    "yesterday",
-    "recently",
-}
+    "today", "just", "times", "often", "last", "past", "week", "ever", "after", "dates", "days",
+    "yesterday", "recently",
+}  # fmt: skip
 _UNITS = frozenset(
     {"minute", "min", "hour", "hr", "day", "week", "wk", "month", "mo", "year", "yr", "m", "h", "d"}
 )

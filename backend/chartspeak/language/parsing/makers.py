@@ -38,8 +38,6 @@ _TAKEN_AS = {"symbols": {"symbol"}, "dates": {"start"}, "list": {"list", "symbol
     name: {name} for name in ("interval", "date", "dividends")
 }
 """The details that any question may be given, each with the arguments that can hold it."""
-_TAKERS = {"symbols": ("plot_formula", "find_levels", "mark_extremes")}
-"""These draw, so the symbol is shown first."""
 
 
 class Makers:
@@ -75,8 +73,8 @@ class Makers:
                 return not is_bare_indicator(fields[-1][1]) and fields[-1][1]
             case "Request":
                 return self._request(fields)
-        if maker == "Link":
-            return values.Link(dict(fields)["role"])
+            case "Link":
+                return values.Link(dict(fields)["role"])
         made = _merged(getattr(values, maker), fields)
         return made if _makes_sense(made) else False
 
@@ -109,7 +107,7 @@ class Makers:
     def _takes(self, tool: str | None, details: Iterable[str]) -> bool:
         taken = self._parameters.get(tool or "")
         return taken is None or all(
-            tool in _TAKERS.get(name, ()) or not taken.isdisjoint(_TAKEN_AS[name])
+            (name == "symbols" and tool in values.DRAWING_TOOLS) or not taken.isdisjoint(_TAKEN_AS[name])
             for name in details
             if name in _TAKEN_AS
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from chartspeak.language.parsing.rulebook import Wording
-from chartspeak.language.parsing.templates import Choice, Element, Part, Setting, Slot, elements, parse
+from chartspeak.language.parsing.templates import Element, OneOf, Part, Setting, Slot, elements, parse
 from chartspeak.language.words.sentence import Sentence
 from chartspeak.tools.definition import AnyTool
 
@@ -25,10 +25,10 @@ def phrases_of(tool: AnyTool) -> Iterator[Wording]:
         yield Wording("request", "Request", (Setting("tool", tool.name), typed))
 
 
-def _typed(choice: Choice, properties: dict[str, Any]) -> Choice:
+def _typed(choice: OneOf, properties: dict[str, Any]) -> OneOf:
     def typed(element: Element) -> Iterator[Element]:
         match element:
-            case Choice():
+            case OneOf():
                 yield _typed(element, properties)
             case Part():
                 raise ValueError(f"has <{element.name}>. Write the words out, as (this|that)")
@@ -41,13 +41,13 @@ def _typed(choice: Choice, properties: dict[str, Any]) -> Choice:
             case _:
                 yield from Sentence(element).words or [element]
 
-    return Choice(tuple(tuple(part for each in option for part in typed(each)) for option in choice.options))
+    return OneOf(tuple(tuple(part for each in option for part in typed(each)) for option in choice.options))
 
 
 def _slot(name: str, schema: dict[str, Any]) -> Element:
     schema = next((option for option in schema.get("anyOf", ()) if option.get("type") != "null"), schema)
     if values := schema.get("enum"):
-        return Choice(tuple((*Sentence(str(value)).words, Setting(name, value)) for value in values))
+        return OneOf(tuple((*Sentence(str(value)).words, Setting(name, value)) for value in values))
     if schema.get("format") == "date":
         return Slot(name, "day")
     if schema.get("type") not in _READERS:

@@ -14,6 +14,7 @@ from chartspeak.language.values import (
     Change,
     Dates,
     Duration,
+    Entity,
     Group,
     Indicators,
     Lines,
@@ -23,7 +24,6 @@ from chartspeak.language.values import (
     Request,
     Scale,
     Style,
-    Thing,
 )
 from chartspeak.language.words.lists import word_list
 from chartspeak.language.words.numbers import NUMBER_WORDS
@@ -39,7 +39,7 @@ _MOST_SKIPPED = 4
 _TIE = 1e-9
 _BREAKS = (PAUSE, "and", "but")
 _PARTING = frozenset(map(Link, ("pause", "and", "then", "too", "except")))
-_SUMS = frozenset({"series", "product", "atom"})
+_ARITHMETIC = frozenset({"series", "product", "atom"})
 """A comma within arithmetic changes what it means, so none is passed over there."""
 _OWN_NAMES = frozenset({"list_name", "setup_name"})
 _SMALL = frozenset({"one", "two", "three"})
@@ -57,12 +57,13 @@ class Budget:
     steps: int = 14_000
 
 
-class _Way(NamedTuple):
+class _Path(NamedTuple):
     cost: float
     pieces: tuple[Piece, ...]
 
 
 _After = Literal["nothing", "verb", "setting", "parted setting", "question", "parted question"]
+_PARTED: dict[_After, _After] = {"setting": "parted setting", "question": "parted question"}
 
 
 class Parser:
@@ -81,7 +82,7 @@ class Parser:
         self._known: dict[tuple[str, int], list[Found]] = {}
         self._forms = [_forms(word, following) for word, following in itertools.pairwise([*words, ""])]
         ruled_out = rulebook.ruled_out(words)
-        self._worth = [
+        self._worth_trying = [
             rulebook.kinds_that_begin(forms, readers.worth_trying(at), ruled_out)
             for at, forms in enumerate(self._forms)
         ]
@@ -100,7 +101,9 @@ class Parser:
         plain = [
             pieces for pieces in self._cheapest(kinds[:3], set())[:1] if is_plain(pieces, self._sentence)
         ]
-        if any(self.read(kind, at) for at, worth in enumerate(self._worth) for kind in _OWN_NAMES & worth):
+        if any(
+            self.read(kind, at) for at, worth in enumerate(self._worth_trying) for kind in _OWN_NAMES & worth
+        ):
             plain = []  # The user's list or set-up may be called as a symbol is.
         if plain and not going_on:
             return plain
@@ -108,10 +111,10 @@ class Parser:
         breaks = {0} | {at + 1 for at, word in enumerate(self._words) if word in _BREAKS}
         found = self._cheapest(kinds, set()) or self._cheapest(kinds, breaks)
         asked = [
-            piece.thing
+            piece.entity
             for pieces in found[:1]
             for piece in pieces
-            if isinstance(piece, Change) and isinstance(piece.thing, Request) and piece.act == "ask"
+            if isinstance(piece, Change) and isinstance(piece.entity, Request) and piece.act == "ask"
         ]
         follows = any(each.arguments.keys() & {"again", "narrow", "it"} for each in asked)
         if plain and not (follows and Change(act="show") not in found[0]):
@@ -123,15 +126,17 @@ class Parser:
         if found is None:
             root = self._roots.get(kind)
             found = self._known[kind, start] = (
-                self._walk(root, start, kind in _SUMS) if root else self._readers.read(kind, start)
+                self._walk(root, start, kind in _ARITHMETIC) if root else self._readers.read(kind, start)
             )
         return found
 
     def _cheapest(self, kinds: tuple[str, ...], breaks: set[int]) -> list[tuple[Piece, ...]]:
         """A remark may start only at a break: mid-clause, unknown words are likely part of the request."""
-        best: dict[int, dict[_After, list[_Way]]] = {0: {"nothing": [_Way(0, ())]}}
+        best: dict[int, dict[_After, list[_Path]]] = {0: {"nothing": [_Path(0, ())]}}
         for start in range(len(self._words) - 1):
-            wanted = [kind for kind in kinds if kind in self._worth[start]] + ["remark"] * (start in breaks)
+            wanted = [kind for kind in kinds if kind in self._worth_trying[start]] + ["remark"] * (
+                start in breaks
+            )
             for end, piece, cost in (
                 found for kind in wanted if start in best for found in self.read(kind, start)
             ):
@@ -146,22 +151,22 @@ class Parser:
                     if step := _step(after, piece):
                         rivals = best.setdefault(end, {}).setdefault(step[0], [])
                         for way in ways:
-                            _offer(
+                            _keep_if_cheapest(
                                 rivals,
-                                _Way(
+                                _Path(
                                     way.cost + cost + step[1], (*way.pieces, piece) if piece else way.pieces
                                 ),
                             )
         self.furthest = self.furthest if breaks else max(self.furthest, *best)
-        whole: list[_Way] = []
+        whole: list[_Path] = []
         for way in itertools.chain(*best.get(len(self._words) - 1, {}).values()):
-            _offer(whole, way._replace(cost=way.cost + _unfinished(way.pieces)))
+            _keep_if_cheapest(whole, way._replace(cost=way.cost + _unfinished(way.pieces)))
         return [way.pieces for way in whole]
 
     def _walk(self, root: Branch, start: int, unbroken: bool) -> list[Found]:
         """For each place where a value of this kind can end: the cheapest, and one that is as cheap."""
         best: dict[int, list[Found]] = {}
-        forms, worth, budget = self._forms, self._worth, self._budget
+        forms, worth, budget = self._forms, self._worth_trying, self._budget
         stack: list[tuple[Branch, int, float, Fields]] = [(root, start, 0, ())]
         while stack:
             branch, at, cost, fields = stack.pop()
@@ -214,20 +219,23 @@ class Parser:
             skips.append((at, cost))
         return skips
 
-    def _named_between(self, start: int, end: int) -> tuple[Thing, ...]:
+    def _named_between(self, start: int, end: int) -> tuple[Entity, ...]:
         """The symbols, indicators, lines and numbers that a remark speaks of."""
-        things: list[Thing] = []
+        entities: list[Entity] = []
         while start < end:
             # "The 200 day" must not be cut short at "the 200".
             starts = (start, start + 1) if self._words[start] == "the" else (start,)
             kinds = (
-                (kind, at) for at in starts for kind in ("thing", "filler", "link") if kind in self._worth[at]
+                (kind, at)
+                for at in starts
+                for kind in ("entity", "filler", "link")
+                if kind in self._worth_trying[at]
             )
             inside = [found for kind, at in kinds for found in self.read(kind, at) if found.end <= end]
-            start, thing, _ = min(
+            start, entity, _ = min(
                 inside, key=lambda found: (-found.end, found.cost), default=Found(start + 1, None)
             )
-            match thing:
+            match entity:
                 case Lines("plan"):
                     pass
                 case (
@@ -239,10 +247,10 @@ class Parser:
                     | Scale()
                     | Duration(role="bar" | "span")
                 ):
-                    things.append(thing)
+                    entities.append(entity)
                 case Group("indicators" | "drawings" | "comparisons") | Mention(sure=True):
-                    things.append(thing)
-        return tuple(things)
+                    entities.append(entity)
+        return tuple(entities)
 
 
 def _step(after: _After, piece: Piece | None) -> tuple[_After, float] | None:
@@ -254,18 +262,15 @@ def _step(after: _After, piece: Piece | None) -> tuple[_After, float] | None:
         if after == "question" and piece == Link("ask"):
             return None
         parts = isinstance(piece, Remark) or piece in _PARTING
-        return ("parted setting" if after == "setting" else "parted question") if parts and after in (
-            "setting",
-            "question",
-        ) else after, 0
+        return _PARTED.get(after, after) if parts else after, 0
     if after == "question" or (after == "setting" and piece.act == "ask"):
         return None
     if piece.act == "ask":
         return "question", {"nothing": 0, "verb": 0.5, "parted setting": 1.2}.get(after, _SECOND_CLAUSE_COST)
-    leads = piece in (Change(act="show"), Change(act="find"))
-    return "setting" if not leads else "nothing" if after == "nothing" else "verb", _SECOND_CLAUSE_COST * (
-        after == "parted question"
-    )
+    cost = _SECOND_CLAUSE_COST * (after == "parted question")
+    if piece not in (Change(act="show"), Change(act="find")):
+        return "setting", cost
+    return "nothing" if after == "nothing" else "verb", cost
 
 
 def _unfinished(pieces: tuple[Piece, ...]) -> float:
@@ -273,7 +278,7 @@ def _unfinished(pieces: tuple[Piece, ...]) -> float:
     return [piece for piece in pieces if isinstance(piece, Change)][-1:] == [Change(act="show")]
 
 
-def _offer(rivals: list[_Way], way: _Way) -> None:
+def _keep_if_cheapest(rivals: list[_Path], way: _Path) -> None:
     if not rivals or way.cost < rivals[0].cost - _TIE:
         rivals[:] = [way]
     elif way.cost < rivals[0].cost + _TIE and not rivals[1:] and way.pieces != rivals[0].pieces:

@@ -20,7 +20,7 @@ from chartspeak.language.values import Formula
 from chartspeak.language.words.dates import MONTHS, OPENS_A_DATE, read_dates
 from chartspeak.language.words.lists import word_list
 from chartspeak.language.words.numbers import begins_number
-from chartspeak.language.words.sentence import PASTED, PAUSE, Sentence
+from chartspeak.language.words.sentence import LISTED_TICKER, PASTED, PAUSE, Sentence
 from chartspeak.language.words.symbols import Mention, SymbolReader
 
 _LONGEST_TEXT = 12
@@ -31,7 +31,7 @@ _FORMULA_SIGN = re.compile(r"[(\[_*/]|\w\.[a-z]| - ", re.IGNORECASE)
 _FORMULA_PIECE = re.compile(r"""\s*("[^"]*"|'[^']*'|[\w.]+|.)""")
 _GOES_ON = re.compile(r"[.=:-]\w")
 _NAMED = frozenset({"list", "watchlist", "line", "level", "called", "from", "setup", "layout"})
-_TICKER = re.compile(r"\$?\^?[A-Z0-9][A-Z0-9.=:/-]*(?<![.:])")
+_TICKER = re.compile(LISTED_TICKER)
 
 _DATES = frozenset({"dated", "whole_date", "month", "year"})
 _ANYWHERE = frozenset({*GUARDS, *STATEMENTS, "code", "day", "text", "quoted", "anything"})

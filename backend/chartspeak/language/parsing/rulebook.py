@@ -21,7 +21,7 @@ from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.formulas.named import CANDLES, NAMED
 from chartspeak.language.parsing.guards import GUARDS
 from chartspeak.language.parsing.templates import (
-    Choice,
+    OneOf,
     Setting,
     Slot,
     Template,
@@ -52,20 +52,20 @@ class Steps(NamedTuple):
     endings: tuple[Ending, ...]
 
 
-_Thread = tuple[str, Template, tuple[Setting, ...]]
+_PartMatch = tuple[str, Template, tuple[Setting, ...]]
 """A wording part-way through being matched: its maker, what is left of it, and what it has set."""
 
 
 class Branch:
     """The wordings that fit the words so far. In full the tree would be vast, so it grows on use."""
 
-    def __init__(self, threads: list[_Thread], parts: Mapping[str, list[Template]]) -> None:
-        self._threads, self._parts = threads, parts
+    def __init__(self, matches: list[_PartMatch], parts: Mapping[str, list[Template]]) -> None:
+        self._matches, self._parts = matches, parts
 
     @cached_property
     def steps(self) -> Steps:
-        onward: dict[str | Slot, list[_Thread]] = defaultdict(list)
-        endings, pending = [], self._threads[::-1]
+        onward: dict[str | Slot, list[_PartMatch]] = defaultdict(list)
+        endings, pending = [], self._matches[::-1]
         while pending:
             maker, rest, settings = pending.pop()
             if not rest:
@@ -77,9 +77,9 @@ class Branch:
             elif isinstance(head, Setting):
                 pending.append((maker, rest[1:], (*settings, head)))
             else:
-                options = head.options if isinstance(head, Choice) else self._parts[head.name]
+                options = head.options if isinstance(head, OneOf) else self._parts[head.name]
                 pending += [(maker, option + rest[1:], settings) for option in reversed(options)]
-        branches = {head: Branch(threads, self._parts) for head, threads in onward.items()}
+        branches = {head: Branch(matches, self._parts) for head, matches in onward.items()}
         return Steps(
             {head: branch for head, branch in branches.items() if isinstance(head, str)},
             tuple((head, branch) for head, branch in branches.items() if isinstance(head, Slot)),
@@ -96,12 +96,12 @@ class Rulebook:
             self._read(lines(filename))
         self._read(_registry_rules())
         self.wordings += extra
-        threads: dict[str, list[_Thread]] = defaultdict(list)
+        matches: dict[str, list[_PartMatch]] = defaultdict(list)
         for kind, maker, template in self.wordings:
-            threads[kind].append((maker, template, ()))
-        self.roots = {kind: Branch(each, self.parts) for kind, each in threads.items()}
+            matches[kind].append((maker, template, ()))
+        self.roots = {kind: Branch(each, self.parts) for kind, each in matches.items()}
         templates = [*(each.template for each in self.wordings), *itertools.chain(*self.parts.values())]
-        self.elements = list(elements(Choice(tuple(templates))))
+        self.elements = list(elements(OneOf(tuple(templates))))
         self._openings: dict[str, frozenset[str | Slot]] = {}
         self._opened_by: dict[str | Slot, set[str]] = defaultdict(set)
         for kind in self.roots:

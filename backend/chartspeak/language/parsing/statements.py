@@ -35,7 +35,7 @@ _NO_SUBJECT = _NO_REMARK | _ASKING
 _PIVOTS = frozenset({"so", "anyway", "anyways", "therefore", "hence"})
 _WEAK_OPENERS = frozenset({"so", "i_want", "i_need", "i_would", "and_i"})
 """These may begin a request, or just as well carry a statement on."""
-_HANGING = frozenset(
+_BEFORE_A_REPORTED_VERB = frozenset(
     {"to", "could", "might", "would", "may", "not", "never", "i", "we", "they", "did", "will"}
 )
 """After one of these a verb belongs to the statement: "she told me to switch to weekly"."""
@@ -46,16 +46,8 @@ _SENDING = frozenset({"email", "send", "text", "post", "print", "share", "forwar
 _PUTTING_OFF = frozenset({"tomorrow", "later", "tonight", "every", "each", "next"})
 _TELLING = frozenset({"told", "tells", "telling", "asked", "asks", "asking"})
 _QUOTING = _SAYING | {
-    "like",
-    "following",
-    "words",
-    "phrase",
-    "command",
-    "type",
-    "shouting",
-    "yelling",
-    "nagging",
-}
+    "like", "following", "words", "phrase", "command", "type", "shouting", "yelling", "nagging",
+}  # fmt: skip
 _SPEAKERS = {
     "like": {"was", "were", "all"},
     "goes": {"he", "she"},
@@ -184,7 +176,7 @@ def courteous(sentence: Sentence, start: int) -> Iterator[int]:
             "may",
             "trouble",
         )
-        opened = _opener(sentence, end) and sentence.words[end - 1] not in _HANGING
+        opened = _opener(sentence, end) and sentence.words[end - 1] not in _BEFORE_A_REPORTED_VERB
         if end > start + 1 and (sentence.word(end) in ("", PAUSE) or addressed or opened):
             yield end
 
@@ -209,7 +201,9 @@ def _up_to_a_request(sentence: Sentence, start: int, barred: frozenset[str]) -> 
         ):
             return
         opener = _opener(sentence, at + 1)
-        if sentence.word(at + 1) in ("", PAUSE) or (opener and word not in _QUOTING and word not in _HANGING):
+        if sentence.word(at + 1) in ("", PAUSE) or (
+            opener and word not in _QUOTING and word not in _BEFORE_A_REPORTED_VERB
+        ):
             yield at + 1
         if opener and opener not in _WEAK_OPENERS:
             return

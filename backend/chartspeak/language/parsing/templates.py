@@ -9,6 +9,7 @@ drop~             any regular form of a verb: drop, drops, dropped, dropping
 {field=value}     sets the field, and reads nothing
 """
 
+import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -34,42 +35,35 @@ class Part(NamedTuple):
     name: str
 
 
-class Choice(NamedTuple):
+class OneOf(NamedTuple):
     options: tuple["Template", ...]
 
 
-Element = str | Slot | Setting | Part | Choice
+Element = str | Slot | Setting | Part | OneOf
 Template = tuple[Element, ...]
 
 
-def parse(text: str) -> Choice:
+def parse(text: str) -> OneOf:
     """Raises `ValueError` if the brackets do not balance."""
     return _choice(iter(_PIECE.findall(text)), "", text)
 
 
 def setting(text: str) -> Setting:
     field, _, value = text.partition("=")
-    return Setting(
-        field,
-        int(value)
-        if value.isdigit()
-        else float(value)
-        if re.fullmatch(r"-?[0-9.]+", value)
-        else {"true": True, "false": False}.get(value, value),
-    )
+    return Setting(field, json.loads(value) if re.fullmatch(r"-?[0-9.]+|true|false", value) else value)
 
 
-def elements(choice: Choice) -> Iterator[Element]:
+def elements(choice: OneOf) -> Iterator[Element]:
     """Everything in a template, at any depth."""
     for option in choice.options:
         for element in option:
-            if isinstance(element, Choice):
+            if isinstance(element, OneOf):
                 yield from elements(element)
             else:
                 yield element
 
 
-def _choice(pieces: Iterator[str], closer: str, text: str) -> Choice:
+def _choice(pieces: Iterator[str], closer: str, text: str) -> OneOf:
     options: list[list[Element]] = [[]]
     for piece in pieces:
         if piece.isalpha() and piece.islower():
@@ -77,7 +71,7 @@ def _choice(pieces: Iterator[str], closer: str, text: str) -> Choice:
         elif piece == "|":
             options.append([])
         elif piece == closer:
-            return Choice((*map(tuple, options), *([()] if closer == "]" else [])))
+            return OneOf((*map(tuple, options), *([()] if closer == "]" else [])))
         elif piece in _CLOSERS:
             options[-1].append(_choice(pieces, _CLOSERS[piece], text))
         elif piece in ")]{}":
@@ -86,7 +80,7 @@ def _choice(pieces: Iterator[str], closer: str, text: str) -> Choice:
             options[-1] += _leaf(piece)
     else:
         if not closer:
-            return Choice(tuple(map(tuple, options)))
+            return OneOf(tuple(map(tuple, options)))
     raise ValueError(f"The brackets do not balance in the phrase {text!r}")
 
 
@@ -95,7 +89,7 @@ def _leaf(piece: str) -> list[Element]:
         field, _, kind = piece[1:-1].partition(":")
         return [setting(piece[1:-1]) if "=" in piece else Slot(field, kind or field)]
     if piece[-1] == "~":
-        return [Choice(tuple((form,) for form in _inflected(piece[:-1])))]
+        return [OneOf(tuple((form,) for form in _inflected(piece[:-1])))]
     if piece[0] == "<" and len(piece) > 2:
         return [Part(piece[1:-1])]
     return (

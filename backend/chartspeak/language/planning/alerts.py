@@ -66,13 +66,8 @@ def show(said: Alerts, draft: Draft) -> None:
         raise decline()
     if not said.plural and not said.id:
         raise ask("At what price?")
-    symbol = (
-        draft.symbol(said.symbol)
-        if isinstance(said.symbol, Mention)
-        else draft.chart.symbol
-        if said.symbol
-        else None
-    )
+    shown = draft.chart.symbol if said.symbol else None
+    symbol = draft.symbol(said.symbol) if isinstance(said.symbol, Mention) else shown
     draft.call("list_alerts", status=said.status, symbol=symbol)
 
 
@@ -103,7 +98,7 @@ def move(alert: Alert, said: Change, draft: Draft) -> None:
         if item.id == alert.drawing and not item.sloped and (alert.part or "") in item.parts
     ]
     price = next(iter(lines), alert.price)
-    if price is None and (said.way or not isinstance(said.thing, Amount)):
+    if price is None and (said.way or not isinstance(said.entity, Amount)):
         raise decline()
     draft.call("change_alert", id=alert.id, price=drawings.new_price(price or 0, said, draft, alert.symbol))
 

@@ -79,7 +79,7 @@ def erase(items: list[Drawing], draft: Draft) -> None:
 
 
 def change(old: Lines, said: Change, draft: Draft) -> None:
-    new = said.thing
+    new = said.entity
     if (
         said.act == "change"
         and not (old.which or said.way or referents.drawings(old, draft))
@@ -100,7 +100,7 @@ def change(old: Lines, said: Change, draft: Draft) -> None:
 
 def alter(item: Drawing, said: Change, draft: Draft) -> None:
     """Label a drawing, move a horizontal line, or make it another kind."""
-    new = said.thing
+    new = said.entity
     if isinstance(new, Label):
         draft.call("label_drawing", id=item.id, label=new.label)
     elif isinstance(item, Shape):
@@ -132,13 +132,14 @@ def alter(item: Drawing, said: Change, draft: Draft) -> None:
 
 def new_price(price: float, said: Change, draft: Draft, symbol: str | None = None) -> float:
     """Where "to 185", "up 5", "down by 2%" or "here" takes a price."""
-    percent = isinstance(said.thing, Amount) and said.thing.percent
-    match said.thing:
+    percent = isinstance(said.entity, Amount) and said.entity.percent
+    match said.entity:
         case Here() | Lines(here=True):
             return pointer_price(draft)
         case Amount((number,)) if said.way:
             step = number.value * price / 100 if percent else draft.price(number._replace(others=()), symbol)
-            return float(f"{price + step if said.way == 'up' else price - step:.10g}")
+            moved = price + step if said.way == "up" else price - step
+            return round(moved, draft.latest(symbol).decimals) if percent else float(f"{moved:.10g}")
         case Amount((number,)) | Lines(prices=(number,)) if not percent and not said.marks & {
             "by",
             "particle",
@@ -149,7 +150,7 @@ def new_price(price: float, said: Change, draft: Draft, symbol: str | None = Non
 
 def where_to(said: Change) -> str:
     """The end of a request to move something, to say again once we know which."""
-    match said.thing:
+    match said.entity:
         case Amount((number, *_), percent=percent):
             return f"{said.way or 'to'} {price_text(number.value)}{'%' * percent}"
         case Lines(kind, prices):

@@ -19,12 +19,10 @@ from chartspeak.language.parsing.formulas import filled, is_indicator
 from chartspeak.language.planning import questions, symbols
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.formulas import parsed
-from chartspeak.language.values import Dates, Duration, Formula
+from chartspeak.language.values import Dates, Duration, Formula, Said
 from chartspeak.language.words.dates import Dated
 from chartspeak.language.words.numbers import Number
 from chartspeak.sessions.conversation import Call
-
-Said = dict[str, Any]
 
 _NAMES_THE_PRICE = re.compile(r"(?i)\b(price|clos|trad|dollar)|\$")
 _MAIN = {"screen_watchlist": "condition", "backtest": "entry"} | dict.fromkeys(
@@ -181,7 +179,7 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
             main: text_of(replace(tree, operators=("<" if tree.operators == (">",) else ">",)))
         }
     if "length" in new and tool in ("get_value", "plot_formula"):
-        new["formula"] = _relengthened(parsed(old["formula"]), new.pop("length"))
+        new["formula"] = _with_length(parsed(old["formula"]), new.pop("length"))
     if length := new.pop("length", None):
         new[{"study_event": "horizon", "backtest": "max_bars"}.get(tool, "dates")] = (
             length if tool in ("study_event", "backtest") else Dates(length=length, counted="past")
@@ -239,7 +237,7 @@ def _alike(entry: Node, new_entry: Node, leaving: Node) -> Formula:
     return Formula(text_of(rewritten(leaving, lambda node: changed.get(node, node))))
 
 
-def _relengthened(old: Node, length: Duration) -> Formula:
+def _with_length(old: Node, length: Duration) -> Formula:
     """Only where it has one length, so that there is no doubt which."""
     calls = {
         node.arguments[-1]
@@ -364,5 +362,5 @@ def _with_it(tool: str, said: Said, asked: list[Call], draft: Draft) -> None:
         or ("symbols" in where and tool == "screen_watchlist")
     ):
         where = {}
-    bars = old.get("interval") or ("1d" if was in ("screen_watchlist", "study_event", "backtest") else None)
+    bars = old.get("interval") or ("1d" if was in questions.ON_DAILY_BARS else None)
     questions.plan(tool, {_MAIN[tool]: formula, "interval": bars, **where, **said}, draft)

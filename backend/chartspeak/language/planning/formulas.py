@@ -25,14 +25,14 @@ _JOINING = frozenset(
 """These read no bars of their own."""
 
 
-class Settled(NamedTuple):
+class Resolved(NamedTuple):
     trees: dict[str, Node]
     symbol: str | None
     interval: str | None
     """None for the tool's usual bars."""
 
 
-def settled(
+def resolved(
     formulas: Mapping[str, Formula],
     draft: Draft,
     symbol: str | None,
@@ -40,7 +40,7 @@ def settled(
     usual: str | None,
     *,
     one_symbol: bool = True,
-) -> Settled:
+) -> Resolved:
     """A symbol or a bar length that governs the whole becomes the question's.
 
     `usual` is None for the chart's bars.
@@ -86,14 +86,14 @@ def settled(
         for outer in _moves(tree)
         for inner in _moves(outer.arguments[1])
     )
-    return Settled(
+    return Resolved(
         trees if nested else {name: rewritten(tree, plain) for name, tree in trees.items()}, symbol, interval
     )
 
 
 def plotted(formula: Formula, interval: str | None, draft: Draft) -> str:
     """A plot is drawn on the symbol and the bars shown, so any others stay in its formula."""
-    trees, _, interval = settled({"": formula}, draft, draft.chart.symbol, interval, None)
+    trees, _, interval = resolved({"": formula}, draft, draft.chart.symbol, interval, None)
     return text_of(
         trees[""] if interval in (None, chart_bars(draft)) else Apply("on", (Text(str(interval)), trees[""]))
     )

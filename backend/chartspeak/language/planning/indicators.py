@@ -67,12 +67,14 @@ def remove(said: Indicators, draft: Draft, spared: list[Indicator]) -> None:
 
 def remove_all(items: list[Indicator], draft: Draft, by_period: bool = False) -> None:
     for name in dict.fromkeys(item.indicator for item in items):
-        going, kin = ([item for item in each if item.indicator == name] for each in (items, draft.indicators))
-        if going == kin and not by_period:
+        going, alike = (
+            [item for item in each if item.indicator == name] for each in (items, draft.indicators)
+        )
+        if going == alike and not by_period:
             draft.call("remove_chart_indicator", indicator=name)
         else:
             for item in going:
-                twins = sum(other.period == item.period for other in kin) > 1
+                twins = sum(other.period == item.period for other in alike) > 1
                 draft.call(
                     "remove_chart_indicator",
                     indicator=name,
@@ -127,11 +129,11 @@ def set_up(said: Indicators, draft: Draft) -> None:
     if exact and said.color:
         change(replace(said, color=None), Indicators(color=said.color), draft)
     elif (
-        kin := exact
+        alike := exact
         or [item for item in averages if item.period in said.periods]
         or referents.indicators(Indicators(said.name, said.average), draft)
     ):
-        _retune_one(kin, said, draft)
+        _retune_one(alike, said, draft)
     elif averages and not said.periods:
         change(Indicators(average=True, plural=said.plural), said, draft)
     else:

@@ -1,19 +1,15 @@
 """Opening, choosing and closing charts, and loading a set-up."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from chartspeak.core.words import counted, listed
 from chartspeak.language.outcomes import ask, decline, refuse
 from chartspeak.language.planning import symbols
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.view import interval_of
+from chartspeak.language.values import Said
 from chartspeak.sessions.conversation import Choice
 from chartspeak.workspace.chart import MAX_CHARTS
 from chartspeak.workspace.commands import SelectChart
 from chartspeak.workspace.state import ChartState
-
-Said = Mapping[str, Any]
 
 _COLUMNS = {
     2: {"left": [1], "right": [2]},

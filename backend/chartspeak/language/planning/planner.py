@@ -21,10 +21,10 @@ from chartspeak.language.planning.removal import remove
 from chartspeak.language.planning.view import View, interval_of, role_of, show_dates
 from chartspeak.language.replies import reply
 from chartspeak.language.values import (
-    BRINGING,
-    CHANGING,
+    ADDING_ACTS,
+    CHANGING_ACTS,
+    REMOVING_ACTS,
     SHAPES,
-    TAKING_AWAY,
     Alerts,
     Amount,
     Change,
@@ -44,30 +44,32 @@ from chartspeak.language.words.symbols import Mention
 
 
 def planned(said: list[Change], draft: Draft) -> Plan:
-    said = [replace(each, act="show") if _is_not_so(each, draft) else each for each in said]
-    kept = [each.thing for each in said if each.act in ("keep", "only") and each.thing]
+    said = [replace(each, act="show") if _keeps_what_is_not_there(each, draft) else each for each in said]
+    kept = [each.entity for each in said if each.act in ("keep", "only") and each.entity]
     changes = [_plain(each, draft) for each in said if each.act not in ("keep", "dont")]
     view = View(
         [
-            each.thing
+            each.entity
             for each in changes
-            if isinstance(each.thing, Duration) and not each.old and each.act not in TAKING_AWAY
+            if isinstance(each.entity, Duration) and not each.old and each.act not in REMOVING_ACTS
         ]
     )
-    for change in sorted(changes, key=lambda each: getattr(each.thing, "tool", "") != "reply"):
-        if isinstance(change.thing, Mention):
+    for change in sorted(changes, key=lambda each: getattr(each.entity, "tool", "") != "reply"):
+        if isinstance(change.entity, Mention):
             symbols.plan(
-                change, change.thing, draft, alone=all(isinstance(each.thing, Mention) for each in changes)
+                change, change.entity, draft, alone=all(isinstance(each.entity, Mention) for each in changes)
             )
-        elif change.act in (*TAKING_AWAY, "toggle", "only") and getattr(change.thing, "tool", "") != "reply":
+        elif (
+            change.act in (*REMOVING_ACTS, "toggle", "only") and getattr(change.entity, "tool", "") != "reply"
+        ):
             if not remove(change, kept, draft):
-                _bring(replace(change, act="add"), view, draft)
+                _add_or_show(replace(change, act="add"), view, draft)
         elif change.old is not None:
             _change(change, draft)
         else:
-            _bring(change, view, draft)
+            _add_or_show(change, view, draft)
     if any(each.act == "compare" for each in changes) and all(
-        isinstance(each.thing, Mention | Duration | Dates) for each in changes
+        isinstance(each.entity, Mention | Duration | Dates) for each in changes
     ):
         _say_who_leads(draft)
     _read_what_is_named(changes, draft)
@@ -90,8 +92,8 @@ def _read_what_is_named(changes: list[Change], draft: Draft) -> None:
             if call.name == "get_indicator_value" and "symbol" not in call.arguments:
                 draft.call(call.name, **call.arguments)
     named = all(
-        isinstance(each.thing, Mention | Indicators)
-        or (isinstance(each.thing, Duration) and role_of(each.thing) == "bar")
+        isinstance(each.entity, Mention | Indicators)
+        or (isinstance(each.entity, Duration) and role_of(each.entity) == "bar")
         for each in changes
     )
     asked = all(each.verbless for each in changes) or re.search(r"(?i)\b(give|gimme|have|need)\b", draft.text)
@@ -106,73 +108,77 @@ def _read_what_is_named(changes: list[Change], draft: Draft) -> None:
         draft.call("get_indicator_value", indicator=added[0]["indicator"], period=added[0].get("period"))
 
 
-def _is_not_so(change: Change, draft: Draft) -> bool:
+def _keeps_what_is_not_there(change: Change, draft: Draft) -> bool:
     """To "keep" the chart on hourly bars when it is not on them is to put it there."""
-    match change.thing if change.act == "keep" and "instead_of" not in change.marks else None:
+    match change.entity if change.act == "keep" and "instead_of" not in change.marks else None:
         case Duration(role="bar") as bars:
             return interval_of(bars) != chart_bars(draft)
         case Scale() | Style():
-            return change.thing not in (Scale(draft.chart.scale), Style(draft.chart.style))
+            return change.entity not in (Scale(draft.chart.scale), Style(draft.chart.style))
     return False
 
 
 def _is_instead(change: Change) -> bool:
-    switched = change.act == "swap" or (change.act in CHANGING and "to" in change.marks)
-    return switched or ("instead" in change.marks and change.act in (*BRINGING, *CHANGING))
+    switched = change.act == "swap" or (change.act in CHANGING_ACTS and "to" in change.marks)
+    return switched or ("instead" in change.marks and change.act in (*ADDING_ACTS, *CHANGING_ACTS))
 
 
 def _plain(change: Change, draft: Draft) -> Change:
     """Drop an `old` that needs no finding ("from daily to weekly"), and see if "line" is the style."""
-    thing, old = change.thing, change.old
+    entity, old = change.entity, change.old
     if (
-        isinstance(thing, Duration)
-        and (change.act in CHANGING or _is_instead(change))
+        isinstance(entity, Duration)
+        and (change.act in CHANGING_ACTS or _is_instead(change))
         and not (
             (isinstance(old, Indicators) and old != Indicators())
-            or (isinstance(old, Amount) and as_indicators(thing))
+            or (isinstance(old, Amount) and as_indicators(entity))
         )
     ):
         return replace(
             change,
-            old=old or It() if not isinstance(old, Duration) and pronouns.is_a_period(thing, draft) else None,
+            old=old or It()
+            if not isinstance(old, Duration) and pronouns.is_a_period(entity, draft)
+            else None,
         )
     drawn = isinstance(old, Lines) or (old and draft.just_did("mark_support_resistance"))
-    if thing == Lines() and change.act in ("show", *CHANGING) and not drawn:
+    if entity == Lines() and change.act in ("show", *CHANGING_ACTS) and not drawn:
         return Change(Style("line"), "show")
-    return replace(change, old=None) if isinstance(thing, Style | Scale) else change
+    return replace(change, old=None) if isinstance(entity, Style | Scale) else change
 
 
-def _bring(change: Change, view: View, draft: Draft) -> None:
+def _add_or_show(change: Change, view: View, draft: Draft) -> None:
     act, instead = change.act, _is_instead(change)
-    match thing := change.thing:
-        case Amount() if instead or act in CHANGING:
+    match entity := change.entity:
+        case Amount() if instead or act in CHANGING_ACTS:
             pronouns.change(It(), change, draft)
         case Amount(definite=False) if (
             act == "show" and not change.verbless and not change.marks and referents.recent_indicator(draft)
         ):
             pronouns.change(It(), change, draft)  # "Try 100."
         case Amount():
-            _bring(replace(change, thing=pronouns.another(change, thing, draft), act="add"), view, draft)
+            _add_or_show(
+                replace(change, entity=pronouns.another(change, entity, draft), act="add"), view, draft
+            )
         case Indicators() if instead:
-            indicators.substitute(thing, draft)
-        case Indicators() if act in CHANGING or ((thing.partial or thing.tuning) and change.verbless):
-            indicators.set_up(thing, draft)
+            indicators.substitute(entity, draft)
+        case Indicators() if act in CHANGING_ACTS or ((entity.partial or entity.tuning) and change.verbless):
+            indicators.set_up(entity, draft)
         case Indicators():
             one_more = (
                 "too" in change.marks
-                and thing.is_average
-                and not thing.periods
-                and referents.indicators(thing, draft)
+                and entity.is_average
+                and not entity.periods
+                and referents.indicators(entity, draft)
             )
-            indicators.add(replace(thing, count=1) if one_more else thing, draft)
+            indicators.add(replace(entity, count=1) if one_more else entity, draft)
         case Lines():
-            _lines(change, thing, draft)
+            _lines(change, entity, draft)
         case Duration():
             view.plan(draft)
         case Dates() if change.verbless and replay.has_asked_when(draft):
-            replay.plan({"act": "start", "dates": thing}, draft)
+            replay.plan({"act": "start", "dates": entity}, draft)
         case Dates():
-            show_dates(thing, draft)
+            show_dates(entity, draft)
         case Style(style):
             draft.call("set_chart_style", style=style)
         case Scale(scale):
@@ -180,24 +186,24 @@ def _bring(change: Change, view: View, draft: Draft) -> None:
         case Alerts(prices=(_, *_), indicator=None, status=None, which=None) if (
             act in ("add", "put") or change.verbless
         ):
-            for level in thing.prices:
+            for level in entity.prices:
                 said = {
                     "formula": Formula(f"low <= {level.value!r} <= high", reaching=True, number=level),
-                    "symbols": [thing.symbol] * isinstance(thing.symbol, Mention),
+                    "symbols": [entity.symbol] * isinstance(entity.symbol, Mention),
                 }
                 requests.run(Request("create_alert", said), draft)
         case Alerts() if act in ("show", "find"):
-            alerts.show(thing, draft)
+            alerts.show(entity, draft)
         case Label(label) if draft.calls and draft.calls[-1].name == "draw_shape":
             draft.call("draw_shape", **draft.calls.pop().arguments | {"label": label})
         case Label(label):  # "Call that support" changes its kind.
             pronouns.change(
-                It(), Change(Lines(label) if label in ("support", "resistance") else thing, "move"), draft
+                It(), Change(Lines(label) if label in ("support", "resistance") else entity, "move"), draft
             )
         case Request("get_watchlist") if act not in ("show", "ask") or change.marks & {"to", "on", "from"}:
             raise decline()
         case Request():
-            requests.run(thing, draft)
+            requests.run(entity, draft)
         case _:
             raise decline()
 
@@ -228,7 +234,7 @@ def _change(change: Change, draft: Draft) -> None:
     match old := referents.by_number(change.old, draft) if isinstance(change.old, Amount) else change.old:
         case It():
             pronouns.change(old, change, draft)
-        case Indicators() if (new := as_indicators(change.thing)) and not change.way:
+        case Indicators() if (new := as_indicators(change.entity)) and not change.way:
             indicators.change(old, new, draft)
         case Lines():
             drawings.change(old, change, draft)

@@ -25,7 +25,7 @@ from chartspeak.workspace.indicators import Indicator
 
 
 def change(it: It, said: Change, draft: Draft) -> None:
-    new, settings = said.thing, as_indicators(said.thing)
+    new, settings = said.entity, as_indicators(said.entity)
     if isinstance(new, Amount) and said.act != "swap" and not said.way and _changes_view(new, draft):
         return None
     if isinstance(new, Indicators) and not it.plural and not it.which:

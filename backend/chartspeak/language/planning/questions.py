@@ -18,25 +18,22 @@ from chartspeak.language.parsing.formulas import gain_over
 from chartspeak.language.planning import alerts, figures, history
 from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
-from chartspeak.language.planning.formulas import parsed, plotted, settled
+from chartspeak.language.planning.formulas import parsed, plotted, resolved
 from chartspeak.language.planning.symbols import load
 from chartspeak.language.planning.view import interval_of
-from chartspeak.language.values import Dates, Duration, Formula
+from chartspeak.language.values import DRAWING_TOOLS, Dates, Duration, Formula, Said
 from chartspeak.language.words.numbers import Number
 from chartspeak.language.words.symbols import Mention
 from chartspeak.sessions.conversation import Choice
 from chartspeak.workspace.indicators import Indicator
-
-Said = dict[str, Any]
 
 _FORMULAS = ("formula", "condition", "sort", "entry", "exit")
 _OF_A_SYMBOL = (
     "get_value", "get_indicator_value", "get_stock_price", "find_bars", "get_performance", "get_extremes",
     "get_returns", "study_event", "backtest", "create_alert", "get_news", "get_next_earnings",
 )  # fmt: skip
-_ON_DAILY_BARS = ("screen_watchlist", "study_event", "backtest")
+ON_DAILY_BARS = ("screen_watchlist", "study_event", "backtest")
 _OF_A_DAY = ("volume", "open", "high", "low")
-_DRAWING = ("plot_formula", "find_levels", "mark_extremes")
 _TRADING_DAYS = {"day": 1, "week": 5, "month": 21, "year": 252}
 _OPPOSITES = {
     "golden_cross": "death_cross",
@@ -58,7 +55,7 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
         said["list"] = draft.chart.workspace.watchlist.name
     if tool == "get_performance":
         return _call(*history.performance(said, symbols, draft), draft)
-    if (symbols[1:] and tool in _DRAWING) or (symbols and "list" in said):
+    if (symbols[1:] and tool in DRAWING_TOOLS) or (symbols and "list" in said):
         raise decline()
     for symbol in symbols or [""]:
         for one in figures.each_asked(said, draft) if tool == "get_value" else [said]:
@@ -79,18 +76,10 @@ def _spoken_of(said: Said, draft: Draft) -> list[str]:
     )
     symbol, formula = last.arguments.get("symbol") if last else None, said.get("formula")
     if isinstance(formula, Formula) and formula.number and "(close)" in formula.text:
-        is_read = last and last.name == "get_indicator_value"
-        line = (
-            configure(
-                last.arguments["indicator"],
-                last.arguments.get("interval"),
-                period=last.arguments.get("period"),
-            )
-            if last and is_read
-            else None
-            if draft.calls
-            else draft.touched
-        )
+        line = None if draft.calls else draft.touched
+        if last and last.name == "get_indicator_value":
+            read = last.arguments
+            line = configure(read["indicator"], read.get("interval"), period=read.get("period"))
         if (
             isinstance(line, Indicator)
             and not is_overlay(line)
@@ -104,7 +93,7 @@ def _spoken_of(said: Said, draft: Draft) -> list[str]:
 
 
 def _ask(tool: str, said: Said, draft: Draft) -> None:
-    if tool in _DRAWING and (symbol := said.pop("symbol", None)) not in (None, draft.chart.symbol):
+    if tool in DRAWING_TOOLS and (symbol := said.pop("symbol", None)) not in (None, draft.chart.symbol):
         load(symbol, draft)
     if tool == "get_extremes" and history.over_bars(said):
         tool = "get_value"
@@ -124,8 +113,8 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
     if tool == "plot_formula":
         said["formula"] = plotted(formulas["formula"], said.pop("interval", None), draft)
     elif formulas:
-        usual = "1d" if tool in _ON_DAILY_BARS else None
-        trees, symbol, interval = settled(
+        usual = "1d" if tool in ON_DAILY_BARS else None
+        trees, symbol, interval = resolved(
             formulas,
             draft,
             said.get("symbol"),
@@ -237,14 +226,8 @@ def _exit(said: Said) -> None:
         how = tree.name if isinstance(tree, Name | Apply) else getattr(tree, "operators", ("",))[0]
         if how not in opposites or tests[1:]:
             raise decline()
-        leaving = replace(
-            leaving,
-            text=opposites[how]
-            if isinstance(tree, Name)
-            else f"{opposites[how]}($, @)"
-            if isinstance(tree, Apply)
-            else f"$ {opposites[how]} @",
-        )
+        form = {Name: "{}", Apply: "{}($, @)"}.get(type(tree), "$ {} @")
+        leaving = replace(leaving, text=form.format(opposites[how]))
     elif "@" not in leaving.text:
         tests = [pair for pair in tests if pair and isinstance(pair[1], Constant)]
     if len(tests) != 1 or not tests[0]:

@@ -140,14 +140,14 @@ def pointed_at(it: It, draft: Draft) -> list[Item]:
         draft.chart.compare,
         draft.chart.alerts,
     )
-    kin = next((list(shelf) for shelf in shelves if touched in shelf), [])
+    alike = next((list(shelf) for shelf in shelves if touched in shelf), [])
     if touched is None or (just_loaded and not it.which):
-        kin = [] if just_loaded or draft.calls else [item for shelf in shelves[:3] for item in shelf]
+        alike = [] if just_loaded or draft.calls else [item for shelf in shelves[:3] for item in shelf]
     elif this:
         return [touched]
     added = draft.just_did(*ADDING)
     if not it.plural or it.which:
-        found = _picked(kin, it.which, draft)
+        found = _picked(alike, it.which, draft)
     elif draft.just_did(*FINDING):
         found = [item for item in draft.drawings if item.author == "agent"]
     elif len({call.name in TUNING for call in added}) > 1:
@@ -158,7 +158,7 @@ def pointed_at(it: It, draft: Draft) -> list[Item]:
             "STOCHASTIC",
             "fibonacci",
         )
-        found = kin[-len(added) :] if added[1:] else [touched] if touched and is_plural and added else kin
+        found = alike[-len(added) :] if added[1:] else [touched] if touched and is_plural and added else alike
     if not found or (found[1:] and not it.plural):
         raise ask("I can't tell which one you mean. Name it, or select it on the chart.")
     return found

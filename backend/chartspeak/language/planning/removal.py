@@ -11,6 +11,7 @@ from chartspeak.language.values import (
     Alerts,
     Amount,
     Change,
+    Entity,
     Formula,
     Group,
     Indicators,
@@ -18,7 +19,6 @@ from chartspeak.language.values import (
     Lines,
     Scale,
     Style,
-    Thing,
 )
 from chartspeak.language.words.symbols import Mention
 from chartspeak.workspace.alerts import Alert
@@ -27,37 +27,37 @@ from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.indicators import Indicator
 
 
-def remove(said: Change, kept: list[Thing], draft: Draft) -> bool:
+def remove(said: Change, kept: list[Entity], draft: Draft) -> bool:
     """False if the words turn out to ask for the thing: "toggle RSI" when there is none."""
-    thing = said.thing
-    if isinstance(thing, Amount):  # "The one at 360" is an alert straight after one has been set.
+    entity = said.entity
+    if isinstance(entity, Amount):  # "The one at 360" is an alert straight after one has been set.
         set_one = draft.just_did("create_alert", "change_alert", "list_alerts")
-        thing = Alerts(prices=thing.numbers) if set_one else referents.by_number(thing, draft)
+        entity = Alerts(prices=entity.numbers) if set_one else referents.by_number(entity, draft)
     if said.act == "only":
-        _clear(Group("indicators" if isinstance(thing, Indicators) else "drawings"), kept, draft)
-        return _is_there(thing, draft)
-    if said.act != "remove" and not _is_there(thing, draft):
+        _clear(Group("indicators" if isinstance(entity, Indicators) else "drawings"), kept, draft)
+        return _is_there(entity, draft)
+    if said.act != "remove" and not _is_there(entity, draft):
         if said.act == "unwant":
             return True
-        if said.act == "toggle" or (isinstance(thing, Lines) and thing.prices):
+        if said.act == "toggle" or (isinstance(entity, Lines) and entity.prices):
             return False
-    match thing:
-        case Indicators() if thing != Indicators():
-            indicators.remove(thing, draft, _spared(kept, draft)[0])
+    match entity:
+        case Indicators() if entity != Indicators():
+            indicators.remove(entity, draft, _spared(kept, draft)[0])
         case Lines("line", (), plural=True, which=None, label=None):
-            _clear(Group("drawings", thing.author), kept, draft)
+            _clear(Group("drawings", entity.author), kept, draft)
         case Lines():
-            drawings.remove(thing, draft, _spared(kept, draft)[1])
+            drawings.remove(entity, draft, _spared(kept, draft)[1])
         case Group():
-            _clear(thing, kept, draft)
+            _clear(entity, kept, draft)
         case It():
-            _remove_it(thing, kept, draft)
+            _remove_it(entity, kept, draft)
         case Alerts():
             alerts.delete(
-                thing, draft, [alert for each in kept for alert in referents.alerts(_as_alerts(each), draft)]
+                entity, draft, [alert for each in kept for alert in referents.alerts(_as_alerts(each), draft)]
             )
         case Formula():
-            written = plotted(thing, None, draft)
+            written = plotted(entity, None, draft)
             _take_off(
                 [
                     referents.the_one(
@@ -75,18 +75,18 @@ def remove(said: Change, kept: list[Thing], draft: Draft) -> bool:
     return True
 
 
-def _is_there(thing: Thing | None, draft: Draft) -> bool:
-    match thing:
+def _is_there(entity: Entity | None, draft: Draft) -> bool:
+    match entity:
         case Indicators():
-            return bool(referents.indicators(thing, draft))
+            return bool(referents.indicators(entity, draft))
         case Lines():
-            return bool(referents.drawings(thing, draft))
+            return bool(referents.drawings(entity, draft))
         case Scale() | Style():
-            return thing in (Scale(draft.chart.scale), Style(draft.chart.style))
-    return thing != Group("indicators") or bool(draft.chart.indicators)
+            return entity in (Scale(draft.chart.scale), Style(draft.chart.style))
+    return entity != Group("indicators") or bool(draft.chart.indicators)
 
 
-def _remove_it(it: It, kept: list[Thing], draft: Draft) -> None:
+def _remove_it(it: It, kept: list[Entity], draft: Draft) -> None:
     if not it.which and not draft.selected and not draft.just_did(*referents.ADDING, *referents.FINDING):
         if draft.just_did("set_chart_scale") and draft.chart.scale == "log":
             return draft.call("set_chart_scale", scale="linear")
@@ -114,7 +114,7 @@ def _take_off(items: Sequence[Item], draft: Draft) -> None:
             drawings.erase([item], draft)
 
 
-def _clear(group: Group, kept: list[Thing], draft: Draft) -> None:
+def _clear(group: Group, kept: list[Entity], draft: Draft) -> None:
     if group.what == "marks":
         return draft.call("clear_chart", what="marks")
     indicators, drawings, comparisons = _spared(kept, draft)
@@ -129,13 +129,7 @@ def _clear(group: Group, kept: list[Thing], draft: Draft) -> None:
             draft.call("clear_chart", what=what, author=group.author)
             draft.simulate(Clear, draft.chart.instrument, what, group.author)
         else:
-            held: Sequence[Item] = (
-                draft.indicators
-                if what == "indicators"
-                else draft.drawings
-                if what == "drawings"
-                else draft.chart.compare
-            )
+            held: Sequence[Item] = draft.chart.compare if what == "comparisons" else getattr(draft, what)
             _take_off(
                 [
                     item
@@ -146,27 +140,27 @@ def _clear(group: Group, kept: list[Thing], draft: Draft) -> None:
             )
 
 
-def _spared(kept: list[Thing], draft: Draft) -> tuple[list[Indicator], list[Drawing], list[str]]:
-    named = [referents.by_number(thing, draft) if isinstance(thing, Amount) else thing for thing in kept]
+def _spared(kept: list[Entity], draft: Draft) -> tuple[list[Indicator], list[Drawing], list[str]]:
+    named = [referents.by_number(entity, draft) if isinstance(entity, Amount) else entity for entity in kept]
     return (
         [
             item
-            for thing in named
-            if isinstance(thing, Indicators)
-            for item in referents.indicators(thing, draft)
+            for entity in named
+            if isinstance(entity, Indicators)
+            for item in referents.indicators(entity, draft)
         ],
-        [item for thing in named if isinstance(thing, Lines) for item in referents.drawings(thing, draft)],
+        [item for entity in named if isinstance(entity, Lines) for item in referents.drawings(entity, draft)],
         [
             symbol
-            for thing in named
-            if isinstance(thing, Mention)
-            for symbol in thing.symbols
+            for entity in named
+            if isinstance(entity, Mention)
+            for symbol in entity.symbols
             if symbol in draft.chart.compare
         ],
     )
 
 
-def _as_alerts(kept: Thing) -> Alerts:
+def _as_alerts(kept: Entity) -> Alerts:
     """ "Delete all alerts but the 410 one", "except Nvidia"."""
     match kept:
         case Alerts(status=None):

@@ -1,7 +1,6 @@
 """Starting, moving and ending a replay."""
 
 from datetime import date, timedelta
-from typing import Any
 
 import numpy as np
 
@@ -13,12 +12,10 @@ from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.formulas import chart_bars
 from chartspeak.language.planning.symbols import load
 from chartspeak.language.planning.view import interval_of
-from chartspeak.language.values import Dates, Duration
+from chartspeak.language.values import Dates, Duration, Said
 from chartspeak.market.resample import bars_in
 from chartspeak.sessions.conversation import Choice
 from chartspeak.tools.practice import practice_drawings
-
-Said = dict[str, Any]
 
 _WHEN = "From when? Give a date."
 _SLOWEST, _FASTEST = 0.1, 20

@@ -33,7 +33,7 @@ def draw(said: Lines, draft: Draft) -> None:
 
 def move(shape: Shape, said: Change, shifted: Callable[[float], float], draft: Draft) -> None:
     """`shifted` gives where "up 5" or "to 185" takes a price."""
-    new, prices = said.thing, prices_of(shape)
+    new, prices = said.entity, prices_of(shape)
     is_level = isinstance(shape, TextMark) or (isinstance(shape, Ray) and prices[0] == prices[1])
     points: list[Spot] = []
     if isinstance(shape, Vertical) and isinstance(new, Amount):

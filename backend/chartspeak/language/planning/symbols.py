@@ -6,7 +6,7 @@ from typing import Any
 
 from chartspeak.language.outcomes import ask, decline, refuse
 from chartspeak.language.planning.draft import Draft
-from chartspeak.language.values import TAKING_AWAY, Change, It
+from chartspeak.language.values import REMOVING_ACTS, Change, It
 from chartspeak.language.words.symbols import Mention
 from chartspeak.sessions.conversation import Choice
 from chartspeak.workspace.commands import Compare, Load
@@ -17,7 +17,7 @@ _BESIDE_A_COMPARISON = ("get_performance", "set_chart_timeframe", "set_chart_ran
 def plan(said: Change, mention: Mention, draft: Draft, alone: bool) -> None:
     """`alone` says that the sentence asks for nothing but symbols."""
     chart = draft.chart
-    if said.act in TAKING_AWAY:
+    if said.act in REMOVING_ACTS:
         if (said.act == "unwant" or not alone or "chart" in draft.text.lower()) and {
             *chart.compare,
             chart.symbol,
@@ -95,13 +95,8 @@ def watch(said: Mapping[str, Any], draft: Draft) -> None:
         spared = {symbol for mention in said.get("spared", ()) for symbol in mention.symbols}
         if not (symbols := [symbol for symbol in held if symbol not in spared]):
             raise refuse("That list has nothing to remove.")
-    named = (
-        {"symbol": symbols[0]}
-        if len(symbols) == 1
-        else {"symbols": symbols}
-        if symbols or "empty" in said
-        else {}
-    )
+    several = symbols if symbols or "empty" in said else None
+    named = {"symbol": symbols[0]} if len(symbols) == 1 else {"symbols": several}
     if "source" in said:
         draft.call("watch_symbol", **named, on=False, list=said["source"])
     draft.call("watch_symbol", **named, on=on, list=said.get("list"))

@@ -44,8 +44,8 @@ def plan(said: Mapping[str, Any], draft: Draft) -> None:
     goes_on = not is_whole and "side" not in said and draft.chart.symbol == shown_first
     failed = last if last and not last.ok and goes_on else None
     if failed:
-        _repeat_groundwork(failed, draft)
-    answers = _tell_terms(said, draft)
+        _repeat_earlier_calls(failed, draft)
+    answers = _set_terms(said, draft)
     _name_currency(said, draft)
     answers |= _keep_account(said, draft, failed is not None)
     if said.pop("micro", False):
@@ -89,7 +89,7 @@ def _last_plan(draft: Draft) -> ToolCall | None:
     return next((call for call in calls if call.name in ("plan_trade", "change_plan")), None)
 
 
-def _repeat_groundwork(failed: ToolCall, draft: Draft) -> None:
+def _repeat_earlier_calls(failed: ToolCall, draft: Draft) -> None:
     """A refused plan took back the rest of its sentence: the symbol that it loaded, and earlier answers."""
     for call in failed.taken_back or ():
         if call.name == "load_chart" and call.arguments["symbol"] != draft.chart.symbol:
@@ -98,7 +98,7 @@ def _repeat_groundwork(failed: ToolCall, draft: Draft) -> None:
             draft.call(call.name, **call.arguments)
 
 
-def _tell_terms(said: dict[str, Any], draft: Draft) -> bool:
+def _set_terms(said: dict[str, Any], draft: Draft) -> bool:
     """Takes out what was said of how the symbol trades. Gives whether anything was."""
     terms: dict[str, Any] = {name: said.pop(name) for name in ("kind", "point_value", "tick") if name in said}
     if said.pop("of_prices", False):

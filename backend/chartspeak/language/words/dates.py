@@ -86,13 +86,10 @@ def _without_year(sentence: Sentence, start: int) -> Iterator[tuple[int, Dated]]
     place, unit = _day(sentence, start + (word in _SHARES)), word
     if word not in _SHARES:
         unit = sentence.word(place[0] if place else start + 1)
-        place = (
-            (place[0] + 1, place[1])
-            if place
-            else (start + 2, 12 // _SHARES.get(unit, 1))
-            if sentence.word(start + 2) == "of"
-            else None
-        )
+        if place:
+            place = place[0] + 1, place[1]
+        elif sentence.word(start + 2) == "of":  # "Last quarter of 2020."
+            place = start + 2, 12 // _SHARES.get(unit, 1)
     if (
         place
         and unit in _SHARES

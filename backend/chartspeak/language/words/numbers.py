@@ -6,13 +6,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-_DIGITS = dict(
-    zip(
-        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"],
-        range(10),
-        strict=True,
-    )
-)
+_DIGIT_WORDS = "zero one two three four five six seven eight nine"
+_DIGITS = dict(zip(_DIGIT_WORDS.split(), range(10), strict=True))
 _TEEN_WORDS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TEENS = dict(zip(_TEEN_WORDS.split(), range(10, 20), strict=True))
 _TENS_WORDS = "twenty thirty forty fifty sixty seventy eighty ninety"

@@ -11,10 +11,14 @@ PAUSE = ","
 PASTED = "pasted tickers"
 """Stands for a long list of them."""
 
-_LISTED = r"\$?\^?[A-Z0-9][A-Z0-9.=:/-]*(?<![.:])"
-_PASTED_LIST = re.compile(rf"(?<![\w$^])(?=[$^]*[A-Z]){_LISTED}(?:[,;\s]+{_LISTED}(?![a-z])){{9,}}+")
-_PASTED_WITH_COMMAS = re.compile(rf"(?<![\w$^])(?=[$^]*[A-Z]){_LISTED}(?: *[,;\n]\s*{_LISTED}){{9,}}+")
-_SUMS = re.compile(r"[*/<>]| - |\b(?:minus|divided|times|or)\b")
+LISTED_TICKER = r"\$?\^?[A-Z0-9][A-Z0-9.=:/-]*(?<![.:])"
+_PASTED_LIST = re.compile(
+    rf"(?<![\w$^])(?=[$^]*[A-Z]){LISTED_TICKER}(?:[,;\s]+{LISTED_TICKER}(?![a-z])){{9,}}+"
+)
+_PASTED_WITH_COMMAS = re.compile(
+    rf"(?<![\w$^])(?=[$^]*[A-Z]){LISTED_TICKER}(?: *[,;\n]\s*{LISTED_TICKER}){{9,}}+"
+)
+_HAS_ARITHMETIC = re.compile(r"[*/<>]| - |\b(?:minus|divided|times|or)\b")
 _LOOKALIKES = str.maketrans("\u2018\u2019`\u00b4\u201c\u201d\u2212\u2013", "''''\"\"--")
 _CLIPPED = {"s": "'s", "ll": "will", "d": "would"}
 _TOKEN = re.compile(
@@ -39,7 +43,7 @@ class Sentence:
         self.words: list[str] = []
         self.spans: list[tuple[int, int]] = []
         pasted = (_PASTED_LIST if not self.text.isupper() else _PASTED_WITH_COMMAS).search(self.text)
-        groups, has_sums = list[bool](), bool(_SUMS.search(self.text))
+        groups, has_sums = list[bool](), bool(_HAS_ARITHMETIC.search(self.text))
         for token in _TOKEN.finditer(self.text):
             if token[0] == "(":  # Only one that groups a sum is a word. A call's and an aside's are not.
                 groups.append(has_sums and not self.text[token.start() - 1 : token.start()].isalnum())

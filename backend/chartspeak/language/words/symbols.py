@@ -160,14 +160,10 @@ class SymbolReader:
         if capitals and before in ("ticker", "symbol"):
             return True
         if word in word_list("traded"):
-            return (
-                True
-                if capitals
-                or after in _LISTED
-                or before
-                not in _INDEFINITE - {"more"} | ({"the"} if word in english() and word != "spy" else set())
-                else None
+            is_a_noun = before in _INDEFINITE - {"more"} or (
+                before == "the" and word in english() and word != "spy"
             )
+            return True if capitals or after in _LISTED or not is_a_noun else None
         if len(word) == 1 and word not in "aiu":
             return (capitals and listing.rank < WELL_KNOWN) or (False if cued else None)
         if word in self.vocabulary:

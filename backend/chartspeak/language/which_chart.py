@@ -5,11 +5,12 @@ that chart were the active one.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from chartspeak.language.outcomes import Declined, Halt, Outcome, Plan, Response, Situation, decline
 from chartspeak.language.parsing.parser import Parser
 from chartspeak.language.planning.layouts import chart_meant
+from chartspeak.language.values import Said
 from chartspeak.language.words.sentence import PAUSE, Sentence
 from chartspeak.sessions.conversation import Call
 from chartspeak.workspace.commands import Arrange
@@ -28,7 +29,7 @@ _FOR_EACH_CHART = ("chart", "indicator", "plot_", "compare_", "get_")
 class Place(NamedTuple):
     start: int
     end: int
-    said: Mapping[str, Any]
+    said: Said
 
 
 def places_in(sentence: Sentence, parser: Parser) -> list[Place]:
@@ -41,7 +42,7 @@ def places_in(sentence: Sentence, parser: Parser) -> list[Place]:
 
 
 @dataclass(frozen=True)
-class Aiming:
+class ChartChooser:
     sentence: Sentence
     situation: Situation
     read: Callable[[Sentence, Situation], Outcome]
@@ -52,9 +53,9 @@ class Aiming:
             if isinstance(as_it_stands, Plan) and self._is_whole(as_it_stands, places):
                 return as_it_stands
             if places:
-                aimed = self._at_places(places)
+                for_named_charts = self._at_places(places)
                 alone = not self.situation.chart.others
-                return as_it_stands if alone and isinstance(aimed, Declined) else aimed
+                return as_it_stands if alone and isinstance(for_named_charts, Declined) else for_named_charts
             if isinstance(as_it_stands, Plan) and (named := self._by_what_it_shows(as_it_stands)):
                 return named
             quoted = {word for text in _texts(as_it_stands) for word in Sentence(text).words}
@@ -108,7 +109,9 @@ class Aiming:
         if not previous or _GOING_ON.isdisjoint(words):
             return []
         calls = [call for call in previous.tool_calls if call.ok and call.arguments.get("chart")]
-        named = {call.arguments["chart"] for call in calls if _unaimed(call) == _unaimed(calls[-1])}
+        named = {
+            call.arguments["chart"] for call in calls if _without_chart(call) == _without_chart(calls[-1])
+        }
         numbers = [number for number in range(1, len(chart.workspace.charts) + 1) if number in named]
         return numbers if numbers != [chart.number] else []
 
@@ -237,7 +240,7 @@ def _texts(outcome: Outcome) -> list[str]:
     return [each for call in calls for each in call.arguments.values() if isinstance(each, str)]
 
 
-def _unaimed(call: Call) -> object:
+def _without_chart(call: Call) -> object:
     return call.name, {name: value for name, value in call.arguments.items() if name not in ("chart", "id")}
 
 
