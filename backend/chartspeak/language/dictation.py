@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 _POLITE = r"(?:(?:please|ok|okay|hey|(?:can|could) you)\b[ ,]*)*"
-_VERB = r"(?:add|make|take|write|leave|save|log|jot down)"
+_VERB = r"(?:add|make|take|write|leave|save|log|jot(?: down)?)"
 _MAKING = rf"(?:{_VERB}\s+(?:(?:a|this)\s+)?(?:(?:quick|new)\s+)?|(?:new|quick)\s+)"
 _NOTE = re.compile(
-    rf"""(?!please\ note\ that){_POLITE}(?P<verb>{_MAKING})?(?:note(?:\ down)?|journal(?=\s*:))
+    rf"""(?!please\ note\ that){_POLITE}(?P<verb>{_MAKING})?(?:note(?:\ down)?
+      | (?:journal|memo|reminder|remember|{_VERB}\ (?:this\ |that\ )?down)(?=\s*:))
     (?: (?P<about>\s+(?:on|for|about)\s+(?P<symbol>[^\s:][^:\n]{{0,30}}?))\s*:\s*
       | (?:\s+to\s+(?:my)?self)?(?:\s*[:,;\u2014]\s*|\s*[.\u2013-]\s+)
       | \s+(?:that|saying|colon)\b,?\s+

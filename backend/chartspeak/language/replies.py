@@ -27,6 +27,7 @@ _ANSWERS = {
 _REFUSALS = {
     "order": f"I never send orders. To draw a trade and size it, say {_PLAN}.",
     "plan": f"No order is ever sent. A plan needs an entry, a stop, and a target or a risk, as in {_PLAN}.",
+    "no_data": "I have prices and volume alone: no company accounts, options, order books or positions.",
     "not_a_price": "A price must be a finite number above zero.",
     "side": f"Long or short? Say which, as in {_PLAN}.",
 }

@@ -48,7 +48,7 @@ class Formula:
     kindless: bool = False
     """Its average was named by a number alone, so is of the kind beside it: "the 10 EMA crosses the 21"."""
     dated: bool = False
-    """It is a change over dates, such as "this year"."""
+    """It names its dates, such as "today" or "this year"."""
     in_percent: bool = False
     """Its number was given in per cent, which no price is."""
     own: bool = False

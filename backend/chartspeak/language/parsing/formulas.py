@@ -136,11 +136,13 @@ def gain_over(dates: Dates) -> Formula | Literal[False]:
     length = dates.length and _written(dates.length)
     if not dates.length or not length:
         return False
-    if dates.counted == "past" or length == '"1d"':
-        return Formula(
-            f"roc({length}){'[1]' * (dates.counted == 'last')}",
-            daily=dates.length.unit not in ("bar", "minute", "hour"),
-        )
+    if minutes := dates.length.count * {"minute": 1, "hour": 60}.get(dates.length.unit, 0):
+        size = 5 if minutes > 60 and not minutes % 5 else 1
+        return Formula(f'on("{size}m", roc({minutes / size:g}))')
+    if length == '"1d"' and dates.counted != "past":  # From the last close, whatever the bars in use.
+        return Formula(f"""on("1d", roc(1){"[1]" * (dates.counted == "last")})""", daily=True)
+    if dates.counted == "past":
+        return Formula(f"roc({length})", daily=dates.length.unit != "bar")
     ends = ("close", f"previous({length}, close)", f"previous({length}, close[1])")[dates.counted == "last" :]
     return Formula(f"(100 * ({ends[0]} / {ends[1]} - 1))", daily=True)
 

@@ -96,6 +96,15 @@ class Makers:
             return False
         if arguments.pop("replaying", False) and not self._chart.workspace.replay:
             return False
+        if arguments.pop("among_charts", False) and not self._chart.others:
+            return False
+        if named := arguments.pop("showing", None):
+            numbers = [
+                each.number for each in (self._chart, *self._chart.others) if each.symbol in named.symbols
+            ]
+            if len(numbers) != 1 or not self._chart.others:
+                return False
+            arguments["number"] = numbers[0]
         if tool == "find_bars" and getattr(arguments.get("formula"), "dated", False):
             return False  # In "the days it fell 4% this year" the dates are those to search.
         if arguments.pop("between", False) and not (

@@ -12,6 +12,7 @@ from chartspeak.language.values import (
     Group,
     Indicators,
     It,
+    Label,
     Lines,
     Link,
     Piece,
@@ -50,6 +51,7 @@ def is_plain(pieces: tuple[Piece, ...], sentence: Sentence) -> bool:
         or (Request in kinds and len(kinds) + len(acts) > 1)  # "Add it to my watchlist."
         or (Group in kinds and set(acts) <= {"show"})  # "Show me the rest."
         or (Alerts in kinds and Lines in kinds)
+        or (Label in kinds and Lines not in kinds)  # "Create another called ISA with Apple."
         or (Alerts in kinds and (set(acts) <= set(ADDING_ACTS) or isinstance(changes[0].entity, Alerts)))
         or (
             Dates in kinds and any(each.act in REMOVING_ACTS for each in changes[1:])

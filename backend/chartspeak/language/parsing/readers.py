@@ -21,7 +21,7 @@ from chartspeak.language.words.dates import MONTHS, OPENS_A_DATE, read_dates
 from chartspeak.language.words.lists import word_list
 from chartspeak.language.words.numbers import begins_number
 from chartspeak.language.words.sentence import LISTED_TICKER, PASTED, PAUSE, Sentence
-from chartspeak.language.words.symbols import Mention, SymbolReader
+from chartspeak.language.words.symbols import Mention, SymbolReader, is_compared
 
 _LONGEST_TEXT = 12
 _MOST_FORMULAS = 6
@@ -48,6 +48,7 @@ READERS = (
         "written_test",
         "list_name",
         "setup_name",
+        "drawn_label",
         "new_name",
         "tickers",
     }
@@ -79,8 +80,12 @@ class Readers:
         self._own = workspace.own_formulas
         self._lists = [each.name for each in workspace.lists[1:]]
         self._setups = [each.name for each in workspace.setups]
+        self._labels = [
+            each.label for each in situation.chart.drawings if each.label and each.author == "user"
+        ]
         self._anywhere = (
             _ANYWHERE
+            | ({"drawn_label"} if self._labels else set())
             | ({"list_name"} if self._lists else set())
             | ({"setup_name"} if self._setups else set())
             | ({"written", "written_test"} if self._own else set())
@@ -129,6 +134,7 @@ class Readers:
         ):
             if "".join(self._words[start:end]) not in INDICATORS or (mention.sure and end == start + 1):
                 mention = self._symbols.among(mention, self._sentence, self._situation.own_symbols)
+                mention = self._symbols.as_future(mention, self._sentence, self._situation.chart)
                 yield Found(end, mention, order / 1_000 + (0 if mention.sure else 0.3))
 
     def code(self, start: int) -> Iterator[Found]:
@@ -141,7 +147,11 @@ class Readers:
             self._is_capitals(start)
             and not _GOES_ON.match(self._sentence.text, self._sentence.spans[start][1])
             and len(word) > 1
-            and (word in word_list("english") or word in word_list("traded"))
+            and (
+                word in word_list("english")
+                or word in word_list("traded")
+                or is_compared(self._sentence, start)
+            )
         ):
             yield from (found for found in self.mention(start) if found.end == start + 1)
 
@@ -158,6 +168,9 @@ class Readers:
 
     def list_name(self, start: int) -> Iterator[Found]:
         return self._names(start, self._lists)
+
+    def drawn_label(self, start: int) -> Iterator[Found]:
+        return self._names(start, self._labels)
 
     def setup_name(self, start: int) -> Iterator[Found]:
         return self._names(start, self._setups)

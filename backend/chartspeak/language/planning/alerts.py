@@ -49,6 +49,12 @@ def target(tree: Node, said: Formula, symbol: str | None, draft: Draft) -> dict[
             # No price can pass its own bar's high, so "today's high" is the one so far.
             if price_so_far := draft.latest(symbol).extremes.get(end):
                 return {"price": price_so_far, "direction": "above" if end == "high" else "below"}
+        case Name("close"), Apply("previous", (_, Name(end))) | Name("open" as end) if isinstance(
+            tree, Apply
+        ):
+            # The level is new each period, so the close before says nothing of a cross.
+            if way := way or {"high": "above", "low": "below"}.get(end):
+                return {"formula": text_of(Chain((subject, level), (">" if way == "above" else "<",)))}
         case Name("close"), Number(price):
             # To cross above a price that it is over already, it must first go under.
             now = draft.latest(symbol).price if said.crossing and way else 0

@@ -6,12 +6,12 @@ from typing import Any
 
 from chartspeak.formulas.charted import configure, main_line, row_of
 from chartspeak.formulas.definition import MOST_PERIOD
-from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.tree import Apply, Name, Node, Number
 from chartspeak.language.outcomes import decline
 from chartspeak.language.parsing.formulas import call_of, filled, is_indicator
 from chartspeak.language.planning import indicators, referents
 from chartspeak.language.planning.draft import Draft
+from chartspeak.language.planning.formulas import formula_of
 from chartspeak.language.values import AVERAGES, Formula, Group, Indicators, It
 from chartspeak.workspace.indicators import Indicator
 
@@ -27,16 +27,16 @@ def each_asked(given: dict[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
                 call_of(replace(averages, periods=(period,)), draft.chart) for period in averages.periods
             ]
         case Indicators() as averages:
-            formulas += map(_formula, referents.indicators(averages, draft))
+            formulas += map(formula_of, referents.indicators(averages, draft))
         case Group("indicators"):
-            formulas += map(_formula, draft.indicators)
+            formulas += map(formula_of, draft.indicators)
         case It():
             last = (
                 draft.touched
                 if pointed == "value" or draft.just_did(*referents.TUNING, "plot_formula")
                 else None
             )
-            formulas.append(_formula(last) if isinstance(last, Indicator) else Formula("close"))
+            formulas.append(formula_of(last) if isinstance(last, Indicator) else Formula("close"))
     if "formula" in said:
         formulas.append(said.pop("formula"))
     if within := said.pop("within", None):
@@ -78,8 +78,3 @@ def read_plainly(tree: Node, symbol: str | None, interval: str | None, draft: Dr
             )
     draft.call("get_indicator_value", indicator=name, period=period, symbol=symbol, interval=interval)
     return True
-
-
-def _formula(item: Indicator) -> Formula:
-    text = text_of(main_line(item))
-    return Formula(f'on("{item.interval}", {text})' if item.interval else text)

@@ -57,18 +57,20 @@ _REPLACES = {
 def last_asked(situation: Situation) -> list[Call]:
     """The questions that a follow-up would go on from. Stepping through a scan's matches does not end it."""
     calls = [call for call in situation.previous.tool_calls if call.ok] if situation.previous else []
-    if calls and calls[-1].name in _STEPPING and (scan := situation.chart.workspace.matches) and scan.formula:
-        return [
-            Call(
-                name="screen_watchlist",
-                arguments={"condition": scan.formula, "list": scan.among, "interval": scan.interval},
-            )
-        ]
+    if calls and calls[-1].name in _STEPPING and (scan := _last_scan(situation)):
+        return scan
     if any(
         call.name in ("load_chart", "compare_symbol") for call in calls
     ):  # "And Google" is then for the chart.
         return []
     return [call for call in calls if call.name == calls[-1].name and call.name in _ASKING]
+
+
+def _last_scan(situation: Situation) -> list[Call]:
+    if not (scan := situation.chart.workspace.matches) or not scan.formula:
+        return []
+    arguments = {"condition": scan.formula, "list": scan.among, "interval": scan.interval}
+    return [Call(name="screen_watchlist", arguments=arguments)]
 
 
 def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
@@ -77,6 +79,8 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
         return _with_it(str(tool), said, asked, draft)
     narrow, same = said.pop("narrow", False), said.pop("same", False)
     said.pop("again", None)
+    if narrow and not draft.earlier:  # A turn that ran nothing leaves "those" as it was.
+        asked = _last_scan(draft.situation)
     if said.pop("another", False):
         return _another_alert(said, asked, draft)
     if tool and not narrow and asked:  # "And how did Berkshire do over that same year?"
@@ -150,6 +154,11 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
         if "swap" not in new:
             raise decline()
         tool, old = "get_value", old | {"formula": "close"}
+    if tool != "get_performance" and new.get("focus") in ("drawdown", "annual", "volatility"):
+        tool, old = "get_performance", {name: old[name] for name in old.keys() & {"symbols", "start", "end"}}
+    month = getattr(new.get("dates"), "start", None)
+    if old.get("by") == "month_of_year" and month and month == Dated(month=month.month):
+        return tool, old | {name: new[name] for name in new.keys() - {"dates"}} | {"focus": month.month}
     main = _MAIN.get(tool, "")
     if (
         new.pop("only", False)

@@ -3,20 +3,23 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import wanted_interval
+from chartspeak.formulas.charted import main_line
 from chartspeak.formulas.parse import tree_of
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import sides
 from chartspeak.formulas.tree import Ago, Apply, Chain, Name, Node, Number, Text, parts, rewritten, walk
 from chartspeak.formulas.units import unit_of
 from chartspeak.language.outcomes import decline, refuse
-from chartspeak.language.planning import drawings
+from chartspeak.language.planning import drawings, referents
 from chartspeak.language.planning.draft import Draft
-from chartspeak.language.values import Formula, Lines
+from chartspeak.language.values import AVERAGES, Formula, Lines
 from chartspeak.workspace.drawings import EDGES, line_name
+from chartspeak.workspace.indicators import Indicator
 
 _ANY_BARS = frozenset(map(Name, ("open", "high", "low", "close")))
 _JOINING = frozenset(
@@ -120,6 +123,45 @@ def line_of(lines: Lines, draft: Draft) -> str:
     return f'line("{line_name(item.id, lines.part)}")'
 
 
+def _figure_spoken_of(draft: Draft, symbol: str | None) -> str | None:
+    """In "when was it last below it?", the average or the price that the last turn was about."""
+    last = next(reversed(draft.earlier), None)
+    if draft.calls or draft.selected or last is None:
+        return None
+    result = last.result or {}
+    if last.name == "get_extremes" and last.arguments.get("which") in ("high", "low"):
+        is_its_own = result["symbol"] == (symbol or draft.chart.symbol)
+        return repr(result[last.arguments["which"]]["price"]) if is_its_own else None
+    if last.name in ("get_value", "find_bars"):
+        levels = {
+            node
+            for node in walk(parsed(result["formula"]))
+            if isinstance(node, Apply) and node.name not in _JOINING and unit_of(node) == "price"
+        }
+        return f'on("{result["interval"]}", {text_of(levels.pop())})' if len(levels) == 1 else None
+    line = referents.recent_indicator(draft)
+    return formula_of(line).text if line and line.indicator in AVERAGES else None
+
+
+def formula_of(item: Indicator) -> Formula:
+    text = text_of(main_line(item))
+    return Formula(f'on("{item.interval}", {text})' if item.interval else text)
+
+
+def price_steps(text: str, draft: Draft) -> dict[str, str]:
+    """Just beyond a level is the last decimal shown. A count of ticks needs the true one."""
+    instrument, symbol = draft.instrument(), draft.chart.symbol
+    in_doubt = instrument.contract or instrument.kind in ("future", "index") or not draft.latest().price
+    if symbol in draft.situation.latest:
+        if "pip" in text and not instrument.pip:
+            raise refuse(f"Only a currency pair has pips. Give the distance on {symbol} in points.")
+        in_cents = instrument.currency == "USD" or instrument.kind == "currency"
+        if re.search("[*/] tick", text) and not instrument.tick and (in_doubt or not in_cents):
+            raise refuse(f"I do not know the tick of {symbol}. Give the distance in points, or the price.")
+    tick = instrument.tick or Decimal(10) ** -draft.latest().decimals
+    return {"tick": f"{tick:f}", "pip": f"{instrument.pip or tick:f}"}
+
+
 def _on_its_line(text: str, lines: Lines, draft: Draft) -> str:
     """A rule may name an edge itself, as line("d0.upper")."""
     line = line_of(lines, draft)
@@ -145,9 +187,15 @@ def _on_edges(node: Node, bands: set[str]) -> Node:
 
 
 def _tree(formula: Formula, draft: Draft, symbol: str | None) -> Node:
-    if formula.lines and symbol not in (None, draft.chart.symbol):
+    text, elsewhere = formula.text, symbol not in (None, draft.chart.symbol)
+    step = re.search(r"/ (tick|pip)\b", text)
+    if formula.lines == Lines(which="this") and (figure := _figure_spoken_of(draft, symbol)):
+        text = text.replace('line("d0")', f"({figure})")
+    elif (formula.lines and elsewhere) or (step and (elsewhere or 'of("' in text)):
         raise decline()
-    tree = parsed(_on_its_line(formula.text, formula.lines, draft) if formula.lines else formula.text)
+    elif formula.lines:
+        text = _on_its_line(text, formula.lines, draft)
+    tree = parsed(text.replace(step[0], f"/ {price_steps(text, draft)[step[1]]}") if step else text)
     if formula.lines and (bands := {item.id for item in draft.drawings if item.parts == EDGES}):
         tree = rewritten(tree, lambda node: _on_edges(node, bands))
     said = formula.number

@@ -3,6 +3,7 @@
 from typing import Any
 
 from chartspeak.language.outcomes import ask, decline, refuse
+from chartspeak.language.parsing.formulas import gain_over
 from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.view import timeframe_of
@@ -25,6 +26,8 @@ def performance(said: dict[str, Any], symbols: list[str], draft: Draft) -> Asked
         symbols = [*(symbols or [draft.chart.symbol]), *map(draft.symbol, others)]
     symbol, dates = next(iter(symbols), None), said.pop("dates", None)
     period = _period(dates)
+    if dates and dates.length and dates.length.unit in ("minute", "hour") and not (said or symbols[1:]):
+        return "get_value", {"symbol": symbol, "formula": getattr(gain_over(dates), "text", None)}
     if period == "today" and not said and len(symbols) < 2 and (symbols or not draft.chart.compare):
         return "get_stock_price", {"symbol": symbol}
     if not dates and not said.keys() & {"start", "end", "timeframe"}:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from chartspeak.formulas.charted import row_of
-from chartspeak.language.outcomes import Plan, ask, decline
+from chartspeak.language.outcomes import Plan, ask, decline, refuse
 from chartspeak.language.planning import (
     alerts,
     drawings,
@@ -42,11 +42,18 @@ from chartspeak.language.values import (
 )
 from chartspeak.language.words.symbols import Mention
 
+_IN_CANDLES = re.compile(r"(?i)^(?!.*\b(line|area|heik|ohlc)).*\bcandle(stick)?s\b")
+
 
 def planned(said: list[Change], draft: Draft) -> Plan:
     said = [replace(each, act="show") if _keeps_what_is_not_there(each, draft) else each for each in said]
     kept = [each.entity for each in said if each.act in ("keep", "only") and each.entity]
     changes = [_plain(each, draft) for each in said if each.act not in ("keep", "dont")]
+    volume = [each for each in changes if each.entity == Request("reply", {"topic": "volume"})]
+    if volume and changes[1:]:  # It is always shown, so only a wish to be rid of it cannot be met.
+        if volume[0].act not in ADDING_ACTS:
+            raise decline()
+        changes.remove(volume[0])
     view = View(
         [
             each.entity
@@ -55,7 +62,9 @@ def planned(said: list[Change], draft: Draft) -> Plan:
         ]
     )
     for change in sorted(changes, key=lambda each: getattr(each.entity, "tool", "") != "reply"):
-        if isinstance(change.entity, Mention):
+        if isinstance(change.entity, Mention) and _means_its_alert(change, change.entity, draft):
+            alerts.delete(Alerts(symbol=change.entity), draft, [])
+        elif isinstance(change.entity, Mention):
             symbols.plan(
                 change, change.entity, draft, alone=all(isinstance(each.entity, Mention) for each in changes)
             )
@@ -76,6 +85,15 @@ def planned(said: list[Change], draft: Draft) -> Plan:
     if not draft.calls:
         raise reply("nothing")
     return Plan(tuple(draft.calls), draft.wants_latest)
+
+
+def _means_its_alert(change: Change, mention: Mention, draft: Draft) -> bool:
+    """ "Cancel bitcoin" and "delete the bitcoin one" take nothing off a list."""
+    if change.act not in REMOVING_ACTS or not set(mention.symbols).isdisjoint(draft.chart.compare):
+        return False
+    if draft.just_did("watch_symbol", "get_watchlist") or not re.search(r"(?i)\b(cancel|one)\b", draft.text):
+        return False
+    return bool(referents.alerts(Alerts(symbol=mention), draft))
 
 
 def _say_who_leads(draft: Draft) -> None:
@@ -175,6 +193,8 @@ def _add_or_show(change: Change, view: View, draft: Draft) -> None:
             _lines(change, entity, draft)
         case Duration():
             view.plan(draft)
+            if draft.chart.style in ("line", "area") and _IN_CANDLES.search(draft.text):
+                draft.call("set_chart_style", style="candles")
         case Dates() if change.verbless and replay.has_asked_when(draft):
             replay.plan({"act": "start", "dates": entity}, draft)
         case Dates():
@@ -215,6 +235,8 @@ def _lines(change: Change, lines: Lines, draft: Draft) -> None:
         _change(replace(change, act="change", old=Lines(lines.kind) if same else It()), draft)
     elif change.act == "move" and placed and (len(lines.prices) < 2 or lines.kind in SHAPES):
         drawings.change(Lines(lines.kind, which=lines.which), change, draft)
+    elif change.act == "move" and lines.kind == "trendline" and re.search(r"(?i)\bextend", draft.text):
+        raise refuse("A trendline already counts as going on to the right. To see that, draw a ray.")
     elif change.act == "move":
         raise ask("To what price?")
     elif lines.kind in SHAPES and change.act != "find" and not lines.plural:

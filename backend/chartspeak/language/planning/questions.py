@@ -18,7 +18,7 @@ from chartspeak.language.parsing.formulas import gain_over
 from chartspeak.language.planning import alerts, figures, history
 from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
-from chartspeak.language.planning.formulas import parsed, plotted, resolved
+from chartspeak.language.planning.formulas import chart_bars, parsed, plotted, resolved
 from chartspeak.language.planning.symbols import load
 from chartspeak.language.planning.view import interval_of
 from chartspeak.language.values import DRAWING_TOOLS, Dates, Duration, Formula, Said
@@ -34,6 +34,11 @@ _OF_A_SYMBOL = (
 )  # fmt: skip
 ON_DAILY_BARS = ("screen_watchlist", "study_event", "backtest")
 _OF_A_DAY = ("volume", "open", "high", "low")
+_TODAY = Dates(length=Duration(), counted="this")
+_PRICE_AND_NUMBER = re.compile(r"(?=.*\(close\))(\W|\d|close|cross\w*|low|high|not)*")
+_THEM = re.compile(r"(?i)\b(them|those|these|ones)\b")
+_WITHIN_A_DAY = re.compile(r"\b(vwap|opening_range)")
+_LARGE_FALL = re.compile(r"roc\(1\) <=? -([1-9]\d[\d.]*)")
 _TRADING_DAYS = {"day": 1, "week": 5, "month": 21, "year": 252}
 _OPPOSITES = {
     "golden_cross": "death_cross",
@@ -51,8 +56,14 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
         symbols = _spoken_of(said, draft)
     if isinstance(said.get("interval"), Duration):
         said["interval"] = interval_of(said["interval"])
-    if said.get("list") is True:
-        said["list"] = draft.chart.workspace.watchlist.name
+    if said.get("list") is True or ("list" not in said and tool in ("screen_watchlist", "get_watchlist")):
+        meant = _list_meant(draft)
+        said |= {"list": meant} if "list" in said or meant != draft.chart.workspace.watchlist.name else {}
+    if tool == "get_extremes" and draft.just_did("mark_extremes") and draft.text.lower().startswith("and "):
+        tool = tool if "?" in draft.text else "mark_extremes"
+    if said.pop("and_close", False):
+        plan(tool, said | {"symbols": symbols}, draft)
+        said["which"] = "close"
     if tool == "get_performance":
         return _call(*history.performance(said, symbols, draft), draft)
     if (symbols[1:] and tool in DRAWING_TOOLS) or (symbols and "list" in said):
@@ -62,9 +73,20 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
             _ask(tool, {**one, "symbol": symbol} if symbol else dict(one), draft)
 
 
+def _list_meant(draft: Draft) -> str:
+    """The one in use, unless "them" points at another, or it is empty and only one other is not."""
+    workspace = draft.chart.workspace
+    named = [call.arguments.get("list") for call in draft.just_did("watch_symbol", "get_watchlist")]
+    if named and named[-1] and _THEM.search(draft.text):
+        return str(named[-1])
+    filled = [each.name for each in workspace.lists if each.symbols]
+    return filled[0] if len(filled) == 1 and not draft.calls else workspace.watchlist.name
+
+
 def _spoken_of(said: Said, draft: Draft) -> list[str]:
     """After "what is Tesla's RSI?", "it" is Tesla, and in "when it gets over 80" it is that RSI."""
-    if not (draft.calls or re.search(r"(?i)\b(it|its)\b", draft.text)):
+    same_seasons = "focus" in said and "by" in said and draft.just_did("get_returns")
+    if not (draft.calls or same_seasons or re.search(r"(?i)\b(it|its)\b", draft.text)):
         return []
     last = next(
         (
@@ -75,7 +97,7 @@ def _spoken_of(said: Said, draft: Draft) -> list[str]:
         None,
     )
     symbol, formula = last.arguments.get("symbol") if last else None, said.get("formula")
-    if isinstance(formula, Formula) and formula.number and "(close)" in formula.text:
+    if isinstance(formula, Formula) and formula.number and _PRICE_AND_NUMBER.fullmatch(formula.text):
         line = None if draft.calls else draft.touched
         if last and last.name == "get_indicator_value":
             read = last.arguments
@@ -100,9 +122,15 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
     if tool in ("get_extremes", "mark_extremes"):
         history.name_period(said)
     if tool == "screen_watchlist":
-        _order(said)
+        _order(said, draft)
+    if tool == "find_bars":
+        _ask_which_fall(said["formula"], draft)
     if tool == "backtest":
         _exit(said)
+        if said.keys() <= {"entry", "symbol", "dates", "interval"} and re.search(
+            r"(?i)\bworks?\b", draft.text
+        ):
+            tool, said["formula"] = "study_event", said.pop("entry")  # With no exit it would be one trade.
     if tool == "create_alert" and "formula" not in said:
         raise ask("At what price?")
     formulas = {
@@ -118,7 +146,7 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
             formulas,
             draft,
             said.get("symbol"),
-            said.get("interval") or _implied_bars(tool, [each.text for each in formulas.values()], draft),
+            said.get("interval") or _implied_bars(tool, list(formulas.values()), draft),
             usual,
             one_symbol=tool != "screen_watchlist" and "list" not in said,
         )
@@ -147,13 +175,31 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
     _call(tool, said, draft)
 
 
-def _implied_bars(tool: str, formulas: list[str], draft: Draft) -> str | None:
-    """Today's volume is a day's on any chart, and a scan's VWAP is that of an intraday chart."""
-    if tool == "get_value" and "today" in draft.text.lower() and formulas[0] in _OF_A_DAY:
+def _ask_which_fall(formula: Formula | str, draft: Draft) -> None:
+    """ "How often does it fall 20%?" is as likely asked of corrections as of single days."""
+    text = draft.text.rstrip(" ?.")
+    if (
+        _LARGE_FALL.fullmatch(getattr(formula, "text", ""))
+        and re.search(r"(?i)\bhow often\b", text)
+        and not re.search(r"(?i)\b(days?|daily|session|weekly|monthly)\b", text)
+    ):
+        ways = ("in one day", "from its all-time high")
+        raise ask(
+            "In one day, or from its high?",
+            *(Choice(label=way.capitalize(), sentence=f"{text} {way}?") for way in ways),
+        )
+
+
+def _implied_bars(tool: str, formulas: list[Formula], draft: Draft) -> str | None:
+    """Today's volume is a day's on any chart, and VWAP is that of an intraday chart."""
+    if tool == "get_value" and "today" in draft.text.lower() and formulas[0].text in _OF_A_DAY:
         return "1d"
-    within_a_day = any(re.search(r"\b(vwap|opening_range)", text) for text in formulas)
-    shown = draft.chart.interval
-    return shown if tool == "screen_watchlist" and within_a_day and shown.endswith(("m", "h")) else None
+    within_a_day = any(_WITHIN_A_DAY.search(each.text) for each in formulas)
+    if not (within_a_day and Interval(chart_bars(draft)).intraday):
+        return None
+    if any(each.daily and " and " in each.text for each in formulas):
+        raise decline("That mixes a day's figures with one within the day. Ask for each by itself.")
+    return chart_bars(draft)
 
 
 def _call(tool: str, said: Said, draft: Draft) -> None:
@@ -172,7 +218,7 @@ def _plain(value: object, draft: Draft) -> object:
     return str(value) if isinstance(value, date) else value
 
 
-def _order(said: Said) -> None:
+def _order(said: Said, draft: Draft) -> None:
     """A scan's dates are those of the change that it ranks by."""
     over, today, either_way = (
         said.pop("over", None) or said.pop("dates", None),
@@ -182,17 +228,14 @@ def _order(said: Said) -> None:
     if said.get("sort") is True:
         if not (over or today):
             choices = (
-                Choice(
-                    label=each.capitalize(),
-                    sentence=f"{'worst' if said.get('ascending') else 'best'} performers {each}",
-                )
-                for each in ("today", "this month", "this year")
+                Choice(label=each.capitalize(), sentence=f"{draft.text.rstrip(' ?.')} {each}")
+                for each in ("today", "this month", "over 3 months", "this year")
             )
-            raise ask("Over what time?", *(choices if said.keys() <= {"sort", "ascending"} else ()))
-        if not (gain := gain_over(over) if over else Formula("roc(1)", daily=True)):
+            raise ask("Over what time?", *choices)
+        if not (gain := gain_over(over or _TODAY)):
             raise decline()
         said["sort"] = replace(gain, text=f"abs({gain.text})") if either_way else gain
-    elif over and over != Dates(length=Duration(), counted="this"):
+    elif over and over != _TODAY:
         raise decline()
 
 

@@ -241,7 +241,9 @@ def _slope(item: Drawing) -> str | None:
 
 
 def _readings(numbers: Sequence[Number]) -> set[float]:
-    return {reading for number in numbers for reading in (number.value, *number.others)}
+    """Each that was said in pounds may have been set in pence."""
+    said = {reading for number in numbers for reading in (number.value, *number.others)}
+    return said | {round(number.value * 100, 8) for number in numbers if number.unit == "GBP"}
 
 
 def _levels(alert: Alert, draft: Draft) -> set[float | None]:

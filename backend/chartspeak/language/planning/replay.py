@@ -67,8 +67,9 @@ def _start(said: Said, draft: Draft) -> None:
         if (pointer := draft.situation.view.pointer) is None:
             raise refuse("Point at a bar first, or give a date.")
         draft.call("set_replay", bar=pointer.time)
-    elif "dates" in said:
-        draft.call("set_replay", time=f"{_day(said['dates'], draft)}{_time_of_day(said)}")
+    elif said.keys() & {"dates", "hour", "bell"}:
+        day = _day(said["dates"], draft) if "dates" in said else draft.latest().today
+        draft.call("set_replay", time=f"{day}{_time_of_day(said, draft)}")
     elif "time" in said:
         draft.call("set_replay", time=said["time"])
     else:
@@ -90,10 +91,15 @@ def _day(dates: Dates, draft: Draft) -> date:
     return first + timedelta(int(draft.instrument().hours.trades_on(days).argmax()))
 
 
-def _time_of_day(said: Said) -> str:
+def _time_of_day(said: Said, draft: Draft) -> str:
+    if said.get("bell") == "open":
+        opens_s = draft.instrument().hours.open_s
+        if opens_s <= 0 and draft.chart.symbol in draft.situation.latest:
+            raise refuse(f"{draft.chart.symbol} trades through the night. Give a time, such as 9:30.")
+        return f"T{opens_s // 3600:02}:{opens_s // 60 % 60:02}"
     if "hour" not in said:
         return ""
-    hour, minute, start = said["hour"], said.get("minute", 0), said["dates"].start
+    hour, minute, start = said["hour"], said.get("minute", 0), said.get("dates", Dates()).start
     if (
         (start and not start.day)
         or said.keys().isdisjoint({"minute", "half"})

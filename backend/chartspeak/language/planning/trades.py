@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from typing import Any
 
 from chartspeak.core.money import whole_currency
 from chartspeak.language.outcomes import refuse
 from chartspeak.language.planning import referents
 from chartspeak.language.planning.draft import Draft
-from chartspeak.language.planning.formulas import line_of
+from chartspeak.language.planning.formulas import line_of, price_steps
 from chartspeak.language.planning.symbols import load
 from chartspeak.language.replies import reply
 from chartspeak.language.values import Formula, Lines
@@ -209,21 +208,7 @@ def _filled(formula: Formula, names: dict[str, Any], draft: Draft) -> str:
     if formula.lines:
         text = text.replace('line("d0")', line_of(formula.lines, draft))
     if re.search(r"\b(tick|pip)\b", text):
-        names |= _steps(text, draft)
+        names |= price_steps(text, draft)
     if any(names[name] is None for name in re.findall(r"\$|\b(?:entry|way)\b", text)):
         raise reply("side" if names["entry"] else "plan")
     return re.sub(r"\$|\b(?:entry|way|tick|pip)\b", lambda name: f"({names[name[0]]})", text)
-
-
-def _steps(text: str, draft: Draft) -> dict[str, str]:
-    """Just beyond a level is the last decimal shown. A count of ticks needs the true one."""
-    instrument, symbol = draft.instrument(), draft.chart.symbol
-    in_doubt = instrument.contract or instrument.kind in ("future", "index") or not draft.latest().price
-    if symbol in draft.situation.latest:
-        if "pip" in text and not instrument.pip:
-            raise refuse(f"Only a currency pair has pips. Give the distance on {symbol} in points.")
-        in_cents = instrument.currency == "USD" or instrument.kind == "currency"
-        if "* tick" in text and not instrument.tick and (in_doubt or not in_cents):
-            raise refuse(f"I do not know the tick of {symbol}. Give the distance in points, or the price.")
-    tick = instrument.tick or Decimal(10) ** -draft.latest().decimals
-    return {"tick": f"{tick:f}", "pip": f"{instrument.pip or tick:f}"}

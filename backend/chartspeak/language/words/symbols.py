@@ -11,6 +11,7 @@ from chartspeak.language.words.lists import english, word_list
 from chartspeak.language.words.numbers import read_number
 from chartspeak.language.words.sentence import PAUSE, Sentence
 from chartspeak.market.symbols import Directory, Listing, name_key, spell
+from chartspeak.workspace.state import ChartState
 
 _HOUSEHOLD = 200
 WELL_KNOWN = 500
@@ -91,6 +92,14 @@ class SymbolReader:
         held = [each.symbol for each in listings if each and name_key(each.name).split()[0] == name]
         return mention._replace(symbols=tuple(held)) if len(held) == 1 else mention
 
+    def as_future(self, mention: Mention, sentence: Sentence, chart: ChartState) -> Mention:
+        """To a trader who is looking at futures or has listed this one, a bare "CL" is crude, not Colgate."""
+        future = f"{sentence.text[slice(*mention.span)].upper()}=F"
+        if not self._directory.get(future) or chart.symbol in mention.symbols or "stock" in sentence.words:
+            return mention
+        in_view = any(each.symbol.endswith("=F") for each in (chart, *chart.others))
+        return mention._replace(symbols=(future,)) if in_view or future in chart.watchlist else mention
+
     def code(self, sentence: Sentence, start: int) -> Iterator[tuple[int, Mention]]:
         """Whatever follows the word "ticker", listed or not."""
         chunk = _CHUNK.match(sentence.text, sentence.spans[start][0])
@@ -157,7 +166,7 @@ class SymbolReader:
             return None
         capitals = written.isupper() and not sentence.shouted
         cued = before in word_list("symbol_cues") or after in _LISTED
-        if capitals and before in ("ticker", "symbol"):
+        if capitals and (before in ("ticker", "symbol") or is_compared(sentence, at)):
             return True
         if word in word_list("traded"):
             is_a_noun = before in _INDEFINITE - {"more"} or (
@@ -238,6 +247,8 @@ class SymbolReader:
         listed = sentence.word(end) in _LISTED
         if sentence.word(start - 1) in _INDEFINITE and not listed:
             return None
+        if word == "target" and sentence.word(start - 1) == "the" and not listed:  # It is a plan's.
+            return None
         if word in self._directory.nicknames:
             if listing.kind != "stock" or listed or word in word_list("traded"):
                 return True
@@ -280,6 +291,18 @@ class SymbolReader:
                 and (len(letters) < 3 or letters.lower() in self.vocabulary or listings[0].rank >= FAMILIAR)
             ):
                 yield end, _symbols(listings), len(letters) > 2 or listings[0].rank < WELL_KNOWN
+
+
+def is_compared(sentence: Sentence, at: int) -> bool:
+    """Whether the word is paired with another in capitals, as MA is in "compare V and MA"."""
+    if {"compare", "vs", "against"}.isdisjoint(sentence.words):
+        return False
+    return any(
+        sentence.word(at + way) in ("and", "vs", "with", "to", "against")
+        and sentence.word(at + 2 * way).isalpha()
+        and sentence.written(at + 2 * way, at + 2 * way + 1).isupper()
+        for way in (-1, 1)
+    )
 
 
 def _stands_for_a_verb(sentence: Sentence, at: int, listing: Listing) -> bool:
