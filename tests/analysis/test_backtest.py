@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from chartspeak.analysis.backtest import Terms, run_rule
+from chartspeak.analysis.backtest import TradeSettings, run_rule
 from tests.analysis.random_walks import verdict_on_noise, verdict_with_edge
 from tests.analysis.shapes import path, weekdays
 
@@ -22,7 +22,7 @@ def run(*rows, entries=(0,), exits=(), way=1, stop=None, target=None, max_bars=N
         **dict(zip(("open", "high", "low", "close"), columns, strict=True)),
     )
     entering, leaving = (np.isin(np.arange(len(bars)), at).astype(float) for at in (entries, exits))
-    trades, equity = run_rule(bars, entering, leaving, Terms(way, stop, target, max_bars, cost))
+    trades, equity = run_rule(bars, entering, leaving, TradeSettings(way, stop, target, max_bars, cost))
     row = bars.time.tolist().index
     return [
         (row(each["entry_time"]), row(each["exit_time"]), round(each["exit_price"], 6), each["reason"])

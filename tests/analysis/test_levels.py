@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chartspeak.analysis.levels import find_zones, zone_at
-from chartspeak.analysis.swings import find_swings, obstacle
+from chartspeak.analysis.swings import find_swings, why_no_swings
 from chartspeak.analysis.trendlines import fit_trendlines
 from chartspeak.market.pricefile import read_price_file
 from chartspeak.market.timeline import line_prices
@@ -89,7 +89,7 @@ def test_swings_alternate_and_each_is_the_extreme_of_the_leg_that_it_ends(bars):
 
 @pytest.mark.parametrize(("reason", "bars"), unreadable())
 def test_flat_short_and_gappy_series_have_no_levels_or_trendlines(reason, bars):
-    assert reason in obstacle(bars)
+    assert reason in why_no_swings(bars)
     assert find_zones(bars) == fit_trendlines(bars, "linear") == []
 
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from chartspeak.market.sources import rate_limiter
-from chartspeak.tools import survey
+from chartspeak.tools import many_symbols
 from tests.market.stage import at, rows
 from tests.tools.desk import result
 
@@ -41,7 +41,7 @@ async def timed_quotes(app):
 
 async def test_quotes_are_fetched_at_the_feeds_pace_however_long_that_takes(app, monkeypatch):
     paced_s = (len(SYMBOLS) - 1) * GAP_S
-    monkeypatch.setattr(survey, "DEADLINE_S", paced_s - GAP_S)
+    monkeypatch.setattr(many_symbols, "DEADLINE_S", paced_s - GAP_S)
     prices, took_s = await timed_quotes(app)
     assert prices == [101, 102, 103, 104, 105, 106]
     assert took_s >= paced_s
@@ -54,5 +54,5 @@ async def test_a_list_says_that_the_feed_is_limiting_requests_and_does_not_wait_
     yahoo.status = 429
     prices, took_s = await timed_quotes(app)
     assert prices == [None] * len(SYMBOLS)
-    assert took_s < survey.DEADLINE_S
+    assert took_s < many_symbols.DEADLINE_S
     assert "limiting" in (await result(app, "get_watchlist"))["rows"][-1]["problem"]

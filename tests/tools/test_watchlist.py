@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from chartspeak.alerts.ledger import Firing, Ledger
-from chartspeak.tools import survey
+from chartspeak.tools import many_symbols
 from tests.analysis.shapes import path
 from tests.tools.desk import put, result
 
@@ -99,8 +99,8 @@ async def test_fetches_are_bounded_and_one_that_stalls_holds_up_no_other(watchin
         return await quote(symbol)
 
     monkeypatch.setattr(market, "quote", slow_quote)
-    monkeypatch.setattr(survey, "AT_ONCE", 2)
-    monkeypatch.setattr(survey, "DEADLINE_S", 0.5)
+    monkeypatch.setattr(many_symbols, "AT_ONCE", 2)
+    monkeypatch.setattr(many_symbols, "DEADLINE_S", 0.5)
     rows = (await result(watching, "get_watchlist"))["rows"]
     assert [row["quote"] is not None for row in rows] == [False, True, True]
     assert max(counts) == 2

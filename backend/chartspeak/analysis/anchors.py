@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, assert_never
 import numpy as np
 from numpy.typing import NDArray
 
-from chartspeak.analysis.swings import Extreme, extremes, find_swings, find_turns, without_unit_errors
+from chartspeak.analysis.swings import Extreme, extremes, find_swings, find_turns, flatten_bad_bars
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
 from chartspeak.core.times import DAY_S, EPOCH, moment
@@ -134,7 +134,7 @@ def dated_ends(bars: Bars, start: Anchor, end: Anchor) -> tuple[Point, Point]:
 
 
 def anchor_point(bars: Bars, anchor: Anchor) -> Point:
-    """Of a dated one."""
+    """The anchor must have a month or a year."""
     bars = without_unit_error_bars(bars)
     months = trading_dates(bars).astype("datetime64[M]").astype(np.int64)
     return extreme(bars[_rows_of(bars, months, anchor)], anchor.kind)
@@ -165,13 +165,13 @@ def _latest(bars: Bars, kind: Extreme, is_swing: bool) -> Point:
 def swing_points(bars: Bars, kind: Extreme) -> list[Point]:
     """The highs or lows that stand out to the eye, oldest first."""
     return [
-        swing.point for swing in find_swings(without_unit_errors(bars), _PLAIN_REVERSAL) if swing.kind == kind
+        swing.point for swing in find_swings(flatten_bad_bars(bars), _PLAIN_REVERSAL) if swing.kind == kind
     ]
 
 
 def last_swing(bars: Bars) -> tuple[Point, Point] | None:
     """The latest large move, from its start to its end. A pullback within the move before does not count."""
-    bars = without_unit_errors(bars)
+    bars = flatten_bad_bars(bars)
     turns = find_turns(bars, _MAJOR_REVERSAL) or find_turns(bars, _PLAIN_REVERSAL)
     if len(turns) < 2:
         return None
@@ -182,7 +182,7 @@ def last_swing(bars: Bars) -> tuple[Point, Point] | None:
     return turns[-2].point, turns[-1].point
 
 
-def pinned(point: Point, kind: Extreme, found_on: Bars, chart: Bars) -> Point:
+def at_time_of_day(point: Point, kind: Extreme, found_on: Bars, chart: Bars) -> Point:
     """A daily bar's extreme at its time of day, if the chart is intraday and has that day."""
     if found_on.interval.intraday or not chart.interval.intraday:
         return point

@@ -27,9 +27,9 @@ class Reason(NamedTuple):
 
 def reasons(daily: Bars, quote: Quote, drawn: Mapping[str, float]) -> list[Reason]:
     """Weightiest first. `drawn` has the lines on the symbol's chart, by the words for them."""
-    found = list(_stretch(daily))
+    found = list(_volume_and_rsi(daily))
     if len(daily) > 1 and (atr := latest("atr(14)", daily[:-1])):
-        found += [*_moves(daily, atr), *_nearness(daily, quote, drawn, atr)]
+        found += [*_moves(daily, atr), *_near_lines(daily, quote, drawn, atr)]
     return sorted(found, reverse=True)
 
 
@@ -53,14 +53,14 @@ def _moves(daily: Bars, atr: float) -> Iterator[Reason]:
         )
 
 
-def _stretch(daily: Bars) -> Iterator[Reason]:
+def _volume_and_rsi(daily: Bars) -> Iterator[Reason]:
     if (volume := relative_volume(daily)) and volume >= _HEAVY_VOLUME:
         yield Reason(min(volume, 5) * 0.75, f"{volume:.1f} times its usual volume")
     if (rsi := rsi_now(daily)) is not None and not OVERSOLD < rsi < OVERBOUGHT:
         yield Reason(abs(rsi - 50) / 15, f"{'overbought' if rsi > 50 else 'oversold'} at RSI {rsi:.0f}")
 
 
-def _nearness(daily: Bars, quote: Quote, drawn: Mapping[str, float], atr: float) -> Iterator[Reason]:
+def _near_lines(daily: Bars, quote: Quote, drawn: Mapping[str, float], atr: float) -> Iterator[Reason]:
     name = min(drawn, key=lambda name: abs(drawn[name] - quote.price), default=None)
     if name and abs(drawn[name] - quote.price) <= _NEAR_DRAWN * atr:
         yield Reason(2.5, f"near {name}")

@@ -9,13 +9,13 @@ from typing_extensions import TypedDict
 
 from chartspeak.market.bars import Bars, Values
 
-Reason = Literal["exit", "stop", "target", "max_bars", "open"]
+ExitReason = Literal["exit", "stop", "target", "max_bars", "open"]
 """`open` is a trade that had not ended by the last close."""
 
 
-class Terms(NamedTuple):
-    way: Literal[1, -1]
-    """Long or short."""
+class TradeSettings(NamedTuple):
+    sign: Literal[1, -1]
+    """1 is long, and -1 short."""
     stop_percent: float | None
     target_percent: float | None
     max_bars: int | None
@@ -28,7 +28,7 @@ class PastTrade(TypedDict):
     entry_price: float
     exit_time: int
     exit_price: float
-    reason: Reason
+    reason: ExitReason
     change_percent: float
     """After costs."""
     bars: int
@@ -40,41 +40,47 @@ class Run(NamedTuple):
     """At each close, from 1."""
 
 
-def run_rule(bars: Bars, entries: Values, exits: Values | None, terms: Terms) -> Run:
+def run_rule(bars: Bars, entries: Values, exits: Values | None, settings: TradeSettings) -> Run:
     """A signal at a close fills at the next open. It ends if a short loses all the money."""
-    count, way, cost = len(bars), terms.way, terms.cost_percent / 100
-    fills = (np.flatnonzero((entries[:-1] == 1) & (bars.open[1:] > 0)) + 1).tolist()
-    leaves = [] if exits is None else (np.flatnonzero(exits[:-1] == 1) + 1).tolist()
+    count, sign, cost = len(bars), settings.sign, settings.cost_percent / 100
+    entry_rows = (np.flatnonzero((entries[:-1] == 1) & (bars.open[1:] > 0)) + 1).tolist()
+    exit_rows = [] if exits is None else (np.flatnonzero(exits[:-1] == 1) + 1).tolist()
     times, opens, closes = bars.time.tolist(), bars.open.tolist(), bars.close.tolist()
-    watching = terms.stop_percent or terms.target_percent
-    against, with_it = (column.tolist() for column in (bars.low, bars.high)[::way])
+    has_levels = settings.stop_percent or settings.target_percent
+    worst_prices, best_prices = (column.tolist() for column in (bars.low, bars.high)[::sign])
     trades: list[PastTrade] = []
     shares, cash = np.zeros(count), np.ones(count)
-    money, at, free = 1.0, 0, 0
-    while at < len(fills) and money > 0:
-        first = fills[at]
-        entry, leaving = opens[first], bisect_left(leaves, first + 1)
+    money, next_entry, flat_from = 1.0, 0, 0
+    while next_entry < len(entry_rows) and money > 0:
+        first = entry_rows[next_entry]
+        entry, next_exit = opens[first], bisect_left(exit_rows, first + 1)
         last = count - 1
-        reason: Reason = "open"
-        if terms.max_bars and first + terms.max_bars <= count:
-            last, reason = first + terms.max_bars - 1, "max_bars"
-        if leaving < len(leaves) and leaves[leaving] <= last:
-            last, reason = leaves[leaving], "exit"
+        reason: ExitReason = "open"
+        if settings.max_bars and first + settings.max_bars <= count:
+            last, reason = first + settings.max_bars - 1, "max_bars"
+        if next_exit < len(exit_rows) and exit_rows[next_exit] <= last:
+            last, reason = exit_rows[next_exit], "exit"
         price = opens[last] if reason == "exit" else closes[last]
-        if watching:
-            stop = entry * (1 - way * terms.stop_percent / 100) if terms.stop_percent else -way * math.inf
+        if has_levels:
+            stop = (
+                entry * (1 - sign * settings.stop_percent / 100)
+                if settings.stop_percent
+                else -sign * math.inf
+            )
             target = (
-                entry * (1 + way * terms.target_percent / 100) if terms.target_percent else way * math.inf
+                entry * (1 + sign * settings.target_percent / 100)
+                if settings.target_percent
+                else sign * math.inf
             )
             for row in range(first, last + (reason != "exit")):
-                if way * against[row] <= way * stop or way * with_it[row] >= way * target:
-                    last, (reason, price) = row, reached(opens[row], against[row], stop, target, way)
+                if sign * worst_prices[row] <= sign * stop or sign * best_prices[row] >= sign * target:
+                    last, (reason, price) = row, exit_fill(opens[row], worst_prices[row], stop, target, sign)
                     break
         held = money / (entry * (1 + cost))
-        growth = max((entry + way * (price - entry) - cost * price) / (entry * (1 + cost)), 0)
-        cash[free:first] = money
-        shares[first:last], cash[first:last] = way * held, held * entry * (1 - way)
-        money, free = money * growth, last
+        growth = max((entry + sign * (price - entry) - cost * price) / (entry * (1 + cost)), 0)
+        cash[flat_from:first] = money
+        shares[first:last], cash[first:last] = sign * held, held * entry * (1 - sign)
+        money, flat_from = money * growth, last
         trades.append(
             PastTrade(
                 entry_time=times[first],
@@ -86,17 +92,17 @@ def run_rule(bars: Bars, entries: Values, exits: Values | None, terms: Terms) ->
                 bars=last - first + (reason != "exit"),
             )
         )
-        at = bisect_left(fills, last + 1, at)
-    cash[free:] = money
+        next_entry = bisect_left(entry_rows, last + 1, next_entry)
+    cash[flat_from:] = money
     return Run(trades, np.maximum(cash + shares * bars.close, 0))
 
 
-def reached(
-    opening: float, worst: float, stop: float, target: float, way: int
+def exit_fill(
+    opening: float, worst: float, stop: float, target: float, sign: int
 ) -> tuple[Literal["stop", "target"], float]:
     """An open beyond either fills at the open. Both inside one bar is the stop."""
-    if way * opening >= way * target:
+    if sign * opening >= sign * target:
         return "target", opening
-    if way * worst <= way * stop:
-        return "stop", opening if way * opening <= way * stop else stop
+    if sign * worst <= sign * stop:
+        return "stop", opening if sign * opening <= sign * stop else stop
     return "target", target

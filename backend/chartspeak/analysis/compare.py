@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from chartspeak.core.errors import Refused
-from chartspeak.market.alignment import side_by_side
-from chartspeak.market.bars import Bars, Values
+from chartspeak.market.bars import Values
 from chartspeak.market.view import MarketView
 
 
@@ -19,13 +18,6 @@ def base_row(shown: slice, others: Sequence[Values] = ()) -> int:
     base = max(shown.start - 1, 0)
     starts = [np.flatnonzero(np.isfinite(close[base : shown.stop])) for close in others]
     return int(base + max((rows[0] for rows in starts if len(rows)), default=0))
-
-
-async def closes_beside(market: MarketView, symbol: str, main: Bars) -> Values:
-    """A compared symbol's closes on the main symbol's bars, for the legend and for replies alike."""
-    refuse_mixing(market, main.symbol, symbol)
-    bars = await market.chart_bars(symbol, main.interval)
-    return side_by_side(bars.close, bars, main)
 
 
 def refuse_mixing(market: MarketView, one: str, other: str) -> None:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from chartspeak.analysis.swings import Swing, coarseness, find_swings, typical_ranges, without_unit_errors
+from chartspeak.analysis.swings import Swing, find_swings, flatten_bad_bars, typical_ranges, view_factor
 from chartspeak.core.interval import Interval
 from chartspeak.market.bars import Bars
 from chartspeak.workspace.drawings import Evidence
@@ -14,7 +14,7 @@ Side = Literal["support", "resistance"]
 
 _FEWEST_TOUCHES = 2
 _MOST_A_SIDE = 3
-_CONTENDERS = 60
+_CANDIDATES_A_SIDE = 60
 _LEAST_HELD = 1 / 3
 _SPACING = 2
 """Between the lines of two zones, in the sum of their half-widths."""
@@ -38,7 +38,7 @@ CHOSEN = Tuning(reversal=2.0, half_width=0.4)
 
 
 @dataclass(frozen=True)
-class Zone:
+class PriceZone:
     side: Side
     price: float
     """That of one of its touches."""
@@ -49,37 +49,37 @@ class Zone:
     """How often closes have gone from one side of the zone to the other since its first touch."""
 
 
-class _Contender(NamedTuple):
-    zone: Zone
+class _Candidate(NamedTuple):
+    zone: PriceZone
     score: float
     far: bool
 
 
-def find_zones(bars: Bars, tuning: Tuning = CHOSEN) -> list[Zone]:
+def find_zones(bars: Bars, tuning: Tuning = CHOSEN) -> list[PriceZone]:
     """The strongest few zones on each side of the last close, nearest first."""
-    bars = without_unit_errors(bars)
+    bars = flatten_bad_bars(bars)
     swings = find_swings(bars, tuning.reversal)
     if not swings:
         return []
-    chosen: list[_Contender] = []
-    for contender in sorted(_contenders(bars, swings, tuning.half_width), key=lambda each: -each.score):
-        if _earns_a_place(contender, chosen):
-            chosen.append(contender)
+    chosen: list[_Candidate] = []
+    for candidate in sorted(_candidates(bars, swings, tuning.half_width), key=lambda each: -each.score):
+        if _is_worth_adding(candidate, chosen):
+            chosen.append(candidate)
     return sorted((each.zone for each in chosen), key=lambda zone: abs(zone.price - bars.close[-1]))
 
 
-def zone_at(bars: Bars, price: float) -> Zone | None:
+def zone_at(bars: Bars, price: float) -> PriceZone | None:
     """The record of a price that someone else chose, or None if it has too few touches to be a zone."""
-    bars = without_unit_errors(bars)
+    bars = flatten_bad_bars(bars)
     swings = find_swings(bars, CHOSEN.reversal)
     if not swings:
         return None
-    half_width = price * CHOSEN.half_width * float(typical_ranges(bars)[-1]) * coarseness(bars)
+    half_width = price * CHOSEN.half_width * float(typical_ranges(bars)[-1]) * view_factor(bars)
     touches = [swing for swing in swings if abs(swing.price - price) <= half_width]
     return _zone(bars, price, half_width, touches) if len(touches) >= _FEWEST_TOUCHES else None
 
 
-def evidence_for(zone: Zone, price: float, interval: Interval) -> Evidence:
+def evidence_for(zone: PriceZone, price: float, interval: Interval) -> Evidence:
     """For a line at the zone's rounded price. The zone widens if rounding would leave a touch outside."""
     return Evidence(
         touches=tuple(touch.point for touch in zone.touches),
@@ -90,21 +90,23 @@ def evidence_for(zone: Zone, price: float, interval: Interval) -> Evidence:
     )
 
 
-def _zone(bars: Bars, price: float, half_width: float, swings: list[Swing]) -> Zone:
+def _zone(bars: Bars, price: float, half_width: float, swings: list[Swing]) -> PriceZone:
     touches = tuple(sorted(swings, key=lambda swing: swing.row))
     heights = bars.close[touches[0].row :] - price
     above = heights[np.abs(heights) > half_width] > 0
     broke = int(np.count_nonzero(above[1:] != above[:-1]))
-    return Zone("support" if price <= bars.close[-1] else "resistance", price, half_width, touches, broke)
+    return PriceZone(
+        "support" if price <= bars.close[-1] else "resistance", price, half_width, touches, broke
+    )
 
 
-def _contenders(bars: Bars, swings: list[Swing], half_width: float) -> list[_Contender]:
+def _candidates(bars: Bars, swings: list[Swing], half_width: float) -> list[_Candidate]:
     """A zone around each swing that others share. Large, recent and near turns count most; breaks detract."""
     swings = sorted(swings, key=lambda swing: swing.price)
     prices = np.array([swing.price for swing in swings])
     rows = np.array([swing.row for swing in swings])
     last = float(bars.close[-1])
-    ranges = typical_ranges(bars) * coarseness(bars)
+    ranges = typical_ranges(bars) * view_factor(bars)
     # A zone has to fit both the bars that made it and those that will test it.
     half_widths = prices * half_width * np.sqrt(ranges[rows] * ranges[-1])
     starts = np.searchsorted(prices, prices - half_widths, side="left")
@@ -119,18 +121,18 @@ def _contenders(bars: Bars, swings: list[Swing], half_width: float) -> list[_Con
     ranked = ranked[(ends - starts)[ranked] >= _FEWEST_TOUCHES]
     below = prices[ranked] <= last
 
-    contenders = []
-    for index in [*ranked[below][:_CONTENDERS], *ranked[~below][:_CONTENDERS]]:
+    candidates = []
+    for index in [*ranked[below][:_CANDIDATES_A_SIDE], *ranked[~below][:_CANDIDATES_A_SIDE]]:
         zone = _zone(
             bars, float(prices[index]), float(half_widths[index]), swings[starts[index] : ends[index]]
         )
         held_share = len(zone.touches) / (len(zone.touches) + zone.broke)
         if held_share > _LEAST_HELD:
-            contenders.append(_Contender(zone, scores[index] * held_share, far=away[index] > _FAR))
-    return contenders
+            candidates.append(_Candidate(zone, scores[index] * held_share, far=away[index] > _FAR))
+    return candidates
 
 
-def _earns_a_place(new: _Contender, better: list[_Contender]) -> bool:
+def _is_worth_adding(new: _Candidate, better: list[_Candidate]) -> bool:
     peers = [other for other in better if other.zone.side == new.zone.side]
     if peers and (new.far or len(peers) == _MOST_A_SIDE or new.score < _WEAKEST * peers[0].score):
         return False

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from chartspeak.analysis.backtest import reached
+from chartspeak.analysis.backtest import exit_fill
 from chartspeak.market.bars import Bars
 from chartspeak.market.precision import decimals_in
 from chartspeak.market.resample import bar_ends
@@ -21,7 +21,7 @@ class Order(NamedTuple):
     closed: bool = False
 
     @property
-    def way(self) -> int:
+    def sign(self) -> int:
         return 1 if self.target > self.entry else -1
 
 
@@ -48,33 +48,33 @@ def outcome_of(orders: Sequence[Order], bars: Bars, now: int) -> Outcome:
 
     def valued(status: Status, price: float, row: int | None = None) -> Outcome:
         assert filled
-        r = round(orders[0].way * (price - filled[1]) / risk, 2) + 0.0
+        r = round(orders[0].sign * (price - filled[1]) / risk, 2) + 0.0
         outcome = Outcome(status, *filled, r=r, risk=risk)
         return outcome if row is None else outcome._replace(exit_time=int(bars.time[row]), exit_price=price)
 
-    for order, first, stop in zip(orders, firsts, firsts[1:], strict=False):
+    for order, first, end in zip(orders, firsts, firsts[1:], strict=False):
         before = max(first - 1, 0)
-        last, way = float(bars.close[before]), order.way
+        last, sign = float(bars.close[before]), order.sign
         if not filled:
             risk = abs(order.entry - order.stop) or risk
             if abs(last - order.entry) < 0.501 * 10.0 ** -decimals_in(bars[: before + 1]):
                 filled = int(bars.time[before]), order.entry
         if filled and order.closed:
             return valued("closed", last, before)
-        for row in range(first, stop):
+        for row in range(first, end):
             opening, high, low, close = (
                 float(each[row]) for each in (bars.open, bars.high, bars.low, bars.close)
             )
-            worst, best = (low, high)[::way]
+            worst, best = (low, high)[::sign]
             if not filled:
                 rising = order.entry > last
                 if high < order.entry if rising else low > order.entry:
                     continue
                 price = max(opening, order.entry) if rising else min(opening, order.entry)
-                if price != opening and rising != (way > 0):
+                if price != opening and rising != (sign > 0):
                     best = close  # The bar may have made its best price before it came back to the entry.
                 filled, opening = (int(bars.time[row]), price), price
-            if way * worst <= way * order.stop or way * best >= way * order.target:
-                reason, price = reached(opening, worst, order.stop, order.target, way)
+            if sign * worst <= sign * order.stop or sign * best >= sign * order.target:
+                reason, price = exit_fill(opening, worst, order.stop, order.target, sign)
                 return valued(reason, price, row)
     return valued("open", float(bars.close[-1])) if filled else Outcome("waiting")

@@ -58,20 +58,13 @@ def momentum(bars: Bars) -> str | None:
     rsi = rsi_now(bars)
     if rsi is None:
         return None
-    state = (
-        "overbought"
-        if rsi >= OVERBOUGHT
-        else "oversold"
-        if rsi <= OVERSOLD
-        else "neither overbought nor oversold"
-    )
-    histogram = values_on(bars, "macd().histogram", 1)[0]
-    macd = (
-        ""
-        if math.isnan(histogram)
-        else f", and MACD is {'above' if histogram > 0 else 'below'} its signal line"
-    )
-    return f"RSI is {rsi:.1f}, {state}{macd}."
+    state = "neither overbought nor oversold"
+    if not OVERSOLD < rsi < OVERBOUGHT:
+        state = "overbought" if rsi >= OVERBOUGHT else "oversold"
+    histogram = latest("macd().histogram", bars)
+    if histogram is not None:
+        state += f", and MACD is {'above' if histogram > 0 else 'below'} its signal line"
+    return f"RSI is {rsi:.1f}, {state}."
 
 
 def volatility(bars: Bars) -> str | None:

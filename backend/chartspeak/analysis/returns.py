@@ -19,8 +19,8 @@ from chartspeak.market.bars import Bars, Values
 from chartspeak.market.dividends import with_dividends
 from chartspeak.market.resample import bar_end, period_starts, resample
 
-Each = Literal["day", "week", "month", "quarter", "year"]
-LENGTHS: dict[Each, Interval] = {
+CalendarUnit = Literal["day", "week", "month", "quarter", "year"]
+LENGTHS: dict[CalendarUnit, Interval] = {
     "day": DAILY,
     "week": Interval("1wk"),
     "month": Interval("1mo"),
@@ -50,40 +50,39 @@ class Pooled(Summary):
 
 
 def summary_of(changes: Values) -> dict[str, Any]:
-    """It reorders the changes."""
-    count = len(changes)
-    figures = (
-        (
-            changes.mean(),
-            _median(changes),
-            100 * np.count_nonzero(changes > 0) / count,
-        )
-        if count
-        else (None,) * 3
-    )
-    return dict(zip(Summary.model_fields, (count, *figures), strict=True))
+    """The fields of a `Summary`. It reorders the changes."""
+    if not (count := len(changes)):
+        return {"count": 0, "mean_percent": None, "median_percent": None, "up_percent": None}
+    return {
+        "count": count,
+        "mean_percent": changes.mean(),
+        "median_percent": _median(changes),
+        "up_percent": 100 * np.count_nonzero(changes > 0) / count,
+    }
 
 
-def returns_by(history: Bars, rows: slice, each: Each, *, forming: bool, dividends: bool) -> list[Return]:
+def returns_by(
+    history: Bars, rows: slice, unit: CalendarUnit, *, forming: bool, dividends: bool
+) -> list[Return]:
     """Oldest first. The first period of all has no close before it, and is left out."""
     base = max(rows.start - 1, 0)
     bars = history[base : rows.stop]
-    starts = period_starts(bars, LENGTHS[each])
-    periods = resample(replace(bars, close=with_dividends(bars)) if dividends else bars, LENGTHS[each])
+    starts = period_starts(bars, LENGTHS[unit])
+    periods = resample(replace(bars, close=with_dividends(bars)) if dividends else bars, LENGTHS[unit])
     closes, times = periods.close, periods.time
-    cut_into = rows.start > 0 and starts[0] == starts[1]
-    if cut_into:
+    starts_midway = rows.start > 0 and starts[0] == starts[1]
+    if starts_midway:
         closes, times = np.append(bars.close[0], closes), np.append(0, times)
     found = [
         Return(period=name, change_percent=change)
-        for name, change in zip(_names(times[1:], each), changes_between(closes).tolist(), strict=True)
+        for name, change in zip(_names(times[1:], unit), changes_between(closes).tolist(), strict=True)
     ]
-    goes_on = (
+    ends_midway = (
         rows.stop < len(history)
-        and period_starts(history[rows.stop : rows.stop + 1], LENGTHS[each])[0] == starts[-1]
+        and period_starts(history[rows.stop : rows.stop + 1], LENGTHS[unit])[0] == starts[-1]
     )
     unfinished = rows.stop == len(history) and (forming or bar_end(periods, -1) > bar_end(bars, -1))
-    for row in found[: int(cut_into)] + found[len(found) - int(bool(goes_on or unfinished)) :]:
+    for row in found[: int(starts_midway)] + found[len(found) - int(bool(ends_midway or unfinished)) :]:
         row["partial"] = True
     return [row for row in found if not math.isnan(row["change_percent"])]
 
@@ -93,17 +92,17 @@ def pooled(returns: Sequence[Return]) -> dict[int, Values]:
     groups = defaultdict(list)
     for row in (row for row in returns if "partial" not in row):
         name = row["period"]
-        groups[date.fromisoformat(name).isoweekday() if name[7:] else int(name[5:])].append(
-            row["change_percent"]
-        )
+        number = date.fromisoformat(name).isoweekday() if name[7:] else int(name[5:])
+        groups[number].append(row["change_percent"])
     return {number: np.array(groups[number]) for number in sorted(groups)}
 
 
 def stands_out(groups: Mapping[int, Values], number: int) -> bool:
-    """Whether one group's mean is further from the rest than the most extreme of so many would be by
-    chance.
-    """
-    own, rest = groups[number], np.concatenate([[], *(each for key, each in groups.items() if key != number)])
+    """Whether one group's mean is further from the rest than chance would put the furthest of so many."""
+    own, rest = (
+        groups[number],
+        np.concatenate([[], *(group for key, group in groups.items() if key != number)]),
+    )
     if min(len(own), len(rest)) < 5:
         return False
     error = math.sqrt(max(own.var(ddof=1), rest.var(ddof=1)) / len(own) + rest.var(ddof=1) / len(rest))
@@ -117,8 +116,8 @@ def _median(values: Values) -> float:
     return float(values[middle] if len(values) % 2 else (values[middle] + values[:middle].max()) / 2)
 
 
-def _names(times: Times, each: Each) -> list[str]:
+def _names(times: Times, unit: CalendarUnit) -> list[str]:
     days: list[str] = np.datetime_as_string(times.astype("datetime64[s]"), "D").tolist()
-    if each == "quarter":
+    if unit == "quarter":
         return [f"{day[:4]}-Q{(int(day[5:7]) + 2) // 3}" for day in days]
-    return [day[: {"year": 4, "month": 7}.get(each)] for day in days]
+    return [day[: {"year": 4, "month": 7}.get(unit)] for day in days]

@@ -18,7 +18,7 @@ MOST_COLUMNS = 10
 _PRICE, _CHANGE = Name("close"), tree_of("roc(1)")
 
 
-class Row(NamedTuple):
+class ScanRow(NamedTuple):
     bars: Bars
     value: float | None
     """Of the sort, or with none, the change."""
@@ -28,7 +28,7 @@ class Row(NamedTuple):
 
 
 class Scanned(NamedTuple):
-    matches: list[Row]
+    matches: list[ScanRow]
     terms: list[Node]
     """A column for each, other than the price and its change."""
     answered: list[Bars]
@@ -66,5 +66,5 @@ async def scan(
     for row, (_, value, *figures) in zip(rows.tolist(), cells, strict=True):
         *before, price = (bars := evaluation.bars[row]).close[-2:].tolist()
         change = 100 * (price / before[0] - 1) if before and before[0] > 0 else None
-        matches.append(Row(bars, value if sort else change, price, change, figures))
+        matches.append(ScanRow(bars, value if sort else change, price, change, figures))
     return Scanned(matches, terms, list(itertools.compress(evaluation.bars, known)), problems)

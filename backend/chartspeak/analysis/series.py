@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from chartspeak.analysis.compare import base_row, closes_beside
+from chartspeak.analysis.compare import base_row, refuse_mixing
 from chartspeak.analysis.coverage import timeframe_shown
 from chartspeak.analysis.plots import Plot, Points, plotted, points_of
 from chartspeak.analysis.words import day, jump_text
@@ -18,6 +18,7 @@ from chartspeak.core.prices import Point, Scale
 from chartspeak.core.times import DAY_S, Span, Time, Timeframe, moment
 from chartspeak.core.validation import Frozen
 from chartspeak.formulas.drawn import drawn_lines
+from chartspeak.market.alignment import side_by_side
 from chartspeak.market.bars import COLUMNS, Bars, Values, without_unit_error_bars
 from chartspeak.market.extended import outside_the_session
 from chartspeak.market.many import bars_of_each
@@ -135,7 +136,7 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
     drawn = {item.id: await plotted(market, item, bars, rows, anchors) for item in request.indicators}
     undrawn = [plot.problem for plot, _ in drawn.values() if plot.problem]
     return Series(
-        **columns(bars[rows]) | {"warnings": (*bars.warnings, *_lag(bars, quote), *undrawn)},
+        **columns(bars[rows]) | {"warnings": (*bars.warnings, *_lag_warnings(bars, quote), *undrawn)},
         quote=quote,
         extended=outside_the_session(bars[rows]).tolist() if bars.instrument.regular_hours else [],
         timeframe=timeframe_shown(bars, request.timeframe),
@@ -163,18 +164,15 @@ async def build_series(market: MarketView, request: SeriesRequest, *, live: bool
 
 
 def columns(bars: Bars) -> dict[str, Any]:
-    about = {
-        name: getattr(bars, name)
-        for name in ("symbol", "interval", "source", "as_of", "stale", "timezone", "warnings")
+    about = ("symbol", "interval", "source", "as_of", "stale", "timezone", "warnings")
+    return {
+        **{name: getattr(bars, name) for name in about},
+        "currency": bars.instrument.currency,
+        **{name: getattr(bars, name).tolist() for name in COLUMNS},
     }
-    return (
-        about
-        | {"currency": bars.instrument.currency}
-        | {name: getattr(bars, name).tolist() for name in COLUMNS}
-    )
 
 
-def _lag(bars: Bars, quote: Quote) -> list[str]:
+def _lag_warnings(bars: Bars, quote: Quote) -> list[str]:
     """A symbol's files can end on different dates, and the header's price is then not the last bar's."""
     if quote.as_of - bars.as_of < DAY_S:
         return []
@@ -206,7 +204,10 @@ def _rows(bars: Bars, shown: slice, request: SeriesRequest) -> slice:
 
 async def _compared(market: MarketView, symbol: str, main: Bars) -> tuple[Values, str | None]:
     try:
-        return await closes_beside(market, (await market.resolve(symbol)).symbol, main), None
+        symbol = (await market.resolve(symbol)).symbol
+        refuse_mixing(market, main.symbol, symbol)
+        bars = await market.chart_bars(symbol, main.interval)
+        return side_by_side(bars.close, bars, main), None
     except Refused as refusal:
         return np.full(len(main), np.nan), str(refusal)
 

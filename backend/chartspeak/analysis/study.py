@@ -1,10 +1,8 @@
 """What followed a condition, against what followed any bar, and whether the gap is more than chance.
 
 The gap between the two means is a sum over dates: each date's price changes, weighted by the events and the
-other
-bars whose horizons were then running. The squares of those terms add up to its variance. Overlap, symbols
-that move
-together and wild spells are all allowed for by that.
+other bars whose horizons were then running. The squares of those terms add up to its variance, which allows
+for overlapping horizons, symbols that move together and volatile periods.
 """
 
 import math
@@ -72,12 +70,10 @@ class Sample(NamedTuple):
 
 def study(samples: Iterable[Sample], horizon: int, most_bars: int) -> Findings:
     """`most_bars` is at least the number of bars in all the samples."""
-    events, base_starts, onsets, ends = (
-        list[Events](),
-        list[tuple[Values, Times]](),
-        list[Times](),
-        list[int](),
-    )
+    events: list[Events] = []
+    base_starts: list[tuple[Values, Times]] = []
+    onsets: list[Times] = []
+    ends: list[int] = []
     studied: list[tuple[Bars, NDArray[np.bool_], Times]] = []
     base_growth, filled, unfinished = np.empty(most_bars), 0, 0
     every = math.ceil(most_bars / _PATHS_SAMPLED)
@@ -86,16 +82,16 @@ def study(samples: Iterable[Sample], horizon: int, most_bars: int) -> Findings:
         close, count = bars.close, max(len(bars) - horizon, 0)
         finished = int(taken.searchsorted(count))
         unfinished += len(taken) - finished
-        counts = (held[:count] >= 0) & (close[:count] > 0)
-        base_rows = counts.nonzero()[0]
+        eligible = (held[:count] >= 0) & (close[:count] > 0)
+        base_rows = eligible.nonzero()[0]
         if not len(base_rows):
             continue
         growth = close[horizon:] / close[:count]  # No clean bar has a close of zero.
-        base_growth[filled : (filled := filled + len(base_rows))] = growth[counts]
+        base_growth[filled : (filled := filled + len(base_rows))] = growth[eligible]
         base_starts.append((close, base_rows[-filled % every :: every].copy()))
         ends += (int(bars.time[base_rows[0]]), int(bars.time[base_rows[-1]]))
-        kept = counts[taken[:finished]]
-        studied.append((bars, counts, rows := taken[:finished][kept]))
+        kept = eligible[taken[:finished]]
+        studied.append((bars, eligible, rows := taken[:finished][kept]))
         if len(rows):
             events.append(Events(bars, rows, 100 * (growth[rows] - 1)))
             onsets.append(bars.time[rows[began[:finished][kept]]])
@@ -110,21 +106,12 @@ def study(samples: Iterable[Sample], horizon: int, most_bars: int) -> Findings:
         dates, by_date = _gap_by_date(studied, summary.count, base.count, horizon)
         occasions = len(_spaced(np.unique(dates.searchsorted(np.concatenate(onsets))), horizon)[0])
         if summary.count >= FEWEST_EVENTS and occasions >= FEWEST_OCCASIONS:
-            verdict = _judged(by_date, occasions)
+            verdict = _verdict(by_date, occasions)
     every = math.ceil(summary.count / _PATHS_SAMPLED)
     starts = [(bars.close, rows[at % every :: every]) for at, (bars, rows, _) in enumerate(events)]
     paths = _path(starts, summary, horizon), _path(base_starts, base, horizon)
-    return Findings(
-        events,
-        unfinished,
-        occasions,
-        summary,
-        base,
-        min(ends, default=None),
-        max(ends, default=None),
-        verdict,
-        *paths,
-    )
+    first, last = min(ends, default=None), max(ends, default=None)
+    return Findings(events, unfinished, occasions, summary, base, first, last, verdict, *paths)
 
 
 def _spaced(rows: Times, gap: int) -> tuple[Times, NDArray[np.bool_]]:
@@ -140,14 +127,12 @@ def _spaced(rows: Times, gap: int) -> tuple[Times, NDArray[np.bool_]]:
 def _gap_by_date(
     studied: Sequence[tuple[Bars, NDArray[np.bool_], Times]], events: int, base: int, horizon: int
 ) -> tuple[Times, Values]:
-    """What is made on each date by buying 1 in all at the events and selling 1 in all at every bar, for the
-    horizon.
-    """
+    """Each date's gain from 1 held long across the events and 1 short across all bars, for the horizon."""
     made: dict[int, tuple[Times, Values]] = {}
-    for bars, counts, rows in studied:
-        close, count = bars.close, len(counts)
+    for bars, eligible, rows in studied:
+        close, count = bars.close, len(eligible)
         bought = np.zeros(len(close))
-        bought[:count] = counts / close[:count]
+        bought[:count] = eligible / close[:count]
         bought[rows] *= 1 - base / events
         held = bought.cumsum()
         held[horizon:] = held[horizon:] - held[:count]
@@ -160,7 +145,7 @@ def _gap_by_date(
     return dates, np.bincount(places, np.concatenate([gains for _, gains in made.values()])) / -base
 
 
-def _judged(by_date: Values, occasions: int) -> Verdict:
+def _verdict(by_date: Values, occasions: int) -> Verdict:
     gap, error = by_date.sum(), math.sqrt(by_date @ by_date)
     # Student's 5% point. Few occasions must clear a higher bar.
     needed = 1.96 + 2.4 / (occasions - 1) + 3 / (occasions - 1) ** 2

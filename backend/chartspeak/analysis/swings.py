@@ -38,8 +38,8 @@ def extremes(bars: Bars, kind: Extreme) -> Values:
     return bars.high if kind == "high" else bars.low
 
 
-def without_unit_errors(bars: Bars) -> Bars:
-    """Flatten slips of unit, and prices at or under zero, to the last good close. Bar numbers are kept."""
+def flatten_bad_bars(bars: Bars) -> Bars:
+    """Bars with a unit error, or a price at or under zero, become the last good close. Rows are kept."""
     good = (bars.low > 0) & ~np.isin(bars.time, bars.unit_errors)
     if good.all() or bars.close[-1] <= 0:  # No earlier close can stand in for today's.
         return bars
@@ -74,12 +74,12 @@ def typical_ranges(bars: Bars) -> Values:
     return np.maximum(means, floor)
 
 
-def coarseness(bars: Bars) -> float:
+def view_factor(bars: Bars) -> float:
     """The more bars in view, the larger a turn must be for the eye to count it. 1 for a year of days."""
     return float((len(bars) / _YEAR_OF_BARS) ** 0.3)
 
 
-def obstacle(bars: Bars) -> str | None:
+def why_no_swings(bars: Bars) -> str | None:
     """Why no swings can be read from these bars, as a clause; None if they can."""
     if len(bars) < FEWEST_BARS:
         return f"it takes {FEWEST_BARS} bars, and there are only {len(bars)}"
@@ -102,10 +102,10 @@ def find_swings(bars: Bars, reversal: float) -> list[Swing]:
 
 def find_turns(bars: Bars, reversal: float) -> list[Swing]:
     """The swings, with the start of the first leg and the furthest point so far of the last."""
-    if obstacle(bars):
+    if why_no_swings(bars):
         return []
     ranges = typical_ranges(bars)
-    needed = reversal * coarseness(bars) * ranges
+    needed = reversal * view_factor(bars) * ranges
     turns = _zigzag(np.log(bars.high).tolist(), np.log(bars.low).tolist(), needed.tolist())
     prices = [float(extremes(bars, kind)[row]) for kind, row in turns]
     legs = [0.0, *np.abs(np.diff(np.log(prices))).tolist(), 0.0]

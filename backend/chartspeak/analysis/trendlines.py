@@ -8,11 +8,11 @@ import numpy as np
 from chartspeak.analysis.swings import (
     Extreme,
     Swing,
-    coarseness,
     extremes,
     find_swings,
+    flatten_bad_bars,
     typical_ranges,
-    without_unit_errors,
+    view_factor,
 )
 from chartspeak.core.prices import Scale
 from chartspeak.market.bars import Bars, Values
@@ -41,7 +41,7 @@ class Fit:
 
 def fit_trendlines(bars: Bars, scale: Scale) -> list[Fit]:
     """The best unbroken line under the lows and the best over the highs, if there are any, nearest first."""
-    bars = without_unit_errors(bars)
+    bars = flatten_bad_bars(bars)
     swings = find_swings(bars, _REVERSAL)
     kinds: tuple[Extreme, ...] = ("low", "high")
     fits = []
@@ -60,7 +60,7 @@ def _unbroken_lines(bars: Bars, swings: list[Swing], scale: Scale) -> Iterator[F
         return sign * (np.log(prices) if scale == "log" else prices)
 
     wicks, closes = height(extremes(bars, kind)), height(bars.close)
-    ranges = typical_ranges(bars) * coarseness(bars) * (1 if scale == "log" else bars.close)
+    ranges = typical_ranges(bars) * view_factor(bars) * (1 if scale == "log" else bars.close)
     tolerance = _TOLERANCE * ranges
     ceiling = np.minimum(closes + tolerance, wicks + _DEEPEST_WICK * tolerance)
     rows = np.array([swing.row for swing in swings])
@@ -83,11 +83,11 @@ def _unbroken_lines(bars: Bars, swings: list[Swing], scale: Scale) -> Iterator[F
             line = origin + slope * (later - first.row)
             touching = np.flatnonzero(np.abs(wicks[later] - line) <= tolerance[later])
             touches = tuple(swings[index + offset] for offset in touching)
-            score = _merit(touches, len(bars)) * (2 if with_trend else 1) / (1 + (away / _NEAR) ** 2)
+            score = _touch_score(touches, len(bars)) * (2 if with_trend else 1) / (1 + (away / _NEAR) ** 2)
             yield Fit(kind, (first, second), touches, float(away), float(score))
 
 
-def _merit(touches: tuple[Swing, ...], bar_count: int) -> float:
+def _touch_score(touches: tuple[Swing, ...], bar_count: int) -> float:
     """Large turns, many and far apart. Touches close together count as one test of the line."""
     rows = np.array([touch.row for touch in touches]) / bar_count
     tests = np.minimum(np.diff(rows) / _SHORTEST, 1).sum()

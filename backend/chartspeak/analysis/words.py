@@ -72,11 +72,8 @@ def dividends_text(all_bars: Sequence[Bars], *, asked: bool = False) -> str | No
     """Whether a change over these bars counts dividends. Nothing, for a few days or for what pays none."""
     paying = [bars for bars in all_bars if bars.instrument.kind in ("stock", "etf", "index")]
     if not asked:
-        return (
-            "No dividends are added."
-            if any(bars.time[-1] - bars.time[0] > 10 * DAY_S for bars in paying)
-            else None
-        )
+        is_long = any(bars.time[-1] - bars.time[0] > 10 * DAY_S for bars in paying)
+        return "No dividends are added." if is_long else None
     lacking = [bars.symbol for bars in paying if bars.dividends is None or bars.instrument.kind == "index"]
     if lacking:
         return f"No dividends are added for {first_few(lacking)}: the prices come with no record of them."

@@ -32,7 +32,7 @@ LONG_WEEKEND_S = 4 * DAY_S
 PRICES_WAIT_S = 3
 RULES_READ_OUT = 5
 
-Status = Literal["armed", "fired", "expired", "blind", "paused"]
+AlertStatus = Literal["armed", "fired", "expired", "blind", "paused"]
 
 
 class AlertLevel(Frozen):
@@ -46,7 +46,7 @@ class AlertRow(Frozen):
     id: str
     symbol: str | None
     list: str | None
-    status: Status
+    status: AlertStatus
     """One that repeats, or has symbols of a list left to fire for, stays armed."""
     rule: str
     formula: str
@@ -80,21 +80,8 @@ async def list_alerts(
     fired = await context.alerts.fired(context.session_id, alerts)
     statuses = {alert.id: _status(market, alert, fired) for alert in alerts}
     watching = [alert for alert in alerts if statuses[alert.id] == "armed"]
-    symbols = list({alert.symbol for alert in watching if alert.symbol})
-    heard = dict(
-        zip(symbols, await asyncio.gather(*(_last_heard(market, each) for each in symbols)), strict=True)
-    )
-    statuses |= {alert.id: "blind" for alert in watching if _is_blind(market, alert, heard)}
-    for alert in (alert for alert in watching if alert.symbol and market.source_of(alert.symbol) == "files"):
-        if Rule.of(alert, context.workspace).needs_own_bars and await _has_lost_its_bars(market, alert):
-            statuses[alert.id] = "blind"
-    for alert in watching:
-        rule = Rule.of(alert, context.workspace)
-        if alert.symbol and lacks_its_volume(rule, alert.symbol, market.source_of(alert.symbol)):
-            statuses[alert.id] = "blind"
-    wanted = {"any": statuses.keys(), "fired": fired.keys(), "armed": {alert.id for alert in watching}}[
-        status
-    ]
+    statuses |= dict.fromkeys(await _blind_ids(context, market, watching), "blind")
+    wanted = {"any": set(statuses), "fired": set(fired), "armed": {alert.id for alert in watching}}[status]
     rows = [
         _row(Rule.of(alert, context.workspace), statuses[alert.id], fired.get(alert.id, {}))
         for alert in alerts
@@ -121,20 +108,20 @@ async def delete_alerts(
     )
     symbol = symbol and await context.symbol(symbol)
     fired = await context.alerts.fired(context.session_id, alerts)
-    going = [
+    deleted = [
         alert
         for alert in alerts
         if symbol in (None, alert.symbol) and status in ("any", _status(market, alert, fired))
     ]
     noun, where = "alert" if status == "any" else f"{status} alert", f" on {symbol}" if symbol else ""
-    if not going:
+    if not deleted:
         return Answer(text=f"There are no {noun}s{where} to delete.")
     what = (
-        counted(len(going), noun) + where
-        if going[1:]
-        else f"the {noun} for when {Rule.of(going[0], context.workspace).words()}"
+        counted(len(deleted), noun) + where
+        if deleted[1:]
+        else f"the {noun} for when {Rule.of(deleted[0], context.workspace).words()}"
     )
-    context.apply(DeleteAlerts(tuple(alert.id for alert in going)))
+    context.apply(DeleteAlerts(tuple(alert.id for alert in deleted)))
     return Answer(text=f"Deleted {what}.")
 
 
@@ -154,7 +141,37 @@ async def mark_alerts_read(context: Context) -> Answer:
     return Answer(text="Marked the fired alerts as read.")
 
 
-async def _last_heard(market: MarketView, symbol: str) -> int | None:
+async def _blind_ids(context: Context, market: MarketView, alerts: Sequence[Alert]) -> list[str]:
+    """Of the alerts that cannot fire, for want of prices or volume."""
+    symbols = list({alert.symbol for alert in alerts if alert.symbol})
+    times = await asyncio.gather(*(_newest_time(market, symbol) for symbol in symbols))
+    newest = dict(zip(symbols, times, strict=True))
+
+    async def is_blind(alert: Alert) -> bool:
+        if alert.symbol is None:
+            return not members_of(market, alert)
+        rule, source = Rule.of(alert, context.workspace), market.source_of(alert.symbol)
+        return (
+            _has_gone_silent(market, alert, alert.symbol, newest[alert.symbol])
+            or lacks_its_volume(rule, alert.symbol, source)
+            or (source == "files" and rule.needs_own_bars and await _has_lost_its_bars(market, alert))
+        )
+
+    return [alert.id for alert in alerts if await is_blind(alert)]
+
+
+def _has_gone_silent(market: MarketView, alert: Alert, symbol: str, newest: int | None) -> bool:
+    now, when_set = market.now, alert.armed[symbol]
+    if not market.is_open(symbol, now):
+        return False
+    if newest is None:
+        return True
+    finest_s = when_set.interval.seconds
+    allowed_s = finest_s + (SILENCE_S if finest_s < DAY_S else LONG_WEEKEND_S)
+    return now - max(newest, when_set.clock) > allowed_s and market.is_open(symbol, now - SILENCE_S)
+
+
+async def _newest_time(market: MarketView, symbol: str) -> int | None:
     """The time of the symbol's newest price, or None if its source is failing."""
     try:
         async with asyncio.timeout(PRICES_WAIT_S):
@@ -165,7 +182,7 @@ async def _last_heard(market: MarketView, symbol: str) -> int | None:
 
 
 async def _has_lost_its_bars(market: MarketView, alert: Alert) -> bool:
-    """Whether the file that it reads has gone, fallen behind the symbol's others, or is on another basis."""
+    """Whether the file that it reads has gone, fallen behind the symbol's others, or differs by a split."""
     try:
         prices = AlertBars(await fetch_series(market, str(alert.symbol), [alert.interval]))
     except Refused:
@@ -179,13 +196,13 @@ def alert_with_id(context: Context, alert_id: str) -> Alert:
     return context.workspace.alerts[alert_id]
 
 
-def _status(market: MarketView, alert: Alert, fired: Mapping[str, Mapping[str, Firing]]) -> Status:
+def _status(market: MarketView, alert: Alert, fired: Mapping[str, Mapping[str, Firing]]) -> AlertStatus:
     if has_fired_for_all(alert, fired.get(alert.id, {})):
         return "fired"
     return "expired" if has_expired(alert, market.today) else "paused" if is_paused(alert) else "armed"
 
 
-def _row(rule: Rule, status: Status, firings: dict[str, Firing]) -> AlertRow:
+def _row(rule: Rule, status: AlertStatus, firings: dict[str, Firing]) -> AlertRow:
     alert = rule.alert
     level = AlertLevel(price=alert.price, direction=alert.direction if alert.direction_given else None)
     return AlertRow(
@@ -242,16 +259,3 @@ def _fired_text(rows: Sequence[AlertRow], where: str) -> str:
         len(firings) > RULES_READ_OUT and f"The latest {RULES_READ_OUT} follow.",
         *(firing.text for firing in firings[:RULES_READ_OUT]),
     )
-
-
-def _is_blind(market: MarketView, alert: Alert, heard: Mapping[str, int | None]) -> bool:
-    now, symbol = market.now, alert.symbol
-    if symbol is None:
-        return not members_of(market, alert)
-    if not market.is_open(symbol, now):
-        return False
-    if (last := heard[symbol]) is None:
-        return True
-    finest_s = alert.armed[symbol].interval.seconds
-    patience_s = finest_s + (SILENCE_S if finest_s < DAY_S else LONG_WEEKEND_S)
-    return now - max(last, alert.armed[symbol].clock) > patience_s and market.is_open(symbol, now - SILENCE_S)

@@ -35,9 +35,9 @@ from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
 from chartspeak.tools.indicators import as_on_chart
 from chartspeak.tools.lists import ListName, list_called
+from chartspeak.tools.many_symbols import failures_of, failures_text, source_of
 from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
 from chartspeak.tools.spans import Day
-from chartspeak.tools.survey import Failure, failures_text, source_of
 from chartspeak.workspace.alerts import Alert, Direction, Trigger
 from chartspeak.workspace.commands import ArmAlert, Move
 from chartspeak.workspace.drawings import EDGES, Drawing, flat_price, line_name, place_of
@@ -103,7 +103,7 @@ async def create_alert(
     line = as_on_chart(context, indicator, period) if indicator else None
     written = None if formula is None else text_of(await read_formula(context, formula, condition=True))
     target = _Target(price, line, drawing, written)
-    _check(context, watched, target, direction)
+    _check_target(context, watched, target, direction)
     options = {"trigger": trigger, "repeat": repeat, "expires": expires, "extended": extended}
     return await _arm(
         context, watched, interval or (line.interval if line else None), target, direction, options
@@ -141,7 +141,7 @@ async def change_alert(
     else:
         target = _changed_target(context, was, price, indicator, period, drawing)
     if target != was or list or direction:
-        _check(context, watched, target, direction, shown=target.drawing != was.drawing)
+        _check_target(context, watched, target, direction, shown=target.drawing != was.drawing)
     if old.lines and target == was and watched != old.symbol:
         raise Refused(f"That alert is on a line of {old.symbol}. Give a price for {watched}.")
     keeps_direction = old.direction_given and not target.formula
@@ -162,24 +162,23 @@ async def change_alert(
     )
 
 
-async def start_afresh(context: Context, alerts: Sequence[Alert]) -> list[Rule]:
-    """For alerts whose line has moved, or lies elsewhere on the chart's new scale."""
+async def rearm(context: Context, alerts: Sequence[Alert]) -> str:
+    """Restarts alerts whose line has moved, or lies elsewhere on a new scale. Returns the words for them."""
     rescaled = (alert.but(scale=context.chart.scale) for alert in alerts)
     renewed = await asyncio.gather(
         *(afresh(context.live, Rule.of(each, context.workspace)) for each in rescaled)
     )
     context.apply(*map(ArmAlert, renewed))
-    return [Rule.of(alert, context.workspace) for alert in renewed]
+    rules = (Rule.of(alert, context.workspace) for alert in renewed)
+    return sentences(*(f"Its alert is now for when {rule.words()}." for rule in rules))
 
 
 async def move_with_alerts(context: Context, moved: Drawing) -> str:
-    """Puts it in place of the drawing with its id. Gives what that made of the alerts on it."""
+    """Puts it in place of the drawing with its id. Returns the words for any alerts that moved with it."""
     old = context.chart.drawing(moved.id)
     context.apply(Move(context.chart.instrument, moved))
     shifted = [alert for alert in alerts_on(context, moved.id) if _place(alert, old) != _place(alert, moved)]
-    return sentences(
-        *(f"Its alert is now for when {rule.words()}." for rule in await start_afresh(context, shifted))
-    )
+    return await rearm(context, shifted)
 
 
 def alerts_on(context: Context, drawing_id: str) -> list[Alert]:
@@ -189,7 +188,7 @@ def alerts_on(context: Context, drawing_id: str) -> list[Alert]:
 
 
 def _place(alert: Alert, drawing: Drawing) -> object:
-    """Of the lines that the alert reads."""
+    """Where the drawing's lines that the alert watches are, for telling whether they moved."""
     if drawing.sloped:
         return place_of(drawing)
     return [flat_price(drawing, part) for part in drawing.parts if alert.part in (None, part)]
@@ -231,7 +230,7 @@ def _changed_target(
     return _Target(price, line if name else None, drawing)
 
 
-def _check(
+def _check_target(
     context: Context,
     watched: str | SymbolList,
     target: _Target,
@@ -297,9 +296,9 @@ async def _arm(
     if isinstance(watched, SymbolList):
         if options["extended"]:
             raise Refused("Extended hours count only for an alert on one symbol.")
-        alert, now = await _on_list(context, watched, interval, fields)
+        alert, now = await _list_alert(context, watched, interval, fields)
     else:
-        alert, now = await _on_symbol(context, await context.bars(watched, interval), direction, fields)
+        alert, now = await _symbol_alert(context, await context.bars(watched, interval), direction, fields)
     context.apply(ArmAlert(alert))
     rule = Rule.of(context.workspace.alerts[alert.id or str(context.chart.last_touched)], context.workspace)
     lead = "The alert is now for" if alert.id else "Alert set for"
@@ -320,7 +319,7 @@ async def _arm(
     )
 
 
-async def _on_symbol(
+async def _symbol_alert(
     context: Context, bars: Bars, direction: Direction | None, fields: dict[str, Any]
 ) -> tuple[Alert, str]:
     """The alert, and how things stand. With no direction, a level's is the way that the price has to go."""
@@ -354,18 +353,15 @@ async def _on_symbol(
             f"Set it on {prices.newest.interval.bars_name}, or bring those bars up to date."
         )
     if alert.formula:
-        awaited = len(bars) - max(rows_with_volume(bars), 1)
-        (held,) = await evaluation_of(context, bars).series(rule.condition, count=awaited + 1)
+        bars_without_volume = len(bars) - max(rows_with_volume(bars), 1)
+        (held,) = await evaluation_of(context, bars).series(rule.condition, count=bars_without_volume + 1)
         if math.isnan(holds := held[-1]):
             if math.isnan(held[0]):
                 raise Refused(why_no_value(rule.condition, bars))
             return alert, f"{why_no_value(rule.condition, bars)} So will this alert."
-        return (
-            alert,
-            "That is so already, so it may fire as soon as there is a new price."
-            if holds
-            else "That is not so now.",
-        )
+        if holds:
+            return alert, "That is so already, so it may fire as soon as there is a new price."
+        return alert, "That is not so now."
     value, targets = standing(rule, prices)
     if math.isnan(value - sum(targets)):
         raise Refused(why_no_value(rule.condition, bars))
@@ -380,7 +376,7 @@ async def _on_symbol(
     return alert.but(direction=direction or way_to_go(value, targets), direction_given=given), f"{now}."
 
 
-async def _on_list(
+async def _list_alert(
     context: Context, watched: SymbolList, interval: str | None, fields: dict[str, Any]
 ) -> tuple[Alert, str]:
     market, chart = context.market, context.chart
@@ -389,9 +385,7 @@ async def _on_list(
     length = Interval(str(interval))
     found, problems = await bars_with_progress(context, watched.symbols, length)
     scanned = await scan(market, found, tree_of(fields["formula"]), None, ascending=False)
-    failed = [
-        Failure(symbol=symbol, problem=problem) for symbol, problem in (problems | scanned.problems).items()
-    ]
+    failed = failures_of(problems | scanned.problems)
     if not scanned.answered:
         raise Refused(f"That has no value for any symbol of {list_title(watched.name)}. {failed[0].problem}")
     _refuse_past(fields["expires"], most_usual(scanned.answered), market.now)

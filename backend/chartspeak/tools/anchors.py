@@ -5,7 +5,7 @@ from chartspeak.analysis.anchors import (
     last_swing,
 )
 from chartspeak.analysis.precision import rounded, rounded_point
-from chartspeak.analysis.swings import Extreme, obstacle, without_unit_errors
+from chartspeak.analysis.swings import Extreme, flatten_bad_bars, why_no_swings
 from chartspeak.analysis.words import day
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
@@ -16,7 +16,7 @@ from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.extremes import whole_days
-from chartspeak.tools.findings import decimals_of, redraw, studied
+from chartspeak.tools.found_lines import bars_to_search, redraw
 from chartspeak.tools.spots import Month, Year, named_ends
 from chartspeak.workspace.drawings import Fibonacci, Trendline
 
@@ -46,7 +46,7 @@ async def connect_swings(
     """
     start, end = Anchor(start_kind, start_month, start_year), Anchor(end_kind, end_month, end_year)
     bars = await context.bars()
-    decimals = await decimals_of(context, bars.symbol)
+    decimals = await context.price_decimals()
     first, last = await named_ends(context, start, end)
     left, right = sorted((first, last), key=lambda point: point.time)
     line = Trendline(points=(left, right), label=f"{start.name} to {end.name}", author="agent")
@@ -68,11 +68,11 @@ def _priced(point: Point, bars: Bars, decimals: int) -> str:
 @tool
 async def fib_last_swing(context: Context) -> Anchored:
     """Draw Fibonacci retracements on the latest large move shown. It finds the high and low itself."""
-    bars = studied(context, await context.bars())
-    decimals = await decimals_of(context, bars.symbol)
+    bars = bars_to_search(context, await context.bars())
+    decimals = await context.price_decimals()
     swing = last_swing(bars)
     if swing is None:
-        why = obstacle(without_unit_errors(bars)) or "no move is large enough"
+        why = why_no_swings(flatten_bad_bars(bars)) or "no move is large enough"
         raise Refused(f"Swings on {bars.symbol}: none found, since {why}.")
     start, end = (rounded_point(point, decimals) for point in swing)
     drawing = Fibonacci(points=(start, end), label=_LAST_SWING, author="agent")

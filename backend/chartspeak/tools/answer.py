@@ -35,19 +35,20 @@ def rests_on_demo(calls: Iterable[ToolCall]) -> bool:
 
 
 def reply_text(calls: list[ToolCall]) -> str:
-    sentences = []
-    charts: dict[str, list[str]] = {}
+    """What several charts have to say alike is said once, under their numbers."""
+    charts_by_text: dict[str, list[str]] = {}
     for call in calls:
-        number, numbers = str(call.arguments.get("chart") or ""), charts.setdefault(_said(call), [])
-        numbers += [number] * (bool(number) and number not in numbers)
-    named = False
-    for numbers, texts in groupby(charts, charts.__getitem__):
-        if numbers or named:
+        numbers = charts_by_text.setdefault(_said(call), [])
+        if (number := str(call.arguments.get("chart") or "")) and number not in numbers:
+            numbers.append(number)
+    sentences, after_heading = [], False
+    for numbers, texts in groupby(charts_by_text, charts_by_text.__getitem__):
+        if numbers or after_heading:
             sentences.append(f"Chart{'s' * bool(numbers[1:])} {listed(numbers)}:" if numbers else "Also:")
-        named = bool(numbers)
-        for frame, alike in groupby(map(_parts, texts), lambda parts: parts[::2]):
-            things = [thing for _, thing, _ in alike]
-            sentences += [listed(things).join(frame)] if any(frame) else things
+        after_heading = bool(numbers)
+        for (head, tail), alike in groupby(map(_parts, texts), lambda parts: (parts[0], parts[2])):
+            middles = [middle for _, middle, _ in alike]
+            sentences += [head + listed(middles) + tail] if head else middles
     return " ".join([*sentences, SIMULATED] if rests_on_demo(calls) else sentences)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from chartspeak.analysis.anchors import rows_between
-from chartspeak.analysis.backtest import PastTrade, Terms, run_rule
+from chartspeak.analysis.backtest import PastTrade, TradeSettings, run_rule
 from chartspeak.analysis.performance import drawdown_of
 from chartspeak.analysis.sizing import TradeSide
 from chartspeak.analysis.words import day, dividends_text
@@ -29,13 +29,14 @@ from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
-from chartspeak.tools.showing import marked, show
+from chartspeak.tools.highlights import marked, show
 from chartspeak.tools.spans import Day
-from chartspeak.tools.splits import across_jumps
+from chartspeak.tools.splits import split_warning
 from chartspeak.workspace.library import MOST_MARKED, Shading
 
 _CURVE_POINTS = 400
 _FEW_TRADES = 20
+_TRADES_IN_VIEW = 8
 
 Distance = Annotated[float, Field(gt=0, le=10_000), NUMERIC]
 
@@ -124,12 +125,16 @@ async def backtest(
             raise Refused(why_no_value(tree, history[: rows.stop]))
     if len(bars) < 3 or bars.close[0] <= 0:
         raise Refused("A backtest needs at least three bars, and a first price above zero.")
-    terms = Terms(1 if side == "long" else -1, stop_percent, target_percent, max_bars, cost_percent)
-    rule = partial(run_rule, bars, signals[0], signals[1] if exit is not None else None, terms)
+    settings = TradeSettings(
+        1 if side == "long" else -1, stop_percent, target_percent, max_bars, cost_percent
+    )
+    rule = partial(run_rule, bars, signals[0], signals[1] if exit is not None else None, settings)
     trades, equity = rule() if len(bars) < 20_000 else await asyncio.to_thread(rule)
-    hold, points = (
-        bars.close / bars.close[0],
-        np.unique(np.linspace(0, len(bars) - 1, _CURVE_POINTS).astype(np.int64)),
+    hold = bars.close / bars.close[0]
+    points = np.unique(np.linspace(0, len(bars) - 1, _CURVE_POINTS).astype(np.int64))
+    wins = sum(trade["change_percent"] > 0 for trade in trades)
+    without_costs = math.prod(
+        max(1 + settings.sign * (trade["exit_price"] / trade["entry_price"] - 1), 0) for trade in trades
     )
     middle = len(bars) // 2
     tested = Backtest.model_construct(
@@ -153,17 +158,9 @@ async def backtest(
         hold_percent=100 * float(hold[-1] - 1),
         drawdown_percent=drawdown_of(equity, bars.time).percent,
         hold_drawdown_percent=drawdown_of(hold, bars.time).percent,
-        win_percent=100 * sum(trade["change_percent"] > 0 for trade in trades) / len(trades)
-        if trades
-        else None,
+        win_percent=100 * wins / len(trades) if trades else None,
         exposure_percent=100 * sum(trade["bars"] for trade in trades) / len(bars),
-        without_costs_percent=100
-        * (
-            math.prod(
-                max(1 + terms.way * (each["exit_price"] / each["entry_price"] - 1), 0) for each in trades
-            )
-            - 1
-        ),
+        without_costs_percent=100 * (without_costs - 1),
         halves=(_half(bars, equity, trades, 0, middle), _half(bars, equity, trades, middle, len(bars) - 1)),
         curves=Curves.model_construct(
             time=bars.time[points].tolist(), rule=equity[points].tolist(), hold=hold[points].tolist()
@@ -172,14 +169,13 @@ async def backtest(
     )
     await _show(context, history, tested, rows)
     late = start and rows.start == 0 and f"Its prices start on {day(bars.time[0], bars)}."
-    return tested.but(
-        text=sentences(
-            _backtest_text(tested, bars, trees),
-            late,
-            trades and dividends_text([bars]),
-            across_jumps(context, [bars]),
-        )
+    text = sentences(
+        _backtest_text(tested, bars, trees),
+        late,
+        trades and dividends_text([bars]),
+        split_warning(context, [bars]),
     )
+    return tested.but(text=text)
 
 
 def _half(bars: Bars, equity: Values, trades: Sequence[PastTrade], first: int, last: int) -> Half:
@@ -224,15 +220,11 @@ def _backtest_text(tested: Backtest, bars: Bars, trees: Sequence[Node]) -> str:
 async def _show(context: Context, history: Bars, tested: Backtest, rows: slice) -> None:
     trades = tested.trades
     ended = [trade["exit_time"] for trade in trades if trade["reason"] != "open"]
-    is_long = tested.side == "long"
-    marks = [
-        marked(
-            (trade["entry_time"] for trade in trades),
-            "Buy" if is_long else "Short",
-            place="below" if is_long else "above",
-        ),
-        marked(ended, "Sell" if is_long else "Cover", place="above" if is_long else "below"),
-    ]
+    entered = [trade["entry_time"] for trade in trades]
+    if tested.side == "long":
+        marks = [marked(entered, "Buy", place="below"), marked(ended, "Sell", place="above")]
+    else:
+        marks = [marked(entered, "Short", place="above"), marked(ended, "Cover", place="below")]
     shadings = [
         Shading(
             start=each["entry_time"],
@@ -242,6 +234,6 @@ async def _show(context: Context, history: Bars, tested: Backtest, rows: slice) 
         for each in trades[-MOST_MARKED:]
     ]
     latest = (
-        slice(int(history.time.searchsorted(trades[-8:][0]["entry_time"])), rows.stop) if trades else None
+        slice(int(history.time.searchsorted(entered[-_TRADES_IN_VIEW:][0])), rows.stop) if trades else None
     )
     await show(context, history, f"Trades on {tested.entry}", marks, shadings, latest)

@@ -3,25 +3,28 @@
 import asyncio
 import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from chartspeak.analysis.attention import Reason, pre_market_gap, reasons
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.words import day
+from chartspeak.core.errors import Refused
+from chartspeak.core.interval import DAILY
 from chartspeak.core.times import DAY_S
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import change, counted, first_few, money, sentences
 from chartspeak.formulas.drawn import price_now
 from chartspeak.market.bars import Bars
+from chartspeak.market.extended import is_pre_market
 from chartspeak.market.quote import Quote
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.extended_hours import pre_market_prices
 from chartspeak.tools.lists import list_called
+from chartspeak.tools.many_symbols import Failure, ask_each, failures_text, source_of, stale_text
 from chartspeak.tools.progress import LONG_TIMEOUT_S
-from chartspeak.tools.splits import across_jumps
-from chartspeak.tools.survey import Failure, ask_each, daily_bars, failures_text, source_of, stale_text
+from chartspeak.tools.splits import split_warning
 from chartspeak.workspace.commands import Keep, Rank
 from chartspeak.workspace.drawings import Level, Plan
 from chartspeak.workspace.workspace import MATCHES, Key
@@ -31,6 +34,8 @@ _REASONS_SAID = 2
 _FIRED_WEIGHT = 1_000
 _OLD_S = 4 * DAY_S
 """Prices this far behind the list's newest are dated in the brief."""
+_SHORTEST_LINE_S = 4 * DAY_S
+"""A sloping line shorter than this was drawn on intraday bars, and daily bars would misplace it."""
 
 
 class BriefRow(Frozen):
@@ -66,14 +71,17 @@ async def get_morning_brief(context: Context) -> Brief:
     await context.follow_splits(*symbols)
 
     async def look_at(symbol: str) -> _Entry:
-        daily, quote = await daily_bars(context, symbol), await context.market.quote(symbol)
+        daily = await context.bars(symbol, DAILY)
+        if daily.time[-1] in daily.unit_errors:
+            raise Refused(f"{symbol}'s last price looks like a slip of units.")
+        quote = await context.market.quote(symbol)
         found = await asyncio.to_thread(reasons, daily, quote, _drawn_lines(context, daily, quote))
         alerts = [Reason(_FIRED_WEIGHT, f"{counted(fired[symbol], 'alert')} fired")] if fired[symbol] else []
         return _Entry(quote, daily, alerts + found)
 
     entries, failed = await ask_each(context, symbols, look_at)
-    early, unheard = await pre_market_prices(context, list(entries))
-    for symbol, price in early.items():
+    pre_market, no_pre_market = await _pre_market_prices(context, list(entries))
+    for symbol, price in pre_market.items():
         entries[symbol].reasons.extend(pre_market_gap(entries[symbol].daily, price))
         entries[symbol].reasons.sort(reverse=True)
     ranked = sorted(entries.values(), key=lambda entry: entry.urgency, reverse=True)
@@ -88,14 +96,32 @@ async def get_morning_brief(context: Context) -> Brief:
         elsewhere and f"You also have unread alerts on {elsewhere}.",
         stale_text(entry.quote.symbol for entry in ranked if entry.quote.status == "stale"),
         failures_text(failed),
-        unheard and f"I have no pre-market prices for {first_few([each.symbol for each in unheard])}.",
-        across_jumps(context, (entry.daily[-2:] for entry in ranked)),
+        no_pre_market
+        and f"I have no pre-market prices for {first_few([each.symbol for each in no_pre_market])}.",
+        split_warning(context, (entry.daily[-2:] for entry in ranked)),
     )
     rows = tuple(
         BriefRow(symbol=quote.symbol, quote=quote, reasons=tuple(reason.text for reason in found))
         for quote, _, found in ranked
     )
     return Brief(text=text, source=source_of(context, symbols), rows=rows, failed=failed)
+
+
+async def _pre_market_prices(
+    context: Context, symbols: Sequence[str]
+) -> tuple[dict[str, float], tuple[Failure, ...]]:
+    """The newest of each stock that has traded ahead of an open that is still to come."""
+    market = context.market.for_many().with_extended_hours()
+
+    async def newest(symbol: str) -> float | None:
+        bars = await market.chart_bars(symbol, "1m")
+        hours, last = bars.instrument.hours, int(bars.time[-1])
+        is_todays = bars.interval.intraday and hours.day_at(last) == hours.day_at(market.now)
+        return float(bars.close[-1]) if is_todays and is_pre_market(bars.instrument, last) else None
+
+    waiting = [symbol for symbol in symbols if is_pre_market(market.instrument(symbol), market.now)]
+    prices, failed = await ask_each(context, waiting, newest)
+    return {symbol: price for symbol, price in prices.items() if price}, failed
 
 
 async def _unread_alerts(context: Context) -> Counter[str]:
@@ -116,8 +142,9 @@ def _drawn_lines(context: Context, daily: Bars, quote: Quote) -> dict[str, float
         elif isinstance(drawing, Plan):
             names = ("your entry", "your stop", "your target")
             lines += zip(names, (point.price for point in drawing.points), strict=True)
-        # One drawn within a few days was drawn on intraday bars, and daily bars would misplace it.
-        elif not drawing.sloped or abs(drawing.points[:2][-1].time - drawing.points[0].time) > _OLD_S:
+        elif (
+            not drawing.sloped or abs(drawing.points[:2][-1].time - drawing.points[0].time) > _SHORTEST_LINE_S
+        ):
             for part in drawing.parts:
                 name = f"{whose} {drawing.noun}" + (part and f"'s {part} edge")
                 if not math.isnan(price := price_now(drawing, part, daily, context.chart.scale)):

@@ -5,7 +5,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.view import once_fetched
+from chartspeak.tools.view import reply_after_fetching
 from chartspeak.workspace.commands import Compare
 
 
@@ -21,4 +21,4 @@ async def compare_symbol(context: Context, symbol: Symbol, on: bool = True) -> A
     listing = await context.market.resolve(symbol)
     refuse_mixing(context.market, context.chart.symbol, listing.symbol)
     context.apply(Compare(listing.symbol, on=True))
-    return await once_fetched(context, listing, f"Comparing with {listing.title}.")
+    return await reply_after_fetching(context, listing, f"Comparing with {listing.title}.")

@@ -13,6 +13,7 @@ from chartspeak.alerts.outbox import Outbox
 from chartspeak.core.errors import Refused
 from chartspeak.formulas import ta
 from chartspeak.market.bars import Bars
+from chartspeak.market.resample import bar_end
 from chartspeak.market.timeline import shown_rows
 from chartspeak.market.view import MarketView
 from chartspeak.sessions.conversation import Choice
@@ -39,7 +40,7 @@ Symbol = Annotated[str, Field(max_length=100, description=SYMBOL_HELP)]
 
 @dataclass
 class Context:
-    """One caller's hold on a session. Commands are staged here, and reach the chart only on `commit`."""
+    """One caller's access to a session. Commands are staged here, and reach the chart only on `commit`."""
 
     session: Session
     live: MarketView
@@ -61,25 +62,25 @@ class Context:
     """Whether a model reads the results."""
     clocks_seen: list[int | None] = field(default_factory=list)
     """Each replay time at which prices have been read, in turn. None is the present."""
-    _seen: set[str] = field(default_factory=set)
-    _held: MarketView | None = None
+    _symbols_checked: set[str] = field(default_factory=set)
+    _replay_market: MarketView | None = None
 
     @property
     def market(self) -> MarketView:
         """Held at the replay's time, if there is one."""
         clock = self.workspace.clock
-        self._note(clock)
+        self._record_clock(clock)
         if clock is None:
             return self.live
-        if self._held is None or self._held.as_of != clock:
-            self._held = self.live.at(clock)
-        return self._held
+        if self._replay_market is None or self._replay_market.as_of != clock:
+            self._replay_market = self.live.at(clock)
+        return self._replay_market
 
     def market_for_alerts(self) -> MarketView:
         """Alerts go on with live prices. In a replay the user may ask of them, but a model may not."""
         if self.workspace.replay and self.for_model:
             raise Refused("Alerts go on with live prices, so a model cannot see them during a replay.")
-        self._note(None)
+        self._record_clock(None)
         return self.live
 
     @property
@@ -88,7 +89,7 @@ class Context:
         clocks = {*self.clocks_seen, self.workspace.clock}
         return None if None in clocks else max(clock for clock in clocks if clock is not None)
 
-    def _note(self, clock: int | None) -> None:
+    def _record_clock(self, clock: int | None) -> None:
         if self.clocks_seen[-1:] != [clock]:
             self.clocks_seen.append(clock)
 
@@ -105,9 +106,7 @@ class Context:
         return self.market.today
 
     def apply(self, *commands: Command, undoable: bool = True) -> None:
-        """What only looking changes, such as a brief's order, is not `undoable` unless more is done with
-        it.
-        """
+        """Commands that are not `undoable`, such as a brief's new order, make no undo step by themselves."""
         for command in commands:
             earlier = self.staged or Batch((), self.workspace, self.workspace, undoable=False)
             aimed, number = self.chart.aimed(command), self.chart.number
@@ -154,7 +153,7 @@ class Context:
         return (await self.market.resolve(text)).symbol
 
     async def follow_splits(self, *symbols: str) -> None:
-        """Of these symbols, and once each, of those in view. After one, what is staged is staged again."""
+        """Checks these symbols, and any newly in view. After a split, what is staged is applied again."""
         await follow_splits(self.session, self.live, [*symbols, *self.newly_in_view()])
         if self.session.stored.workspace.marks.splits == self.workspace.marks.splits:
             return
@@ -165,8 +164,8 @@ class Context:
 
     def newly_in_view(self) -> list[str]:
         """The symbols in view that no earlier call has given."""
-        new = [symbol for symbol in symbols_in_view(self.workspace) if symbol not in self._seen]
-        self._seen.update(new)
+        new = [symbol for symbol in symbols_in_view(self.workspace) if symbol not in self._symbols_checked]
+        self._symbols_checked.update(new)
         return new
 
     def take_announcements(self) -> str:
@@ -183,6 +182,14 @@ class Context:
         if interval in (None, "auto"):
             return await market.chart_bars(symbol, interval or self.chart.interval, self.chart.timeframe)
         return await market.bars(symbol, str(interval))
+
+    async def price_decimals(self) -> int:
+        """How many the prices of the chart's symbol are written with."""
+        return (await self.market.quote(self.chart.symbol)).decimals
+
+    def is_forming(self, bars: Bars) -> bool:
+        """Whether the last bar may still change."""
+        return self.market.now < bar_end(bars, -1)
 
     def shown(self, bars: Bars) -> Bars:
         """Those of the bars that are in view."""

@@ -18,7 +18,7 @@ from chartspeak.core.errors import Refused, explain_errors
 from chartspeak.core.interval import INTERVAL_HELP
 from chartspeak.core.times import TIME_HELP
 from chartspeak.tools.context import SYMBOL_HELP, Context
-from chartspeak.tools.schema import Schema, lean, parameters
+from chartspeak.tools.schema import Schema, parameters, shortened
 from chartspeak.workspace.chart import ChartNumber
 
 P = ParamSpec("P")
@@ -53,7 +53,7 @@ class Tool(Generic[P, R]):
         self.takes_chart = False
         _defined[self.name] = self
 
-    def take_chart(self) -> None:
+    def add_chart_argument(self) -> None:
         """Gives it the argument `chart`, which aims it at a chart other than the active one."""
         self.takes_chart = True
         self.arguments = create_model(self.name, __base__=self.arguments, chart=(ChartNumber | None, None))
@@ -66,17 +66,13 @@ class Tool(Generic[P, R]):
         """A `brief` one is for the server's own model, whose briefing says what a symbol and an interval
         are, and to choose a chart with `select_chart`.
         """
-        head, arguments = (
-            {
-                "name": self.name,
-                "description": " ".join(self.description.split()) if brief else self.description,
-            },
-            lean(self.parameters, (SYMBOL_HELP, INTERVAL_HELP, TIME_HELP))
-            if brief
-            else copy.deepcopy(self.parameters),
-        )
-        if brief and self.takes_chart:
-            del arguments["properties"]["chart"]
+        head = {"name": self.name, "description": self.description}
+        arguments = copy.deepcopy(self.parameters)
+        if brief:
+            head["description"] = " ".join(self.description.split())
+            arguments = shortened(arguments, (SYMBOL_HELP, INTERVAL_HELP, TIME_HELP))
+            if self.takes_chart:
+                del arguments["properties"]["chart"]
         match format:
             case "openai":
                 return {"type": "function", "function": {**head, "parameters": arguments}}

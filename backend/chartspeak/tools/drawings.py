@@ -1,10 +1,11 @@
 """Tools that draw at prices that the caller gives, and that move, label and erase drawings."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
+from chartspeak.analysis.levels import Side
 from chartspeak.analysis.words import described
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point, SignedPrice
@@ -18,8 +19,8 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.plans import replan
 from chartspeak.tools.practice import scores, unscored_text
-from chartspeak.tools.shapes import ruler_text, shape_through, standing_text
-from chartspeak.tools.spots import Spot, end_times, points_at, times_traded
+from chartspeak.tools.shapes import price_now_text, ruler_text, shape_through
+from chartspeak.tools.spots import Spot, end_times, in_time_order, points_at, times_traded
 from chartspeak.workspace.commands import Draw, Erase, Relabel
 from chartspeak.workspace.drawings import (
     Drawing,
@@ -34,8 +35,6 @@ from chartspeak.workspace.drawings import (
     prices_of,
 )
 
-Side = Annotated[Literal["support", "resistance"], ANY_CASE_LOWER]
-
 
 class Drawn(Answer):
     id: str
@@ -43,7 +42,7 @@ class Drawn(Answer):
 
 @tool
 async def mark_support_resistance(
-    context: Context, price: SignedPrice, type: Side, label: Label | None = None
+    context: Context, price: SignedPrice, type: Annotated[Side, ANY_CASE_LOWER], label: Label | None = None
 ) -> Drawn:
     """Draw a support or resistance line at a given price. To discover levels, use find_levels."""
     return await _draw(context, Level(type=type, price=price, label=label or None))
@@ -70,7 +69,7 @@ async def draw_trendline(
         start_time, end_time = times_traded(bars, start_price, end_price, start_time, end_time)
         if start_time >= end_time:
             raise Refused("That time leaves no bars shown for the line's other end. Give both times.")
-    points = _in_time_order(Point(time=start_time, price=start_price), Point(time=end_time, price=end_price))
+    points = in_time_order(Point(time=start_time, price=start_price), Point(time=end_time, price=end_price))
     return await _draw(context, Trendline(points=points, label=label or None))
 
 
@@ -91,7 +90,7 @@ async def add_fibonacci_levels(
         low_time = int(bars.time[np.abs(bars.low - low).argmin()]) if low_time is None else low_time
         if high_time == low_time:
             low_time, high_time = end_times(bars)
-    points = _in_time_order(Point(time=high_time, price=high), Point(time=low_time, price=low))
+    points = in_time_order(Point(time=high_time, price=high), Point(time=low_time, price=low))
     return await _draw(context, Fibonacci(points=points))
 
 
@@ -124,7 +123,7 @@ async def _moved(
             raise Refused("A plan's prices must be greater than 0.")
         return await replan(context, old, (points[0], points[1], points[2]))
     if isinstance(old, Trendline | Fibonacci):
-        line = type(old)(id=old.id, points=_in_time_order(*points), label=old.label)
+        line = type(old)(id=old.id, points=in_time_order(*points), label=old.label)
         return line, f"Moved it: {described(line)}."
     bars = await context.bars()
     shape = shape_through(old.type, points, bars).but(id=old.id, label=old.label)
@@ -132,7 +131,7 @@ async def _moved(
         shape = shape.but(full_width=old.full_width)
     if isinstance(shape, Ruler):
         return shape, f"Moved the ruler. {await ruler_text(context, shape, bars)}"
-    return shape, sentences(f"Moved it: {described(shape)}.", await standing_text(context, shape, bars))
+    return shape, sentences(f"Moved it: {described(shape)}.", await price_now_text(context, shape, bars))
 
 
 @tool
@@ -160,9 +159,3 @@ async def _draw(context: Context, drawing: Drawing) -> Drawn:
     await require_traded(context, context.chart.symbol, *prices_of(drawing))
     context.apply(Draw(context.chart.instrument, drawing))
     return Drawn(text=f"Drew {described(drawing)}.", id=context.chart.drawings[-1].id)
-
-
-def _in_time_order(one: Point, other: Point) -> tuple[Point, Point]:
-    if one.time == other.time:
-        raise Refused("The two points must be at different times.")
-    return (one, other) if one.time < other.time else (other, one)

@@ -12,7 +12,7 @@ from chartspeak.market.timeline import line_price
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import decimals_of, studied
+from chartspeak.tools.found_lines import bars_to_search
 from chartspeak.workspace.commands import Explain
 from chartspeak.workspace.drawings import Evidence, Level, Trendline
 
@@ -31,17 +31,19 @@ async def explain_level(context: Context, id: str | None = None) -> Explanation:
     With no id it takes the line that is selected, else the last one handled, else the nearest to the price.
     """
     bars = await context.bars()
-    line, decimals = _line_meant(context, id, bars), await decimals_of(context, bars.symbol)
+    line, decimals = _line_meant(context, id, bars), await context.price_decimals()
     context.apply(Explain(context.chart.instrument, line.id))
     evidence = line.evidence
     if isinstance(line, Trendline):
         name = f"The trendline at {money(rounded(_price_now(context, line, bars), decimals))}"
         start, end = (f"{money(point.price)} on {day(point.time, bars)}" for point in line.points)
-        unproven = f"It runs from {start} to {end}."
+        without_touches = f"It runs from {start} to {end}."
     else:
         name = f"The {line.type} at {money(line.price)}"
-        unproven = "Price has not turned there twice in the bars shown."
-        if not evidence and (zone := await asyncio.to_thread(zone_at, studied(context, bars), line.price)):
+        without_touches = "Price has not turned there twice in the bars shown."
+        if not evidence and (
+            zone := await asyncio.to_thread(zone_at, bars_to_search(context, bars), line.price)
+        ):
             evidence = evidence_for(zone, line.price, bars.interval)
     if line.evidence:
         origin = f"{name} has {len(line.evidence.touches)} touches."
@@ -51,7 +53,7 @@ async def explain_level(context: Context, id: str | None = None) -> Explanation:
         origin = f"{name} is your own line."
     if evidence and evidence.interval != bars.interval:
         bars = await context.bars(interval=evidence.interval)
-    text = sentences(origin, _record_text(evidence, bars, decimals) if evidence else unproven)
+    text = sentences(origin, _touches_text(evidence, bars, decimals) if evidence else without_touches)
     return Explanation(text=text, source=bars.source, id=line.id, evidence=evidence)
 
 
@@ -77,7 +79,7 @@ def _price_now(context: Context, line: Level | Trendline, bars: Bars) -> float:
     return line_price(line.points, bars, bars.time[-1], context.chart.scale)
 
 
-def _record_text(evidence: Evidence, bars: Bars, decimals: int) -> str:
+def _touches_text(evidence: Evidence, bars: Bars, decimals: int) -> str:
     dates = [day(touch.time, bars) for touch in evidence.touches]
     if len(dates) > _MOST_DATES_SAID:
         when = f"first on {dates[0]} and most lately on {listed(dates[1 - _MOST_DATES_SAID :])}"

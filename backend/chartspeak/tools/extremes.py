@@ -29,10 +29,10 @@ from chartspeak.market.resample import regular_session
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import redraw
-from chartspeak.tools.showing import marked, show
+from chartspeak.tools.found_lines import redraw
+from chartspeak.tools.highlights import marked, show
 from chartspeak.tools.spans import Day
-from chartspeak.tools.splits import across_jumps
+from chartspeak.tools.splits import split_warning
 from chartspeak.workspace.drawings import Level
 
 Part = Literal["high", "low", "open", "close"]
@@ -93,9 +93,9 @@ async def get_extremes(
     days = await whole_days(context, await context.symbol(symbol))
     bars = _bars_of(days, period, start, end)
     period = None if start or end else period or "all_time"
-    judged = replace(bars, high=bars.close, low=bars.close) if on_closes else bars
+    searched = replace(bars, high=bars.close, low=bars.close) if on_closes else bars
     parts: tuple[Part, ...] = ("high", "low") if which == "both" else (which,)
-    points = {part: rounded_point(_part(judged, part), decimals_in(days.bars)) for part in parts}
+    points = {part: rounded_point(_part(searched, part), decimals_in(days.bars)) for part in parts}
     first, last = trading_date(bars, 0), trading_date(bars, -1)
     one_day = period in ("today", "yesterday") or (period is None and first == last)
     verb = "was" if period in ("yesterday", "last_week", "last_month", None) else "is"
@@ -114,9 +114,8 @@ async def get_extremes(
             if period
             else f"For {bars.symbol} from {calendar_day(first)} to {calendar_day(last)}, the "
         )
-        if trading_date(days.bars, 0) - timedelta(days=7) > (
-            first_date(period, days.today) if period else start or date.min
-        ):
+        asked_from = first_date(period, days.today) if period else start or date.min
+        if trading_date(days.bars, 0) - timedelta(days=7) > asked_from:
             note = f"The prices that I have start on {calendar_day(first)}."
     marks = [
         marked(
@@ -127,17 +126,12 @@ async def get_extremes(
         for part, point in points.items()
     ]
     rows = slice(*days.bars.time.searchsorted([bars.time[0], bars.time[-1] + 1]).tolist())
-    await show(
-        context,
-        days.bars,
-        f"{bars.symbol}'s {listed(list(names.values()))}",
-        marks,
-        rows=None if period else rows,
-    )
+    title = f"{bars.symbol}'s {listed(list(names.values()))}"
+    await show(context, days.bars, title, marks, rows=None if period else rows)
     text = sentences(
         f"{head}{' and the '.join(said)}.",
         note,
-        across_jumps(context, [bars]),
+        split_warning(context, [bars]),
         last == trading_date(days.bars, -1) and caveat(bars),
     )
     return Extremes.model_validate({"text": text, "source": bars.source, "symbol": bars.symbol, **points})

@@ -43,11 +43,9 @@ async def read_formula(context: Context, text: str, *, condition: bool = False) 
     """With the user's own names written out, and each other symbol as its ticker."""
     tree = (parse_condition if condition else parse)(text, context.workspace.own_formulas)
     tickers = {Text(each): Text((await context.market.resolve(each)).symbol) for each in other_symbols(tree)}
-    return (
-        rewritten(tree, lambda node: tickers.get(node, node) if isinstance(node, Text) else node)
-        if tickers
-        else tree
-    )
+    if not tickers:
+        return tree
+    return rewritten(tree, lambda node: tickers.get(node, node) if isinstance(node, Text) else node)
 
 
 def evaluation_of(context: Context, bars: Bars) -> Evaluation:
@@ -61,19 +59,16 @@ async def plot_formula(context: Context, formula: str, label: Label | None = Non
     """Draw a formula on the chart: a line for a number, marks for a condition."""
     tree, bars = await read_formula(context, formula), await context.bars()
     (values,) = await evaluation_of(context, bars).series(tree, count=1)
-    own_name = (
-        formula.strip().lower()
-        if formula_key(formula) in map(formula_key, context.workspace.own_formulas)
-        else None
-    )
-    plot = Indicator(indicator=FORMULA, formula=text_of(tree), label=label or own_name)
-    twin = any(map(plot.same_line, context.chart.indicators))
+    is_named = formula_key(formula) in map(formula_key, context.workspace.own_formulas)
+    label = label or (formula.strip().lower() if is_named else None)
+    plot = Indicator(indicator=FORMULA, formula=text_of(tree), label=label)
+    existing = any(map(plot.same_line, context.chart.indicators))
     context.apply(AddIndicator(plot))
     words = described_formula(tree, bars.interval)
     if is_condition(tree):
-        done = f"{'The chart already marks' if twin else 'Marked'} the bars where {words}."
+        done = f"{'The chart already marks' if existing else 'Marked'} the bars where {words}."
     else:
-        done = f"{'The chart already has' if twin else 'Plotted'} {words}."
+        done = f"{'The chart already has' if existing else 'Plotted'} {words}."
     return Plotted(
         text=sentences(done, math.isnan(values[0]) and why_no_value(tree, bars)), formula=text_of(tree)
     )

@@ -29,7 +29,7 @@ from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
-from chartspeak.tools.splits import LOOK_BACK_BARS, across_jumps
+from chartspeak.tools.splits import LOOK_BACK_BARS, split_warning
 from chartspeak.workspace.commands import AddIndicator, ChangeIndicator, RemoveIndicators
 from chartspeak.workspace.drawings import Label
 from chartspeak.workspace.indicators import FORMULA, Color, Indicator, Length, Width
@@ -73,13 +73,13 @@ async def add_chart_indicator(
     chart = context.chart
     if new.interval:
         await context.market.require_interval(chart.symbol, new.interval)
-    twin = await _drawn_already(context, new)
-    if twin and new.interval and not twin.interval:  # From now on it keeps these bars.
-        context.apply(ChangeIndicator(twin, new.but(color=color or twin.color)))
+    existing = await _drawn_already(context, new)
+    if existing and new.interval and not existing.interval:  # From now on it keeps these bars.
+        context.apply(ChangeIndicator(existing, new.but(color=color or existing.color)))
     else:
-        new = new.but(interval=twin.interval) if twin else new
+        new = new.but(interval=existing.interval) if existing else new
         context.apply(AddIndicator(new, period_given=period is not None))
-    if twin:
+    if existing:
         return Answer(
             text=f"{title_of(new)} is now {color}." if color else f"{title_of(new)} is already on the chart."
         )
@@ -110,7 +110,7 @@ async def change_chart_indicator(
     old = _with_id(context, id)
     name = indicator or old.indicator
     given = {"period": period, "fast": fast, "slow": slow, "signal": signal, "smooth": smooth, "width": width}
-    chosen, bars = _all_given(given, settings), interval or old.interval
+    chosen, interval = _all_given(given, settings), interval or old.interval
     if name == FORMULA or formula:
         if chosen or indicator:
             raise Refused("A formula has no settings. Give the new formula.")
@@ -120,14 +120,14 @@ async def change_chart_indicator(
             indicator=FORMULA,
             formula=written,
             label=kept_label,
-            interval=None if bars == "auto" else bars,
+            interval=None if interval == "auto" else interval,
             color=color or old.color,
         )
     else:
         kept = {
             setting: value for setting, value in old.all_settings.items() if setting in row_of(name).settings
         }
-        new = configure(name, bars, color or old.color, **kept | chosen)
+        new = configure(name, interval, color or old.color, **kept | chosen)
     if new.interval and new.interval != old.interval:
         await context.market.require_interval(context.chart.symbol, new.interval)
     context.apply(ChangeIndicator(old, new))
@@ -148,7 +148,7 @@ async def remove_chart_indicator(
     matches = [item for item in _on_chart(context, indicator, period) if id in (None, item.id)]
     if not matches:
         raise Refused(
-            f"There is no {indicator}{f' {period}' if period else ''} to remove. {_present(context)}"
+            f"There is no {indicator}{f' {period}' if period else ''} to remove. {_indicators_text(context)}"
         )
     one_of_several = len(matches) < len(_on_chart(context, indicator, None))
     context.apply(RemoveIndicators(tuple(matches), period_given=period is not None or one_of_several))
@@ -190,7 +190,7 @@ async def get_indicator_value(
         else f"{subject} has no value. {why_no_value(main_line(wanted), bars)}"
     )
     return Reading(
-        text=sentences(text, across_jumps(context, [bars[-LOOK_BACK_BARS:]]), caveat(bars)),
+        text=sentences(text, split_warning(context, [bars[-LOOK_BACK_BARS:]]), caveat(bars)),
         symbol=bars.symbol,
         indicator=title_of(wanted),
         interval=bars.interval,
@@ -224,7 +224,7 @@ def _on_chart(context: Context, name: IndicatorName, period: int | None) -> list
     ]
 
 
-def _present(context: Context) -> str:
+def _indicators_text(context: Context) -> str:
     titles = [title_of(item) for item in context.chart.indicators]
     return f"The chart has {listed(titles) if titles else 'no indicators'}."
 
@@ -232,7 +232,7 @@ def _present(context: Context) -> str:
 def _with_id(context: Context, indicator_id: str) -> Indicator:
     if found := next((item for item in context.chart.indicators if item.id == indicator_id), None):
         return found
-    raise Refused(f"There is no indicator {indicator_id[:20]!r}. {_present(context)}")
+    raise Refused(f"There is no indicator {indicator_id[:20]!r}. {_indicators_text(context)}")
 
 
 def _all_given(

@@ -46,7 +46,8 @@ async def set_layout(
     context.apply(Arrange(sources, linked))
     for number, symbol in enumerate(wanted, 1):
         with context.on_chart(number):
-            context.apply(*[Load(symbol)] * (symbol != context.chart.symbol))
+            if symbol != context.chart.symbol:
+                context.apply(Load(symbol))
     for number, interval in enumerate(intervals or (), 1):
         with context.on_chart(number):
             await set_chart_interval(context, interval)
@@ -76,17 +77,19 @@ async def arrangement(context: Context, before: ChartState, sources: Sequence[in
     """Says what is shown now, and what is not any more."""
     workspace, count = context.workspace, len(sources)
     shown = await _charts_words(context, [context.chart.on(number) for number in range(1, count + 1)])
-    were = [before.on(number) for number in range(1, len(before.workspace.charts) + 1)]
+    old_charts = [before.on(number) for number in range(1, len(before.workspace.charts) + 1)]
     closed = [
-        f"chart {chart.number} ({await chart_words(context, chart)}{_carrying(chart)})"
-        for chart in were
+        f"chart {chart.number} ({await chart_words(context, chart)}{_contents_text(chart)})"
+        for chart in old_charts
         if chart.number not in sources
     ]
     kept = {chart.symbol for chart in workspace.charts}
-    replaced = _once_each(each.symbol for each in were if each.number in sources and each.symbol not in kept)
+    replaced = _distinct(
+        each.symbol for each in old_charts if each.number in sources and each.symbol not in kept
+    )
     text = sentences(
         f"Showing {layout_words(count, workspace.linked)}: {shown}.",
-        workspace.linked and were[1:] and replaced and f"That takes the place of {listed(replaced)}.",
+        workspace.linked and old_charts[1:] and replaced and f"That takes the place of {listed(replaced)}.",
         before.workspace.linked and not workspace.linked and count > 1 and "They are no longer linked.",
         closed and f"Closed {listed(closed)}. Undo brings {'them' if closed[1:] else 'it'} back.",
     )
@@ -104,8 +107,8 @@ async def chart_words(context: Context, chart: ChartState) -> str:
 
 
 async def _charts_words(context: Context, charts: Sequence[ChartState]) -> str:
-    """ "AAPL in daily and weekly bars", "AAPL and MSFT in daily bars", or else each by itself."""
-    symbols, bars = _once_each(chart.symbol for chart in charts), []
+    """As in "AAPL in daily and weekly bars", "AAPL and MSFT in daily bars", or else each by itself."""
+    symbols, bars = _distinct(chart.symbol for chart in charts), []
     try:
         for chart in charts:
             interval = await context.market.nearest_interval(chart.symbol, chart.interval, chart.timeframe)
@@ -114,13 +117,13 @@ async def _charts_words(context: Context, charts: Sequence[ChartState]) -> str:
         return listed(symbols)
     if symbols[1:] and len(set(bars)) > 1:
         return listed([f"{chart.symbol} in {each} bars" for chart, each in zip(charts, bars, strict=True)])
-    return f"{listed(symbols)} in {listed(_once_each(bars))} bars"
+    return f"{listed(symbols)} in {listed(_distinct(bars))} bars"
 
 
-def _carrying(chart: ChartState) -> str:
+def _contents_text(chart: ChartState) -> str:
     things = [*map(title_of, chart.indicators), *chart.compare]
     return f", with {first_few(things, _INDICATORS_NAMED)}" if things else ""
 
 
-def _once_each(items: Iterable[str]) -> list[str]:
+def _distinct(items: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(items))

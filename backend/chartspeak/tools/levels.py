@@ -8,7 +8,7 @@ from chartspeak.analysis.anchors import extreme
 from chartspeak.analysis.levels import Side, evidence_for, find_zones
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.reading import distance
-from chartspeak.analysis.swings import obstacle, without_unit_errors
+from chartspeak.analysis.swings import flatten_bad_bars, why_no_swings
 from chartspeak.analysis.words import caveat, day
 from chartspeak.core.validation import ANY_CASE_LOWER, Frozen
 from chartspeak.core.words import listed, money, sentences, times
@@ -16,7 +16,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import decimals_of, redraw, studied
+from chartspeak.tools.found_lines import bars_to_search, redraw
 from chartspeak.workspace.drawings import Drawing, Level
 
 
@@ -41,8 +41,8 @@ async def find_levels(context: Context, type: Annotated[Side, ANY_CASE_LOWER] | 
     Use it in place of choosing levels yourself. It replaces the levels that it drew before. They are a
     record of the past: never present one as likely to hold.
     """
-    bars = without_unit_errors(studied(context, await context.bars()))
-    decimals = await decimals_of(context, bars.symbol)
+    bars = flatten_bad_bars(bars_to_search(context, await context.bars()))
+    decimals = await context.price_decimals()
     sides: tuple[Side, ...] = (type,) if type else ("support", "resistance")
     zones = [zone for zone in reversed(await asyncio.to_thread(find_zones, bars)) if zone.side in sides]
     prices = [rounded(zone.price, decimals) for zone in zones]
@@ -66,7 +66,7 @@ async def find_levels(context: Context, type: Annotated[Side, ANY_CASE_LOWER] | 
         )
         for new_id, zone, price in zip(ids, zones, prices, strict=True)
     )
-    if why := obstacle(bars):
+    if why := why_no_swings(bars):
         said = [f"Levels on {bars.symbol}: none found, since {why}."]
     else:
         said = [_side_text(side, levels, bars, decimals) for side in sides]

@@ -83,10 +83,8 @@ async def watch_symbol(
     if not found and (unknown or not is_new):
         raise Refused(lacking or "Name at least one symbol.")
     held, title = set(old.symbols), list_title(old.name)
-    changing, staying = (
-        [each for each in found if on != (each in held)],
-        [each for each in found if on == (each in held)],
-    )
+    changing = [each for each in found if on != (each in held)]
+    staying = [each for each in found if on == (each in held)]
     if changing or is_new:
         context.apply(Watch(tuple(changing), on, old.name))
         await _keep_alerts_in_step(context, old.name)
@@ -114,19 +112,15 @@ async def change_list(
         _use(context, old.name)
         return Watched(text=f"Using {title}, which has {counted(len(old.symbols), 'symbol')}.", list=old.name)
     if action == "delete":
-        context.apply(
-            *([DeleteAlerts(tuple(alert.id for alert in alerts))] if alerts else []),
-            Keep(list_key(old.name), None),
-        )
+        contents = [counted(len(old.symbols), "symbol")]
+        if alerts:
+            contents.append(counted(len(alerts), "alert"))
+            context.apply(DeleteAlerts(tuple(alert.id for alert in alerts)))
+        context.apply(Keep(list_key(old.name), None))
         if in_use:
             _use(context, FIRST_LIST)
-        held = listed(
-            [counted(len(old.symbols), "symbol"), *([counted(len(alerts), "alert")] if alerts else [])]
-        )
-        return Watched(
-            text=f"{'Emptied' if old.name == FIRST_LIST else 'Deleted'} {title}, which had {held}.",
-            list=old.name,
-        )
+        verb = "Emptied" if old.name == FIRST_LIST else "Deleted"
+        return Watched(text=f"{verb} {title}, which had {listed(contents)}.", list=old.name)
     if name is None:
         raise Refused("Give the list's new name.")
     _refuse_built_in(name)
@@ -154,8 +148,9 @@ def _refuse_built_in(name: str) -> None:
 async def _resolved(
     context: Context, texts: Sequence[str], held: Collection[str], *, alone: bool
 ) -> tuple[list[str], list[str]]:
-    """A symbol whose file has gone no longer resolves, and must still be removable: those `held` are taken as
-    they are.
+    """The symbols found, and the texts that are unknown. One that is given `alone` is refused instead.
+
+    Those `held` are taken as they are, so that a symbol whose file has gone can still be removed.
     """
     found, unknown = [], []
     for text in texts:

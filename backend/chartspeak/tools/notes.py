@@ -63,7 +63,7 @@ async def add_note(context: Context, text: NoteText, symbol: Symbol | None = Non
     context.apply(AddNote(note))
     return Notes(
         text=sentences(f"Noted on {symbol}{where}: {quoted(note)}", note.simulated and SIMULATED),
-        notes=(_note(context, context.chart.last_touched),),
+        notes=(_note_with_id(context, context.chart.last_touched),),
     )
 
 
@@ -99,7 +99,7 @@ async def list_notes(
 @tool(for_models=False)
 async def change_note(context: Context, text: NoteText, id: str | None = None) -> Notes:
     """Replace a note's words. With no id, the newest's."""
-    note = _note(context, id).but(text=text)
+    note = _note_with_id(context, id).but(text=text)
     context.apply(Keep(note_key(note.id), note))
     return Notes(text=f"Note {note.id[1:]}, on {note.symbol}, now says {quoted(note)}", notes=(note,))
 
@@ -107,7 +107,7 @@ async def change_note(context: Context, text: NoteText, id: str | None = None) -
 @tool(for_models=False)
 async def delete_note(context: Context, id: str | None = None) -> Answer:
     """Delete a note. With no id, the newest."""
-    note = _note(context, id)
+    note = _note_with_id(context, id)
     context.apply(Keep(note_key(note.id), None))
     return Answer(text=f"Deleted the note on {note.symbol}: {quoted(note)}")
 
@@ -142,7 +142,7 @@ def _notes_so_far(context: Context) -> list[Note]:
     return [note for note in context.workspace.notes() if as_of is None or note.time <= as_of]
 
 
-def _note(context: Context, note_id: str | None) -> Note:
+def _note_with_id(context: Context, note_id: str | None) -> Note:
     if note_id is None:
         if not (notes := _notes_so_far(context)):
             raise Refused("You have no notes.")

@@ -85,14 +85,15 @@ async def schedule_report(
         tree and f"for when {described_formula(tree, interval)}",
         order and f"by {described_formula(order, interval)}",
     )
+    is_scan = bool(tree or order)
     markets = [context.live.instrument(symbol).hours for symbol in among.symbols]
     schedule = Schedule(
-        tool="screen_watchlist" if tree or order else "get_morning_brief",
-        arguments=scan if tree or order else {},
+        tool="screen_watchlist" if is_scan else "get_morning_brief",
+        arguments=scan if is_scan else {},
         when=when,
         every=every,
         hours_of=among.symbols[markets.index(Counter(markets).most_common(1)[0][0])],
-        title=title if tree or order else "the morning brief",
+        title=title if is_scan else "the morning brief",
         set_at=context.live.now,
     )
     if schedule.id not in context.workspace.schedules:

@@ -12,8 +12,8 @@ from chartspeak.market.view import MarketView
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
+from chartspeak.tools.many_symbols import source_of
 from chartspeak.tools.practice import scores
-from chartspeak.tools.survey import source_of
 from chartspeak.workspace.drawings import Plan, prices_of
 
 PRICES_WAIT_S = 10
@@ -89,17 +89,17 @@ async def _quote(market: MarketView, symbol: str) -> Quote | None:
 
 def _row(symbol: str, plan: Plan, quote: Quote | None) -> PlanRow:
     entry, stop, target = prices_of(plan)
-    price, way = quote.price if quote else None, 1 if target > entry else -1
+    price, sign = quote.price if quote else None, 1 if target > entry else -1
     to_entry, to_stop, to_target = (
         (line / price - 1) * 100 if price and price > 0 else None for line in (entry, stop, target)
     )
     past = None
     if price is not None:
-        past = "stop" if way * (price - stop) <= 0 else "target" if way * (price - target) >= 0 else None
+        past = "stop" if sign * (price - stop) <= 0 else "target" if sign * (price - target) >= 0 else None
     return PlanRow(
         symbol=symbol,
         id=plan.id,
-        side="long" if way > 0 else "short",
+        side="long" if sign > 0 else "short",
         entry=entry,
         stop=stop,
         target=target,

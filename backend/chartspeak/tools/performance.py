@@ -26,17 +26,17 @@ from chartspeak.tools.account import Amount
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
+from chartspeak.tools.highlights import marked, show
+from chartspeak.tools.many_symbols import Failure, failures_of, failures_text, source_of
 from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
-from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day
-from chartspeak.tools.splits import across_jumps
-from chartspeak.tools.survey import Failure, failures_text, source_of
+from chartspeak.tools.splits import split_warning
 from chartspeak.workspace.apply import MAX_COMPARISONS, MAX_LIST
 from chartspeak.workspace.library import Shading
 
 Focus = Literal["change", "annual", "volatility", "drawdown"]
-_SAID = 6
-_DRAWN = 6
+_SYMBOLS_SAID = 6
+_CURVES_DRAWN = 6
 _ORDER: dict[Focus, Callable[[Record], float]] = {
     "change": lambda each: -each.change_percent,
     "annual": lambda each: -(each.annual_percent or 0),
@@ -63,7 +63,7 @@ class Performance(Priced):
     """Of the first few that were asked for."""
 
 
-class _Stretch(NamedTuple):
+class _Period(NamedTuple):
     history: Bars
     rows: slice
     """The first is the bar from whose close it is counted."""
@@ -96,66 +96,66 @@ async def get_performance(
     named = [await context.symbol(each) for each in [*([symbol] if symbol else []), *(symbols or ())]]
     asked = list(dict.fromkeys(named)) or [chart.symbol, *chart.compare]
     if start or end:
-        stretches, problems = await _between(context, asked, start, end)
+        periods, problems = await _between_dates(context, asked, start, end)
     else:
-        stretches, problems = await _over(context, asked, timeframe)
-    for name, stretch in list(stretches.items()):
-        if problem := _obstacle(stretch):
+        periods, problems = await _over_timeframe(context, asked, timeframe)
+    for name, period in list(periods.items()):
+        if problem := _why_no_change(period):
             problems[name] = problem
-            del stretches[name]
-    if not stretches:
-        raise Refused(sentences(*list(problems.values())[:_SAID]))
-    records = [record_of(each.bars, amount, dividends=dividends) for each in stretches.values()]
-    first, main = records[0], next(iter(stretches.values()))
+            del periods[name]
+    if not periods:
+        raise Refused(sentences(*list(problems.values())[:_SYMBOLS_SAID]))
+    records = [record_of(each.bars, amount, dividends=dividends) for each in periods.values()]
+    first, main = records[0], next(iter(periods.values()))
     if start or end or focus == "drawdown":
-        await _show(context, main, first, focus, list(stretches)[1:])
-    failed = tuple(Failure(symbol=name, problem=problem) for name, problem in problems.items())
+        await _show(context, main, first, focus, list(periods)[1:])
+    failed = failures_of(problems)
     return Performance(
         text=sentences(
-            _lead(sorted(records, key=_ORDER[focus]), main, focus, amount),
-            _other_dates(records, stretches, start, end),
-            dividends_text([each.bars for each in stretches.values()], asked=dividends),
+            _summary_text(sorted(records, key=_ORDER[focus]), main, focus, amount),
+            _coverage_text(records, periods, start, end),
+            dividends_text([each.bars for each in periods.values()], asked=dividends),
             failures_text(failed),
-            across_jumps(context, (each.bars for each in stretches.values())),
+            split_warning(context, (each.bars for each in periods.values())),
             caveat(main.bars) if main.rows.stop == len(main.history) else None,
         ),
-        source=source_of(context, stretches),
+        source=source_of(context, periods),
         symbol=first.symbol,
         since=first.start,
         until=first.end,
         interval=main.history.interval,
         timezone=main.history.timezone,
         amount=amount,
-        dividends=dividends and all(each.history.dividends is not None for each in stretches.values()),
+        dividends=dividends and all(each.history.dividends is not None for each in periods.values()),
         changes=tuple(sorted(records, key=_ORDER["change"])),
         failed=failed,
         curves=tuple(
-            curve_of(stretches[each.symbol].bars, each.drawdown, dividends=dividends)
-            for each in records[:_DRAWN]
+            curve_of(periods[each.symbol].bars, each.drawdown, dividends=dividends)
+            for each in records[:_CURVES_DRAWN]
         ),
     )
 
 
-async def _between(
+async def _between_dates(
     context: Context, symbols: Sequence[str], start: date | None, end: date | None
-) -> tuple[dict[str, _Stretch], dict[str, str]]:
+) -> tuple[dict[str, _Period], dict[str, str]]:
     """Each from its last close before the period, or its first close if it has none."""
     found, problems = await bars_with_progress(context, symbols, DAILY)
     if len(symbols) == 1 and problems:  # Its file may have only longer bars.
         found, problems = [await context.market.chart_bars(symbols[0], DAILY)], {}
-    stretches = {}
+    periods = {}
     for bars in map(without_unit_error_bars, found):
         try:
             rows = rows_between(bars, start, end)
-            stretches[bars.symbol] = _Stretch(bars, slice(max(rows.start - 1, 0), rows.stop))
+            periods[bars.symbol] = _Period(bars, slice(max(rows.start - 1, 0), rows.stop))
         except Refused as refusal:
             problems[bars.symbol] = str(refusal)
-    return stretches, problems
+    return periods, problems
 
 
-async def _over(
+async def _over_timeframe(
     context: Context, asked: Sequence[str], timeframe: Timeframe | None
-) -> tuple[dict[str, _Stretch], dict[str, str]]:
+) -> tuple[dict[str, _Period], dict[str, str]]:
     """All from one close, as the legend counts them."""
     chart, market = context.chart, context.market
     on_chart = (chart.symbol, *chart.compare)
@@ -172,21 +172,21 @@ async def _over(
         for name, each in series.items()
     }
     base = base_row(shown, list(places.values()))
-    stretches = {}
+    periods = {}
     for name in (name for name in asked if name in series):
         first, last = places[name][[base, shown.stop - 1]]
         if math.isnan(first + last):
             problems[name] = f"{name} has no prices for both ends of that time."
         else:
-            stretches[name] = await _by_the_day(
-                context, _Stretch(series[name], slice(int(first), int(last) + 1))
+            periods[name] = await _on_daily_bars(
+                context, _Period(series[name], slice(int(first), int(last) + 1))
             )
-    return stretches, {name: problem for name, problem in problems.items() if name in asked}
+    return periods, {name: problem for name, problem in problems.items() if name in asked}
 
 
-async def _by_the_day(context: Context, stretch: _Stretch) -> _Stretch:
+async def _on_daily_bars(context: Context, period: _Period) -> _Period:
     """A weekly chart's closes would hide part of a drawdown."""
-    history, rows = stretch
+    history, rows = period
     if history.interval.seconds > DAY_S:
         with suppress(Refused):
             daily = without_unit_error_bars(await context.market.bars(history.symbol, DAILY))
@@ -196,12 +196,12 @@ async def _by_the_day(context: Context, stretch: _Stretch) -> _Stretch:
             if first >= 0 and np.array_equal(
                 daily.close[[first, last]], history.close[[rows.start, rows.stop - 1]]
             ):
-                return _Stretch(daily, slice(first, last + 1))
-    return stretch
+                return _Period(daily, slice(first, last + 1))
+    return period
 
 
-def _obstacle(stretch: _Stretch) -> str | None:
-    bars = stretch.bars
+def _why_no_change(period: _Period) -> str | None:
+    bars = period.bars
     if len(bars) < 2:
         return f"{bars.symbol} has only one bar in that time, so it has no change."
     if bars.close[0] <= 0:
@@ -212,22 +212,20 @@ def _obstacle(stretch: _Stretch) -> str | None:
     return None
 
 
-def _lead(records: Sequence[Record], main: _Stretch, focus: Focus, amount: float | None) -> str:
+def _summary_text(records: Sequence[Record], main: _Period, focus: Focus, amount: float | None) -> str:
     leader, *rest = records
     bars = main.bars
-    period = f"the close {bar_name(bars, 0)} to that {bar_name(bars, -1)}"
+    dates = f"the close {bar_name(bars, 0)} to that {bar_name(bars, -1)}"
     if rest:
-        others = [_figure(each, focus) for each in rest]
-        lead = (
-            _figure(leader, focus).replace(" is ", " leads, ", 1)
-            if focus in ("change", "annual")
-            else _figure(leader, focus)
-        )
-        return f"From {period}, {lead}. {first_few(others, _SAID)}."
+        others = [_figure_text(each, focus) for each in rest]
+        lead = _figure_text(leader, focus)
+        if focus in ("change", "annual"):
+            lead = lead.replace(" is ", " leads, ", 1)
+        return f"From {dates}, {lead}. {first_few(others, _SYMBOLS_SAID)}."
     if focus == "drawdown":
-        return _drawdown_text(leader, main, period)
+        return _drawdown_text(leader, main, dates)
     if focus == "volatility":
-        return f"{_figure(leader, focus)}, from {period}."
+        return f"{_figure_text(leader, focus)}, from {dates}."
     yearly = leader.annual_percent is not None and (
         focus == "annual" or leader.end - leader.start > 400 * DAY_S
     )
@@ -235,60 +233,55 @@ def _lead(records: Sequence[Record], main: _Stretch, focus: Focus, amount: float
     if amount:
         return (
             f"{money(amount, 0 if amount.is_integer() else 2)} in {leader.symbol} would have become "
-            f"{money(leader.worth or 0, 2)} from {period}: "
+            f"{money(leader.worth or 0, 2)} from {dates}: "
             f"{change(leader.change_percent, 2)}{rate and f', or {rate}'}."
         )
     if focus == "annual" and yearly:
-        return f"{_figure(leader, focus)} from {period}: {change(leader.change_percent, 2)} in all."
-    return f"From {period}, {_figure(leader, 'change')}{rate and f', or {rate}'}."
+        return f"{_figure_text(leader, focus)} from {dates}: {change(leader.change_percent, 2)} in all."
+    return f"From {dates}, {_figure_text(leader, 'change')}{rate and f', or {rate}'}."
 
 
-def _figure(record: Record, focus: Focus) -> str:
+def _figure_text(record: Record, focus: Focus) -> str:
     if focus == "drawdown":
         return f"{record.symbol}'s worst fall was {percent(record.drawdown.percent, 2)}"
     if focus == "volatility":
-        swing = record.volatility_percent
-        return (
-            f"{record.symbol} has too few daily closes for a volatility"
-            if swing is None
-            else f"{record.symbol}'s volatility was {percent(swing, 2)} a year"
-        )
+        if record.volatility_percent is None:
+            return f"{record.symbol} has too few daily closes for a volatility"
+        return f"{record.symbol}'s volatility was {percent(record.volatility_percent, 2)} a year"
     if focus == "annual" and record.annual_percent is not None:
         return f"{record.symbol} is {change(record.annual_percent, 2)} a year"
-    return (
-        f"{record.symbol} is "
-        f"{change(record.change_percent, 2)}{f' (worth {money(record.worth, 2)})' if record.worth else ''}"
-    )
+    worth = f" (worth {money(record.worth, 2)})" if record.worth else ""
+    return f"{record.symbol} is {change(record.change_percent, 2)}{worth}"
 
 
-def _drawdown_text(record: Record, stretch: _Stretch, period: str) -> str:
-    fall, history = record.drawdown, stretch.history
+def _drawdown_text(record: Record, period: _Period, dates: str) -> str:
+    fall, history = record.drawdown, period.history
     if not fall.percent:
-        return f"{record.symbol} never closed below an earlier close, from {period}."
+        return f"{record.symbol} never closed below an earlier close, from {dates}."
     peak = history.close[history.time.searchsorted(fall.peak)]
-    later = history.time[stretch.rows.stop :][history.close[stretch.rows.stop :] >= peak]
+    later = history.time[period.rows.stop :][history.close[period.rows.stop :] >= peak]
     if fall.recovered is not None:
         back = (
             f"It was back at that peak on {day(fall.recovered, history)}, "
             f"{counted((fall.recovered - fall.trough) // DAY_S, 'day')} after the low."
         )
-    elif len(later) and peak > history.close[stretch.rows.stop - 1]:
+    elif len(later) and peak > history.close[period.rows.stop - 1]:
         back = f"It was not back at that peak until after the period, on {day(later[0], history)}."
     else:
         back = "It has not been back to that peak."
     return (
-        f"{_figure(record, 'drawdown')}, from {day(fall.peak, history)} to {day(fall.trough, history)}. "
-        f"{back} That is on closes, from {period}."
+        f"{_figure_text(record, 'drawdown')}, from {day(fall.peak, history)} to {day(fall.trough, history)}. "
+        f"{back} That is on closes, from {dates}."
     )
 
 
-def _other_dates(
-    records: Sequence[Record], stretches: Mapping[str, _Stretch], start: date | None, end: date | None
+def _coverage_text(
+    records: Sequence[Record], periods: Mapping[str, _Period], start: date | None, end: date | None
 ) -> str:
     """Where a symbol's prices do not cover the period that the reply names, or the one asked for."""
     notes, main = [], records[0]
     for record in records:
-        history, rows = stretches[record.symbol]
+        history, rows = periods[record.symbol]
         began = rows.start == 0 and start and trading_date(history, 0) >= start
         if began or abs(record.start - main.start) > LONGEST_HOLIDAY_S:
             notes.append(
@@ -304,13 +297,13 @@ def _other_dates(
                 if rows.stop == len(history)
                 else f"{record.symbol} is counted to {day(record.end, history)}."
             )
-    return sentences(*notes[:_SAID], notes[_SAID:] and "Others differ too: see the table.")
+    return sentences(*notes[:_SYMBOLS_SAID], notes[_SYMBOLS_SAID:] and "Others differ too: see the table.")
 
 
 async def _show(
-    context: Context, stretch: _Stretch, record: Record, focus: Focus, others: Sequence[str]
+    context: Context, period: _Period, record: Record, focus: Focus, others: Sequence[str]
 ) -> None:
-    fall, (history, rows) = record.drawdown, stretch
+    fall, (history, rows) = record.drawdown, period
     shadings = [Shading(start=fall.peak, end=fall.trough, tone="down")] if fall.percent else []
     marks = [
         marked([fall.peak], "Peak", place="above"),

@@ -35,19 +35,21 @@ from chartspeak.market.bars import Bars
 from chartspeak.market.precision import decimals_in
 from chartspeak.market.resample import bar_end
 from chartspeak.tools.account import Amount, Percent, instrument_shown
-from chartspeak.tools.alerts import alerts_on, move_with_alerts, start_afresh
+from chartspeak.tools.alerts import alerts_on, move_with_alerts, rearm
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
-from chartspeak.tools.positions import Risk, is_outdated, kept_size, risk_given, sized
+from chartspeak.tools.position_size import Risk, is_outdated, kept_size, risk_given, sized
 from chartspeak.tools.practice import Score, scores, scoring_interval
 from chartspeak.workspace.commands import Draw, Erase, Move
 from chartspeak.workspace.drawings import Plan, prices_of
 
 Ratio = Annotated[float, Field(ge=0.01, le=1_000), NUMERIC]
 
-Line = Annotated[Price | Annotated[str, Field(pattern=r"[a-z(]")], Field(union_mode="left_to_right")]
+PriceOrFormula = Annotated[
+    Price | Annotated[str, Field(pattern=r"[a-z(]")], Field(union_mode="left_to_right")
+]
 
 _USUAL_RATIO = 2
 _FAR_FROM_MARKET = 0.25
@@ -74,9 +76,9 @@ class Planned(Answer):
 @tool
 async def plan_trade(
     context: Context,
-    entry: Line,
-    stop: Line,
-    target: Line | None = None,
+    entry: PriceOrFormula,
+    stop: PriceOrFormula,
+    target: PriceOrFormula | None = None,
     reward_ratio: Ratio | None = None,
     risk_amount: Amount | None = None,
     risk_percent: Percent | None = None,
@@ -97,23 +99,23 @@ async def plan_trade(
     if risk_amount is None and risk_percent is None and (account_size or account.size):
         risk_percent = account.risk_percent
     risk = risk_given(account, risk_amount, risk_percent, account_size, risk_currency)
-    aimless = target is None and reward_ratio is None
-    if aimless and risk is None:
+    no_target = target is None and reward_ratio is None
+    if no_target and risk is None:
         raise Refused(
             'A plan needs a target or a risk, so I drew nothing. Add one, such as "target 2R" or '
             '"risk 1% of 50,000". I never send orders.'
         )
     instrument = await instrument_shown(context)
     trade, moved = _trade_on_ticks(instrument, entry, stop, target, reward_ratio, side)
-    now, doubt = await _against_market(context, entry)
+    now, warning = await _check_entry(context, entry)
     plan, notes = await sized(context, instrument, _plan(trade, (now, now, now)), trade, risk)
     replaced = await _draw(context, plan, trade.side)
     text = sentences(
         _plan_text(plan, instrument),
-        f"You gave no target, so I used {_USUAL_RATIO}R." if aimless else None,
+        f"You gave no target, so I used {_USUAL_RATIO}R." if no_target else None,
         moved,
         notes,
-        doubt,
+        warning,
         replaced,
     )
     return _planned(text, plan.but(id=context.chart.drawings[-1].id), instrument)
@@ -123,9 +125,9 @@ async def plan_trade(
 async def change_plan(
     context: Context,
     id: str,
-    entry: Line | None = None,
-    stop: Line | None = None,
-    target: Line | None = None,
+    entry: PriceOrFormula | None = None,
+    stop: PriceOrFormula | None = None,
+    target: PriceOrFormula | None = None,
     reward_ratio: Ratio | None = None,
     risk_amount: Amount | None = None,
     risk_percent: Percent | None = None,
@@ -147,7 +149,7 @@ async def change_plan(
     if lock_r is not None:
         if stop is not None:
             raise Refused("Give the stop or the R to lock in, not both.")
-        prices[1] = await _locking(context, old, lock_r)
+        prices[1] = await _stop_that_locks(context, old, lock_r)
     if reward_ratio is not None:
         aim = None if target is None else prices[2]
         trade, _ = _trade_on_ticks(instrument, prices[0], prices[1], aim, reward_ratio, _side(old))
@@ -164,30 +166,28 @@ async def change_plan(
 @tool
 async def get_plan(context: Context) -> Planned:
     """Give the lines, size and risk of the plan as it is drawn now, after any change by hand."""
-    resized = await _resize_outdated(context)
-    plans = [each for each in context.chart.drawings if isinstance(each, Plan)]
+    instrument, resized = await instrument_shown(context), None
+    for old in _plans_shown(context):
+        if is_outdated(old, instrument):
+            context.apply(Move(context.chart.instrument, (await replan(context, old, old.points))[0]))
+            resized = "What a point is worth has changed, so I sized it again."
+    plans = _plans_shown(context)
     if not plans:
         raise Refused(
             f'{context.chart.symbol} has no plan. Say, for example, "long at 252, stop 246.50, risk $500".'
         )
-    instrument = await instrument_shown(context)
     scored = {score.id: score.text for score in await scores(context)}
     text = sentences(*(sentences(_plan_text(each, instrument), scored.get(each.id)) for each in plans))
     return _planned(sentences(resized, text), plans[-1], instrument)
 
 
-async def _resize_outdated(context: Context) -> str | None:
-    instrument = await instrument_shown(context)
-    plans = [each for each in context.chart.drawings if isinstance(each, Plan)]
-    outdated = [each for each in plans if is_outdated(each, instrument)]
-    for old in outdated:
-        context.apply(Move(context.chart.instrument, (await replan(context, old, old.points))[0]))
-    return "What a point is worth has changed, so I sized it again." if outdated else None
+def _plans_shown(context: Context) -> list[Plan]:
+    return [each for each in context.chart.drawings if isinstance(each, Plan)]
 
 
 def _planned(text: str, plan: Plan, instrument: Instrument) -> Planned:
     lots = _lots(plan, instrument)
-    entry, stop, target = (point.price for point in plan.points)
+    entry, stop, target = prices_of(plan)
     return Planned(
         text=text,
         id=plan.id,
@@ -243,34 +243,33 @@ async def replan(
     times = [point.time for point in points]
     if risk is None and plan.risk_budget is not None:
         risk = Risk(exact(plan.risk_budget), _currency(plan, instrument))
-    even = Trade(*(on_tick(exact(price), instrument.tick) for price in (entry, stop, target)))
+    wanted = Trade(*(on_tick(exact(price), instrument.tick) for price in (entry, stop, target)))
     score, was = await _score_of(context, plan), _trade(plan.points)
     if score and score.is_over and (entry, stop, target) != tuple(prices_of(plan)):
         raise Refused(f"That trade is over, so its lines stay. {score.text}")
     if score and score.is_under_way and exact(entry) != was.entry:
         raise Refused(f"The trade has been entered, so its entry stays. {score.text}")
-    # An entry that is moved past the stop is a slip, and no trailing.
-    if _risks_nothing(even, side) and (even.stop == even.entry or exact(entry) == was.entry):
+    # Only the stop can trail: an entry that is moved past the stop is a mistake.
+    if _risks_nothing(wanted, side) and (wanted.stop == wanted.entry or exact(entry) == was.entry):
         if score:
-            await _check_trailing(context, score, even, was)
+            await _check_trailing(context, score, wanted, was)
         if risk and (float(risk.amount), risk.currency) != (plan.risk_budget, _currency(plan, instrument)):
             raise Refused("With the stop there nothing is at risk, so a risk cannot set the size.")
-        ratio = plan.reward_ratio * float(abs((even.target - even.entry) / (was.target - was.entry)))
-        new = plan.but(points=_points(even, times), reward_ratio=ratio)
-        new = await kept_size(context, instrument, new, even)
+        ratio = plan.reward_ratio * float(abs((wanted.target - wanted.entry) / (was.target - was.entry)))
+        new = plan.but(points=_points(wanted, times), reward_ratio=ratio)
+        new = await kept_size(context, instrument, new, wanted)
         return new, _plan_text(new, instrument)
     trade, moved = _trade_on_ticks(instrument, entry, stop, target, None, side)
     new, notes = await sized(context, instrument, _plan(trade, times), trade, risk)
-    return new.but(id=plan.id, label=plan.label, scored_on=plan.scored_on, closed=plan.closed), sentences(
-        _plan_text(new, instrument), moved, notes
-    )
+    new = new.but(id=plan.id, label=plan.label, scored_on=plan.scored_on, closed=plan.closed)
+    return new, sentences(_plan_text(new, instrument), moved, notes)
 
 
 async def _score_of(context: Context, plan: Plan) -> Score | None:
     return next((score for score in await scores(context) if score.id == plan.id), None)
 
 
-async def _locking(context: Context, plan: Plan, r: float) -> float:
+async def _stop_that_locks(context: Context, plan: Plan, r: float) -> float:
     """The stop that keeps so many R. A plan's ratio goes on counting in the last risk that it had."""
     entry, _, target = prices_of(plan)
     risk = abs(target - entry) / plan.reward_ratio
@@ -303,8 +302,8 @@ def _side(plan: Plan) -> TradeSide:
 
 def _risks_nothing(trade: Trade, side: TradeSide) -> bool:
     """Whether its stop is at breakeven, or in profit and short of the target."""
-    way = 1 if side == "long" else -1
-    return way * trade.entry <= way * trade.stop < way * trade.target
+    sign = 1 if side == "long" else -1
+    return sign * trade.entry <= sign * trade.stop < sign * trade.target
 
 
 def _trade_on_ticks(
@@ -316,50 +315,47 @@ def _trade_on_ticks(
     side: TradeSide | None,
 ) -> tuple[Trade, str | None]:
     """The trade, and a sentence if a line had to move. A stop moves away from the entry, a target to it."""
-    tick, way = instrument.tick, exact(entry) - exact(stop)
-    at, out = on_tick(exact(entry), tick), on_tick(exact(stop), tick, -way)
-    aim = _target(at, out, target, ratio)
-    trade = checked_trade(at, out, on_tick(aim, tick, -way), side)
-    moved = tick and (at, out, trade.target) != (exact(entry), exact(stop), aim)
+    tick, to_stop = instrument.tick, exact(stop) - exact(entry)
+    new_entry, new_stop = on_tick(exact(entry), tick), on_tick(exact(stop), tick, to_stop)
+    aim = _target(new_entry, new_stop, target, ratio)
+    trade = checked_trade(new_entry, new_stop, on_tick(aim, tick, to_stop), side)
+    moved = trade != Trade(exact(entry), exact(stop), aim)
     return trade, f"I put the prices on the tick of {money(float(tick))}." if tick and moved else None
 
 
-async def _against_market(context: Context, entry: float) -> tuple[int, str | None]:
-    """The time to draw at, and a query if the entry may have been misheard. A plan needs no prices."""
+async def _check_entry(context: Context, entry: float) -> tuple[int, str | None]:
+    """The time to draw at, and a warning if the entry may have been misheard. A plan needs no prices."""
     try:
         bars = await context.bars()
     except NoPrices:
         return context.market.now, None
     last = float(bars.close[-1])
     far = last > 0 and abs(entry / last - 1) > _FAR_FROM_MARKET
-    return int(
-        bars.time[-1]
-    ), f"Check the entry: it is {distance(entry, last)} the last price." if far else None
+    warning = f"Check the entry: it is {distance(entry, last)} the last price." if far else None
+    return int(bars.time[-1]), warning
 
 
 async def _draw(context: Context, plan: Plan, side: TradeSide) -> str | None:
     """Gives a sentence if it took the place of an earlier plan, whose alerts it then takes over."""
-    instrument, drawings = context.chart.instrument, context.chart.drawings
-    earlier = [old for old in drawings if isinstance(old, Plan) and _side(old) == side]
+    instrument = context.chart.instrument
     traded = {score.id for score in await scores(context) if score.is_under_way}  # These keep their score.
-    earlier = [old for old in earlier if old.id not in traded]
+    earlier = [old for old in _plans_shown(context) if _side(old) == side and old.id not in traded]
     plan = plan.but(scored_on=await scoring_interval(context))
     alerted = {old.id: alerts for old in earlier if (alerts := alerts_on(context, old.id))}
     context.apply(
         *(Erase(instrument, old.id) for old in earlier if old.id not in alerted), Draw(instrument, plan)
     )
     new_id = context.chart.drawings[-1].id
-    handed_on = [
+    moved_alerts = [
         alert.but(formula=alert.formula.replace(f'line("{old_id}.', f'line("{new_id}.'))
         if alert.formula
         else alert.but(drawing=new_id)
         for old_id, alerts in alerted.items()
         for alert in alerts
     ]
-    rules = await start_afresh(context, handed_on)
+    alerts_text = await rearm(context, moved_alerts)
     context.apply(*(Erase(instrument, old_id) for old_id in alerted))
-    told = (f"Its alert is now for when {rule.words()}." for rule in rules)
-    return sentences(f"It replaces the earlier {side} plan.", *told) if earlier else None
+    return sentences(f"It replaces the earlier {side} plan.", alerts_text) if earlier else None
 
 
 def _trade(points: Sequence[Point]) -> Trade:
@@ -412,10 +408,8 @@ def _plan_text(plan: Plan, instrument: Instrument) -> str:
     if is_safe := _risks_nothing(trade, _side(plan)):
         where = f"in profit at {stop}" if trade.unit_risk else "at breakeven"
         lines = f"{_side(plan).title()} at {entry}, stop {where}, target {target}"
-    if plan.shares is None and is_safe:
-        return f"{lines}."
     if plan.shares is None:
-        return f'{lines}. Add a risk, such as "risk 500", and I will size it.'
+        return f"{lines}." if is_safe else f'{lines}. Add a risk, such as "risk 500", and I will size it.'
     size, currency = quantity(exact(plan.shares), _unit(plan, instrument)), _currency(plan, instrument)
     if (lots := _lots(plan, instrument)) is not None:
         size += f" ({quantity(lots, 'lots') if lots else 'under 0.01 lots'})"

@@ -19,7 +19,7 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.workspace.apply import MAX_DRAWINGS
 from chartspeak.workspace.commands import Keep, Move
-from chartspeak.workspace.drawings import Drawing, Plan
+from chartspeak.workspace.drawings import Drawing, Plan, prices_of
 from chartspeak.workspace.replay import Version, versions_in
 from chartspeak.workspace.replaying import drawing_keys
 from chartspeak.workspace.workspace import DRAWINGS, Key, Workspace, drawings_shelf, instrument_of_shelf
@@ -69,7 +69,7 @@ async def keep_practice_drawings(context: Context, id: str | None = None) -> Ans
         if workspace.replay or drawing.id not in held:
             context.apply(Keep(Key(drawings_shelf(real), drawing.id), drawing))
         if not workspace.replay:
-            context.apply(*forgetting(workspace, real._replace(practice=True), drawing))
+            context.apply(*deletions_of(workspace, real._replace(practice=True), drawing))
     return Answer(text=f"Kept {counted(len(wanted), 'practice drawing')} on the live chart.")
 
 
@@ -81,22 +81,24 @@ async def close_practice_trade(context: Context) -> Answer:
         raise Refused(f"No replay trade is open on {context.chart.symbol}. I never send orders.")
     for score in running:
         context.apply(Move(context.chart.instrument, context.chart.drawing(score.id).but(closed=True)))
-    found, were_at = await scores(context), {score.id: score.r for score in running}
-    closed = [score for score in found if score.id in were_at]
-    if any(score.r != were_at[score.id] for score in closed):
+    found, r_before = await scores(context), {score.id: score.r for score in running}
+    closed = [score for score in found if score.id in r_before]
+    if any(score.r != r_before[score.id] for score in closed):
         raise Refused(
             "The trade is scored on longer bars than these. Step to the end of one, and close it then."
         )
     return Answer(text=score_text(found, closed))
 
 
-def forgetting(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> list[Keep]:
+def deletions_of(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> list[Keep]:
     """Not `Erase`, whose text would tell a client that the copy which was kept has gone."""
     return [Keep(key, None) for key in drawing_keys(workspace, instrument, drawing.id)]
 
 
 def practice_drawings(workspace: Workspace, until: int | None = None) -> list[tuple[InstrumentId, Drawing]]:
-    return [(instrument, versions[-1].drawing) for instrument, versions in _histories(workspace, until)]
+    return [
+        (instrument, versions[-1].drawing) for instrument, versions in _practice_versions(workspace, until)
+    ]
 
 
 def unkept_drawings(workspace: Workspace) -> list[tuple[InstrumentId, Drawing]]:
@@ -108,7 +110,9 @@ def unkept_drawings(workspace: Workspace) -> list[tuple[InstrumentId, Drawing]]:
     ]
 
 
-def _histories(workspace: Workspace, until: int | None) -> Iterator[tuple[InstrumentId, list[Version]]]:
+def _practice_versions(
+    workspace: Workspace, until: int | None
+) -> Iterator[tuple[InstrumentId, list[Version]]]:
     for name, shelf in sorted(workspace.kinds.get(DRAWINGS, {}).items()):
         if (instrument := instrument_of_shelf(name)).practice:
             yield from ((instrument, versions) for versions in versions_in(shelf, until).values())
@@ -132,7 +136,7 @@ async def scoring_interval(context: Context) -> Interval | None:
 async def scores(context: Context) -> list[Score]:
     """Of the replay's plans on every symbol that has prices."""
     found, clock = [], context.workspace.clock
-    for instrument, versions in _histories(context.workspace, clock) if clock is not None else ():
+    for instrument, versions in _practice_versions(context.workspace, clock) if clock is not None else ():
         plans = [(at, drawing) for at, drawing in versions if isinstance(drawing, Plan)]
         if plans and instrument.simulated == context.market.is_simulated(instrument.symbol):
             with suppress(Refused):
@@ -141,7 +145,7 @@ async def scores(context: Context) -> list[Score]:
 
 
 def _order(clock: int, plan: Plan) -> Order:
-    entry, stop, target = (point.price for point in plan.points)
+    entry, stop, target = prices_of(plan)
     return Order(clock, entry, stop, target, bool(plan.closed))
 
 
@@ -150,7 +154,7 @@ async def _score(context: Context, symbol: str, plans: Sequence[tuple[int, Plan]
     bars = await context.market.chart_bars(symbol, plan.scored_on or DAILY)
     orders = [_order(clock, each) for clock, each in plans]
     outcome = outcome_of(orders, bars, context.market.now)
-    side: TradeSide = "long" if orders[0].way > 0 else "short"
+    side: TradeSide = "long" if orders[0].sign > 0 else "short"
     entry, left = (
         money(price or 0, decimals_in(bars))
         for price in (outcome.entry_price or orders[-1].entry, outcome.exit_price)

@@ -8,7 +8,7 @@ from chartspeak.market.quote import Quote
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.splits import across_jumps
+from chartspeak.tools.splits import split_warning
 
 
 class Quoted(Quote, Priced):
@@ -20,10 +20,13 @@ async def get_stock_price(context: Context, symbol: Symbol | None = None) -> Quo
     """Get the latest price and the day's change of any symbol. The chart does not change."""
     listing = await context.market.resolve(context.chart.symbol if symbol is None else symbol)
     quote = await context.market.quote(listing.symbol)
-    unit = f" {currency_name(quote.currency)}" if quote.currency and quote.currency != "USD" else ""
-    price = money(quote.price, quote.decimals) + (
-        "" if quote.symbol.endswith("=X") or quote.symbol[0] == "^" else unit
-    )
+    price = money(quote.price, quote.decimals)
+    if (
+        quote.currency
+        and quote.currency != "USD"
+        and not (quote.symbol.endswith("=X") or quote.symbol[0] == "^")
+    ):
+        price += f" {currency_name(quote.currency)}"
     moved = "" if quote.change_percent is None else f", {change(quote.change_percent, 2)} on the day"
     when = moment(quote.as_of)
     name = listing.title
@@ -41,7 +44,7 @@ async def get_stock_price(context: Context, symbol: Symbol | None = None) -> Quo
         text = f"{name} was at {price} {minutes} ago{moved}. Its prices are delayed."
     if quote.source == "files":
         text = sentences(
-            text, across_jumps(context, [(await context.market.chart_bars(quote.symbol, DAILY))[-2:]])
+            text, split_warning(context, [(await context.market.chart_bars(quote.symbol, DAILY))[-2:]])
         )
     return Quoted(text=text, **dict(quote))
 

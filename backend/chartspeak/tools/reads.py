@@ -10,12 +10,11 @@ from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.words import caveat, day
 from chartspeak.core.words import calendar_day, money, sentences
 from chartspeak.market.headline import Headline
-from chartspeak.market.resample import bar_end
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import decimals_of, studied
-from chartspeak.tools.splits import LOOK_BACK_BARS, across_jumps
+from chartspeak.tools.found_lines import bars_to_search
+from chartspeak.tools.splits import LOOK_BACK_BARS, split_warning
 
 _HEADLINES_SAID = 3
 _HEADLINES_GIVEN = 8
@@ -47,13 +46,10 @@ async def analyze_chart(context: Context) -> Analysis:
     It draws nothing.
     """
     history = await context.bars()
-    bars, decimals = (
-        history[: context.rows_in_view(history).stop],
-        await decimals_of(context, history.symbol),
-    )
+    bars, decimals = history[: context.rows_in_view(history).stop], await context.price_decimals()
     price, now = rounded(float(bars.close[-1]), decimals), context.market.now
-    forming = context.market.is_open(bars.symbol, now) and now < bar_end(bars, -1)
-    zones = await asyncio.to_thread(find_zones, studied(context, history))
+    forming = context.market.is_open(bars.symbol, now) and context.is_forming(bars)
+    zones = await asyncio.to_thread(find_zones, bars_to_search(context, history))
     nearest = {zone.side: rounded(zone.price, decimals) for zone in reversed(zones)}
     levels = [
         f"{side} is {money(nearest[side])}, {reading.distance(nearest[side], price)} the price"
@@ -69,7 +65,7 @@ async def analyze_chart(context: Context) -> Analysis:
         reading.volatility(bars),
         reading.volume(bars, forming),
         f"The nearest {', and the nearest '.join(levels)}." if levels else "No level has two touches.",
-        across_jumps(context, [bars[-LOOK_BACK_BARS:]]),
+        split_warning(context, [bars[-LOOK_BACK_BARS:]]),
         caveat(bars),
     )
     return Analysis(

@@ -34,7 +34,7 @@ TOPICS = (
     "returns",
     "studies",
     "backtests",
-    "showing",
+    "highlights",
     "plans",
     "open_plans",
     "notes",
@@ -51,7 +51,7 @@ TOPICS = (
     "alert_list",
     "notifications",
 )
-_OF_THE_SESSION = ("layouts", "setups", "undo", "practice", "notifications")
+_SESSION_TOPICS = ("layouts", "setups", "undo", "practice", "notifications")
 """The tools of every other topic change a chart, or take their symbol from one."""
 
 
@@ -62,8 +62,8 @@ def _tools_in(modules: Iterable[ModuleType]) -> list[AnyTool]:
 
 BUILT_IN = tuple(_tools_in(importlib.import_module(f"chartspeak.tools.{topic}") for topic in TOPICS))
 for _tool in BUILT_IN:
-    if _tool.module.rpartition(".")[2] not in _OF_THE_SESSION:
-        _tool.take_chart()
+    if _tool.module.rpartition(".")[2] not in _SESSION_TOPICS:
+        _tool.add_chart_argument()
 
 
 def load_tools(packs: Iterable[str] = ()) -> list[AnyTool]:

@@ -26,7 +26,7 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.practice import (
     Score,
-    forgetting,
+    deletions_of,
     practice_drawings,
     score_text,
     scores,
@@ -38,8 +38,7 @@ from chartspeak.workspace.replay import Replay
 
 BARS_BEFORE_RANDOM, BARS_AFTER_RANDOM = 250, 100
 KEEP_SENTENCE = "keep my practice drawings"
-_NO_REPLAY = 'No replay is running. Say, for example, "replay from March 2020".'
-_WRITTEN = re.compile(r"(19|20|21)\d\d-\d\d-\d\d([T ]\d.*)?")
+_DATE_OR_TIME = re.compile(r"(19|20|21)\d\d-\d\d-\d\d([T ]\d.*)?")
 
 Speed = Annotated[float, Field(ge=0.1, le=20), NUMERIC]
 
@@ -68,25 +67,25 @@ async def set_replay(context: Context, time: Time | str | None = None, bar: Time
         raise Refused(
             f"{replay_words(replay, lead='The close of ')} has yet to come. Choose an earlier time."
         )
-    old, lost = (each(context.workspace) if was_live else [] for each in (practice_drawings, unkept_drawings))
-    context.apply(
-        *(command for each, drawing in old for command in forgetting(context.workspace, each, drawing)),
-        SetReplay(replay),
-    )
+    before = context.workspace
+    lost = unkept_drawings(before) if was_live else []
+    for instrument, drawing in practice_drawings(before) if was_live else ():
+        context.apply(*deletions_of(before, instrument, drawing))
+    context.apply(SetReplay(replay))
     if not finished_by(bars, replay.time):
         daily = await context.live.chart_bars(chart.symbol, DAILY)
         if not finished_by(daily, replay.time):
             raise Refused(
                 f"{chart.symbol}'s prices begin on {day(daily.time[0], daily)}. Replay from then on."
             )
-    coarser = []
+    interval_notes = []
     for number in range(1, len(context.workspace.charts) + 1):
         with context.on_chart(number), suppress(Refused):
-            coarser.append(await _fall_back_to_daily(context, replay))
+            interval_notes.append(await _fall_back_to_daily(context, replay))
     return await _answer(
         context,
-        f"Replaying from {await _standing(context)}",
-        *dict.fromkeys(coarser),
+        f"Replaying from {await _position_text(context)}",
+        *dict.fromkeys(interval_notes),
         was_live and "Nothing later can be seen, and what you draw is practice.",
         lost and f"I cleared {counted(len(lost), 'practice drawing')} of the last replay.",
         _hidden_text(context),
@@ -98,7 +97,7 @@ async def step_replay(
     context: Context, bars: Annotated[int, Field(ge=-100_000, le=100_000), NUMERIC] = 1
 ) -> Replayed:
     """Move the replay on by bars, or back if negative."""
-    _running(context)
+    _require_replay(context)
     if bars == 0:
         raise Refused("Give a number of bars other than 0.")
     over = {score.id for score in await scores(context) if score.is_over}
@@ -109,7 +108,7 @@ async def step_replay(
     found = await scores(context)
     return await _answer(
         context,
-        f"{'Forward' if bars > 0 else 'Back'} {counted(moved, 'bar')}, to {await _standing(context)}",
+        f"{'Forward' if bars > 0 else 'Back'} {counted(moved, 'bar')}, to {await _position_text(context)}",
         moved < abs(bars) and _limit_text(context, bars),
         score_text(found, [score for score in found if not (score.is_over and score.id in over)]),
         bars < 0 and _hidden_text(context),
@@ -120,7 +119,7 @@ async def step_replay(
 @tool
 async def play_replay(context: Context, playing: bool | None = None, speed: Speed | None = None) -> Answer:
     """Play or pause the replay, or set its bars a second."""
-    replay, old = _running(context), context.workspace.playback
+    replay, old = _require_replay(context), context.workspace.playback
     if playing is None:
         playing = old.playing or speed is None
     if playing and not old.playing and (await _later(context, 1))[0] is None:
@@ -148,11 +147,11 @@ async def continue_replay(context: Context, time: Time) -> Answer:
 @tool(for_models=False)
 async def get_replay(context: Context) -> Replayed:
     """Say where the replay is, and how its plans have done in R."""
-    _running(context)
+    _require_replay(context)
     found = await scores(context)
     return await _answer(
         context,
-        f"The replay is at {await _standing(context)}",
+        f"The replay is at {await _position_text(context)}",
         score_text(found, found) or "It has no plan to score.",
         _hidden_text(context),
         found=found,
@@ -170,14 +169,16 @@ async def _end(context: Context) -> Replayed:
         return await _answer(context, "No replay is running.")
     found = await scores(context)
     context.apply(SetReplay(None))
-    drawn, fate = len(unkept_drawings(context.workspace)), None
+    drawn, drawings_note = len(unkept_drawings(context.workspace)), None
     if drawn:
         context.choices.append(Choice(label="Keep the practice drawings", sentence=KEEP_SENTENCE))
-        fate = (
+        drawings_note = (
             f"I put away {counted(drawn, 'practice drawing')}. Until the next replay, "
             f'you can say "{KEEP_SENTENCE}".'
         )
-    return await _answer(context, "The replay has ended.", score_text(found, found), fate, found=found)
+    return await _answer(
+        context, "The replay has ended.", score_text(found, found), drawings_note, found=found
+    )
 
 
 async def _fall_back_to_daily(context: Context, replay: Replay) -> str | None:
@@ -199,9 +200,9 @@ async def _answer(context: Context, *said: object, found: list[Score] | None = N
     )
 
 
-def _running(context: Context) -> Replay:
+def _require_replay(context: Context) -> Replay:
     if (replay := context.workspace.replay) is None:
-        raise Refused(_NO_REPLAY)
+        raise Refused('No replay is running. Say, for example, "replay from March 2020".')
     return replay
 
 
@@ -214,7 +215,7 @@ async def _all_bars(context: Context) -> Bars:
 
 async def _later(context: Context, count: int) -> tuple[Replay | None, int]:
     bars = await _all_bars(context)
-    seen = finished_by(bars, _running(context).time)
+    seen = finished_by(bars, _require_replay(context).time)
     count = min(count, finished_by(bars, context.live.now) - seen)
     return (_at(bars, bar_end(bars, seen + count - 1)) if count > 0 else None), count
 
@@ -225,8 +226,8 @@ async def _earlier(context: Context, count: int) -> tuple[Replay | None, int]:
     return (_at(bars, bar_end(bars, -1 - count)) if count else None), count
 
 
-def _limit_text(context: Context, way: int) -> str:
-    return f"That is {context.chart.symbol}'s {'last finished' if way > 0 else 'first'} bar."
+def _limit_text(context: Context, bars: int) -> str:
+    return f"That is {context.chart.symbol}'s {'last finished' if bars > 0 else 'first'} bar."
 
 
 def _on_bar(context: Context, bars: Bars, time: int | None) -> Replay:
@@ -247,7 +248,7 @@ def _at_time(context: Context, bars: Bars, time: int | str) -> Replay:
         first, after = min(BARS_BEFORE_RANDOM, count // 3), min(BARS_AFTER_RANDOM, count // 3)
         return _at(bars, bar_end(bars, random.randrange(first, count - after)))
     try:
-        written = _WRITTEN.fullmatch(time)
+        written = _DATE_OR_TIME.fullmatch(time)
         when = datetime.fromisoformat(time if written else "")
     except ValueError:
         raise Refused(
@@ -270,9 +271,9 @@ def _at(bars: Bars, time: int) -> Replay:
     return Replay(time=time, local=f"{when:%Y-%m-%d}" if closing else f"{when:%Y-%m-%dT%H:%M}")
 
 
-async def _standing(context: Context) -> str:
+async def _position_text(context: Context) -> str:
     """The replay's time, to end a sentence, and the price then."""
-    replay = _running(context)
+    replay = _require_replay(context)
     try:
         bars = await context.bars()
     except NoPrices as problem:

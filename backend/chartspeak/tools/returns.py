@@ -11,7 +11,7 @@ from pydantic import Field
 from chartspeak.analysis.anchors import rows_between
 from chartspeak.analysis.returns import (
     LENGTHS,
-    Each,
+    CalendarUnit,
     Pooled,
     Return,
     Summary,
@@ -31,14 +31,13 @@ from chartspeak.market.timeline import midnight
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import is_forming
-from chartspeak.tools.showing import marked, show
+from chartspeak.tools.highlights import marked, show
 from chartspeak.tools.spans import Day
-from chartspeak.tools.splits import across_jumps
+from chartspeak.tools.splits import split_warning
 from chartspeak.workspace.library import Shading
 
 By = Literal["day", "week", "month", "quarter", "year", "month_of_year", "weekday"]
-_POOLS: dict[str, Each] = {"month_of_year": "month", "weekday": "day"}
+_POOLS: dict[str, CalendarUnit] = {"month_of_year": "month", "weekday": "day"}
 _ALL_SAID = 6
 
 
@@ -73,40 +72,40 @@ async def get_returns(
 
     `focus` is what the user asked about: best, worst, or a month's or weekday's number.
     """
-    each = _POOLS.get(by) or cast(Each, by)
+    unit = _POOLS.get(by) or cast(CalendarUnit, by)
     history = without_unit_error_bars(await context.market.chart_bars(await context.symbol(symbol), DAILY))
-    if not history.interval.builds(LENGTHS[each]):
+    if not history.interval.builds(LENGTHS[unit]):
         raise Refused(
             f"{history.symbol} has only {history.interval.bars_name}, "
-            f"which cannot tell one {each} from the next."
+            f"which cannot tell one {unit} from the next."
         )
     rows = rows_between(history, start, end)
-    forming = is_forming(context, history)
-    returns = returns_by(history, rows, each, forming=forming, dividends=dividends)
+    forming = context.is_forming(history)
+    returns = returns_by(history, rows, unit, forming=forming, dividends=dividends)
     groups = pooled(returns) if by in _POOLS else {}
     if not (groups if by in _POOLS else returns):
         raise Refused(
-            f"{history.symbol} has no whole {each} with a close before it in that time. "
+            f"{history.symbol} has no whole {unit} with a close before it in that time. "
             f"Its prices start on {day(history.time[0], history)}."
         )
     table: Any = [
         Pooled(period=number, **summary_of(changes)) for number, changes in groups.items()
     ] or returns
     ranked = sorted(table, key=lambda row: row.mean_percent if groups else row["change_percent"])
-    span = f"from {_name(returns[0], each)} to {_name(returns[-1], each)}"
+    span = f"from {_name(returns[0], unit)} to {_name(returns[-1], unit)}"
     if groups:
-        text = _pooled_text(history.symbol, ranked, groups, each, focus, span)
+        text = _pooled_text(history.symbol, ranked, groups, unit, focus, span)
     else:
-        text = _periods_text(history.symbol, returns, ranked, each, focus, span)
+        text = _periods_text(history.symbol, returns, ranked, unit, focus, span)
         if focus in ("best", "worst"):
-            await _show(context, history, ranked[-1 if focus == "best" else 0], each, str(focus))
+            await _show(context, history, ranked[-1 if focus == "best" else 0], unit, str(focus))
     late = start and rows.start == 0 and f"Its prices start on {day(history.time[0], history)}."
     return Returns.model_construct(
         text=sentences(
             text,
             late,
             dividends_text([history[rows]], asked=dividends),
-            across_jumps(context, [history[max(rows.start - 1, 0) : rows.stop]]),
+            split_warning(context, [history[max(rows.start - 1, 0) : rows.stop]]),
         ),
         source=history.source,
         symbol=history.symbol,
@@ -128,45 +127,53 @@ def _first_day(row: Return) -> date:
     return date(int(year), month, int(rest[3:] or 1))
 
 
-def _name(row: Return, each: Each) -> str:
+def _name(row: Return, unit: CalendarUnit) -> str:
     first = _first_day(row)
     names = {
         "day": calendar_day(first),
         "week": f"the week of {calendar_day(first)}",
         "month": f"{first:%B %Y}",
     }
-    return names.get(each) or " ".join(row["period"].split("-")[::-1])
+    return names.get(unit) or " ".join(row["period"].split("-")[::-1])
 
 
 def _periods_text(
-    symbol: str, returns: Sequence[Return], ranked: Sequence[Return], each: Each, focus: object, span: str
+    symbol: str,
+    returns: Sequence[Return],
+    ranked: Sequence[Return],
+    unit: CalendarUnit,
+    focus: object,
+    span: str,
 ) -> str:
     def said(row: Return) -> str:
         return (
-            f"{_name(row, each)}{' (in part)' if 'partial' in row else ''}, "
+            f"{_name(row, unit)}{' (in part)' if 'partial' in row else ''}, "
             f"{change(row['change_percent'], 2)}"
         )
 
     if isinstance(focus, int):
         raise Refused("A month's or weekday's number goes only with month_of_year or weekday.")
     if focus is None and len(returns) <= _ALL_SAID:
-        return f"{symbol} by {each}: {'; '.join(map(said, returns))}."
-    (first, one), (second, other) = [("best", ranked[-1]), ("worst", ranked[0])][
-        :: -1 if focus == "worst" else 1
-    ]
-    ends = f"{symbol}'s {first} {each} was {said(one)}, and its {second} was {said(other)}."
-    tally = (
-        f"It rose in {sum(row['change_percent'] > 0 for row in returns):,} of the "
-        f"{counted(len(returns), each)} {span}."
+        return f"{symbol} by {unit}: {'; '.join(map(said, returns))}."
+    first, second = ("worst", "best") if focus == "worst" else ("best", "worst")
+    ends = {"best": said(ranked[-1]), "worst": said(ranked[0])}
+    rises = sum(row["change_percent"] > 0 for row in returns)
+    return (
+        f"{symbol}'s {first} {unit} was {ends[first]}, and its {second} was {ends[second]}. "
+        f"It rose in {rises:,} of the {counted(len(returns), unit)} {span}."
     )
-    return f"{ends} {tally}"
 
 
 def _pooled_text(
-    symbol: str, ranked: Sequence[Pooled], groups: Mapping[int, Values], each: Each, focus: object, span: str
+    symbol: str,
+    ranked: Sequence[Pooled],
+    groups: Mapping[int, Values],
+    unit: CalendarUnit,
+    focus: object,
+    span: str,
 ) -> str:
     def name(row: Pooled) -> str:
-        return calendar.month_name[row.period] if each == "month" else calendar.day_name[row.period - 1]
+        return calendar.month_name[row.period] if unit == "month" else calendar.day_name[row.period - 1]
 
     def said(row: Summary) -> str:
         return (
@@ -180,7 +187,7 @@ def _pooled_text(
         else ranked[0 if focus == "worst" else -1]
     )
     if lead is None:
-        raise Refused(f"{symbol} has no such {each} in that time.")
+        raise Refused(f"{symbol} has no such {unit} in that time.")
     if isinstance(focus, int):
         text = (
             f"{symbol}'s {name(lead)}s were {said(lead)}: "
@@ -190,28 +197,22 @@ def _pooled_text(
         first, second = ("worst", "best") if focus == "worst" else ("best", "worst")
         other = ranked[-1 if focus == "worst" else 0]
         text = (
-            f"{symbol}'s {first} {'month' if each == 'month' else 'weekday'} was {name(lead)}: "
+            f"{symbol}'s {first} {'month' if unit == 'month' else 'weekday'} was {name(lead)}: "
             f"{said(lead)}. Its {second} was {name(other)}, at {signed(other.mean_percent or 0)}."
         )
     every = Summary(**summary_of(np.concatenate(list(groups.values()))))
     chance = "is more than chance would give" if stands_out(groups, lead.period) else "could well be chance"
     return (
-        f"{text} Any {each} {span} averaged {signed(every.mean_percent or 0)}, "
+        f"{text} Any {unit} {span} averaged {signed(every.mean_percent or 0)}, "
         f"and a gap of that size {chance}."
     )
 
 
-async def _show(context: Context, history: Bars, row: Return, each: Each, focus: str) -> None:
-    within = np.flatnonzero(period_starts(history, LENGTHS[each]) == midnight(_first_day(row), history))
+async def _show(context: Context, history: Bars, row: Return, unit: CalendarUnit, focus: str) -> None:
+    within = np.flatnonzero(period_starts(history, LENGTHS[unit]) == midnight(_first_day(row), history))
     first, last = history.time[within[[0, -1]]].tolist()
     tone: Any = "up" if row["change_percent"] > 0 else "down"
     mark = marked([last], signed(row["change_percent"]), tone=tone)
-    title = f"{history.symbol}'s {focus} {each}"
-    await show(
-        context,
-        history,
-        title,
-        [mark],
-        [Shading(start=first, end=last, tone=tone)],
-        slice(int(within[0]), int(within[-1]) + 1),
-    )
+    title = f"{history.symbol}'s {focus} {unit}"
+    rows = slice(int(within[0]), int(within[-1]) + 1)
+    await show(context, history, title, [mark], [Shading(start=first, end=last, tone=tone)], rows)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from chartspeak.analysis.scan import Row, Scanned, scan
+from chartspeak.analysis.scan import Scanned, ScanRow, scan
 from chartspeak.analysis.words import bar_name, list_title
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY, Interval
@@ -26,9 +26,9 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import read_formula
 from chartspeak.tools.lists import ListName, list_called
+from chartspeak.tools.many_symbols import Failure, failures_of, failures_text, source_of, stale_text
 from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
-from chartspeak.tools.splits import LOOK_BACK_BARS, across_jumps
-from chartspeak.tools.survey import Failure, failures_text, source_of, stale_text
+from chartspeak.tools.splits import LOOK_BACK_BARS, split_warning
 from chartspeak.workspace.commands import Keep
 from chartspeak.workspace.indicators import Length
 from chartspeak.workspace.library import Matches
@@ -43,9 +43,7 @@ _USUAL_ORDER = {
     "up": ("up", "roc(1)", 1, False),
     "down": ("down", "roc(1)", 1, True),
 }
-"""Conditions whose most extreme matches come first: the formula, the figure, its length, and whether the
-least leads.
-"""
+"""Conditions that sort their own matches: the formula, the sort, its usual length, and whether it ascends."""
 _LATER_S = 5 * DAY_S
 
 
@@ -118,9 +116,7 @@ async def screen_watchlist(
     found, problems = await bars_with_progress(context, among.symbols, interval)
     scanned = await scan(context.market, found, tree, order, ascending=ascending)
     problems |= scanned.problems
-    failed = tuple(
-        Failure(symbol=symbol, problem=problems[symbol]) for symbol in among.symbols if symbol in problems
-    )
+    failed = failures_of({symbol: problems[symbol] for symbol in among.symbols if symbol in problems})
     rows, formula_text = scanned.matches[:limit], text_of(tree) if tree else None
     matches = Matches(
         symbols=tuple(row.bars.symbol for row in rows),
@@ -135,7 +131,7 @@ async def screen_watchlist(
             usual_bars and _scan_text(scanned, rows, tree, order, among.name, usual_bars),
             stale_text(bars.symbol for bars in scanned.answered if bars.stale),
             failures_text(failed),
-            across_jumps(
+            split_warning(
                 context, (bars[-LOOK_BACK_BARS:] for bars in scanned.answered if bars.suspected_splits)
             ),
         ),
@@ -161,7 +157,7 @@ def _column(term: Node, interval: Interval) -> Column:
     )
 
 
-def _match(context: Context, row: Row) -> Match:
+def _match(context: Context, row: ScanRow) -> Match:
     symbol = row.bars.symbol
     return Match(
         symbol=symbol,
@@ -179,9 +175,14 @@ def _is_later(bars: Bars, usual: Bars) -> bool:
 
 
 def _scan_text(
-    scanned: Scanned, rows: Sequence[Row], condition: Node | None, order: Node | None, among: str, usual: Bars
+    scanned: Scanned,
+    rows: Sequence[ScanRow],
+    condition: Node | None,
+    order: Node | None,
+    among: str,
+    usual: Bars,
 ) -> str:
-    def named(row: Row) -> str:
+    def named(row: ScanRow) -> str:
         if order is None or row.value is None:
             return row.bars.symbol
         return f"{row.bars.symbol} ({value_text(order, row.value, decimals_in(row.bars))})"

@@ -40,24 +40,24 @@ def _plain(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, ..
     return schema
 
 
-def lean(schema: Any, told: Collection[str]) -> Any:
-    """Without the limits, and the descriptions that a model is `told` once.
+def shortened(schema: Any, explained: Collection[str]) -> Any:
+    """Without the limits, and the descriptions that a model's briefing has already `explained`.
 
     A switch with no default is off. A refusal names any limit that is passed.
     Gemini also rejects `exclusiveMinimum` and `const`.
     """
     if isinstance(schema, list):
-        return [lean(part, told) for part in schema]
+        return [shortened(part, explained) for part in schema]
     if not isinstance(schema, dict):
         return schema
     kept: Schema = {"enum": [schema["const"]]} if "const" in schema else {}
     for key, value in schema.items():
         if key == "properties":
-            kept[key] = {name: lean(part, told) for name, part in value.items()}
+            kept[key] = {name: shortened(part, explained) for name, part in value.items()}
         elif not (
             key in (*_LIMITS, "const")
             or (key in ("additionalProperties", "default") and value is False)
-            or (key == "description" and value in told)
+            or (key == "description" and value in explained)
         ):
-            kept[key] = value if key in ("default", "enum") else lean(value, told)
+            kept[key] = value if key in ("default", "enum") else shortened(value, explained)
     return kept

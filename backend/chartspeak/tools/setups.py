@@ -60,7 +60,7 @@ async def save_setup(context: Context, name: SetupName) -> SavedSetup:
 @tool
 async def load_setup(context: Context, name: SetupName) -> Arranged:
     """Put a saved set-up on the symbol shown."""
-    setup, before = _called(context, name), context.chart
+    setup, before = _setup_named(context, name), context.chart
     sources = sources_for(context.workspace, len(setup.charts))
     context.apply(c.Arrange(sources, setup.linked))
     gone: list[Indicator] = []
@@ -75,13 +75,8 @@ async def load_setup(context: Context, name: SetupName) -> Arranged:
                 await set_chart_scale(context, settings.scale)
     done = await arrangement(context, before, sources)
     removed = list(dict.fromkeys(map(title_of, gone)))
-    return done.but(
-        text=sentences(
-            f'Loaded "{setup.name}".',
-            done.text,
-            removed and f"Removed {first_few(removed, _INDICATORS_NAMED)}.",
-        )
-    )
+    note = removed and f"Removed {first_few(removed, _INDICATORS_NAMED)}."
+    return done.but(text=sentences(f'Loaded "{setup.name}".', done.text, note))
 
 
 @tool(for_models=False)
@@ -100,7 +95,7 @@ async def list_setups(context: Context) -> Setups:
 @tool(for_models=False)
 async def delete_setup(context: Context, name: SetupName) -> Answer:
     """Forget a saved set-up. The charts stay as they are."""
-    setup = _called(context, name)
+    setup = _setup_named(context, name)
     context.apply(c.Keep(setup_key(name), None))
     return Answer(text=f'Deleted the set-up "{setup.name}" ({setup_words(setup)}).')
 
@@ -111,7 +106,7 @@ def setup_words(setup: Setup) -> str:
     return f"{layout_words(len(setup.charts), setup.linked)} with {indicators}"
 
 
-def _called(context: Context, name: str) -> Setup:
+def _setup_named(context: Context, name: str) -> Setup:
     if setup := context.workspace.get(setup_key(name)):
         return cast(Setup, setup)
     names = first_few([each.name for each in context.workspace.setups], _NAMES_SAID)
@@ -132,5 +127,6 @@ def _changes(chart: ChartState, wanted: ChartSettings) -> Iterator[c.Command]:
     if chart.style != wanted.style:
         yield c.SetStyle(wanted.style)
     if _without_ids(chart.indicators) != wanted.indicators:
-        yield from [c.Clear(chart.instrument, "indicators")] * bool(chart.indicators)
+        if chart.indicators:
+            yield c.Clear(chart.instrument, "indicators")
         yield from map(c.AddIndicator, wanted.indicators)

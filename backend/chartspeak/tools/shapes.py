@@ -21,8 +21,7 @@ from chartspeak.tools.answer import Priced
 from chartspeak.tools.below_zero import require_traded
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import decimals_of
-from chartspeak.tools.spots import Spot, end_times, points_at
+from chartspeak.tools.spots import Spot, end_times, in_time_order, points_at
 from chartspeak.workspace.commands import Draw
 from chartspeak.workspace.drawings import Channel, Label, Ray, Ruler, Shape, TextMark, Vertical, Zone
 
@@ -66,26 +65,26 @@ async def draw_shape(
     if type == "text" and not (label or "").strip():
         raise Refused("A text needs its words. Give them as the label.")
     bars, placed = await context.bars(), await points_at(context, points)
-    timeless = all(spot.is_bare_price for spot in points)
+    prices_only = all(spot.is_bare_price for spot in points)
     if type == "ray" and not placed[1:]:
-        placed = _level_ray(context.shown(bars), placed[0], timeless)
+        placed = _level_ray(context.shown(bars), placed[0], prices_only)
     if type == "channel" and not placed[2:]:
-        placed.append(await _far_side(context, bars, placed))
+        placed.append(await _other_side(context, bars, placed))
     shape = shape_through(type, placed, bars).but(label=label or None)
-    if isinstance(shape, Zone) and timeless:
+    if isinstance(shape, Zone) and prices_only:
         shape = shape.but(full_width=True)
     await require_traded(context, bars.symbol, *(point.price for point in placed))
     context.apply(Draw(context.chart.instrument, shape))
     drawn = ShapeDrawn(
-        text=sentences(f"Drew {described(shape)}.", await standing_text(context, shape, bars)),
+        text=sentences(f"Drew {described(shape)}.", await price_now_text(context, shape, bars)),
         source=bars.source,
         id=context.chart.drawings[-1].id,
         points=shape.points,
     )
     if not isinstance(shape, Ruler):
         return drawn
-    text = await ruler_text(context, shape, bars, dated=not timeless)
-    return drawn.but(text=text, **_measures(shape, bars, await decimals_of(context, bars.symbol)))
+    text = await ruler_text(context, shape, bars, dated=not prices_only)
+    return drawn.but(text=text, **_measures(shape, bars, await context.price_decimals()))
 
 
 def shape_through(type: str, points: Sequence[Point], bars: Bars) -> Shape:
@@ -101,19 +100,17 @@ def shape_through(type: str, points: Sequence[Point], bars: Bars) -> Shape:
         return Ruler(points=(one, other))
     if type == "zone" and one.price == other.price:
         raise Refused("A zone needs two different prices.")
-    if one.time == other.time:
-        raise Refused("The two points must be at different times.")
+    ends = in_time_order(one, other)
     if type == "zone":
         return Zone(points=(one, other))
-    ends = (one, other) if one.time < other.time else (other, one)
     return Ray(points=ends) if type == "ray" else Channel(points=(*ends, points[2]))
 
 
-async def standing_text(context: Context, shape: Shape, bars: Bars) -> str | None:
-    """Where a sloping shape has come to."""
+async def price_now_text(context: Context, shape: Shape, bars: Bars) -> str | None:
+    """The prices of a sloping shape at the last bar."""
     if not shape.sloped or shape.points[0].price == shape.points[-1].price:
         return None
-    decimals = await decimals_of(context, bars.symbol)
+    decimals = await context.price_decimals()
     prices = sorted(price_now(shape, part, bars, context.chart.scale) for part in shape.parts)
     if not all(price > 0 for price in prices):
         return None
@@ -122,7 +119,7 @@ async def standing_text(context: Context, shape: Shape, bars: Bars) -> str | Non
 
 async def ruler_text(context: Context, ruler: Ruler, bars: Bars, *, dated: bool = True) -> str:
     """Without `dated`, its times were only chosen to have somewhere to draw it."""
-    measures = _measures(ruler, bars, await decimals_of(context, bars.symbol))
+    measures = _measures(ruler, bars, await context.price_decimals())
     change, share = measures["change"] or 0, measures["change_percent"]
     move = f"{'up' if change > 0 else 'down'} {money(abs(change))}" if change else "no change"
     move += f", or {percent(share, 2)}" if change and share is not None else ""
@@ -161,10 +158,10 @@ def _when(time: int, bars: Bars) -> str:
     return calendar_day(_date_of(time, bars)) if is_a_date else day(time, bars)
 
 
-def _level_ray(shown: Bars, start: Point, timeless: bool) -> list[Point]:
+def _level_ray(shown: Bars, start: Point, prices_only: bool) -> list[Point]:
     """With only a price, it starts where the bars shown first traded at that."""
     first, last = end_times(shown)
-    if timeless:
+    if prices_only:
         traded = shown.time[(shown.low <= start.price) & (start.price <= shown.high)]
         start = start.but(time=int(traded[0]) if len(traded) else first)
     return [
@@ -173,7 +170,7 @@ def _level_ray(shown: Bars, start: Point, timeless: bool) -> list[Point]:
     ]
 
 
-async def _far_side(context: Context, bars: Bars, ends: Sequence[Point]) -> Point:
+async def _other_side(context: Context, bars: Bars, ends: Sequence[Point]) -> Point:
     """The high or low between a channel's ends that lies furthest from the line that joins them."""
     first, last = sorted(point.time for point in ends)
     rows = np.flatnonzero((bars.time >= first) & (bars.time <= last))
@@ -183,7 +180,7 @@ async def _far_side(context: Context, bars: Bars, ends: Sequence[Point]) -> Poin
     over, under = bars.high[rows] - line, line - bars.low[rows]
     prices, gaps = (bars.high, over) if over.max() >= under.max() else (bars.low, under)
     row = rows[gaps.argmax()]
-    price = rounded(float(prices[row]), await decimals_of(context, bars.symbol))
+    price = rounded(float(prices[row]), await context.price_decimals())
     if price == line_price(ends, bars, bars.time[row], context.chart.scale):
         raise Refused("The bars lie on that line, so give a third point for the channel's other side.")
     return Point(time=int(bars.time[row]), price=price)

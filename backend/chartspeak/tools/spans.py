@@ -59,10 +59,10 @@ async def set_chart_timeframe(context: Context, timeframe: Timeframe) -> Answer:
     """Set the span shown, counted back from the last bar. 1M is a month."""
     context.apply(SetTimeframe(timeframe))
     interval = context.chart.interval
-    obstacle = None if interval == "auto" else _obstacle(context, timeframe, interval)
-    if obstacle:
+    conflict = None if interval == "auto" else _conflict(context, timeframe, interval)
+    if conflict:
         context.apply(SetInterval("auto"))
-    note = obstacle and f"I changed the interval, because {obstacle}."
+    note = conflict and f"I changed the interval, because {conflict}."
     return Answer(text=sentences(f"The chart spans {await view_name(context)}.", note))
 
 
@@ -71,16 +71,16 @@ async def set_chart_interval(
     context: Context, interval: ChartInterval, timeframe: Timeframe | None = None
 ) -> Answer:
     """Set one bar's length. 1m is a minute, and auto suits the timeframe. Give `timeframe` to set both."""
-    chart, obstacle = context.chart, None
+    chart, conflict = context.chart, None
     if interval != "auto":
         await context.market.require_interval(chart.symbol, interval)
-        obstacle = _obstacle(context, timeframe or chart.timeframe, interval)
-        if not (timeframe or obstacle or chart.span):
-            obstacle = _unreadable(context, chart.timeframe, interval)
-        if obstacle or (not timeframe and await _span_lost(context, interval)):
+        conflict = _conflict(context, timeframe or chart.timeframe, interval)
+        if not (timeframe or conflict or chart.span):
+            conflict = _unreadable(context, chart.timeframe, interval)
+        if conflict or (not timeframe and await _span_lost(context, interval)):
             timeframe = _usual_timeframe(context, interval)
     context.apply(*([SetTimeframe(timeframe)] if timeframe else []), SetInterval(interval))
-    note = obstacle and f"I changed the timeframe, because {obstacle}."
+    note = conflict and f"I changed the timeframe, because {conflict}."
     return Answer(text=sentences(f"The chart spans {await view_name(context)}.", note))
 
 
@@ -163,7 +163,7 @@ def _days(context: Context, timeframe: Timeframe) -> float:
     return {"1D": 1, "5D": 7, "YTD": context.market.today.timetuple().tm_yday}.get(timeframe, math.inf)
 
 
-def _obstacle(context: Context, timeframe: Timeframe, interval: Interval) -> str | None:
+def _conflict(context: Context, timeframe: Timeframe, interval: Interval) -> str | None:
     """Why the two cannot both hold."""
     if timeframe != "YTD" and _days(context, timeframe) * DAY_S < FEWEST_BARS * interval.seconds:
         return f"{TIMEFRAME_NAMES[timeframe]} is too short for {interval.bars_name}"
@@ -177,8 +177,8 @@ def _unreadable(context: Context, timeframe: Timeframe, interval: Interval) -> s
     """Why a timeframe that was chosen for other bars should not be kept for these."""
     count = _days(context, timeframe) * DAY_S / interval.seconds
     if count < SPARSE_BARS or (count > CROWDED_BARS and interval.intraday):
-        amiss = "few" if count < SPARSE_BARS else "many"
-        return f"{TIMEFRAME_NAMES[timeframe]} of {interval.bars_name} is too {amiss} to read"
+        extreme = "few" if count < SPARSE_BARS else "many"
+        return f"{TIMEFRAME_NAMES[timeframe]} of {interval.bars_name} is too {extreme} to read"
     return None
 
 

@@ -20,13 +20,13 @@ from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.spans import Day
 
-Ratio = Annotated[float, Field(ge=0.001, le=1_000, description="New shares for each old one"), NUMERIC]
+SplitRatio = Annotated[float, Field(ge=0.001, le=1_000, description="New shares for each old one"), NUMERIC]
 _JUMPS_SAID = 2
 LOOK_BACK_BARS = 260
 """How long after a jump an indicator's value is taken to rest on it."""
 
 
-def across_jumps(context: Context, all_bars: Iterable[Bars]) -> str:
+def split_warning(context: Context, all_bars: Iterable[Bars]) -> str:
     """What to say beside a figure that rests on these bars. The reply then offers to adjust them."""
     jumps = [(bars.symbol, split) for bars in all_bars for split in suspected_within(bars)]
     for symbol, split in jumps[:_JUMPS_SAID]:
@@ -46,7 +46,7 @@ def across_jumps(context: Context, all_bars: Iterable[Bars]) -> str:
 
 @tool(phrases=["adjust [{symbol}] for split [on {day}]"])
 async def adjust_for_split(
-    context: Context, symbol: Symbol | None = None, day: Day | None = None, ratio: Ratio | None = None
+    context: Context, symbol: Symbol | None = None, day: Day | None = None, ratio: SplitRatio | None = None
 ) -> Answer:
     """Adjust a file's prices for a split that the user confirms: by default, its latest suspected one."""
     bars = await _file_bars(context, symbol)

@@ -5,10 +5,17 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from chartspeak.analysis.anchors import Anchor, anchor_point, dated_ends, extreme, pinned, swing_points
-from chartspeak.analysis.anchors import rows_between as rows_of_days
+from chartspeak.analysis.anchors import (
+    Anchor,
+    anchor_point,
+    at_time_of_day,
+    dated_ends,
+    extreme,
+    rows_between,
+    swing_points,
+)
 from chartspeak.analysis.precision import rounded_point
-from chartspeak.analysis.swings import Extreme, without_unit_errors
+from chartspeak.analysis.swings import Extreme, flatten_bad_bars
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point, SignedPrice
 from chartspeak.core.times import DAY_S, EPOCH, LAST_TIME
@@ -18,7 +25,7 @@ from chartspeak.market.resample import session_days
 from chartspeak.market.timeline import bar_s
 from chartspeak.tools.context import Context
 from chartspeak.tools.extremes import whole_days
-from chartspeak.tools.findings import decimals_of, studied
+from chartspeak.tools.found_lines import bars_to_search
 from chartspeak.tools.spans import Day
 
 Month = Annotated[int, Field(ge=1, le=12), NUMERIC]
@@ -34,7 +41,7 @@ class Spot(Frozen):
     year: Year | None = None
 
     @model_validator(mode="after")
-    def _says_each_thing_once(self) -> Self:
+    def _check_fields_agree(self) -> Self:
         if sum((self.time is not None, bool(self.date), bool(self.month or self.year))) > 1:
             raise ValueError("a point takes a time, a date or a month, and only one of them")
         if self.extreme and (self.price is not None or self.time is not None):
@@ -72,15 +79,18 @@ async def named_ends(context: Context, start: Anchor, end: Anchor) -> list[Point
     if start.dated or end.dated:
         history = (await whole_days(context, bars.symbol)).bars
         first, last = dated_ends(history, start, end)
-        ends = [pinned(first, start.kind, history, bars), pinned(last, end.kind, history, bars)]
+        ends = [
+            at_time_of_day(first, start.kind, history, bars),
+            at_time_of_day(last, end.kind, history, bars),
+        ]
     elif start.kind == end.kind:
-        ends = swing_points(studied(context, bars), start.kind)[-2:]
+        ends = swing_points(bars_to_search(context, bars), start.kind)[-2:]
     else:
-        shown = without_unit_errors(context.shown(bars))
+        shown = flatten_bad_bars(context.shown(bars))
         ends = [extreme(shown, start.kind), extreme(shown, end.kind)] if len(shown) else []
     if len({point.time for point in ends}) < 2:
         raise Refused(f"Two swings to join on {bars.symbol}: none found. Try a longer timeframe.")
-    decimals = await decimals_of(context, bars.symbol)
+    decimals = await context.price_decimals()
     return [rounded_point(point, decimals) for point in ends]
 
 
@@ -101,6 +111,12 @@ def times_traded(
     return first if start_time is None else start_time, last if end_time is None else end_time
 
 
+def in_time_order(one: Point, other: Point) -> tuple[Point, Point]:
+    if one.time == other.time:
+        raise Refused("The two points must be at different times.")
+    return (one, other) if one.time < other.time else (other, one)
+
+
 def end_times(bars: Bars) -> tuple[int, int]:
     first = int(bars.time[0])
     return first, int(bars.time[-1]) if len(bars) > 1 else first + int(bar_s(bars))
@@ -114,19 +130,19 @@ async def _point_at(context: Context, spot: Spot, old: Point | None) -> Point:
     bars = await context.bars()
     history = (await whole_days(context, bars.symbol)).bars
     if spot.extreme and spot.date:
-        point = extreme(history[rows_of_days(history, spot.date, spot.date)], spot.extreme)
-        point = pinned(point, spot.extreme, history, bars)
+        point = extreme(history[rows_between(history, spot.date, spot.date)], spot.extreme)
+        point = at_time_of_day(point, spot.extreme, history, bars)
     elif (anchor := spot.anchor) and anchor.dated:
-        point = pinned(anchor_point(history, anchor), anchor.kind, history, bars)
+        point = at_time_of_day(anchor_point(history, anchor), anchor.kind, history, bars)
     elif spot.extreme:
-        point = extreme(without_unit_errors(context.shown(bars)), spot.extreme)
+        point = extreme(flatten_bad_bars(context.shown(bars)), spot.extreme)
     elif spot.date:
         point = _close_of_day(history, bars, (spot.date - EPOCH.date()).days, priced=price is not None)
     else:
         bars = history if time is None and not bars.interval.intraday else bars  # "Now" is no week's Monday.
         row = len(bars) - 1 if time is None else max(int(bars.time.searchsorted(time, "right")) - 1, 0)
         point = Point(time=int(bars.time[row]) if time is None else time, price=float(bars.close[row]))
-    point = rounded_point(point, await decimals_of(context, bars.symbol))
+    point = rounded_point(point, await context.price_decimals())
     return point if price is None else point.but(price=price)
 
 

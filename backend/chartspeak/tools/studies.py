@@ -29,16 +29,16 @@ from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import is_forming
 from chartspeak.tools.formulas import evaluation_of, read_formula
+from chartspeak.tools.highlights import marked, show
 from chartspeak.tools.lists import ListName, list_called
+from chartspeak.tools.many_symbols import Failure, failures_of, failures_text, source_of
 from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
-from chartspeak.tools.showing import marked, show
 from chartspeak.tools.spans import Day
-from chartspeak.tools.splits import across_jumps
-from chartspeak.tools.survey import Failure, failures_text, source_of
+from chartspeak.tools.splits import split_warning
 
 MOST_EVENTS = 100_000
+_EVENTS_IN_VIEW = 12
 
 
 class Event(TypedDict):
@@ -95,12 +95,8 @@ async def study_event(
         evaluation, problems = evaluation_of(context, await context.bars(symbol, interval)), {}
     await evaluation.prepare(tree)
     problems |= {evaluation.bars[row].symbol: problem for row, problem in evaluation.problems.items()}
-    findings = await asyncio.to_thread(
-        study,
-        _samples(context, evaluation, tree, start, end, problems),
-        horizon,
-        sum(map(len, evaluation.bars)) or 1,
-    )
+    samples = _samples(context, evaluation, tree, start, end, problems)
+    findings = await asyncio.to_thread(study, samples, horizon, sum(map(len, evaluation.bars)) or 1)
     studied = [bars for bars in evaluation.bars if bars.symbol not in problems]
     if not studied:
         raise Refused(next(iter(problems.values())))
@@ -109,7 +105,7 @@ async def study_event(
             f"That is {findings.summary.count:,} events, and a study has at most {MOST_EVENTS:,}. "
             "Give dates or a longer horizon."
         )
-    failed = tuple(Failure(symbol=name, problem=problem) for name, problem in problems.items())
+    failed = failures_of(problems)
     await _show(context, findings, tree, is_list=among is not None)
     subject = f"{counted(len(studied), 'symbol')} of {list_title(among.name)}" if among else studied[0].symbol
     return Study.model_construct(
@@ -119,7 +115,7 @@ async def study_event(
             and findings.events
             and "A list of today's members flatters the past, since those that failed are missing.",
             failures_text(failed),
-            across_jumps(
+            split_warning(
                 context, (bars[rows_between(bars, start, end)] for bars in studied if bars.suspected_splits)
             ),
         ),
@@ -161,7 +157,7 @@ def _samples(
         if math.isnan(held[rows.stop - 1]) and np.isnan(held).all():
             problems.setdefault(bars.symbol, why_no_value(tree, bars[: rows.stop]))
         else:
-            yield Sample(bars[:-1], held[:-1]) if is_forming(context, bars) else Sample(bars, held)
+            yield Sample(bars[:-1], held[:-1]) if context.is_forming(bars) else Sample(bars, held)
 
 
 def _events(findings: Findings, horizon: int) -> tuple[Event, ...]:
@@ -220,10 +216,5 @@ async def _show(context: Context, findings: Findings, tree: Node, *, is_list: bo
                 marked(bars.time[rows[changes > 0]], tone="up"),
                 marked(bars.time[rows[changes <= 0]], tone="down"),
             ]
-            await show(
-                context,
-                bars,
-                text_of(tree),
-                marks,
-                rows=None if is_list else slice(int(rows[-12:][0]), len(bars)),
-            )
+            latest = None if is_list else slice(int(rows[-_EVENTS_IN_VIEW:][0]), len(bars))
+            await show(context, bars, text_of(tree), marks, rows=latest)

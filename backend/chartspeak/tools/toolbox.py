@@ -63,10 +63,10 @@ class Toolbox:
         given: dict[str, Any] = {}
         try:
             given = _parsed(arguments)
-            answer = await self._run_on_todays_basis(context, name, given)
+            answer = await self._run_following_splits(context, name, given)
             result = to_jsonable_python(answer, inf_nan_mode="null", fallback=str)
             call = ToolCall(name=name, arguments=given, ok=True).but(
-                result=result if isinstance(answer, Answer) else _shallow(result)
+                result=result if isinstance(answer, Answer) else _check_depth(result)
             )
             if commit:
                 (call,) = with_ids([call], await context.commit())
@@ -88,7 +88,7 @@ class Toolbox:
         )
         return call
 
-    async def _run_on_todays_basis(self, context: Context, name: str, arguments: dict[str, Any]) -> object:
+    async def _run_following_splits(self, context: Context, name: str, arguments: dict[str, Any]) -> object:
         """If a tool turns out to have used a symbol whose split was yet to be followed, it is run again."""
         await context.follow_splits()
         chart, staged = context.chart, context.staged
@@ -100,7 +100,7 @@ class Toolbox:
         await follow_splits(context.session, context.live, [*used, *context.newly_in_view()])
         if context.session.stored.workspace.marks.splits != context.workspace.marks.splits:
             context.chart, context.staged = chart, staged
-            return await self._run_on_todays_basis(context, name, arguments)
+            return await self._run_following_splits(context, name, arguments)
         context.apply(*await bases_for(context.live, context.workspace, edits), undoable=False)
         return answer
 
@@ -139,16 +139,16 @@ def _parsed(arguments: Arguments) -> dict[str, Any]:
         raise Refused(f"The arguments are not valid JSON: {error}.") from None
     if not isinstance(value, dict):
         raise Refused("The arguments must be a JSON object.")
-    return _shallow(value)
+    return _check_depth(value)
 
 
-def _shallow(value: Json, levels: int = MAX_NESTING) -> Json:
+def _check_depth(value: Json, levels: int = MAX_NESTING) -> Json:
     """Calls are stored with their turn, and JSON that is nested too deeply could not be read back."""
     if isinstance(value, dict | list):
         if not levels:
             raise Refused(f"Arguments and results can be nested at most {MAX_NESTING} deep.")
         for part in value.values() if isinstance(value, dict) else value:
-            _shallow(part, levels - 1)
+            _check_depth(part, levels - 1)
     return value
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from chartspeak.analysis.levels import Side
 from chartspeak.analysis.precision import rounded, rounded_point
 from chartspeak.analysis.reading import distance
-from chartspeak.analysis.swings import obstacle, without_unit_errors
+from chartspeak.analysis.swings import flatten_bad_bars, why_no_swings
 from chartspeak.analysis.trendlines import Fit, fit_trendlines
 from chartspeak.analysis.words import caveat, day
 from chartspeak.core.prices import Point, Scale
@@ -18,7 +18,7 @@ from chartspeak.market.timeline import line_price, line_prices
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.tools.findings import decimals_of, redraw, studied
+from chartspeak.tools.found_lines import bars_to_search, redraw
 from chartspeak.workspace.drawings import Evidence, Trendline
 
 
@@ -42,8 +42,8 @@ async def find_trendlines(context: Context) -> Trendlines:
 
     It replaces the trendlines that it drew before.
     """
-    bars, scale = without_unit_errors(studied(context, await context.bars())), context.chart.scale
-    decimals = await decimals_of(context, bars.symbol)
+    bars, scale = flatten_bad_bars(bars_to_search(context, await context.bars())), context.chart.scale
+    decimals = await context.price_decimals()
     fits = (await asyncio.to_thread(fit_trendlines, bars, scale))[::-1]
     drawings = [_drawing(fit, bars, scale, decimals) for fit in fits]
     ids, kept = redraw(context, drawings, lambda old: isinstance(old, Trendline) and old.evidence is not None)
@@ -59,7 +59,7 @@ async def find_trendlines(context: Context) -> Trendlines:
     )
     said = [_line_text(line, bars) for line in reversed(found)]
     if not found:
-        why = obstacle(bars) or "no unbroken line near the price joins two swings"
+        why = why_no_swings(bars) or "no unbroken line near the price joins two swings"
         said = [f"Trendlines on {bars.symbol}: none found, since {why}."]
     return Trendlines(text=sentences(*said, kept, caveat(bars)), source=bars.source, trendlines=found)
 

@@ -51,44 +51,45 @@ async def redo(context: Context) -> Answer:
 async def _step(context: Context, way: Way) -> str:
     await context.commit()
 
-    async def amend(left: Workspace, arrived: Workspace) -> dict[Key, Alert]:
-        edits = arrived.edits_since(left).items()
+    async def amend(before: Workspace, after: Workspace) -> dict[Key, Alert]:
+        edits = after.edits_since(before).items()
         priced = [symbol for key, edit in edits for symbol in symbols_priced_in(key, edit.after)]
         # If this follows a split, the step is read again.
-        await follow_splits(context.session, context.live, [*priced, *symbols_in_view(arrived)])
-        return await brought_back(context.live, context.alerts, context.session_id, left, arrived)
+        await follow_splits(context.session, context.live, [*priced, *symbols_in_view(after)])
+        return await brought_back(context.live, context.alerts, context.session_id, before, after)
 
-    left, arrived = await context.session.undo_or_redo(way, amend)
+    before, after = await context.session.undo_or_redo(way, amend)
     context.discard()
-    effects = list(_effects(left, arrived))
+    effects = list(_effects(before, after))
     return f": {'; '.join(effects)}" if effects else ""
 
 
-def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
+def _effects(before: Workspace, after: Workspace) -> Iterator[str]:
     """A clause for each kind of change."""
     names: dict[tuple[str, str], list[str]] = defaultdict(list)
-    yield from _layout_effects(left, arrived)
-    for key, (old, new) in _edits(left, arrived).items():
+    yield from _layout_effects(before, after)
+    for key, (old, new) in _edits(before, after).items():
+        verb = "changed" if old and new else "restored" if new else "removed"
         if isinstance(item := new or old, SymbolList):
             where = list_title(item.name)
             if item.name != FIRST_LIST and not (old and new):
-                yield f"{'restored' if new else 'removed'} {where}"
+                yield f"{verb} {where}"
                 continue
-            before, after = (each.symbols if isinstance(each, SymbolList) else () for each in (old, new))
-            yield from _came_and_went(
-                before, after, f"put {{}} on {_literal(where)}", f"took {{}} off {_literal(where)}", "symbol"
-            )
+            had, has = (each.symbols if isinstance(each, SymbolList) else () for each in (old, new))
+            if gone := _missing(had, has, "symbol"):
+                yield f"took {gone} off {where}"
+            if added := _missing(has, had, "symbol"):
+                yield f"put {added} on {where}"
         elif key.shelf == REPLAY:
-            yield f"replaying from {replay_words(arrived.replay)}" if arrived.replay else "ended the replay"
+            yield f"replaying from {replay_words(after.replay)}" if after.replay else "ended the replay"
         elif isinstance(item, Account):
-            yield account_words(arrived.account)
+            yield account_words(after.account)
         elif isinstance(item, Terms):
-            yield terms_words(arrived.terms_of(item.symbol))
+            yield terms_words(after.terms_of(item.symbol))
         elif isinstance(item, Setup):
-            verb = "changed" if old and new else "restored" if new else "removed"
             yield f'{verb} the set-up "{item.name}"{f" to {setup_words(item)}" if old and new else ""}'
-        elif name := _name(key, item, arrived if new else left):
-            names["changed" if old and new else "restored" if new else "removed", key.kind].append(name)
+        elif name := _name(key, item, after if new else before):
+            names[verb, key.kind].append(name)
     for (verb, noun), items in names.items():
         if verb == "changed" and len(items) == 1:
             yield f"the {noun} is now {items[0].removeprefix(f'the {noun} ')}"
@@ -96,14 +97,14 @@ def _effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
             yield f"{verb} {_some(items, noun)}"
 
 
-def _edits(left: Workspace, arrived: Workspace) -> dict[Key, Edit]:
+def _edits(before: Workspace, after: Workspace) -> dict[Key, Edit]:
     """A practice drawing has several items. It is told of as one, as it was seen at the replay's time."""
     edits = {}
-    for key, edit in arrived.edits_since(left).items():
+    for key, edit in after.edits_since(before).items():
         if key.kind == DRAWINGS and (instrument := instrument_of_shelf(key.shelf)).practice:
             drawing_id = cast(Drawing, edit.before or edit.after).id
-            old, new = (each.drawings_on(instrument).get(drawing_id) for each in (left, arrived))
-            if old != new and (left.replay or arrived.replay):
+            old, new = (each.drawings_on(instrument).get(drawing_id) for each in (before, after))
+            if old != new and (before.replay or after.replay):
                 edits[Key(key.shelf, drawing_id)] = Edit(old, new)
         else:
             edits[key] = edit
@@ -126,18 +127,18 @@ def _name(key: Key, item: Item | None, workspace: Workspace) -> str | None:
     return None
 
 
-def _layout_effects(left: Workspace, arrived: Workspace) -> Iterator[str]:
-    count = len(arrived.charts)
-    if left.watchlist.name != arrived.watchlist.name:
-        yield f"using {list_title(arrived.watchlist.name)}"
-    if len(left.charts) != count:
-        symbols = listed(list(dict.fromkeys(chart.symbol for chart in arrived.charts)))
-        yield f"showing {layout_words(count, arrived.linked)}, of {symbols}"
-    elif left.linked != arrived.linked:
-        yield f"the charts are {'' if arrived.linked else 'not '}linked"
+def _layout_effects(before: Workspace, after: Workspace) -> Iterator[str]:
+    count = len(after.charts)
+    if before.watchlist.name != after.watchlist.name:
+        yield f"using {list_title(after.watchlist.name)}"
+    if len(before.charts) != count:
+        symbols = listed(list(dict.fromkeys(chart.symbol for chart in after.charts)))
+        yield f"showing {layout_words(count, after.linked)}, of {symbols}"
+    elif before.linked != after.linked:
+        yield f"the charts are {'' if after.linked else 'not '}linked"
     places: dict[str, list[str]] = defaultdict(list)
-    for number, (old, new) in enumerate(zip(left.charts, arrived.charts, strict=False), 1):
-        if len(left.charts) == count or not (old in arrived.charts or new in left.charts):  # else it moved
+    for number, (old, new) in enumerate(zip(before.charts, after.charts, strict=False), 1):
+        if len(before.charts) == count or not (old in after.charts or new in before.charts):  # else it moved
             for effect in _chart_effects(old, new):
                 places[effect].append(str(number))
     for effect, numbers in places.items():
@@ -156,27 +157,25 @@ def _chart_effects(old: Chart, new: Chart) -> Iterator[str]:
         yield f"showing {STYLE_NAMES[new.style]}"
     if old.scale != new.scale:
         yield f"the scale is {new.scale}"
-    before, after = ([title_of(item) for item in chart.indicators] for chart in (old, new))
-    yield from _came_and_went(before, after, "restored {}", "removed {}", "indicator")
+    had, has = ([title_of(item) for item in chart.indicators] for chart in (old, new))
+    if gone := _missing(had, has, "indicator"):
+        yield f"removed {gone}"
+    if added := _missing(has, had, "indicator"):
+        yield f"restored {added}"
     colors = {title_of(item): item.color for item in old.indicators}
     for item in (item for item in new.indicators if colors.get(title_of(item), item.color) != item.color):
         yield f"{title_of(item)} is {item.color or 'its usual colour'}"
-    yield from _came_and_went(
-        old.compare, new.compare, "comparing with {}", "no longer comparing with {}", "symbol"
-    )
+    if gone := _missing(old.compare, new.compare, "symbol"):
+        yield f"no longer comparing with {gone}"
+    if added := _missing(new.compare, old.compare, "symbol"):
+        yield f"comparing with {added}"
 
 
-def _came_and_went(
-    before: Sequence[str], after: Sequence[str], came: str, went: str, noun: str
-) -> Iterator[str]:
-    for wording, these, others in ((went, before, set(after)), (came, after, set(before))):
-        if items := [item for item in these if item not in others]:
-            yield wording.format(_some(items, noun))
+def _missing(items: Sequence[str], others: Sequence[str], noun: str) -> str:
+    """Names the items that are not among the others. Empty if there are none."""
+    present = set(others)
+    return _some([item for item in items if item not in present], noun)
 
 
 def _some(items: Sequence[str], noun: str) -> str:
     return listed(items) if len(items) <= _MOST_NAMED else counted(len(items), noun)
-
-
-def _literal(text: str) -> str:
-    return text.replace("{", "{{").replace("}", "}}")

@@ -21,9 +21,9 @@ from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
-from chartspeak.tools.showing import marked, show
+from chartspeak.tools.highlights import marked, show
 from chartspeak.tools.spans import Day
-from chartspeak.tools.splits import LOOK_BACK_BARS, across_jumps
+from chartspeak.tools.splits import LOOK_BACK_BARS, split_warning
 
 _DATES_SAID = 3
 _USUAL_BARS = 250
@@ -92,7 +92,7 @@ async def get_value(
             if date and context.workspace.replay and date > context.today
             else None,
             text,
-            across_jumps(context, [bars[: row + 1][-LOOK_BACK_BARS:]]),
+            split_warning(context, [bars[: row + 1][-LOOK_BACK_BARS:]]),
             row == len(bars) - 1 and caveat(all_bars),
         ),
         source=bars.source,
@@ -124,13 +124,8 @@ async def find_bars(
     rows = rows_between(bars, start, end)
     held = (await evaluation.series(tree, count=len(bars) - rows.start))[0][: rows.stop - rows.start]
     found, known = rows.start + np.flatnonzero(held == 1), rows.start + np.flatnonzero(~np.isnan(held))
-    await show(
-        context,
-        bars,
-        text_of(tree),
-        [marked(bars.time[found])],
-        rows=_worth_showing(context, bars, found, rows if start or end else None),
-    )
+    to_show = _worth_showing(context, bars, found, rows if start or end else None)
+    await show(context, bars, text_of(tree), [marked(bars.time[found])], rows=to_show)
     if len(known):
         searched = (
             f"{bars.symbol}'s {bars.interval.bars_name} from {day(bars.time[known[0]], bars)} to "
@@ -140,7 +135,7 @@ async def find_bars(
     else:
         text = f"I cannot tell. {why_no_value(tree, bars[: rows.stop])}"
     return FoundBars(
-        text=sentences(text, across_jumps(context, [bars[max(rows.start - 1, 0) : rows.stop]])),
+        text=sentences(text, split_warning(context, [bars[max(rows.start - 1, 0) : rows.stop]])),
         source=bars.source,
         symbol=bars.symbol,
         interval=bars.interval,

@@ -8,7 +8,7 @@ from chartspeak.core.prices import Scale
 from chartspeak.core.times import Span
 from chartspeak.market.bars import Bars
 from chartspeak.market.symbols import Listing
-from chartspeak.tools.alerts import start_afresh
+from chartspeak.tools.alerts import rearm
 from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
@@ -37,7 +37,7 @@ async def load_chart(context: Context, symbol: Symbol) -> Shown:
     listing = await context.market.resolve(symbol)
     context.apply(Load(listing.symbol))
     where = " on all the charts, as they are linked" if context.workspace.linked else ""
-    return await once_fetched(context, listing, f"Showing {listing.title}{where}.")
+    return await reply_after_fetching(context, listing, f"Showing {listing.title}{where}.")
 
 
 @tool
@@ -60,11 +60,11 @@ async def set_chart_scale(context: Context, scale: Scale) -> Answer:
     )
     if shifted := [rule.alert for rule in rules if any(line.sloped for line in rule.drawings)]:
         fired = await context.alerts.fired(context.session_id, shifted)
-        await start_afresh(context, [alert for alert in shifted if alert.id not in fired])
+        await rearm(context, [alert for alert in shifted if alert.id not in fired])
     return Answer(text=f"The price axis is {'logarithmic' if scale == 'log' else 'linear'}.")
 
 
-async def once_fetched(context: Context, listing: Listing, done: str) -> Shown:
+async def reply_after_fetching(context: Context, listing: Listing, done: str) -> Shown:
     """Fetch the bars before answering, so that the reply can say what is wrong with them."""
     market, chart, symbol = context.market, context.chart, listing.symbol
     notes = []

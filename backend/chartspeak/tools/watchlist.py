@@ -21,10 +21,10 @@ from chartspeak.tools.answer import Answer, Priced
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import evaluation_of, read_formula
+from chartspeak.tools.highlights import marked, show
 from chartspeak.tools.lists import MOST_SCANNED, ListName, empty_text, list_called, own_list
+from chartspeak.tools.many_symbols import ask_each, failures_text, source_of, stale_text
 from chartspeak.tools.progress import LONG_TIMEOUT_S
-from chartspeak.tools.showing import marked, show
-from chartspeak.tools.survey import ask_each, failures_text, source_of, stale_text
 from chartspeak.workspace.chart import FIRST_LIST
 from chartspeak.workspace.commands import Keep, Load
 from chartspeak.workspace.library import Matches
@@ -127,11 +127,9 @@ async def order_matches(
     context.apply(
         Keep(Key(MATCHES, ""), matches.but(symbols=kept) if matches and kept else None), undoable=False
     )
-    return Answer(
-        text=f"{capitalized(first_few(kept))} to step through."
-        if kept
-        else "No matches are left to step through."
-    )
+    if not kept:
+        return Answer(text="No matches are left to step through.")
+    return Answer(text=f"{capitalized(first_few(kept))} to step through.")
 
 
 async def _show(context: Context, symbols: Sequence[str], row: int, matches: Matches | None) -> Answer:

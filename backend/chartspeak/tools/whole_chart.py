@@ -23,10 +23,9 @@ DRAWINGS_NAMED = 6
 async def get_current_chart_state(context: Context) -> dict[str, Any]:
     """Say what is on the chart: symbol, timeframe, indicators, comparisons, and drawings with their ids."""
     chart = context.chart
-    sentences = [
+    view = (
         f"{chart.symbol}, {await view_as_seen(context)}{', on a log scale' if chart.scale == 'log' else ''}."
-    ]
-    sentences += ["Extended hours are on."] * chart.extended
+    )
     drawings = [described(drawing) for drawing in chart.drawings[:DRAWINGS_NAMED]]
     if unnamed := len(chart.drawings[DRAWINGS_NAMED:]):
         drawings.append(f"{unnamed} more")
@@ -35,17 +34,17 @@ async def get_current_chart_state(context: Context) -> dict[str, Any]:
         "Compared with": list(chart.compare),
         "Drawings": drawings,
     }
-    sentences += [f"{name}: {listed(items)}." for name, items in parts.items() if items] or [
-        "Nothing else is on it."
-    ]
-    if chart.others and not chart.focus:
-        sentences = [f"Chart {chart.number} is {sentences[0]}", *sentences[1:]]
-        sentences += [
-            f"Chart {other.number} is {await chart_words(context, other)}." for other in chart.others
-        ]
+    contents = [f"{name}: {listed(items)}." for name, items in parts.items() if items]
+    others = () if chart.focus else chart.others
+    text = sentences(
+        f"Chart {chart.number} is {view}" if others else view,
+        chart.extended and "Extended hours are on.",
+        *(contents or ["Nothing else is on it."]),
+        *[f"Chart {other.number} is {await chart_words(context, other)}." for other in others],
+    )
     shown = chart.shown().model_dump(mode="json", exclude={"alerts", "explained", "highlight"})
     return {
-        "text": " ".join(sentences),
+        "text": text,
         **shown,
         "indicators": [item.indicator for item in chart.indicators],
         "indicator_settings": shown["indicators"],

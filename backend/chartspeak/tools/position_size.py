@@ -28,20 +28,14 @@ def risk_given(
     account: Account, amount: float | None, percent: float | None, size: float | None, currency: str | None
 ) -> Risk | None:
     """`currency` is that of the amount and the size. What is left out comes from the account."""
+    given_size = exact(size) if size else None
     if percent is None:
-        return (
-            Risk(exact(amount), currency or account.currency, exact(size) if size else None)
-            if amount
-            else None
-        )
+        return Risk(exact(amount), currency or account.currency, given_size) if amount else None
     whole = size or account.size
     if whole is None:
         raise Refused(f'{percent:g}% of what? Give the account\'s size, as in "my account is 50,000".')
-    risk = Risk(
-        exact(percent) * exact(whole) / 100,
-        currency or account.currency if size else account.currency,
-        exact(size) if size else None,
-    )
+    risk_currency = (currency if size else None) or account.currency
+    risk = Risk(exact(percent) * exact(whole) / 100, risk_currency, given_size)
     if currency not in (None, risk.currency):
         raise Refused(f"Your account is in {risk.currency}. To risk {currency}, give an amount alone.")
     if amount is not None and round(exact(amount), 2) != round(risk.amount, 2):
@@ -68,7 +62,7 @@ async def sized(
         raise Refused(f"{problem} How much is {budget} in {own}? Give the risk in that currency.") from None
     size = units.size(trade, budget.amount, rate.value)
     if not size:
-        raise Refused(_too_small(instrument, units, trade, budget, rate.value))
+        raise Refused(_too_small_text(instrument, units, trade, budget, rate.value))
     plan = plan.but(
         risk_budget=float(budget.amount),
         shares=float(size),
@@ -84,7 +78,7 @@ async def sized(
     return plan, sentences(
         rate.prices and f"Converted at {listed(rate.prices)}.",
         instrument.kind == "index" and f"An index cannot be bought: a unit gains {units.per_point} a point.",
-        account and await _over_the_account(context, instrument, trade, size, account),
+        account and await _over_account_text(context, instrument, trade, size, account),
     )
 
 
@@ -123,7 +117,7 @@ async def _reward(
     return float(units.worth(abs(trade.target - trade.entry), size, rate.value))
 
 
-def _too_small(instrument: Instrument, units: Units, trade: Trade, budget: Money, rate: Fraction) -> str:
+def _too_small_text(instrument: Instrument, units: Units, trade: Trade, budget: Money, rate: Fraction) -> str:
     def at_risk(units: Units, size: Decimal) -> str:
         loss = Money(units.worth(trade.unit_risk, size, rate), budget.currency)
         return f"{quantity(size, units.noun)} would risk {loss}"
@@ -138,7 +132,7 @@ def _too_small(instrument: Instrument, units: Units, trade: Trade, budget: Money
     return f"{too_much} In the micro, {micro}, {at_risk(small, small.step)}. {advice}"
 
 
-async def _over_the_account(
+async def _over_account_text(
     context: Context, instrument: Instrument, trade: Trade, size: Decimal, account: Money
 ) -> str | None:
     units = units_of(instrument)

@@ -132,10 +132,10 @@ def _move(context: Context, to: View) -> None:
     if to.symbol != context.chart.symbol:
         apply(Load(to.symbol))
     if (to.timeframe, to.span) != (context.chart.timeframe, context.chart.span):
-        apply(
-            *([] if to.span and to.timeframe == context.chart.timeframe else [SetTimeframe(to.timeframe)]),
-            *([SetSpan(to.span)] if to.span else []),
-        )
+        if not to.span or to.timeframe != context.chart.timeframe:
+            apply(SetTimeframe(to.timeframe))
+        if to.span:
+            apply(SetSpan(to.span))
     if to.interval != context.chart.interval:
         apply(SetInterval(to.interval))
     apply(*(Compare(symbol, on=False) for symbol in context.chart.compare if symbol not in to.compare))

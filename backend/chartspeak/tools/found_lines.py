@@ -4,22 +4,17 @@ from collections.abc import Callable, Sequence
 
 from chartspeak.core.words import counted
 from chartspeak.market.bars import Bars
-from chartspeak.market.resample import bar_end
 from chartspeak.tools.context import Context
 from chartspeak.workspace.commands import Draw, Erase
 from chartspeak.workspace.drawings import Drawing, place_of
 
-_FEWEST_STUDIED = 120
+_FEWEST_SEARCHED = 120
 
 
-def studied(context: Context, bars: Bars) -> Bars:
+def bars_to_search(context: Context, bars: Bars) -> Bars:
     """The bars in view, and some before them if those are too few to hold any swings."""
     rows = context.rows_in_view(bars)
-    return bars[max(0, min(rows.start, rows.stop - _FEWEST_STUDIED)) : rows.stop]
-
-
-async def decimals_of(context: Context, symbol: str) -> int:
-    return (await context.market.quote(symbol)).decimals
+    return bars[max(0, min(rows.start, rows.stop - _FEWEST_SEARCHED)) : rows.stop]
 
 
 def redraw(
@@ -29,10 +24,8 @@ def redraw(
 
     A line with an alert or the user's label is kept. One that has evidence was drawn with no label.
     """
-    instrument, alerted = (
-        context.chart.instrument,
-        {line for alert in context.chart.alerts for line in alert.lines},
-    )
+    instrument = context.chart.instrument
+    alerted = {line for alert in context.chart.alerts for line in alert.lines}
     earlier = [old for old in context.chart.drawings if old.author == "agent" and is_earlier(old)]
     spared = alerted | {old.id for old in earlier if old.label and getattr(old, "evidence", None)}
     context.apply(*(Erase(instrument, old.id) for old in earlier if old.id not in spared))
@@ -46,8 +39,3 @@ def redraw(
             ids.append(context.chart.drawings[-1].id)
     why = "an alert set" if alerted.issuperset(kept.values()) else "a label or an alert"
     return ids, f"I kept {counted(len(kept), 'earlier line')} with {why}." if kept else ""
-
-
-def is_forming(context: Context, bars: Bars) -> bool:
-    """Whether the last bar may still change."""
-    return context.market.now < bar_end(bars, -1)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from chartspeak.core.errors import Refused
@@ -10,7 +10,6 @@ from chartspeak.core.instrument import FeedName
 from chartspeak.core.interval import DAILY
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import first_few
-from chartspeak.market.bars import Bars
 from chartspeak.tools.context import Context
 
 log = logging.getLogger("chartspeak")
@@ -31,11 +30,11 @@ async def ask_each(
     context: Context, symbols: Sequence[str], question: Callable[[str], Awaitable[T]]
 ) -> tuple[dict[str, T], tuple[Failure, ...]]:
     """The answers by symbol, and the failures, both in the order asked for."""
-    places = asyncio.Semaphore(AT_ONCE)
+    slots = asyncio.Semaphore(AT_ONCE)
 
     async def ask(symbol: str) -> T | Failure:
         try:
-            async with asyncio.timeout(DEADLINE_S), places:
+            async with asyncio.timeout(DEADLINE_S), slots:
                 return await question(symbol)
         except Refused as refusal:
             return Failure(symbol=symbol, problem=str(refusal))
@@ -57,15 +56,12 @@ async def ask_each(
     return answers, tuple(result for result in results.values() if isinstance(result, Failure))
 
 
-async def daily_bars(context: Context, symbol: str) -> Bars:
-    bars = await context.bars(symbol, "1d")
-    if bars.time[-1] in bars.unit_errors:
-        raise Refused(f"{symbol}'s last price looks like a slip of units.")
-    return bars
+def failures_of(problems: Mapping[str, str]) -> tuple[Failure, ...]:
+    return tuple(Failure(symbol=symbol, problem=problem) for symbol, problem in problems.items())
 
 
 def source_of(context: Context, symbols: Iterable[str]) -> FeedName:
-    """The demo if any of them is simulated, since that is what a reply must own up to."""
+    """The demo if any of them is simulated, since the reply must then say so."""
     sources = set(map(context.market.source_of, symbols))
     return sources.pop() if len(sources) == 1 else context.market.source
 
