@@ -175,6 +175,6 @@ async def _keep_alerts_in_step(context: Context, name: str) -> None:
     members = own_list(context, name).symbols
     for alert in _alerts_on(context, name):
         armed = alert.armed | await armed_on_each(
-            context.market, [each for each in members if each not in alert.armed], alert.interval
+            context.live, [each for each in members if each not in alert.armed], alert.interval
         )
         context.apply(ArmAlert(alert.but(armed={each: armed[each] for each in members}), new_round=False))

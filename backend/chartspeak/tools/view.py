@@ -60,7 +60,7 @@ async def set_chart_scale(context: Context, scale: Scale) -> Answer:
     )
     if shifted := [rule.alert for rule in rules if any(line.sloped for line in rule.drawings)]:
         fired = await context.alerts.fired(context.session_id, shifted)
-        await rearm(context, [alert for alert in shifted if alert.id not in fired])
+        await rearm(context, [alert for alert in shifted if alert.repeat or alert.id not in fired])
     return Answer(text=f"The price axis is {'logarithmic' if scale == 'log' else 'linear'}.")
 
 
