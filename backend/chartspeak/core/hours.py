@@ -4,16 +4,15 @@ A *day* here is a whole number: days since 1970-01-01, on the exchange's calenda
 """
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import lru_cache
 from typing import TypeVar
-from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chartspeak.core.calendars import EVERY_DAY, WEEKDAYS, calendar_named
-from chartspeak.core.times import DAY_S, EPOCH, Times
+from chartspeak.core.times import DAY_S, Times, date_of, day_number, moment
 
 FRIDAY, SATURDAY, SUNDAY = 4, 5, 6
 _SUNDAY_TO_THURSDAY = ("XSAU", "XTAE")
@@ -111,21 +110,18 @@ def _spells(hours: Hours, day: int) -> tuple[tuple[int, int], ...]:
     midnight = hours.midnight(day)
     start, end = midnight + hours.open_s, hours.closes_at(day)
     out, back = hours.lunch_s
-    return (
-        ((start, midnight + out), (midnight + back, end))
-        if out and midnight + back < end
-        else ((start, end),)
-    )
+    if out and midnight + back < end:
+        return (start, midnight + out), (midnight + back, end)
+    return ((start, end),)
 
 
 def years_of(days: Times) -> tuple[int, int]:
     """The first and the last year that the days fall in."""
-    return _date(int(days.min())).year, _date(int(days.max())).year
+    return date_of(int(days.min())).year, date_of(int(days.max())).year
 
 
 def _days_of(first_year: int, last_year: int) -> Times:
-    start, end = (date(year, 1, 1) - EPOCH.date() for year in (first_year, last_year + 1))
-    return np.arange(start.days, end.days)
+    return np.arange(day_number(date(first_year, 1, 1)), day_number(date(last_year + 1, 1, 1)))
 
 
 @lru_cache(maxsize=256)
@@ -137,16 +133,12 @@ def _trading_days(hours: Hours, first_year: int, last_year: int) -> Times:
 @lru_cache(maxsize=256)
 def _closes(hours: Hours, first_year: int, last_year: int) -> tuple[int, Times]:
     years = [_closes_in(hours, year) for year in range(first_year, last_year + 1)]
-    return int(_days_of(first_year, first_year)[0]), np.concatenate(years)
+    return day_number(date(first_year, 1, 1)), np.concatenate(years)
 
 
 @lru_cache(maxsize=4_096)
 def _closes_in(hours: Hours, year: int) -> Times:
     return np.array([hours.closes_at(day) for day in _days_of(year, year).tolist()])
-
-
-def _date(day: int) -> date:
-    return EPOCH.date() + timedelta(days=day)
 
 
 def weekday(days: Days) -> Days:
@@ -155,7 +147,7 @@ def weekday(days: Days) -> Days:
 
 
 def utc_offset_s(at: float, timezone: str) -> int:
-    offset = (EPOCH + timedelta(seconds=at)).astimezone(ZoneInfo(timezone)).utcoffset()
+    offset = moment(at, timezone).utcoffset()
     return int(offset.total_seconds()) if offset else 0
 
 

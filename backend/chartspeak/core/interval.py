@@ -1,6 +1,7 @@
 """An *interval* is one bar's length."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Annotated, Any, Literal, cast
 
@@ -99,6 +100,14 @@ ChartInterval = Annotated[
     GetPydanticSchema(lambda *_: _text_schema(allow_auto=True)),
     WithJsonSchema({"type": "string", "description": INTERVAL_HELP}),
 ]
+
+
+def base_interval(supplied: Collection[Interval], wanted: Interval) -> Interval | None:
+    """Which of the supplied to build from: the longest that fits, since it usually reaches furthest back."""
+    if wanted in supplied:
+        return wanted
+    fitting = (each for each in supplied if each.builds(wanted))
+    return max(fitting, key=lambda each: each.seconds, default=None)
 
 
 def wanted_interval(interval: str, timeframe: Timeframe) -> Interval:
