@@ -13,11 +13,7 @@ from chartspeak.formulas.functions import ALIASES
 from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.formulas.parse import is_condition, tree_of
 from chartspeak.formulas.settings import check_together, checked_setting, setting_node
-from chartspeak.formulas.tree import (
-    Apply,
-    Name,
-    Node,
-)
+from chartspeak.formulas.tree import Apply, Name, Node
 from chartspeak.formulas.units import unit_of
 from chartspeak.workspace.indicators import COMMON_SETTINGS, FORMULA, Indicator
 

@@ -29,10 +29,7 @@ class Line(NamedTuple):
     words: str | None = None
     """In a reply, where its name will not do."""
     offset: Callable[..., int] | None = None
-    """From the settings: how many bars ahead it is drawn.
-
-    Such a line is only drawn, and no formula has it.
-    """
+    """From the settings: how many bars ahead it is drawn. No formula can read such a line."""
 
 
 class Band(NamedTuple):
@@ -63,10 +60,7 @@ class Function:
     takes_holes: bool = False
     """Otherwise it starts afresh after each bar on which an input has no value."""
     window: Callable[..., int] | None = None
-    """From the settings: how many bars it reads.
-
-    Given where its values are exactly the same without the rest.
-    """
+    """From the settings: how many bars it reads, where earlier bars make no difference at all."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -137,10 +137,8 @@ class _Words:
         if isinstance(a, Number) and not isinstance(b, Number):
             return self._relation(b, _FLIPPED[operator], a)
         sign = "%" if isinstance(b, Number) and unit_of(a) == "percent" else ""
-        return (
-            f"{self._bracketed(a, COMPARISON)} is {_RELATIONS[operator]} "
-            f"{self._bracketed(b, COMPARISON)}{sign}"
-        )
+        left, right = (self._bracketed(side, COMPARISON) for side in (a, b))
+        return f"{left} is {_RELATIONS[operator]} {right}{sign}"
 
     def _arithmetic(self, node: Chain) -> str:
         match percent_change(node), node:
@@ -153,17 +151,11 @@ class _Words:
             case _, Chain((Number(factor), of), ("*",)) if (
                 0.5 <= factor < 1.5 and factor != 1 and unit_of(of) == "price"
             ):
-                return (
-                    f"{abs(factor - 1) * 100:.6g}% {'over' if factor > 1 else 'under'} "
-                    f"{self._bracketed(of, PRODUCT)}"
-                )
+                side = "over" if factor > 1 else "under"
+                return f"{abs(factor - 1) * 100:.6g}% {side} {self._bracketed(of, PRODUCT)}"
         first, *rest = (self._bracketed(each, node.level) for each in node.operands)
-        return " ".join(
-            [
-                first,
-                *(f"{_ARITHMETIC[each]} {words}" for each, words in zip(node.operators, rest, strict=True)),
-            ]
-        )
+        steps = (f"{_ARITHMETIC[each]} {words}" for each, words in zip(node.operators, rest, strict=True))
+        return " ".join([first, *steps])
 
     def _call(self, node: Apply) -> str:
         inner = partial(self._bracketed, level=PRODUCT)
@@ -176,17 +168,13 @@ class _Words:
                 return f"the {span} {name.removesuffix('est')}{'' if usual else f' of {inner(source)}'}"
             case "sma" | "ema" as name, (source, bars):
                 kind = f"the {self._sized(bars)} {'average' if name == 'sma' else 'EMA'}"
-                return (
-                    kind
-                    if source == Name("close")
-                    else f"{kind} {'' if source == Name('volume') else 'of '}{inner(source)}"
-                )
+                if source == Name("close"):
+                    return kind
+                return f"{kind} {'' if source == Name('volume') else 'of '}{inner(source)}"
             case "roc" | "change" as name, (source, bars):
                 what = "" if source == Name("close") else f" in {inner(source)}"
-                return (
-                    f"the change{what} over "
-                    f"{self._bars(bars)}{', in price,' if name == 'change' and not what else ''}"
-                ).rstrip(",")
+                unit = ", in price" if name == "change" and not what else ""
+                return f"the change{what} over {self._bars(bars)}{unit}"
             case "sum", (source, bars):
                 return f"the sum of {inner(source)} over {self._bars(bars)}"
             case "count", (held, bars):
@@ -207,11 +195,9 @@ class _Words:
                 name, _, part = drawing.partition(".")
                 return f"the {part} line of {name}" if part else f"the line {name}"
             case "of", (Text(symbol), of):
-                return (
-                    f"for {symbol}, {self._bracketed(of, AND)}"
-                    if is_condition(of)
-                    else f"{symbol}'s {inner(of).removeprefix('the ')}"
-                )
+                if is_condition(of):
+                    return f"for {symbol}, {self._bracketed(of, AND)}"
+                return f"{symbol}'s {inner(of).removeprefix('the ')}"
             case "on", (Text(interval), of):
                 return f"{_Words(Interval(interval))._bracketed(of, AND)} on {Interval(interval).bars_name}"
             case "previous", (Text(interval), of):

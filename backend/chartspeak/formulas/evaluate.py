@@ -21,7 +21,7 @@ from chartspeak.formulas import kernels, ta
 from chartspeak.formulas.definition import Function, IndicatorRow, Setting
 from chartspeak.formulas.functions import COLUMNS, ELSEWHERE, FUNCTIONS, where_traded
 from chartspeak.formulas.named import CANDLES
-from chartspeak.formulas.parse import opened, tree_of
+from chartspeak.formulas.parse import expanded, tree_of
 from chartspeak.formulas.ranks import ranked
 from chartspeak.formulas.tree import (
     AND,
@@ -53,7 +53,9 @@ TIE = 1e-11
 _BATCH_BARS, _BATCH_CELLS = 250_000, 15_000
 """A grid this small stays in the processor's cache, and needs no fresh pages from the system."""
 _QUICK_WORK = 150_000
+"""Bars times nodes. Less work than this is done without a thread."""
 _RANK_LEAD = 10
+"""Earlier bars that a rank also reads, for a symbol that has no bar on the first date."""
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
 _ELEMENTWISE = {"abs": np.abs, "min": np.minimum, "max": np.maximum}
 
@@ -74,7 +76,7 @@ class Evaluation:
         """By row, why other bars that a formula needs could not be had."""
         self.in_a_list, self.lines = in_a_list, lines or {}
         self._market = market
-        self._elsewhere: dict[Node, _Elsewhere] = {}
+        self._on_other_bars: dict[Node, _OnOtherBars] = {}
         self._ranks: dict[Node, Grid] = {}
 
     async def grids(self, trees: Sequence[Node], count: int | None = None) -> list[Grid]:
@@ -96,7 +98,7 @@ class Evaluation:
     async def prepare(self, tree: Node) -> None:
         """Fetch the other bars that the formula reads."""
         await ta.ready()
-        tree = opened(tree, in_a_list=self.in_a_list)
+        tree = expanded(tree, in_a_list=self.in_a_list)
         match tree:
             case Apply("rank") if not self.in_a_list:
                 raise Refused("A rank compares the symbols of a list, so it has a value only in a scan.")
@@ -105,8 +107,8 @@ class Evaluation:
                     raise Refused(f"That drawing has several lines. Name one: {' or '.join(own)}.")
                 raise Refused(f'There is no level or trendline "{drawing}" on this symbol.')
             case Apply(name, (Text(where), inner)) if name in ELSEWHERE:
-                if tree not in self._elsewhere:
-                    self._elsewhere[tree] = await self._fetch(name, where, inner)
+                if tree not in self._on_other_bars:
+                    self._on_other_bars[tree] = await self._fetch(name, where, inner)
             case _:
                 for part in parts(tree):
                     await self.prepare(part)
@@ -118,10 +120,8 @@ class Evaluation:
             pieces = [[batch.grid(tree, count) for tree in trees] for batch in self._batches(count)]
         if len(pieces) == 1:
             return pieces[0]
-        return [
-            np.concatenate([piece[n] for piece in pieces] or [np.empty((0, count))])
-            for n in range(len(trees))
-        ]
+        empty = [np.empty((0, count))]
+        return [np.concatenate([piece[n] for piece in pieces] or empty) for n in range(len(trees))]
 
     def each(self, tree: Node) -> Iterator[tuple[Bars, Values]]:
         """A prepared formula on all the bars of each symbol, without ever holding all of them."""
@@ -130,12 +130,12 @@ class Evaluation:
                 values = batch.series(tree)
             yield from zip(batch.bars, values, strict=True)
 
-    def from_elsewhere(self, call: Apply, row: int) -> Values:
-        elsewhere, main = self._elsewhere[call], self.bars[row]
-        if (at := elsewhere.rows.get(row)) is None:
+    def from_other_bars(self, call: Apply, row: int) -> Values:
+        other, main = self._on_other_bars[call], self.bars[row]
+        if (at := other.rows.get(row)) is None:
             return np.full(len(main), np.nan)
-        source = elsewhere.evaluation.bars[at]
-        values = elsewhere.values[at, -len(source) :]
+        source = other.evaluation.bars[at]
+        values = other.values[at, -len(source) :]
         if call.name == "previous":
             return of_period_before(values, source, main)
         return known_at(values, source, main, newest=call.name == "on")
@@ -143,7 +143,7 @@ class Evaluation:
     def ranks(self, of: Node, count: int) -> Grid:
         if of not in self._ranks or self._ranks[of].shape[1] < count:
             everyone = Evaluation(self._market, self.bars, self.lines, in_a_list=True)
-            everyone._elsewhere, everyone._ranks = self._elsewhere, self._ranks
+            everyone._on_other_bars, everyone._ranks = self._on_other_bars, self._ranks
             self._ranks[of] = ranked(everyone.computed([of], count + _RANK_LEAD)[0], self.bars)
         return self._ranks[of][:, -count:]
 
@@ -154,7 +154,7 @@ class Evaluation:
             for first in range(0, len(self.bars), size)
         )
 
-    async def _fetch(self, function: str, where: str, inner: Node) -> "_Elsewhere":
+    async def _fetch(self, function: str, where: str, inner: Node) -> "_OnOtherBars":
         assert self._market is not None
         other = (await self._market.resolve(where)).symbol if function == "of" else None
         distinct: dict[Bars, int] = {}
@@ -176,7 +176,7 @@ class Evaluation:
         self.problems |= {
             row: evaluation.problems[at] for row, at in rows.items() if at in evaluation.problems
         }
-        return _Elsewhere(evaluation, values, rows)
+        return _OnOtherBars(evaluation, values, rows)
 
 
 def values_on(bars: Bars, formula: Node | str, count: int | None = None) -> Values:
@@ -185,7 +185,7 @@ def values_on(bars: Bars, formula: Node | str, count: int | None = None) -> Valu
     return cast(Values, Evaluation(None, [bars]).computed([tree], count)[0][0])
 
 
-class _Elsewhere(NamedTuple):
+class _OnOtherBars(NamedTuple):
     evaluation: Evaluation
     values: Grid
     rows: Mapping[int, int]
@@ -201,7 +201,7 @@ class _Batch:
         self._calls: dict[tuple[str, tuple[Node, ...]], NDArray[np.float64]] = {}
 
     def grid(self, node: Node, count: int) -> Grid:
-        node = opened(node, in_a_list=self._whole.in_a_list)
+        node = expanded(node, in_a_list=self._whole.in_a_list)
         match node:
             case Number(value):
                 return np.broadcast_to(value, (len(self.bars), count))
@@ -246,14 +246,12 @@ class _Batch:
             case Apply("line", (Text(drawing),)):
                 return list(map(self._whole.lines[drawing], self.bars))
             case Apply(name) if name in ELSEWHERE:
-                return [self._whole.from_elsewhere(node, row) for row in self._rows]
+                return [self._whole.from_other_bars(node, row) for row in self._rows]
         grid = self.grid(node, max(map(len, self.bars)))
         return [np.ascontiguousarray(row[-len(bars) :]) for row, bars in zip(grid, self.bars, strict=True)]
 
     def _line(self, call: Apply, count: int) -> Grid:
-        """Only the newest values are kept, so that a scan works in the same small piece of memory
-        throughout.
-        """
+        """Only the newest values are kept, so that a scan needs little memory."""
         function, key = FUNCTIONS[call.name], (call.name, call.arguments)
         if key not in self._calls or self._calls[key].shape[2] < count:
             kept = count + 1  # A cross or a change is often asked for next.

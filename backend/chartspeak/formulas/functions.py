@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from chartspeak.core.hours import weekday
-from chartspeak.core.times import Times
+from chartspeak.core.times import since_1970
 from chartspeak.formulas import kernels as k
 from chartspeak.formulas.definition import Function, Parameter, length
 from chartspeak.formulas.indicators import INDICATORS
@@ -21,11 +21,11 @@ COLUMNS: dict[str, Callable[[Bars], Values]] = {
     "close": lambda bars: bars.close,
     "volume": lambda bars: where_traded(bars, bars.volume),
     "hl2": lambda bars: (bars.high + bars.low) / 2,
-    "hlc3": lambda bars: (bars.high + bars.low + bars.close) / 3,
+    "hlc3": k.typical_price,
     "ohlc4": lambda bars: (bars.open + bars.high + bars.low + bars.close) / 4,
     "weekday": lambda bars: (weekday(session_days(bars)) + 1).astype(np.float64),
-    "month": lambda bars: (_months(bars) % 12 + 1).astype(np.float64),
-    "year": lambda bars: (_months(bars) // 12 + 1970).astype(np.float64),
+    "month": lambda bars: (since_1970(session_days(bars), "M") % 12 + 1).astype(np.float64),
+    "year": lambda bars: (since_1970(session_days(bars), "Y") + 1970).astype(np.float64),
 }
 
 _TWO: dict[str, str | None] = {"a": None, "b": None}
@@ -36,14 +36,14 @@ _FUNCTIONS = (
     Function(
         "highest",
         "The highest of the last n values, or with a series and no n, of all so far.",
-        lambda x, n: k.rolling("MAX", x, n) if n else k.record(np.fmax, x),
+        lambda x, n: k.rolling("MAX", x, n) if n else k.extreme_so_far(np.fmax, x),
         {"source": "high"},
         _ALL,
     ),
     Function(
         "lowest",
         "The lowest of the last n values, or with a series and no n, of all so far.",
-        lambda x, n: k.rolling("MIN", x, n) if n else k.record(np.fmin, x),
+        lambda x, n: k.rolling("MIN", x, n) if n else k.extreme_so_far(np.fmin, x),
         {"source": "low"},
         _ALL,
     ),
@@ -51,7 +51,7 @@ _FUNCTIONS = (
     Function(
         "change",
         "The value less that of n bars ago.",
-        lambda x, n: x - k.shifted(x, n),
+        k.change,
         {"source": "close"},
         {"period": length(1)},
         takes_holes=True,
@@ -134,10 +134,6 @@ def where_traded(bars: Bars, values: Values) -> Values:
     if bars.volume[0]:
         return values
     return np.where(np.maximum.accumulate(bars.volume) > 0, values, np.nan)
-
-
-def _months(bars: Bars) -> Times:
-    return session_days(bars).astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
 
 
 def formula_lines(function: Function) -> list[str]:

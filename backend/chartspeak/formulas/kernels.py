@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from chartspeak.core.interval import Interval
-from chartspeak.core.times import DAY_S, EPOCH, Times
+from chartspeak.core.times import DAY_S, Times, day_number
 from chartspeak.formulas import ta
 from chartspeak.market.bars import Bars, Values
 from chartspeak.market.extended import within_the_session
@@ -23,6 +23,14 @@ def shifted(values: Values, bars: int) -> Values:
     """Each bar has the value of that many bars before."""
     gap = min(bars, len(values))
     return np.concatenate([np.full(gap, np.nan), values[: len(values) - gap]])
+
+
+def change(x: Values, bars: int) -> Values:
+    return x - shifted(x, bars)
+
+
+def typical_price(bars: Bars) -> Values:
+    return (bars.high + bars.low + bars.close) / 3
 
 
 def ratio(top: Values, bottom: Values) -> Values:
@@ -126,9 +134,9 @@ def cci(x: Values, period: int) -> Values:
 
 
 def mfi(bars: Bars, period: int) -> Values:
-    typical = (bars.high + bars.low + bars.close) / 3
+    typical = typical_price(bars)
     # Rounded, so that two days with one typical price are not told apart by the last binary digit.
-    way = np.sign(np.round(ratio(typical - shifted(typical, 1), np.abs(typical)), 12))
+    way = np.sign(np.round(ratio(change(typical, 1), np.abs(typical)), 12))
     rising, moving = (
         ta.SMA(typical * bars.volume * part, period) for part in (np.maximum(way, 0), np.abs(way))
     )
@@ -170,8 +178,8 @@ def anchored_vwap(bars: Bars, anchor: str) -> Values:
     if bars.interval.intraday and len(anchor) > 10:
         first = int(bar_ends(bars).searchsorted(when.timestamp(), "right"))
     else:
-        closes = bars.instrument.hours.closes_at((when.date() - EPOCH.date()).days)
-        day_start = int(session_days(bars).searchsorted((when.date() - EPOCH.date()).days))
+        closes = bars.instrument.hours.closes_at(day_number(when.date()))
+        day_start = int(session_days(bars).searchsorted(day_number(when.date())))
         first = day_start if bars.interval.seconds <= DAY_S else int(bar_ends(bars).searchsorted(closes))
     line = np.full(len(bars), np.nan)
     line[first:] = _weighted_since(bars[first:], np.zeros(len(bars) - first, dtype=np.int64), 1)
@@ -183,7 +191,7 @@ def _weighted_since(bars: Bars, first_rows: Times, power: int) -> NDArray[np.lon
 
     Until there is volume, bars count equally, unless it has only yet to come.
     """
-    values = ((bars.high + bars.low + bars.close) / 3).astype(np.longdouble) ** power
+    values = typical_price(bars).astype(np.longdouble) ** power
 
     def since(each: NDArray[Any]) -> NDArray[np.longdouble]:
         total = np.cumsum(each, dtype=np.longdouble)
@@ -232,10 +240,7 @@ def opening_range(bars: Bars, minutes: int) -> Lines:
 
 
 def volume_by_price(bars: Bars, period: int, rows: int) -> tuple[Values, Values]:
-    """For each window of bars: the edges of its price rows, and their volume.
-
-    A bar's is spread over its range.
-    """
+    """For each window of bars: the edges of its price rows, and their volume, spread over bars' ranges."""
     high, low, volume = (sliding_window_view(x, period) for x in (bars.high, bars.low, bars.volume))
     edges = np.linspace(low.min(axis=1), high.max(axis=1), rows + 1, axis=1)
     spread = np.maximum(high - low, np.abs(low) * 1e-12)
@@ -267,7 +272,7 @@ def volume_profile(bars: Bars, period: int, rows: int, value_area: float) -> Lin
     return tuple(lines)
 
 
-def record(extreme: np.ufunc, x: Values) -> Values:
+def extreme_so_far(extreme: np.ufunc, x: Values) -> Values:
     return np.where(np.isnan(x), np.nan, extreme.accumulate(x))
 
 

@@ -60,7 +60,7 @@ class Candle(NamedTuple):
     """1 or -1 for only the bullish or the bearish form, and 0 for any."""
 
 
-# Each of ours is TA-Lib's name with its words set apart, unless that follows it.
+# TA-Lib's name is ours without its underscores, unless it follows a colon.
 _ONE_WAY = """
 doji doji_star dragonfly_doji gravestone_doji long_legged_doji rickshaw_man takuri hammer inverted_hammer
 hanging_man shooting_star morning_star evening_star morning_doji_star evening_doji_star piercing

@@ -44,6 +44,7 @@ from chartspeak.formulas.tree import (
 MOST_CHARACTERS = 1_000
 MOST_NESTING = 20
 MOST_SYMBOLS = 8
+_TOO_DEEP = f"A formula can be nested {MOST_NESTING} deep."
 
 _OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.And: "and", ast.Or: "or",
@@ -121,7 +122,7 @@ def is_condition(node: Node) -> bool:
     return level_of(node) <= COMPARISON
 
 
-def opened(node: Node, *, in_a_list: bool = False) -> Node:
+def expanded(node: Node, *, in_a_list: bool = False) -> Node:
     """A named formula as what it stands for. Anything else as it is."""
     if not (isinstance(node, Name) and node.name in NAMED):
         return node
@@ -131,14 +132,9 @@ def opened(node: Node, *, in_a_list: bool = False) -> Node:
     )
 
 
-def texts_in(tree: Node, function: str) -> list[str]:
-    """The first arguments of its calls of that function."""
-    calls = (node for node in walk(tree) if isinstance(node, Apply) and node.name == function)
-    return list(dict.fromkeys(cast(Text, call.arguments[0]).value for call in calls))
-
-
 def other_symbols(tree: Node) -> list[str]:
-    return texts_in(tree, "of")
+    calls = (node for node in walk(tree) if isinstance(node, Apply) and node.name == "of")
+    return list(dict.fromkeys(cast(Text, call.arguments[0]).value for call in calls))
 
 
 def needs_a_list(tree: Node) -> bool:
@@ -149,7 +145,7 @@ def needs_a_list(tree: Node) -> bool:
 
 def ranks_in_a_list(tree: Node) -> bool:
     """Whether, on a list, each symbol's value depends on the others."""
-    return any(needs_a_list(opened(node, in_a_list=True)) for node in walk(tree))
+    return any(needs_a_list(expanded(node, in_a_list=True)) for node in walk(tree))
 
 
 def is_taken(name: str) -> bool:
@@ -179,25 +175,19 @@ class _Reader:
             at = (error.offset or len(self._source) + 1) - 1
             raise self._fault(self._syntax_advice(at), at, at + 1) from None
         except (MemoryError, RecursionError):
-            raise self._fault(f"A formula can be nested {MOST_NESTING} deep.", 0, len(self._source)) from None
+            raise self._fault(_TOO_DEEP, 0, len(self._source)) from None
         return self._series(body, 0)
 
     def _plain_source(self) -> str:
-        """In lower case and on one line, with brackets that match and no character that has no meaning
-        here.
-        """
+        """In lower case and on one line. Refuses stray characters and brackets that do not match."""
         source, opened_at, quote = "", list[int](), None
         for token in _TOKEN.finditer(self._text):
             plain = " " if token[0].isspace() else _RESPELLED.get(token[0], token[0]).lower()
             allowed = r'[a-z0-9 ^=&:/._$"-]' if quote is not None else r'[a-z0-9 _.,()\[\]+*/<>="-]+|!='
-            if not (token[0].isascii() or token[0].isspace() or token[0] in _RESPELLED) or not re.fullmatch(
-                allowed, plain
-            ):
-                raise BadFormula(
-                    f"That has no meaning in a formula. {_HINTS.get(plain, '')}".strip(),
-                    self._text,
-                    *token.span(),
-                )
+            is_known = token[0].isascii() or token[0].isspace() or token[0] in _RESPELLED
+            if not (is_known and re.fullmatch(allowed, plain)):
+                reason = f"That has no meaning in a formula. {_HINTS.get(plain, '')}".strip()
+                raise BadFormula(reason, self._text, *token.span())
             if plain == '"':
                 quote = token.start() if quote is None else None
             elif plain in "([":
@@ -205,18 +195,13 @@ class _Reader:
             elif plain in ")]" and not (opened_at and self._text[opened_at.pop()] + plain in ("()", "[]")):
                 raise BadFormula("This bracket closes nothing.", self._text, *token.span())
             if len(opened_at) > MOST_NESTING:
-                raise BadFormula(f"A formula can be nested {MOST_NESTING} deep.", self._text, *token.span())
+                raise BadFormula(_TOO_DEEP, self._text, *token.span())
             if source or plain != " ":
                 source += plain
                 self._places += [token.start()] * len(plain)
         if quote is not None or opened_at:
-            at = opened_at[-1] if quote is None else quote
-            raise BadFormula(
-                f"This {'bracket' if quote is None else 'quotation mark'} is never closed.",
-                self._text,
-                at,
-                at + 1,
-            )
+            at, what = (opened_at[-1], "bracket") if quote is None else (quote, "quotation mark")
+            raise BadFormula(f"This {what} is never closed.", self._text, at, at + 1)
         return source
 
     def _syntax_advice(self, at: int) -> str:
@@ -253,7 +238,7 @@ class _Reader:
 
     def _node(self, node: ast.expr, depth: int) -> Node:
         if depth > MOST_NESTING:
-            raise self._fault_at(node, f"A formula can be nested {MOST_NESTING} deep.")
+            raise self._fault_at(node, _TOO_DEEP)
         deeper = depth + 1
         match node:
             case ast.Constant(str(text)):
@@ -329,12 +314,12 @@ class _Reader:
             return self._apply(call or node, function, depth)
         known = [*self._own, *COLUMNS, *FUNCTIONS, *NAMED, *CANDLES]
         stem, digits = name.rstrip("0123456789_"), name[len(name.rstrip("0123456789")) :]
-        near = (
-            [f"{stem}({digits})"]
-            if digits and stem in FUNCTIONS
-            else difflib.get_close_matches(name[:40], known, 1)
-        )
-        near = ["close"] if name in ("price", "last") else near
+        if name in ("price", "last"):
+            near = ["close"]
+        elif digits and stem in FUNCTIONS:
+            near = [f"{stem}({digits})"]
+        else:
+            near = difflib.get_close_matches(name[:40], known, 1)
         raise self._fault_at(
             node, f"There is nothing called {name[:40]}." + "".join(f" Did you mean {each}?" for each in near)
         )
@@ -372,11 +357,8 @@ class _Reader:
         if not isinstance(node, ast.Call):
             return {}
         names = [*function.inputs, *function.settings]
-        first = (
-            node.args[0].operand
-            if node.args and isinstance(node.args[0], ast.UnaryOp)
-            else node.args[:1] and node.args[0]
-        )
+        first = node.args[0] if node.args else None
+        first = first.operand if isinstance(first, ast.UnaryOp) else first
         if "source" in names and isinstance(first, ast.Constant):
             names.remove("source")
         if len(node.args) > len(names):

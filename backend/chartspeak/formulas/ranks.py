@@ -12,10 +12,7 @@ _LONGEST_CARRY_S = 10 * DAY_S
 
 
 def ranked(grid: NDArray[np.float64], bars: Sequence[Bars]) -> NDArray[np.float64]:
-    """From 1 for the lowest to 99 for the highest.
-
-    A symbol with no bar on a date counts with its last value.
-    """
+    """From 1 (lowest) to 99. A symbol with no bar on a date counts with its last value."""
     times = [each.time[-grid.shape[1] :] for each in bars]
     dates = np.unique(np.concatenate(times))
     by_date = np.empty((len(dates), len(bars)))

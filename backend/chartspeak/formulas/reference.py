@@ -12,9 +12,7 @@ from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.formulas.named import CANDLES, NAMED
 from chartspeak.formulas.parse import tree_of
 from chartspeak.formulas.printing import text_of
-from chartspeak.formulas.tree import (
-    Name,
-)
+from chartspeak.formulas.tree import Name
 
 
 class Word(Frozen):

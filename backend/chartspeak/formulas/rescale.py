@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from chartspeak.formulas.definition import IndicatorRow
 from chartspeak.formulas.functions import ELSEWHERE, FUNCTIONS
-from chartspeak.formulas.parse import opened
+from chartspeak.formulas.parse import expanded
 from chartspeak.formulas.tree import AND, PRODUCT, SUM, Ago, Apply, Chain, Name, Node, Number, Text, Unary
 
 _PRICES = ("open", "high", "low", "close", "hl2", "hlc3", "ohlc4")
@@ -44,7 +44,7 @@ class Rescaling:
             case Name(name) if name in _PRICES or name == "volume":
                 return node, (self.volume if name == "volume" else self.price) if own else 1
             case Name():
-                return node, 1 if opened(node) is node else self._scaled(opened(node), own)[1]
+                return node, 1 if expanded(node) is node else self._scaled(expanded(node), own)[1]
             case Unary("not", of):
                 return replace(node, of=self._scaled(of, own)[0]), 1
             case Ago(of) | Unary(_, of):
@@ -89,7 +89,7 @@ class Rescaling:
         return call, volume * price if call.name == "force" else volume if unit == "volume" else factor
 
 
-def times(value: float, factor: float) -> float:
+def multiplied(value: float, factor: float) -> float:
     """Without the noise of binary arithmetic: 1,234.5 times 0.1 is 123.45."""
     return float(f"{value * factor:.10g}")
 
@@ -100,20 +100,19 @@ def _alike(parts: Sequence[_Scaled]) -> tuple[tuple[Node, ...], float | None]:
     if not all(math.isclose(factor, factors[0]) for factor in factors):
         raise CannotRescale
     common = factors[0] if factors else None
-    moved = common is not None and not math.isclose(common, 1)
-    return tuple(
-        _multiplied(node, common) if common and moved and not own else node for node, own in parts
-    ), common
+    if common is None or math.isclose(common, 1):
+        return tuple(node for node, _ in parts), common
+    return tuple(node if factor else _scaled_constant(node, common) for node, factor in parts), common
 
 
-def _multiplied(constant: Node, factor: float) -> Node:
+def _scaled_constant(constant: Node, factor: float) -> Node:
     match constant:
         case Number(value):
-            return Number(times(value, factor))
+            return Number(multiplied(value, factor))
         case Unary("-", of):
-            return replace(constant, of=_multiplied(of, factor))
+            return replace(constant, of=_scaled_constant(of, factor))
         case Chain(operands) if constant.level == SUM:
-            return replace(constant, operands=tuple(_multiplied(each, factor) for each in operands))
+            return replace(constant, operands=tuple(_scaled_constant(each, factor) for each in operands))
         case Chain(operands) if constant.level == PRODUCT:
             # Of 1.05 * 1200, the larger is the price.
             sizes = [
@@ -122,7 +121,8 @@ def _multiplied(constant: Node, factor: float) -> Node:
             ]
             at = sizes.index(max(sizes))
             return replace(
-                constant, operands=(*operands[:at], _multiplied(operands[at], factor), *operands[at + 1 :])
+                constant,
+                operands=(*operands[:at], _scaled_constant(operands[at], factor), *operands[at + 1 :]),
             )
     raise CannotRescale
 

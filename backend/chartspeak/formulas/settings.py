@@ -8,11 +8,9 @@ from datetime import datetime
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import Interval
 from chartspeak.formulas.definition import MOST_PERIOD, Function, Parameter, Setting
-from chartspeak.formulas.tree import (
-    Node,
-    Number,
-    Text,
-)
+from chartspeak.formulas.tree import Node, Number, Text
+
+_DATE = re.compile(r"(19|20|21)\d\d-\d\d-\d\d([t ]\d\d:\d\d)?")
 
 
 def checked_setting(function: Function, name: str, value: Setting, most: float | None = None) -> Setting:
@@ -51,9 +49,7 @@ def _period(called: str, parameter: Parameter, value: Setting) -> str:
     if parameter.default == "auto":
         raise Refused(f'{called} must be "auto", or a period such as "1d", "1wk" or "1mo".')
     with suppress(ValueError):
-        if re.fullmatch(r"(19|20|21)\d\d-\d\d-\d\d([t ]\d\d:\d\d)?", text) and datetime.fromisoformat(
-            text.upper()
-        ):
+        if _DATE.fullmatch(text) and datetime.fromisoformat(text.upper()):
             return text.replace("t", " ")
     raise Refused(
         f'{called} must be a date such as "2024-03-01" or "2024-03-01 09:30", or a period such as "1y".'

@@ -6,7 +6,7 @@ from typing import cast
 
 from chartspeak.core.interval import Interval
 from chartspeak.formulas.functions import ELSEWHERE, FUNCTIONS
-from chartspeak.formulas.parse import is_condition, opened
+from chartspeak.formulas.parse import expanded, is_condition
 from chartspeak.formulas.tree import (
     AND,
     COMPARISON,
@@ -27,7 +27,7 @@ from chartspeak.market.resample import bars_in, rows_with_volume
 
 def comparisons(node: Node, *, in_a_list: bool = False) -> Iterator[Node]:
     """The conditions that "and", "or" and "not" join, with a chain such as a < b < c taken apart."""
-    match opened(node, in_a_list=in_a_list):
+    match expanded(node, in_a_list=in_a_list):
         case Chain(operands, operators) as whole if whole.level == COMPARISON:
             yield from (
                 Chain(pair, (operator,))
@@ -49,10 +49,8 @@ def comparisons(node: Node, *, in_a_list: bool = False) -> Iterator[Node]:
 def _each_side(condition: Node, moved: Callable[[Node], Node]) -> Iterator[Node]:
     for each in comparisons(condition):
         if isinstance(each, Chain):
-            yield Chain(
-                tuple(side if isinstance(side, Number) else moved(side) for side in each.operands),
-                each.operators,
-            )
+            operands = tuple(side if isinstance(side, Number) else moved(side) for side in each.operands)
+            yield Chain(operands, each.operators)
         else:
             yield moved(each)
 
@@ -65,27 +63,16 @@ def sides(comparison: Node) -> tuple[Node, ...]:
 
 
 def terms_of(condition: Node, *, in_a_list: bool = False) -> list[Node]:
-    """Each number that it compares, once.
-
-    Of a condition with no sides, such as a candle, the condition itself.
-    """
+    """Each number that it compares, once. A condition with no sides, such as a candle, is its own term."""
     found = (term for each in comparisons(condition, in_a_list=in_a_list) for term in sides(each) or (each,))
     return list(dict.fromkeys(term for term in found if not isinstance(term, Number)))
 
 
 def with_threshold(condition: Node, value: float) -> Node | None:
-    """The condition with another number in place of the one that it compares with.
-
-    None unless it has just one.
-    """
-    condition = opened(condition)
-    compared = [
-        side
-        for node in walk(condition)
-        if is_condition(node)
-        for side in sides(node)
-        if isinstance(side, Number)
-    ]
+    """With this value in place of the number that it compares with. None unless it has just one."""
+    condition = expanded(condition)
+    conditions = filter(is_condition, walk(condition))
+    compared = [side for node in conditions for side in sides(node) if isinstance(side, Number)]
     if len(compared) != 1:
         return None
     return rewritten(condition, lambda node: Number(value) if node is compared[0] else node)
@@ -94,7 +81,7 @@ def with_threshold(condition: Node, value: float) -> Node | None:
 def why_no_value(tree: Node, bars: Bars) -> str:
     """A sentence about one symbol."""
     nodes = [
-        node for term in (terms_of(tree) if is_condition(tree) else [tree]) for node in walk(opened(term))
+        node for term in (terms_of(tree) if is_condition(tree) else [tree]) for node in walk(expanded(term))
     ]
     calls = [(node, FUNCTIONS[node.name]) for node in nodes if isinstance(node, Apply)]
     if Name("volume") in nodes or any(getattr(row, "needs_volume", False) for _, row in calls):

@@ -1,4 +1,4 @@
-"""A formula as a tree, and the one way in which a tree is written."""
+"""A formula as a tree."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -61,6 +61,7 @@ class Chain:
 Node = Number | Text | Name | Apply | Ago | Unary | Chain
 
 OR, AND, NOT, COMPARISON, SUM, PRODUCT, SIGN, ATOM = range(8)
+"""Levels of precedence, the loosest first."""
 LEVELS = {"or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT} | dict.fromkeys(
     ("<", "<=", ">", ">=", "==", "!="), COMPARISON
 )

@@ -1,24 +1,11 @@
-"""What a formula's value is measured in, as far as its tree tells.
+"""What a formula's value is measured in, which decides its pane and how it is written."""
 
-This decides its pane and how it is written.
-"""
-
-from typing import Literal, cast
+from typing import Literal
 
 from chartspeak.formulas.definition import IndicatorRow
 from chartspeak.formulas.functions import COLUMNS, ELSEWHERE, FUNCTIONS
-from chartspeak.formulas.parse import opened
-from chartspeak.formulas.tree import (
-    PRODUCT,
-    SUM,
-    Ago,
-    Apply,
-    Chain,
-    Name,
-    Node,
-    Number,
-    Unary,
-)
+from chartspeak.formulas.parse import expanded
+from chartspeak.formulas.tree import PRODUCT, SUM, Ago, Apply, Chain, Name, Node, Number, Unary
 
 Measure = Literal["price", "distance", "volume", "percent", "plain"]
 
@@ -28,7 +15,7 @@ _DIFFERENCES = ("change", "momentum", "stdev", "macd")
 
 def unit_of(node: Node) -> Measure:
     """A `price` lies on the price axis. A `distance` is the difference of two."""
-    match opened(node):
+    match expanded(node):
         case Name("volume"):
             return "volume"
         case Name(name):
@@ -91,22 +78,14 @@ def _of_product(node: Chain) -> Measure:
     if percent_change(node):
         return "percent"
     match node:
-        case Chain((Chain(terms, operators), Number(count)), ("/",)) if set(operators) == {
-            "+"
-        } and count == len(terms):
-            return (
-                "price"
-                if all(unit_of(term) == "price" for term in terms)
-                else _of_sum(cast(Chain, node.operands[0]))
-            )
+        case Chain((Chain(terms, operators) as total, Number(count)), ("/",)):
+            if set(operators) == {"+"} and count == len(terms):  # a mean
+                return "price" if all(unit_of(term) == "price" for term in terms) else _of_sum(total)
     factors = list(zip(("*", *node.operators), node.operands, strict=True))
     measured = [(operator, unit_of(each)) for operator, each in factors if unit_of(each) != "plain"]
     if len(measured) != 1 or measured[0][0] == "/":
-        return (
-            "percent"
-            if len(measured) == 2 and measured[1][0] == "/" and Number(100) in node.operands
-            else "plain"
-        )
+        is_a_ratio = len(measured) == 2 and measured[1][0] == "/"
+        return "percent" if is_a_ratio and Number(100) in node.operands else "plain"
     near_one = all(
         isinstance(each, Number) and 0.3 <= each.value <= 3 for _, each in factors if unit_of(each) == "plain"
     )

@@ -39,7 +39,7 @@ def basis_of(bars: Bars | None, now: int) -> Basis:
 def restatement(basis: Basis, bars: Bars) -> Restatement | None:
     """A crash changes no earlier bar, so it is never one."""
     if not basis.bars:
-        return _told(bars, bars.instrument.hours.day_at(basis.noted_at) * DAY_S)
+        return _by_known_splits(bars, bars.instrument.hours.day_at(basis.noted_at) * DAY_S)
     times, closes, volumes = map(np.array, zip(*basis.bars, strict=True))
     rows = bars.time.searchsorted(times).clip(max=len(bars) - 1)
     shared = (bars.time[rows] == times) & (closes > 0) & (bars.close[rows] > 0)
@@ -63,7 +63,7 @@ def _at_one_ratio(old: Values, volumes: Values, bars: Bars, rows: Times, last: i
         return None
     if abs(step) > SMALLEST_STEP and abs(newest - step) > abs(newest):
         return None
-    found = _named(ratio, bars, last, rounding)
+    found = _exact_ratio(ratio, bars, last, rounding)
     moved = bars.volume[rows][:-1].sum(), volumes[:-1].sum()
     return found and found._replace(
         volume_follows=abs(moved[0] - moved[1] * ratio) <= abs(moved[0] - moved[1])
@@ -74,20 +74,20 @@ def restatement_since(armed: PriceWhenSet, bars: Bars) -> Restatement | None:
     """By the one price that an alert holds, for where there is no basis."""
     day = bars.instrument.hours.day_at(armed.as_of - 1) * DAY_S
     if bars.interval.intraday and bars.interval != armed.interval:
-        return _told(bars, day)
+        return _by_known_splits(bars, day)
     time = armed.time if bars.interval == armed.interval else day
     row = int(bars.time.searchsorted(time))
     if row == len(bars) or bars.time[row] != time or min(armed.close, bars.low[row]) <= 0:
-        return _told(bars, day)
+        return _by_known_splits(bars, day)
     if bars.low[row] * 0.96 <= armed.close <= bars.high[row] * 1.04:
         return None
     if armed.close_before and bars.interval == armed.interval and row:
         ratio = float(armed.close_before / bars.close[row - 1])
-        return _named(ratio, bars, day, 0.002) if ratio > 0 else None
+        return _exact_ratio(ratio, bars, day, 0.002) if ratio > 0 else None
     # The price was one of many in its bar, so it gives the ratio only roughly.
     ratio, reach = float(armed.close / bars.close[row]), math.log(bars.high[row] / bars.low[row])
-    rough = _named(ratio, bars, day, 0.002 + min(reach, 0.05)) if max(ratio, 1 / ratio) > 1.4 else None
-    return _told(bars, day) or rough
+    rough = _exact_ratio(ratio, bars, day, 0.002 + min(reach, 0.05)) if max(ratio, 1 / ratio) > 1.4 else None
+    return _by_known_splits(bars, day) or rough
 
 
 def needs_renewing(basis: Basis, bars: Bars) -> bool:
@@ -112,17 +112,17 @@ def renewed(old: Basis | None, bars: Bars, now: int) -> Basis:
     return basis_of(bars, now)
 
 
-def _told(bars: Bars, after: int) -> Restatement | None:
+def _by_known_splits(bars: Bars, after: int) -> Restatement | None:
     splits = [split for split in bars.splits if split.time > after]
     ratio = math.prod(split.ratio for split in splits)
     return None if math.isclose(ratio, 1) else Restatement(ratio, split=None if splits[1:] else splits[0])
 
 
-def _named(ratio: float, bars: Bars, after: int, tolerance: float) -> Restatement | None:
+def _exact_ratio(ratio: float, bars: Bars, after: int, tolerance: float) -> Restatement | None:
     """The exact ratio that a measured one stands for."""
-    told = _told(bars, after)
-    if told and math.isclose(told.ratio, ratio, rel_tol=tolerance):
-        return told
+    known = _by_known_splits(bars, after)
+    if known and math.isclose(known.ratio, ratio, rel_tol=tolerance):
+        return known
     if abs(math.log(ratio)) < SMALLEST_STEP:
         return None
     larger = max(ratio, 1 / ratio)

@@ -55,7 +55,7 @@ from chartspeak.workspace.workspace import (
 )
 
 PRICES_WAIT_S = 3
-_NOTED = "cache:bases"
+_BASES_NOTED = "cache:bases"
 _NOUNS = {
     DRAWINGS: "drawing",
     ALERTS: "alert",
@@ -86,7 +86,7 @@ async def note_missing_bases(sessions: Sessions, market: MarketView) -> None:
     """Once for a store: sessions from before bases were kept get theirs, though they may stay closed."""
     store = sessions.store
     with suppress(StoreAway):  # The next start tries again.
-        if await store.read(_NOTED, market.source) != [None]:
+        if await store.read(_BASES_NOTED, market.source) != [None]:
             return
         for record in (name for name in await store.records() if name.startswith(SESSION)):
             session = sessions.get(record.removeprefix(SESSION))
@@ -97,7 +97,7 @@ async def note_missing_bases(sessions: Sessions, market: MarketView) -> None:
                     if not simulated and symbol not in workspace.bases:
                         await market.keep_pace(symbol)
                         await follow_splits(session, market, [symbol])
-        await store.write(Change(_NOTED, {market.source: b"1"}))
+        await store.write(Change(_BASES_NOTED, {market.source: b"1"}))
 
 
 async def bases_for(market: MarketView, workspace: Workspace, edits: Mapping[Key, Edit]) -> list[Keep]:
@@ -134,9 +134,9 @@ async def pause_for_splits(session: Session, alert: Alert, members: Iterable[Bar
     def amend(workspace: Workspace) -> Amended | None:
         if workspace.alerts.get(alert.id) != alert:
             return None
-        told = sentences(*(f"{cause}." for cause in causes.values()), _pause_text(alert, list(causes)))
+        text = sentences(*(f"{cause}." for cause in causes.values()), _pause_text(alert, list(causes)))
         paused = alert.but(paused=alert.paused | causes)
-        return Amended({Key(ALERTS, alert.id): paused, **_announced(workspace, alert.id, told)})
+        return Amended({Key(ALERTS, alert.id): paused, **_announced(workspace, alert.id, text)})
 
     if causes:
         await session.amend(amend)
@@ -158,12 +158,14 @@ async def _daily(market: MarketView, symbol: str) -> Bars:
         return await market.chart_bars(symbol, DAILY)
 
 
-def _found(workspace: Workspace, bars: Bars) -> Restatement | None:
+def _restatement_in(workspace: Workspace, bars: Bars) -> Restatement | None:
     """A session from before bases were kept has only its alerts to go by."""
     if basis := workspace.bases.get(bars.symbol):
         return restatement(basis, bars)
     alerts = (
-        alert for alert in workspace.alerts.values() if alert.instrument == InstrumentId(bars.symbol, False)
+        alert
+        for alert in workspace.alerts.values()
+        if alert.instrument == InstrumentId(bars.symbol, simulated=False)
     )
     newest = max((alert.armed[bars.symbol] for alert in alerts), key=lambda armed: armed.clock, default=None)
     return restatement_since(newest, bars) if newest else None
@@ -172,7 +174,7 @@ def _found(workspace: Workspace, bars: Bars) -> Restatement | None:
 async def _follow(session: Session, market: MarketView, symbol: str) -> None:
     bars, key = await _daily(market, symbol), Key(BASES, symbol)
     seen = session.stored.workspace.bases.get(symbol)
-    if _found(session.stored.workspace, bars):
+    if _restatement_in(session.stored.workspace, bars):
         # These bars may be the outdated ones, if another process has followed the split already.
         await market.fetch_afresh(symbol)
         bars = await _daily(market, symbol)
@@ -183,7 +185,7 @@ async def _follow(session: Session, market: MarketView, symbol: str) -> None:
         if workspace.bases.get(symbol) != seen:
             return None
         basis = {key: renewed(seen, bars, market.now)}
-        if found := _found(workspace, bars):
+        if found := _restatement_in(workspace, bars):
             return _restated(workspace, bars, found, basis)
         return None if seen and seen.bars == basis[key].bars else Amended(basis)
 
@@ -208,12 +210,12 @@ def _restated(workspace: Workspace, bars: Bars, found: Restatement, basis: Mappi
     }
     counts = Counter(key.kind for key in moved if key not in paused)
     followed = listed([counted(counts[kind], noun) for kind, noun in _NOUNS.items() if counts[kind]])
-    told = sentences(
+    text = sentences(
         f"{cause}.",
         followed and f"I moved {followed} to match.",
         *(_pause_text(alert, []) for alert in paused.values()),
     )
-    items = {**moved, **basis, **(_announced(workspace, symbol, told) if moved else {})}
+    items = {**moved, **basis, **(_announced(workspace, symbol, text) if moved else {})}
     return Amended(items, [f"SPLIT:{symbol}:{found.ratio:.10g}"], rescale)
 
 

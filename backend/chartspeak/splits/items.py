@@ -11,7 +11,7 @@ from chartspeak.core.prices import Point
 from chartspeak.formulas.charted import main_line
 from chartspeak.formulas.parse import other_symbols, tree_of
 from chartspeak.formulas.printing import text_of
-from chartspeak.formulas.rescale import CannotRescale, Rescaling, depends_on_basis, times
+from chartspeak.formulas.rescale import CannotRescale, Rescaling, depends_on_basis, multiplied
 from chartspeak.workspace.alerts import Alert, PriceWhenSet
 from chartspeak.workspace.chart import Chart, Setup
 from chartspeak.workspace.drawings import Drawing, Level, Plan, Trendline
@@ -49,10 +49,6 @@ def _priced_in(formula: str, symbol: str | None) -> tuple[str, ...]:
     tree = tree_of(formula)
     read = dict.fromkeys(filter(None, (symbol, *other_symbols(tree))))
     return tuple(each for each in read if depends_on_basis(tree, symbol, each))
-
-
-def paused_for(alert: Alert, symbols: list[str], why: str) -> Alert:
-    return alert.but(paused=alert.paused | dict.fromkeys(symbols, why))
 
 
 @dataclass(frozen=True)
@@ -98,7 +94,7 @@ class ItemRescaler:
 
     def _price(self, price: float) -> float:
         """A third of 400 is 133.333: six figures are finer than any tick."""
-        exact = times(price, self.by.price)
+        exact = multiplied(price, self.by.price)
         return exact if exact == float(f"{exact:.9g}") else float(f"{exact:.6g}")
 
     def _points(self, points: tuple[Point, ...]) -> tuple[Point, ...]:
@@ -122,11 +118,11 @@ class ItemRescaler:
             return drawing.but(price=self._price(drawing.price))
         if isinstance(drawing, Plan) and drawing.shares and self.multiplies_shares:
             # A reverse split leaves no part of a share, so the risk can only fall.
-            exact = times(drawing.shares, 1 / self.by.price)
+            exact = multiplied(drawing.shares, 1 / self.by.price)
             shares = float(math.floor(exact + 1e-6)) if float(drawing.shares).is_integer() else exact
             amounts = {name: value for name, value in drawing if name.endswith("_amount") and value}
             drawing = drawing.but(
-                shares=shares, **{name: times(value, shares / exact) for name, value in amounts.items()}
+                shares=shares, **{name: multiplied(value, shares / exact) for name, value in amounts.items()}
             )
         return drawing.but(points=self._points(drawing.points))
 
@@ -137,12 +133,14 @@ class ItemRescaler:
             if alert.price is not None:
                 factor = self.by.factor(main_line(alert.indicator)) if alert.indicator else self.by.price
                 alert = alert.but(
-                    price=self._price(alert.price) if factor == self.by.price else times(alert.price, factor)
+                    price=self._price(alert.price)
+                    if factor == self.by.price
+                    else multiplied(alert.price, factor)
                 )
         try:
             return alert.but(formula=self._formula(alert.formula, alert.symbol)) if alert.formula else alert
         except CannotRescale:
-            return paused_for(alert, list(alert.armed), self.cause)
+            return alert.but(paused=alert.paused | dict.fromkeys(alert.armed, self.cause))
 
     def _armed(self, armed: PriceWhenSet) -> PriceWhenSet:
         close = self._price(armed.close)
