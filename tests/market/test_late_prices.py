@@ -8,7 +8,7 @@ import pytest
 from redis.asyncio import Redis
 
 from chartspeak.core.errors import NoPrices, Refused
-from chartspeak.market.sources.saved import Saved
+from chartspeak.market.sources.saved import SavedPrices
 from chartspeak.store.redis import open_redis
 from chartspeak.tools.prices import get_stock_price
 from tests.market.stage import at, csv, day, rows, table_of, until
@@ -109,7 +109,7 @@ async def test_a_poll_writes_only_the_newest_bars_to_redis(yahoo, start, clock, 
             yahoo.add("BTC-USD", interval, table[: 3_000 + poll], timezone="UTC")
             clock.now, before = clock.now + 45, await received()
             bars = await servers[poll % 2].live.bars("BTC-USD", interval)
-            saved = await Saved(store, "yahoo").bars("BTC-USD", interval, newer_than=0)
+            saved = await SavedPrices(store, "yahoo").bars("BTC-USD", interval, newer_than=0)
             sizes.append(await received() - before)
             assert table_of(saved.bars) == table_of(bars) == table[: 3_000 + poll]
             assert saved.bars.as_of == bars.as_of

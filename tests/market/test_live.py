@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 from chartspeak.market.feeds.base import Tick
 from chartspeak.market.feeds.yahoo import stream
-from chartspeak.market.sources.ticks import folded
+from chartspeak.market.sources.ticks import with_tick
 from tests.harness import eventually
 from tests.market.stage import at, bars_of, day, rows, table_of, until, watching
 
@@ -130,11 +130,11 @@ async def test_one_socket_carries_the_symbols_in_use_and_closes_when_none_are(ma
 
 def test_a_tick_starts_the_next_days_bars_at_the_open_and_none_after_the_close():
     hours = bars_of(rows(at("2026-03-06 09:30"), 3_600, [100] * 7), "1h")
-    assert folded(hours, Tick("AAPL", at("2026-03-09 09:31"), 101, None), None).time[-1] == at(
+    assert with_tick(hours, Tick("AAPL", at("2026-03-09 09:31"), 101, None), None).time[-1] == at(
         "2026-03-09 09:30"
     )
     minutes = bars_of(rows(at("2026-03-06 15:59"), 0, [100]), "1m")
-    assert folded(minutes, Tick("AAPL", at("2026-03-06 16:00:01"), 101, None), None) is minutes
+    assert with_tick(minutes, Tick("AAPL", at("2026-03-06 16:00:01"), 101, None), None) is minutes
 
 
 def test_a_tick_reaches_a_tab_through_a_real_server(yahoo, serve, clock):

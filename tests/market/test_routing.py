@@ -9,7 +9,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY
 from chartspeak.market.many import bars_of_each
 from chartspeak.market.market import choose_source
-from chartspeak.market.sources.saved import Saved
+from chartspeak.market.sources.saved import SavedPrices
 from chartspeak.settings import Settings
 from tests.fake_feeds import KEY_ID
 from tests.market.stage import at, day, have_fired, rows, table_of, until
@@ -126,7 +126,7 @@ async def test_a_scan_on_yahoo_resumes_after_a_429(yahoo, start, sqlite, clock):
     market, symbols, done = (await start("yahoo")).live.for_many(), ["AAPL", "TCEHY", "^GSPC"], []
     yahoo.status = 429
     scan = asyncio.create_task(bars_of_each(market, symbols, DAILY, lambda: done.append(1)))
-    await until(Saved(sqlite, "yahoo").paused_until)
+    await until(SavedPrices(sqlite, "yahoo").paused_until)
     assert not done
     yahoo.status, clock.now = 200, clock.now + 31
     found, problems = await scan

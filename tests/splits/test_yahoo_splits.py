@@ -72,7 +72,7 @@ async def test_a_split_that_yahoo_has_yet_to_apply_to_its_history_is_applied(yah
 async def test_the_first_tick_after_a_split_waits_for_a_poll(yahoo, start, clock):  # noqa: F811
     yahoo.add("NVDA", "1d", rows(at("2026-06-08 09:30"), 86_400, [1_190, 1_200]))
     held = Held(Fetched(await (await start("yahoo")).live.bars("NVDA", "1d"), clock.now, holiday=False))
-    held.hear(Tick("NVDA", clock.now, 121, None), None)
+    held.add_tick(Tick("NVDA", clock.now, 121, None), None)
     assert held.bars.close.tolist() == [1_190, 1_200]
-    held.hear(Tick("NVDA", clock.now, 1_210, None), None)
+    held.add_tick(Tick("NVDA", clock.now, 1_210, None), None)
     assert held.bars.close.tolist() == [1_190, 1_200, 1_210]

@@ -1,1 +1,1 @@
-"""Symbols and their prices, from Yahoo, files or the demo."""
+"""Symbols and their prices, from live feeds, files or the demo."""

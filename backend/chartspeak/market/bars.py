@@ -46,7 +46,7 @@ class Bars:
     stale: bool = False
     """The source could not be reached, and these are saved bars."""
     unit_errors: tuple[int, ...] = ()
-    """Times of bars that look like a slip of units, such as pounds among pence."""
+    """Times of bars that seem to be in the wrong unit, such as pounds among pence."""
     warnings: tuple[str, ...] = ()
     """Whole sentences, for the page and for replies."""
     dividends: tuple[Dividend, ...] | None = None
@@ -71,6 +71,9 @@ class Bars:
         """In which its times are shown."""
         zone = self.instrument.shown_in or self.instrument.hours.timezone
         return "UTC" if zone == TRUE_UTC else zone
+
+    def with_warning(self, sentence: str) -> "Bars":
+        return replace(self, warnings=(*self.warnings, sentence))
 
     def __len__(self) -> int:
         return len(self.time)

@@ -18,7 +18,7 @@ class _Watch:
 
 
 class Moves:
-    """The symbols that a remote feed has moved, for one who also looks at all of them now and then."""
+    """The symbols that a remote feed has moved, gathered between regular checks of all symbols."""
 
     def __init__(self, gap_s: float) -> None:
         self._gap_s, self._symbols, self._woken = gap_s, set[str](), asyncio.Event()

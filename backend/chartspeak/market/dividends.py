@@ -1,6 +1,4 @@
-"""Dividends, by the convention of an adjusted close: one scales all earlier prices by 1 - amount / the close
-before.
-"""
+"""Dividends. In an adjusted close, each scales all earlier prices by 1 - amount / the close before it."""
 
 import numpy as np
 

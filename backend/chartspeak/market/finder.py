@@ -8,7 +8,6 @@ from rapidfuzz import fuzz, process
 
 from chartspeak.core.errors import Refused, UnknownSymbol
 from chartspeak.core.words import listed
-from chartspeak.market.feeds.imports import Imports
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.routing import Routing
 from chartspeak.market.symbols.listings import Listing, directory
@@ -19,8 +18,8 @@ SEARCH_RESULTS = 8
 
 
 class SymbolFinder:
-    def __init__(self, routing: Routing, imports: Imports) -> None:
-        self._routing, self._imports, self._directory = routing, imports, directory()
+    def __init__(self, routing: Routing) -> None:
+        self._routing, self._directory = routing, directory()
         self._found: LRUCache[str, Listing] = LRUCache(1_024)
 
     async def resolve(self, text: str, *, suggest: bool = True) -> Listing:
@@ -32,34 +31,23 @@ class SymbolFinder:
 
     async def search(self, text: str) -> list[Listing]:
         """What can be loaded, best first."""
-        found = {listing.symbol: listing for listing in self._near(text, SEARCH_RESULTS)}
+        found = {listing.symbol: listing for listing in self._near(text)}
         if text.strip() and len(found) < SEARCH_RESULTS:
             for listing in await self._routing.main.search(text.strip()):
                 found.setdefault(listing.symbol, self._directory.get(listing.symbol) or listing)
         return list(found.values())[:SEARCH_RESULTS]
 
-    async def read_imports(self) -> None:
-        """For one who cannot wait for the notice of another process's import."""
-        await self._imports.read_index()
-
     def first_symbol(self) -> str:
         """What a new session shows."""
-        return (
-            "AAPL"
-            if self._routing.main.feed.has("AAPL")
-            else min(self._routing.main.feed.own_symbols(), default="AAPL")
-        )
+        feed = self._routing.main.feed
+        return "AAPL" if feed.has("AAPL") else min(feed.own_symbols(), default="AAPL")
 
     def listing(self, symbol: str) -> Listing:
         known = self._directory.get(symbol) or self._found.get(symbol)
         return known or Listing(symbol=symbol, name=symbol, kind=instrument_of(symbol, "files").kind, rank=0)
 
     def _loadable(self, listings: Sequence[Listing]) -> list[Listing]:
-        return [
-            listing
-            for listing in listings
-            if self._routing.source_for(listing.symbol).feed.has(listing.symbol)
-        ]
+        return [each for each in listings if self._routing.source_for(each.symbol).feed.has(each.symbol)]
 
     def _find(self, text: str) -> list[Listing]:
         with suppress(Refused):
@@ -73,7 +61,7 @@ class SymbolFinder:
             raise UnknownSymbol("The symbol is empty. Give one such as AAPL, BRK-B or BTC-USD.")
         # Another process may have imported it a moment ago.
         with suppress(StoreAway):
-            await self._imports.read_index()
+            await self._routing.imports.read_index()
         if found := self._find(text):
             return found[0]
         if listing := await self._routing.look_up(text.strip()):
@@ -81,9 +69,9 @@ class SymbolFinder:
             return listing
         near = (await self.search(text))[:3] if suggest else []
         hint = f" Did you mean {_either(near)}?" if near else ""
-        raise UnknownSymbol(self._lack(text) + hint)
+        raise UnknownSymbol(self._why_not_found(text) + hint)
 
-    def _lack(self, text: str) -> str:
+    def _why_not_found(self, text: str) -> str:
         if self._routing.main.feed.name == "files":
             symbol = next((listing.symbol for listing in self._directory.find(text)), text.strip()[:40])
             held = sorted(self._routing.own_symbols())
@@ -95,17 +83,17 @@ class SymbolFinder:
             spell(text)  # Its refusal names the exchange that it does not know.
         return f"{self._routing.main.feed.title} has no symbol or name {text.strip()[:40]}."
 
-    def _near(self, text: str, limit: int) -> list[Listing]:
+    def _near(self, text: str) -> list[Listing]:
         own, typed = sorted(self._routing.own_symbols()), text.strip().upper()[:40]
-        starting = [self.listing(symbol) for symbol in own if symbol.startswith(typed)][:limit]
+        starting = [self.listing(symbol) for symbol in own if symbol.startswith(typed)][:SEARCH_RESULTS]
         known = self._loadable(
-            self._directory.near(text, 50 if self._routing.main.feed.name == "files" else limit)
+            self._directory.near(text, 50 if self._routing.main.feed.name == "files" else SEARCH_RESULTS)
         )
         alike = [
             self.listing(symbol)
             for symbol, _, _ in process.extract(typed, own, scorer=fuzz.ratio, score_cutoff=70)
         ]
-        return list(dict.fromkeys([*self._find(text), *starting, *known, *alike]))[:limit]
+        return list(dict.fromkeys([*self._find(text), *starting, *known, *alike]))[:SEARCH_RESULTS]
 
 
 def _either(listings: Sequence[Listing]) -> str:

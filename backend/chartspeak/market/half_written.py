@@ -2,7 +2,6 @@
 
 import csv
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -71,10 +70,9 @@ def has_lost_bars(new: Bars, old: Bars) -> bool:
     return bool(np.mean(np.isclose(ratios, np.median(ratios), 0.01)) > 0.9)
 
 
-def kept_meanwhile(old: Bars, new: Bars) -> Bars:
+def with_half_written_warning(old: Bars, new: Bars) -> Bars:
     lost = counted(int(np.count_nonzero(~np.isin(old.time, new.time))), "bar")
-    told = (
+    return old.with_warning(
         f"{old.symbol}'s file has lost {lost}, and may be half written. These are its prices from before. "
         "If it stays as it is for a minute, it will be shown."
     )
-    return replace(old, warnings=(*old.warnings, told))

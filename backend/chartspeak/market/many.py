@@ -1,7 +1,4 @@
-"""Bars of many symbols at once.
-
-One that fails holds up no other, and the server goes on answering meanwhile.
-"""
+"""Bars of many symbols at once. One that fails holds up no other, and the server goes on answering."""
 
 import asyncio
 import logging
@@ -33,7 +30,7 @@ async def bars_of_each(
     problems: dict[str, str] = {}
     waiting = iter(symbols)
 
-    async def fetch_on() -> None:
+    async def fetch_remaining() -> None:
         until = time.perf_counter() + _BUSY_S / _AT_ONCE
         for symbol in waiting:
             try:
@@ -51,7 +48,7 @@ async def bars_of_each(
                 until = time.perf_counter() + _BUSY_S / _AT_ONCE
 
     with market.expecting(symbols, interval):
-        await asyncio.gather(*(fetch_on() for _ in range(_AT_ONCE)))
+        await asyncio.gather(*(fetch_remaining() for _ in range(_AT_ONCE)))
     return [found[each] for each in symbols if each in found], problems
 
 
@@ -65,10 +62,7 @@ def not_comparable(all_bars: Sequence[Bars]) -> dict[str, str]:
 
 
 def _left_behind(all_bars: Sequence[Bars]) -> dict[str, str]:
-    """Those whose market has traded since their last price, and before most of the others'.
-
-    Each has a reason.
-    """
+    """Those whose market has traded since their last price, and before most of the others'."""
     if not all_bars:
         return {}
     usual = most_usual(all_bars)
@@ -90,7 +84,7 @@ def _grace_s(bars: Bars, usual: Bars) -> int:
 
 
 def most_usual(all_bars: Sequence[Bars]) -> Bars:
-    """Those in the middle, by how far their prices go."""
+    """The bars whose newest price is the median in time."""
     return sorted(all_bars, key=lambda bars: bars.as_of)[len(all_bars) // 2]
 
 

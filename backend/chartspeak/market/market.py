@@ -20,7 +20,7 @@ from chartspeak.market.sources.base import Source
 from chartspeak.market.sources.cache import BarCache
 from chartspeak.market.sources.local import LocalSource
 from chartspeak.market.sources.remote import RemoteSource
-from chartspeak.market.sources.saved import Saved
+from chartspeak.market.sources.saved import SavedPrices
 from chartspeak.market.symbols.listings import directory
 from chartspeak.market.view import MarketView
 from chartspeak.store.base import Store
@@ -43,7 +43,11 @@ async def choose_source(data: str, store: Store, access: Access) -> str:
         return data
     from chartspeak.market.feeds.yahoo.probe import yahoo_answers  # A named feed starts sooner without httpx.
 
-    is_live = access.has_alpaca_key or await Saved(store, "yahoo").ever_held() or await yahoo_answers()
+    is_live = (
+        access.has_alpaca_key
+        or await SavedPrices(store, "yahoo").has_had_real_prices()
+        or await yahoo_answers()
+    )
     return "live" if is_live else "demo"
 
 
@@ -98,7 +102,7 @@ async def open_market(
         feed = Demo(directory(), clock) if data in ("demo", "auto") else Folder(Path(data))
         main, official = LocalSource(feed, cache, adjustments), None
     routing = Routing(main, LocalSource(imports, cache, adjustments), imports, cache, official)
-    finder = SymbolFinder(routing, imports)
+    finder = SymbolFinder(routing)
     live: MarketView = MarketView(routing, finder, adjustments, clock)
     real_prices = RealPrices(store, go_live if data == "auto" else None)
     chores = [imports.keep_current, adjustments.keep_current, changes.run]

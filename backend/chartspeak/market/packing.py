@@ -38,6 +38,7 @@ def unpack(data: bytes) -> Bars:
     if about.pop("version") != VERSION:
         raise NoPrices("These prices were saved by a newer chartspeak. Upgrade it to read them.")
     steps, *values = np.frombuffer(zlib.decompress(compressed), dtype="<f8").reshape(len(COLUMNS), -1)
+    paid = about.get("dividends")
     return Bars(
         instrument=instrument_of(about["symbol"], about["source"], about["timezone"], about["currency"]),
         interval=Interval(about["interval"]),
@@ -46,8 +47,6 @@ def unpack(data: bytes) -> Bars:
         as_of=about["as_of"],
         unit_errors=tuple(about["slips"]),
         warnings=tuple(about["warnings"]),
-        dividends=None
-        if about.get("dividends") is None
-        else tuple(Dividend(*each) for each in about["dividends"]),
+        dividends=None if paid is None else tuple(Dividend(*each) for each in paid),
         splits=tuple(Split(*each) for each in about.get("splits", ())),
     )

@@ -23,7 +23,7 @@ def cut(bars: Bars, count: int, forming: Bars | None) -> Bars:
     as_of = forming.as_of if forming else bar_end(kept, -1) - 1
     paid = bars.dividends and tuple(each for each in bars.dividends if each.time <= kept.time[-1])
     splits, suspected = (
-        tuple(each for each in told if each.time <= as_of) for told in (bars.splits, bars.suspected_splits)
+        tuple(each for each in known if each.time <= as_of) for known in (bars.splits, bars.suspected_splits)
     )
     kept = replace(kept, dividends=paid, splits=splits, suspected_splits=suspected)
     return with_unit_errors_found(replace(kept, instrument=bars.instrument, as_of=as_of, stale=False))

@@ -6,13 +6,12 @@ import numpy as np
 
 from chartspeak.core.hours import FRIDAY, SUNDAY, Hours, local_times, weekday
 from chartspeak.core.interval import DAILY
-from chartspeak.core.times import DAY_S, Times, moment
+from chartspeak.core.times import DAY_S, HOUR_S, Times, first_days, moment, since_1970
 from chartspeak.core.words import calendar_day, counted
 from chartspeak.market.bars import Bars
 from chartspeak.market.instruments import instrument_of
-from chartspeak.market.resample import AFTER_HOURS_S, PRE_MARKET_S, bar_end, commonest, merged
+from chartspeak.market.resample import AFTER_HOURS_S, PRE_MARKET_S, bar_end, commonest, grouped
 
-_HOUR_S = 3_600
 _AHEAD_S = DAY_S
 """A bar may be stamped this far ahead: by a clock in another zone, or with the day that an evening opens."""
 
@@ -23,12 +22,12 @@ def without_future_bars(bars: Bars, now: float) -> Bars:
     count = int(bars.time.searchsorted(now + ahead_s, "right"))
     if count == len(bars):
         return bars
-    told = (
+    warning = (
         f"Skipped {counted(len(bars) - count, 'row')} dated in the future, "
         f"from {calendar_day(moment(bars.time[count]))}."
     )
-    kept = replace(bars[:count], warnings=(*bars.warnings, told))
-    return _dated(kept, now) if count else kept
+    kept = bars[:count].with_warning(warning)
+    return with_as_of(kept, now) if count else kept
 
 
 def on_trading_days(bars: Bars, daily: Bars | None, now: float) -> Bars:
@@ -43,13 +42,13 @@ def on_trading_days(bars: Bars, daily: Bars | None, now: float) -> Bars:
     elif bars.interval.unit == "wk":
         placed = days - weekday(days) + 7 * (weekday(days) == SUNDAY) * _sunday_opens(bars, daily, now)
     elif bars.interval == "1mo":
-        placed = days.astype("datetime64[D]").astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
+        placed = first_days(since_1970(days, "M"), "M")
         placed = placed if np.diff(placed).all() else days
     else:
         return bars
     if np.array_equal(placed, days):
         return bars
-    return _dated(merged(bars, placed * DAY_S), placed[-1] * DAY_S if only_begun else now)
+    return with_as_of(grouped(bars, placed * DAY_S), placed[-1] * DAY_S if only_begun else now)
 
 
 def with_hours_found(bars: Bars) -> Bars:
@@ -95,11 +94,11 @@ def _around_the_break(usual: Hours, times: Times, step_s: int) -> Hours | None:
         and weekday(times[:1] // DAY_S) == SUNDAY
     ):
         resumes = times[:1] % DAY_S
-    if not len(resumes) or (opens := commonest(resumes)) < 12 * _HOUR_S:
+    if not len(resumes) or (opens := commonest(resumes)) < 12 * HOUR_S:
         return None
     # Where the clock stays and the exchange's changes, the day opens an hour earlier for half of the year.
-    earliest = opens - _HOUR_S * bool((resumes == opens - _HOUR_S).any())
-    latest = opens + _HOUR_S * bool((resumes == opens + _HOUR_S).any())
+    earliest = opens - HOUR_S * bool((resumes == opens - HOUR_S).any())
+    latest = opens + HOUR_S * bool((resumes == opens + HOUR_S).any())
     return replace(usual, open_s=earliest - DAY_S, close_s=latest - break_s)
 
 
@@ -115,7 +114,7 @@ def _sunday_opens(weekly: Bars, daily: Bars | None, now: float) -> bool:
     return bool(weekly.time[-1] <= now)
 
 
-def _dated(bars: Bars, now: float) -> Bars:
-    """With `as_of` at the last bar's end, or at its start if it has yet to end."""
+def with_as_of(bars: Bars, now: float) -> Bars:
+    """`as_of` is the last bar's end, or its start if it is intraday or has yet to end."""
     end = bar_end(bars, -1)
     return replace(bars, as_of=int(bars.time[-1]) if bars.interval.intraday or end > now else end - 1)

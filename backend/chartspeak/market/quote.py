@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from chartspeak.core.instrument import FeedName
-from chartspeak.core.times import DAY_S, EPOCH
+from chartspeak.core.times import DAY_S, date_of
 from chartspeak.core.validation import Frozen
 from chartspeak.market.bars import Bars
 from chartspeak.market.precision import decimals_in, without_float32_noise
@@ -43,7 +43,7 @@ class Quote(Frozen):
     """The price is IEX's, as on Alpaca's free plan. The whole market's come 15 minutes late."""
 
 
-class Standing(NamedTuple):
+class QuoteStatus(NamedTuple):
     status: Status
     opens_at: int | None = None
     delayed: bool = False
@@ -51,29 +51,29 @@ class Standing(NamedTuple):
     """A session has begun that the bars have nothing of."""
 
 
-def standing_of(bars: Bars, now: int, *, is_open: bool) -> Standing:
+def quote_status(bars: Bars, now: int, *, is_open: bool) -> QuoteStatus:
     """Of a feed's daily bars."""
     if bars.source == "files":
-        return Standing("file")
+        return QuoteStatus("file")
     hours = bars.instrument.hours
     opens_at = None if is_open else hours.next_open(now)
     if bars.instrument.simulated:
-        return Standing("simulated", opens_at)
+        return QuoteStatus("simulated", opens_at)
     day = hours.last_day_begun(now)
     behind, bell = int(bars.time[-1]) // DAY_S < day, hours.closes_at(day)
     if bars.stale:
-        return Standing("stale", opens_at, behind=behind)
+        return QuoteStatus("stale", opens_at, behind=behind)
     if is_open:
         is_timed = bars.as_of != bars.time[-1]  # Where the feed gives no time, the bar's own stands in.
-        return Standing(
+        return QuoteStatus(
             "live", delayed=bool(behind or (is_timed and now - bars.as_of > DELAYED_S)), behind=behind
         )
     if not behind and bell <= now < bell + LONGEST_DELAY_S and bars.as_of < bell - DELAYED_S:
-        return Standing("live", delayed=True)
-    return Standing("closed", opens_at, behind=behind)
+        return QuoteStatus("live", delayed=True)
+    return QuoteStatus("closed", opens_at, behind=behind)
 
 
-def quote_of(listing: Listing, held: Sequence[Bars], standing: Standing) -> Quote:
+def quote_of(listing: Listing, held: Sequence[Bars], state: QuoteStatus) -> Quote:
     """The newest price in any of the bars, against the last close of an earlier trading day."""
     series = [_recent(bars) for bars in held]
     days = [session_days(bars) for bars in series]
@@ -87,33 +87,29 @@ def quote_of(listing: Listing, held: Sequence[Bars], standing: Standing) -> Quot
         if length <= DAY_S and day[0] < today
     ]
     price, *before = without_float32_noise(np.array([bars.close[-1], *max(earlier, default=())[2:]])).tolist()
-    previous_close = before[0] if before else None
+    previous = before[0] if before else None
     return Quote(
         symbol=listing.symbol,
         name=listing.name,
         price=price,
-        previous_close=previous_close,
-        change_percent=(price - previous_close) / previous_close * 100
-        if previous_close and previous_close > 0
-        else None,
+        previous_close=previous,
+        change_percent=(price - previous) / previous * 100 if previous and previous > 0 else None,
         currency=bars.instrument.currency,
         decimals=decimals_in(bars),
         as_of=bars.as_of,
         source=bars.source,
-        status=standing.status,
-        opens_at=standing.opens_at,
-        delayed=standing.delayed,
+        status=state.status,
+        opens_at=state.opens_at,
+        delayed=state.delayed,
         one_exchange=bars.whole_until is not None and bars.as_of >= bars.whole_until,
-        dated=EPOCH.date() + timedelta(days=int(today)) if standing.behind else None,
+        dated=date_of(int(today)) if state.behind else None,
     )
 
 
 def _recent(bars: Bars) -> Bars:
-    """Enough bars to hold the day before and show the tick size, without slips of units."""
-    recent = bars[
-        max(0, min(len(bars) - 60, int(np.searchsorted(bars.time, bars.time[-1] - 7 * DAY_S)) - 1)) :
-    ]
-    recent = regular_session(recent)
+    """Enough bars to hold the day before and show the tick size, without unit errors."""
+    week_ago = int(np.searchsorted(bars.time, bars.time[-1] - 7 * DAY_S)) - 1
+    recent = regular_session(bars[max(0, min(len(bars) - 60, week_ago)) :])
     sound = ~np.isin(recent.time, bars.unit_errors)
     if sound.all() or not sound.any():
         return recent

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from chartspeak.core.errors import NoPrices, Refused
-from chartspeak.market.sources.saved import Saved
+from chartspeak.market.sources.saved import SavedPrices
 from chartspeak.store.base import Store
 
 PATIENCE_S = 10.0
@@ -14,7 +14,7 @@ class RealPrices:
     """The choice is kept in the store, so every process follows it, and so does the next start."""
 
     def __init__(self, store: Store, switch: Callable[[], Awaitable[None]] | None) -> None:
-        self._store, self._saved, self._switch = store, Saved(store, "yahoo"), switch
+        self._store, self._saved, self._switch = store, SavedPrices(store, "yahoo"), switch
         self._switching = asyncio.Lock()
 
     @property
@@ -28,7 +28,7 @@ class RealPrices:
             raise Refused("This server is on the prices that it was started with. Change them with --data.")
         if not await yahoo_answers(PATIENCE_S):
             raise NoPrices("Yahoo still does not answer. Check this machine's connection, and try again.")
-        await self._saved.mark_as_held()
+        await self._saved.note_real_prices()
         await self._follow()
 
     async def keep_current(self) -> None:
@@ -36,6 +36,6 @@ class RealPrices:
 
     async def _follow(self) -> None:
         async with self._switching:
-            if self._switch and await self._saved.ever_held():
+            if self._switch and await self._saved.has_had_real_prices():
                 await self._switch()
                 self._switch = None

@@ -3,14 +3,13 @@
 import math
 from dataclasses import replace
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 
 from chartspeak.core.hours import Hours, local_times, weekday, years_of
 from chartspeak.core.instrument import Instrument
 from chartspeak.core.interval import DAILY, Interval
-from chartspeak.core.times import DAY_S, LAST_TIME, Times
+from chartspeak.core.times import DAY_S, LAST_TIME, Times, first_days, since_1970
 from chartspeak.market.bars import Bars
 
 PRE_MARKET_S, AFTER_HOURS_S = 11 * 1_800, 4 * 3_600
@@ -26,10 +25,10 @@ def resample(bars: Bars, interval: Interval) -> Bars:
     if interval == bars.interval or len(bars) == 0:
         return replace(bars, interval=interval)
     bars = regular_session(bars)
-    return replace(merged(bars, period_starts(bars, interval)), interval=interval)
+    return replace(grouped(bars, period_starts(bars, interval)), interval=interval)
 
 
-def merged(bars: Bars, starts: Times) -> Bars:
+def grouped(bars: Bars, starts: Times) -> Bars:
     """One bar for each run that has the same start."""
     first = np.flatnonzero(np.diff(starts, prepend=starts[0] - 1))
     return replace(
@@ -68,9 +67,10 @@ def period_starts(bars: Bars, interval: Interval) -> Times:
     """For each bar, the time of the longer one that it falls in."""
     if interval == bars.interval:
         return bars.time
-    starts = (
-        _intraday_starts(bars, interval.seconds) if interval.intraday else _first_days(bars, interval) * DAY_S
-    )
+    if interval.intraday:
+        starts = _intraday_starts(bars, interval.seconds)
+    else:
+        starts = _period_first_days(bars, interval) * DAY_S
     # When clocks go back, a bar can seem to start before the one ahead of it.
     return np.maximum.accumulate(starts)
 
@@ -100,9 +100,7 @@ def rows_with_volume(bars: Bars) -> int:
 
 
 def newest_end(bars: Bars) -> int:
-    """How far the bars have come: the last one's end, or for a week or month still forming, its last
-    day's.
-    """
+    """The last bar's end, or for a week or month still forming, the end of its newest day."""
     hours, end = bars.instrument.hours, bar_end(bars, -1)
     return end if bars.interval.seconds <= DAY_S else min(end, hours.closes_at(hours.day_at(bars.as_of)))
 
@@ -120,9 +118,7 @@ def _times_ahead(instrument: Instrument, interval: Interval, last: int, count: i
     span_days = min((count + 1) * interval.seconds * 2 // DAY_S + 60, 36_500)
     days = np.arange(last // DAY_S, last // DAY_S + span_days)
     days = days[hours.trades_on(days)]
-    blank = np.zeros(len(days))
-    daily = Bars(instrument, DAILY, days * DAY_S, blank, blank, blank, blank, blank, last)
-    starts = np.unique(period_starts(daily, interval))
+    starts = np.unique(period_starts(_without_prices(instrument, DAILY, days * DAY_S), interval))
     return starts[(starts > last) & (starts < LAST_TIME)][:count]
 
 
@@ -154,12 +150,12 @@ def bars_in(duration: Interval, interval: Interval, hours: Hours) -> int:
 
 @lru_cache(maxsize=8_192)
 def _one_end(instrument: Instrument, interval: Interval, start: int) -> int:
-    unread = np.zeros(1)
-    return int(
-        bar_ends(
-            Bars(instrument, interval, np.array([start]), unread, unread, unread, unread, unread, start)
-        )[0]
-    )
+    return int(bar_ends(_without_prices(instrument, interval, np.array([start])))[0])
+
+
+def _without_prices(instrument: Instrument, interval: Interval, times: Times) -> Bars:
+    zeros = np.zeros(len(times))
+    return Bars(instrument, interval, times, zeros, zeros, zeros, zeros, zeros, as_of=0)
 
 
 def session_days(bars: Bars) -> Times:
@@ -194,14 +190,14 @@ def _intraday_starts(bars: Bars, length_s: int) -> Times:
     return bars.time - np.minimum(into_bar, of_day)
 
 
-def _first_days(bars: Bars, interval: Interval) -> Times:
+def _period_first_days(bars: Bars, interval: Interval) -> Times:
     days, size = session_days(bars), interval.size
     if interval.unit == "wk":
         mondays = bars.instrument.hours.monday_of(days)
         return mondays - (mondays + 3) % (7 * size)
     if interval.unit == "mo":
-        months = _in_units(days, "M")
-        return _first_day(months - months % size, "M")
+        months = since_1970(days, "M")
+        return first_days(months - months % size, "M")
     if size == 1:
         return days
     first_year, last_year = years_of(days)
@@ -213,7 +209,7 @@ def _first_days(bars: Bars, interval: Interval) -> Times:
 def _group_start(days: Times, trading: Times, size: int) -> Times:
     """Where among the trading days each day's bar of that many days begins."""
     place = trading.searchsorted(days, "right") - 1
-    new_year = trading.searchsorted(_first_day(_in_units(trading[place], "Y"), "Y"))
+    new_year = trading.searchsorted(first_days(since_1970(trading[place], "Y"), "Y"))
     return place - (place - new_year) % size
 
 
@@ -223,19 +219,11 @@ def _last_days(days: Times, interval: Interval, hours: Hours) -> Times:
         after = days - weekday(days) + 7 * interval.size
         after -= hours.monday_of(after - 1) == after
     elif interval.unit == "mo":
-        after = _first_day(_in_units(days, "M") + interval.size, "M")
+        after = first_days(since_1970(days, "M") + interval.size, "M")
     else:
-        after = _first_day(_in_units(days, "Y") + 1, "Y")
+        after = first_days(since_1970(days, "Y") + 1, "Y")
     trading = hours.trading_days(years_of(days)[0] - 1, years_of(after)[1])
     last = trading.searchsorted(after) - 1
     if interval.unit == "d":
         last = np.minimum(last, _group_start(days, trading, interval.size) + interval.size - 1)
     return np.maximum(trading[last], days)
-
-
-def _in_units(days: Times, unit: Literal["M", "Y"]) -> Times:
-    return days.astype("datetime64[D]").astype(f"datetime64[{unit}]").astype(np.int64)
-
-
-def _first_day(counts: Times, unit: Literal["M", "Y"]) -> Times:
-    return counts.astype(f"datetime64[{unit}]").astype("datetime64[D]").astype(np.int64)

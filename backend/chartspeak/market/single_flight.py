@@ -1,4 +1,4 @@
-"""One piece of work for many simultaneous askers."""
+"""One piece of work for many simultaneous callers."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Hashable
@@ -15,18 +15,18 @@ class SingleFlight(Generic[T]):
         """Start the work unless it is under way. A failure that nobody awaits is dropped."""
         if key not in self._running or self._running[key].done():
             self._running[key] = asyncio.create_task(work())
-            self._running[key].add_done_callback(lambda task: self._land(key, task))
+            self._running[key].add_done_callback(lambda task: self._forget(key, task))
         return self._running[key]
 
     async def join(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        """An asker that is cancelled leaves the work running for the others."""
+        """A caller that is cancelled leaves the work running for the others."""
         return await asyncio.shield(self.start(key, work))
 
     def cancel(self) -> None:
         for task in self._running.values():
             task.cancel()
 
-    def _land(self, key: Hashable, task: asyncio.Task[T]) -> None:
+    def _forget(self, key: Hashable, task: asyncio.Task[T]) -> None:
         if self._running.get(key) is task:
             del self._running[key]
         if not task.cancelled():

@@ -84,13 +84,8 @@ def on_basis_of(daily: Bars, other: Bars) -> Bars:
         closes = hours.closes_on(days.time // DAY_S)
         first, stop = other.time.searchsorted([closes - (hours.close_s - hours.open_s), closes])
         shared = stop > first
-        ends, seen, low, high = (
-            stop[shared],
-            (first[shared], stop[shared] - 1),
-            days.low[shared],
-            days.high[shared],
-        )
-        prices = np.array([other.open[seen[0]], other.close[seen[1]]])
+        ends, low, high = stop[shared], days.low[shared], days.high[shared]
+        prices = np.array([other.open[first[shared]], other.close[ends - 1]])
         apart = ((prices < low - _APART * np.abs(low)) | (prices > high + _APART * np.abs(high))).all(axis=0)
     else:
         rows = daily.time.searchsorted(other.time)

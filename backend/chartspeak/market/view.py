@@ -5,14 +5,14 @@ import math
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 
 from cachetools import LRUCache
 
 from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.instrument import FeedName, Instrument
-from chartspeak.core.interval import DAILY, Interval, wanted_interval
+from chartspeak.core.interval import DAILY, Interval, base_interval, wanted_interval
 from chartspeak.core.times import DAY_S, Timeframe, moment
 from chartspeak.core.words import calendar_day
 from chartspeak.market.adjustments import Adjustments
@@ -22,33 +22,29 @@ from chartspeak.market.finder import SymbolFinder
 from chartspeak.market.headline import Headline
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.past import cut, finished_by
-from chartspeak.market.quote import Quote, quote_of, standing_of
+from chartspeak.market.quote import Quote, quote_of, quote_status
 from chartspeak.market.resample import newest_end, resample
 from chartspeak.market.routing import Routing
 from chartspeak.market.sources.base import Source
 from chartspeak.market.symbols.listings import Listing
 
 
+@dataclass(eq=False, repr=False)
 class MarketView:
     """Methods take a symbol in Yahoo's spelling, as `resolve` gives it.
 
     With an `as_of`, the view is held at that moment, and nothing in it depends on a later price.
     """
 
-    def __init__(
-        self,
-        routing: Routing,
-        finder: SymbolFinder,
-        adjustments: Adjustments,
-        clock: Callable[[], float],
-        as_of: int | None = None,
-        *,
-        patient: bool = False,
-        extended: bool = False,
-    ) -> None:
-        self._patient, self._extended = patient, extended
-        self.as_of, self.adjustments = as_of, adjustments
-        self._routing, self._finder, self._clock = routing, finder, clock
+    _routing: Routing
+    _finder: SymbolFinder
+    adjustments: Adjustments
+    _clock: Callable[[], float]
+    as_of: int | None = None
+    _patient: bool = False
+    _extended: bool = False
+
+    def __post_init__(self) -> None:
         self._quotes: LRUCache[str, tuple[Hashable, Quote]] = LRUCache(256)
 
     @property
@@ -57,15 +53,7 @@ class MarketView:
 
     def at(self, as_of: int) -> "MarketView":
         """The view of an earlier moment. It can never see further than this one."""
-        return MarketView(
-            self._routing,
-            self._finder,
-            self.adjustments,
-            self._clock,
-            min(as_of, self.now),
-            patient=self._patient,
-            extended=self._extended,
-        )
+        return replace(self, as_of=min(as_of, self.now))
 
     def with_extended_hours(self, on: bool = True) -> "MarketView":
         """In which a US stock's intraday bars take in the pre-market and after-hours."""
@@ -77,15 +65,7 @@ class MarketView:
 
     def for_many(self) -> "MarketView":
         """For a scan: it keeps to the feed's pace, sits out a rate limit, and waits for fresh prices."""
-        return MarketView(
-            self._routing,
-            self._finder,
-            self.adjustments,
-            self._clock,
-            self.as_of,
-            patient=True,
-            extended=self._extended,
-        )
+        return replace(self, _patient=True)
 
     @contextmanager
     def expecting(self, symbols: Sequence[str], interval: Interval) -> Iterator[None]:
@@ -94,8 +74,8 @@ class MarketView:
         def tell(*, soon: bool) -> None:
             for symbol in symbols if self._routing.official else ():
                 source = self._routing.beneath_imports(symbol)
-                if material := _material(source.feed.look_back_days, interval):
-                    source.expect(symbol, material, soon=soon)
+                if base := base_interval(source.feed.look_back_days, interval):
+                    source.expect(symbol, base, soon=soon)
 
         tell(soon=True)
         try:
@@ -109,7 +89,7 @@ class MarketView:
 
     async def fetch_afresh(self, symbol: str) -> None:
         """After this, the symbol's daily bars are no older than any that another process has seen."""
-        await self._finder.read_imports()
+        await self._routing.imports.read_index()
         await self.adjustments.read()
         if (beneath := self._routing.beneath_imports(symbol)).feed.name == self.source_of(symbol):
             await beneath.fetch_afresh(symbol)
@@ -156,40 +136,40 @@ class MarketView:
         """What a chart shows: the interval that `auto` stands for, or the nearest that the symbol has."""
         wanted = wanted_interval(interval, timeframe)
         supplied = await self._routing.source_for(symbol).intervals(symbol)
-        if _material(supplied, wanted):
+        if base_interval(supplied, wanted):
             return wanted
-        offered = _offered(supplied)
+        offered = [*supplied, *(each for each in _USUAL if base_interval(supplied, each))]
         return min(offered, key=lambda each: abs(math.log(each.seconds / wanted.seconds)))
 
     def look_back_days(self, symbol: str, interval: str) -> int | None:
         """How far back the feed goes at this interval. None is no limit."""
         limits = self._routing.source_for(symbol).feed.look_back_days
-        material = _material(self._usable(limits, symbol, Interval(interval)), Interval(interval))
-        return limits[material] if material else None
+        base = base_interval(self._usable(limits, symbol, Interval(interval)), Interval(interval))
+        return limits[base] if base else None
 
     async def require_interval(self, symbol: str, interval: Interval) -> Interval:
         """Refuses one that the symbol's bars cannot make. Gives the interval that it is built from."""
         source = self._routing.source_for(symbol)
-        material = _material(self._usable(await source.intervals(symbol), symbol, interval), interval)
-        if material is None:
+        base = base_interval(self._usable(await source.intervals(symbol), symbol, interval), interval)
+        if base is None:
             nearest = await self.nearest_interval(symbol, interval)
             raise Refused(
                 f"There are no {interval.bars_name} for {symbol}. "
                 f"The nearest that it has are {nearest.bars_name}."
             )
-        return material
+        return base
 
     async def bars(self, symbol: str, interval: str) -> Bars:
         """All the history at exactly this interval, never empty. The arrays are shared."""
         source, interval = self._routing.source_for(symbol), Interval(interval)
-        material = await self.require_interval(symbol, interval)
+        base = await self.require_interval(symbol, interval)
         if self.as_of is not None:
             view = self if interval.intraday else self.with_extended_hours(False)
-            return resample(await view._bars_then(source, symbol, material, self.as_of), interval)
+            return resample(await view._bars_then(source, symbol, base, self.as_of), interval)
         if self._is_extended(symbol, interval):
-            bars = await self._supplied_bars(source, symbol, material)
-            return await asyncio.to_thread(resample, bars, interval) if interval != material else bars
-        return await source.bars(symbol, material, interval, patient=self._patient)
+            bars = await self._supplied_bars(source, symbol, base)
+            return await asyncio.to_thread(resample, bars, interval) if interval != base else bars
+        return await source.bars(symbol, base, interval, patient=self._patient)
 
     async def chart_bars(self, symbol: str, interval: str, timeframe: Timeframe = "1Y") -> Bars:
         """The bars of the `nearest_interval`."""
@@ -211,12 +191,12 @@ class MarketView:
                 problems.append(str(problem))
         if not held:
             raise NoPrices(" ".join(dict.fromkeys(problems)))
-        standing = standing_of(held[0], self.now, is_open=self.is_open(symbol, self.now))
+        state = quote_status(held[0], self.now, is_open=self.is_open(symbol, self.now))
         if self.as_of is not None:
-            standing = standing._replace(delayed=False, behind=False)
-        key = (*held, standing)
+            state = state._replace(delayed=False, behind=False)
+        key = (*held, state)
         if (known := self._quotes.get(symbol)) is None or known[0] != key:
-            known = self._quotes[symbol] = key, quote_of(self._finder.listing(symbol), held, standing)
+            known = self._quotes[symbol] = key, quote_of(self._finder.listing(symbol), held, state)
         return known[1]
 
     async def news(self, symbol: str) -> Sequence[Headline]:
@@ -250,7 +230,7 @@ class MarketView:
         """The bar that was forming is rebuilt from finer ones, or else left out."""
         bars, forming = await self._supplied_bars(source, symbol, supplied), None
         count = finished_by(bars, as_of)
-        finer = _material([each for each in await source.intervals(symbol) if each != supplied], supplied)
+        finer = base_interval([each for each in await source.intervals(symbol) if each != supplied], supplied)
         if finer and count < len(bars) and _has_begun(bars, count, as_of):
             with suppress(NoPrices):
                 rebuilt = resample(await self._bars_then(source, symbol, finer, as_of), supplied)
@@ -265,19 +245,6 @@ class MarketView:
 
 
 _USUAL = tuple(map(Interval, ("1m", "5m", "15m", "30m", "1h", "4h", "1d", "1wk", "1mo")))
-
-
-def _material(supplied: Collection[Interval], wanted: Interval) -> Interval | None:
-    """The longest bars that fit, since they usually reach furthest back."""
-    if wanted in supplied:
-        return wanted
-    return max(
-        (each for each in supplied if each.builds(wanted)), key=lambda each: each.seconds, default=None
-    )
-
-
-def _offered(supplied: Collection[Interval]) -> list[Interval]:
-    return [*supplied, *(each for each in _USUAL if _material(supplied, each))]
 
 
 def _has_begun(bars: Bars, row: int, as_of: int) -> bool:

@@ -18,27 +18,27 @@ REQUESTS_AT_ONCE = 6
 """To each remote feed."""
 
 
-class Trouble(Exception):
+class FeedError(Exception):
     """A remote feed has failed. The message is a clause that can begin a sentence."""
 
 
-class Throttled(Trouble):
+class Throttled(FeedError):
     def __init__(self, feed_title: str, wait_s: float | None = None) -> None:
         super().__init__(f"{feed_title} is limiting requests")
         self.wait_s = wait_s
         """If the feed has said."""
 
 
-class WrongKey(Trouble):
+class WrongKey(FeedError):
     pass
 
 
-class Down(Trouble):
+class Down(FeedError):
     def __init__(self, feed_title: str) -> None:
         super().__init__(f"{feed_title} is not answering")
 
 
-class Missing(Trouble):
+class Missing(FeedError):
     def __init__(self, feed_title: str) -> None:
         super().__init__(f"{feed_title} sends nothing newer")
 
@@ -111,7 +111,7 @@ class Outdated(NamedTuple):
 
 Wanted = Callable[[], Mapping[str, int]]
 """The symbols to stream at each moment. Where not all fit, those with the lowest numbers."""
-Hear = Callable[[Tick | Outdated], None]
+OnEvent = Callable[[Tick | Outdated], None]
 
 
 class Feed(ABC):
@@ -149,7 +149,7 @@ class LocalFeed(Feed):
 
 
 class RemoteFeed(Feed):
-    """One that is asked over the network. Its methods fail only with `Trouble`."""
+    """One that is asked over the network. Its methods fail only with `FeedError`."""
 
     look_back_days: ClassVar = {Interval("1m"): 7, Interval("5m"): 60, Interval("1h"): 730, DAILY: None}
     """The same for all, so that a change of feed changes no chart's reach."""
@@ -185,7 +185,7 @@ class RemoteFeed(Feed):
         return {symbol: await self.history(symbol, interval, start) for symbol in symbols}
 
     @abstractmethod
-    async def stream(self, wanted: Wanted, hear: Hear) -> None:
+    async def stream(self, wanted: Wanted, on_event: OnEvent) -> None:
         """Until cancelled."""
 
     async def search(self, text: str) -> Sequence[Listing]:

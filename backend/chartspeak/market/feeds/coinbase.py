@@ -12,7 +12,7 @@ import numpy as np
 from chartspeak.core.interval import Interval
 from chartspeak.market.bars import Values
 from chartspeak.market.clean import clean
-from chartspeak.market.feeds.base import Access, Down, Hear, History, Missing, RemoteFeed, Tick, Wanted
+from chartspeak.market.feeds.base import Access, Down, History, Missing, OnEvent, RemoteFeed, Tick, Wanted
 from chartspeak.market.feeds.requests import Limit, Requests, reading, rfc3339
 from chartspeak.market.feeds.sockets import StreamRefused, TradeSocket
 from chartspeak.market.instruments import instrument_of
@@ -57,8 +57,8 @@ class Coinbase(RemoteFeed):
         last = int(bars.time[-1])
         return History(replace(bars, as_of=max(last, min(last + step_s - 1, now))))
 
-    async def stream(self, wanted: Wanted, hear: Hear) -> None:
-        await _Socket(self._stream_url, wanted, hear).run()
+    async def stream(self, wanted: Wanted, on_event: OnEvent) -> None:
+        await _Socket(self._stream_url, wanted, on_event).run()
 
     async def close(self) -> None:
         await self._requests.close()
@@ -87,8 +87,8 @@ def product_of(symbol: str) -> str:
 class _Socket(TradeSocket):
     title = TITLE
 
-    def __init__(self, url: str, wanted: Wanted, hear: Hear) -> None:
-        super().__init__(wanted, hear)
+    def __init__(self, url: str, wanted: Wanted, on_event: OnEvent) -> None:
+        super().__init__(wanted, on_event)
         self._url = url
         self._unlisted: set[str] = set()
 

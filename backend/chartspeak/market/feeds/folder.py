@@ -113,13 +113,10 @@ def _read_all(symbol: str, stamp: _Stamp) -> Files:
             read = read_price_file(whole, symbol)
             # A folder has no import to answer, so the chart tells of skipped rows and assumptions. Widening
             # is routine in old data, and would be read out at every load.
-            told = tuple(warning for warning in read.warnings if not warning.startswith("Widened"))
-            told += (
-                (f"The last row of {path.name} is cut short, and was skipped.",)
-                if len(whole) < len(data)
-                else ()
-            )
-            files[read.bars.interval] = replace(read.bars, warnings=told)
+            warnings = tuple(warning for warning in read.warnings if not warning.startswith("Widened"))
+            if len(whole) < len(data):
+                warnings += (f"The last row of {path.name} is cut short, and was skipped.",)
+            files[read.bars.interval] = replace(read.bars, warnings=warnings)
         except (Refused, OSError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             files.setdefault(file.interval, f"{path.name} cannot be read. {reason}")

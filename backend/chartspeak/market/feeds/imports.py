@@ -25,7 +25,8 @@ from chartspeak.market.pricefile import PriceFile, read_price_file
 from chartspeak.market.symbols.spelling import spell
 from chartspeak.store.base import Change, Conflict, Expect, Notice, Store
 
-INDEX = CHANNEL = "imports"
+INDEX = "imports"
+"""Also the channel that tells of a change."""
 
 
 class Imported(Frozen):
@@ -169,7 +170,7 @@ class Imports(LocalFeed):
 
     async def keep_current(self) -> None:
         """Read the index again whenever any process may have changed it. Runs until cancelled."""
-        await self._store.on_each_notice(CHANNEL, self.read_index)
+        await self._store.on_each_notice(INDEX, self.read_index)
 
     def _currency_of(self, symbol: str) -> str | None:
         return next(filter(None, (entry.imported.currency for entry in self._index.get(symbol, ()))), None)
@@ -183,7 +184,7 @@ class Imports(LocalFeed):
     ) -> None:
         index = Change(INDEX, {f"{symbol} {interval}": entry for interval, entry in entries.items()})
         await self._store.write(
-            index, Change(f"import:{symbol}", files), expect=expect, notices=[Notice(CHANNEL)]
+            index, Change(f"import:{symbol}", files), expect=expect, notices=[Notice(INDEX)]
         )
         await self.read_index()
 

@@ -35,7 +35,7 @@ class Requests:
         self.limit, self._title, self._clock = limit, title, clock
         sent = {name.encode(): value.encode() for name, value in headers.items()}
         self._client = httpx.AsyncClient(base_url=url, headers=sent, timeout=TIMEOUT_S)
-        self._places, self._unanswered = Semaphore(REQUESTS_AT_ONCE), 0
+        self._at_once, self._unanswered = Semaphore(REQUESTS_AT_ONCE), 0
         self._answered_at: deque[float] = deque()
         """The feed counts a request at some moment before its answer, so this can never be too early."""
         self._remaining, self._resets_at = math.inf, 0.0
@@ -44,7 +44,7 @@ class Requests:
     async def get(self, path: str, query: Mapping[str, str | int], *, bulk: bool = False) -> httpx.Response:
         """Any answer but a 429 or a server's error."""
         for tries_left in reversed(range(TRIES)):
-            async with self._places:
+            async with self._at_once:
                 while (wait_s := self._wait_s(BULK_SHARE if bulk else 1)) > 0:  # noqa: ASYNC110
                     await sleep(wait_s)
                 response = await self._send(path, query)

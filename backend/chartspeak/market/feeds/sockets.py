@@ -11,7 +11,7 @@ from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
 
-from chartspeak.market.feeds.base import Hear, Outdated, Tick, Wanted
+from chartspeak.market.feeds.base import OnEvent, Outdated, Tick, Wanted
 
 log = logging.getLogger("chartspeak")
 
@@ -29,8 +29,8 @@ class StreamRefused(Exception):
 class TradeSocket(ABC):
     title: str
 
-    def __init__(self, wanted: Wanted, hear: Hear) -> None:
-        self._wanted, self._hear = wanted, hear
+    def __init__(self, wanted: Wanted, on_event: OnEvent) -> None:
+        self._wanted, self._on_event = wanted, on_event
         self._retry_s = FIRST_RETRY_S
         self._gathered: list[Tick] = []
         self._gathering: asyncio.TimerHandle | None = None
@@ -75,7 +75,7 @@ class TradeSocket(ABC):
         """The request has been granted. Trades may have been missed before a socket's first."""
         if self.asked is not None:
             for symbol in () if self.subscribed else self.asked:
-                self._hear(Outdated(symbol))
+                self._on_event(Outdated(symbol))
             self.subscribed, self.asked, self._retry_s = self.asked, None, FIRST_RETRY_S
 
     def trade(self, tick: Tick) -> None:
@@ -91,7 +91,7 @@ class TradeSocket(ABC):
             key = tick.symbol, tick.time // 60
             runs[key] = runs[key].followed_by(tick) if key in runs else tick
         for tick in runs.values():
-            self._hear(tick)
+            self._on_event(tick)
 
     def _due(self) -> set[str]:
         wanted = self._wanted()

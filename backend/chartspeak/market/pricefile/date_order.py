@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.hours import weekday
-from chartspeak.core.times import Times
+from chartspeak.core.times import Times, since_1970
 from chartspeak.market.pricefile.dates import NO_DAY, ORDERS, Order
 from chartspeak.market.pricefile.report import Lines, quoted
 
 _STRAY_SHARE = 0.02
-"""This share of dates may be impossible in the chosen order. They are slips, and their rows are skipped."""
+"""This share of dates may be impossible in the chosen order. They are typos, and their rows are skipped."""
 
 
 class AmbiguousDates(Refused):
@@ -64,7 +64,7 @@ def choose_order(column: DateColumn, day_first: bool | None) -> tuple[Order, str
     possible, other = sorted(fitting, key=lambda order: len(column.impossible(order)))
     steadier, rougher = sorted(fitting, key=lambda order: faults[order])
     if len(column.impossible(possible)) < len(column.impossible(other)):
-        # A lone 13th proves the order, unless the other dates run so well without it that it may be a slip.
+        # A lone 13th proves the order, unless the other dates run so well without it that it may be a typo.
         if 2 * faults[other] > faults[possible]:
             return possible, None
     elif 2 * faults[steadier] < faults[rougher]:
@@ -99,7 +99,7 @@ def _faults(column: DateColumn, order: Order) -> int:
     weekends = int(np.count_nonzero(weekday(days) > 4))
     breaks = [_breaks(days), _breaks(days - 2 * weeks) + weekends]
     if not column.intraday:
-        months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+        months = since_1970(days, "M")
         breaks += [_breaks(weeks), _breaks(months), _breaks(months // 3)]
     return impossible + min(breaks)
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from chartspeak.core.times import day_number
 from chartspeak.market.symbols import name_key
 
 Order = Literal["month first", "day first", "year first"]
@@ -17,7 +18,6 @@ NO_DAY = -(10**6)
 YEARS = range(1800, 2200)
 
 _UNREADABLE = (NO_DAY, NO_DAY, NO_DAY)
-_EPOCH_ORDINAL = date(1970, 1, 1).toordinal()
 
 # English, Spanish, Portuguese, French, German, Italian, Dutch and Polish. Any start of three letters will do.
 _MONTH_NAMES = (
@@ -161,7 +161,6 @@ def _day(year: str, month: str, day: str) -> int:
         # Prices lie in the past, so 62 is 1962.
         full_year += 2000 if 2000 + full_year <= datetime.now(UTC).year + 1 else 1900
     try:
-        ordinal = date(full_year, int(month), int(day)).toordinal()
+        return day_number(date(full_year, int(month), int(day))) if full_year in YEARS else NO_DAY
     except ValueError:
         return NO_DAY
-    return ordinal - _EPOCH_ORDINAL if full_year in YEARS else NO_DAY

@@ -46,9 +46,7 @@ class Layout:
     """How many cells a whole row has."""
     time: TimeColumns
     columns: Columns
-    """The close, and whichever of the other prices, the volume, the adjusted close and the symbol the file
-    has.
-    """
+    """The close, and whichever others the file has."""
     ticker: str | None = None
     """Whose prices the headings say that these are."""
     repeats_from: int | None = None

@@ -22,7 +22,7 @@ _LONGEST_NUMBER = 64
 _POWERS = {"K": 3, "M": 6, "B": 9, "T": 12}
 _BLANKS = frozenset({"", "-", "--", "\u2013", "\u2014", ".", "null", "none", "nan", "na", "n/a", "#n/a"})
 _MONEY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|Rs\.?|kr|zł)"
-_DRESSED = re.compile(
+_WRITTEN = re.compile(
     rf"'?(?P<sign>[-+\u2212(]?)\s*{_MONEY}?\s*(?P<inner_sign>[-(]?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'\u2019\s]{0,40}[0-9])?[.,]?)(?:E(?P<exponent>[-+]?[0-9]{1,3}))?"
     rf"\s*(?P<scale>[KMBT]?)\s*{_MONEY}?\)?",
@@ -72,7 +72,7 @@ def _possible_marks(cell: str) -> list[Mark]:
 
 @lru_cache(maxsize=4_096)
 def _marks_of_shape(shape: str) -> list[Mark]:
-    match = _DRESSED.fullmatch(shape)
+    match = _WRITTEN.fullmatch(shape)
     if match is None:
         return []
     marks: list[Mark] = [".", ","]
@@ -87,7 +87,7 @@ def _number(cell: str, mark: Mark) -> float:
         return float(cell.replace(_OTHER[mark], "").replace(",", "."))
     if is_blank(cell):
         return math.nan
-    match = _DRESSED.fullmatch(cell) if len(cell) <= _LONGEST_NUMBER else None
+    match = _WRITTEN.fullmatch(cell) if len(cell) <= _LONGEST_NUMBER else None
     parts = _WELL_FORMED[mark].fullmatch(match["digits"]) if match else None
     if match is None or parts is None:
         return math.inf

@@ -7,24 +7,21 @@ import numpy as np
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.times import Times
+from chartspeak.core.words import listed
 from chartspeak.market.bars import Bars, Values
 from chartspeak.market.clean import clean
 from chartspeak.market.dividends import dividends_in
 from chartspeak.market.instruments import instrument_of
-from chartspeak.market.placing import without_future_bars
+from chartspeak.market.placing import with_as_of, without_future_bars
 from chartspeak.market.pricefile.dates import zone_named
 from chartspeak.market.pricefile.headings import PRICES
 from chartspeak.market.pricefile.layout import Layout
-from chartspeak.market.pricefile.prices import (
-    likeliest_order,
-    outside_range,
-)
+from chartspeak.market.pricefile.prices import likeliest_order, outside_range
 from chartspeak.market.pricefile.report import Lines, quoted, rows_at
 from chartspeak.market.pricefile.rows import Rows, read_rows
 from chartspeak.market.pricefile.spacing import place_in_time
 from chartspeak.market.pricefile.table import require_utf8
 from chartspeak.market.pricefile.workbook import SIGNATURES, sheet_of_prices
-from chartspeak.market.resample import bar_end
 
 MAX_BYTES = 50 * 1024 * 1024
 
@@ -70,7 +67,7 @@ def read_price_file(
         raise Refused("All the file's rows are dated in the future. Check its dates.")
     if not bars.interval.intraday:
         bars = replace(bars, dividends=dividends_in(times[kept], closes, rows.adjusted[kept]))
-    return PriceFile(_dated(bars), (*warnings, *bars.warnings), currency)
+    return PriceFile(with_as_of(bars, time.time()), (*warnings, *bars.warnings), currency)
 
 
 def _one_row_a_time(times: Times, rows: Rows, warnings: list[str]) -> Lines:
@@ -111,19 +108,9 @@ def _checked_prices(prices: Values, lines: Lines, layout: Layout, warnings: list
     if outside.any():
         warnings.append(f"Widened the high or low to take in the other prices in {rows_at(lines[outside])}.")
     if missing:
-        either = " or ".join(", ".join(missing).rsplit(", ", 1))
         close = quoted(layout.header.at(layout.columns["close"]) or "close")
-        warnings.append(f"The file has no {either}. Its {close} column stands in.")
+        warnings.append(f"The file has no {listed(missing, 'or')}. Its {close} column stands in.")
     given = [PRICES.index(role) for role in PRICES if role not in missing]
     if (partial := np.isnan(prices[given]).any(axis=0)).any():
         warnings.append(f"The close stands in for a missing open, high or low in {rows_at(lines[partial])}.")
     return prices
-
-
-def _dated(bars: Bars) -> Bars:
-    """Date the last price of daily or longer bars at their close: midnight UTC is the day before in New
-    York.
-    """
-    if bars.interval.intraday or (end := bar_end(bars, -1)) > time.time():
-        return bars
-    return replace(bars, as_of=end - 1)

@@ -12,12 +12,7 @@ from chartspeak.market.pricefile.fractions import in_decimals
 from chartspeak.market.pricefile.headings import PRICES, names_symbol
 from chartspeak.market.pricefile.layout import Layout, find_layout
 from chartspeak.market.pricefile.numbers import is_number, numbers
-from chartspeak.market.pricefile.prices import (
-    choose_mark,
-    outside_range,
-    read_prices,
-    read_volumes,
-)
+from chartspeak.market.pricefile.prices import choose_mark, outside_range, read_prices, read_volumes
 from chartspeak.market.pricefile.report import Lines, Mask, quoted, rows_at, several
 from chartspeak.market.pricefile.stamps import Stamps, notation_of, read_stamps
 from chartspeak.market.pricefile.table import Table, read_head, read_table
@@ -25,7 +20,7 @@ from chartspeak.market.pricefile.table import Table, read_head, read_table
 
 @dataclass(frozen=True)
 class Rows:
-    """The rows still in the running, as parallel columns."""
+    """The rows not yet skipped, as parallel columns."""
 
     lines: Lines
     stamps: Stamps
@@ -66,11 +61,8 @@ def read_rows(
     volumes = read_volumes(table, layout.columns, mark, whole=instrument.kind == "future")
     rows = Rows(table.lines, stamps, prices, volumes, adjusted)
     usable = _usable(rows, table, layout, warnings)
-    return (
-        layout,
-        rows[usable],
-        currency_named(layout, table.columns[layout.columns["close"]][usable.argmax()]),
-    )
+    first_close = table.columns[layout.columns["close"]][usable.argmax()]
+    return layout, rows[usable], currency_named(layout, first_close)
 
 
 def _without_margins(table: Table, layout: Layout) -> Table:

@@ -5,12 +5,11 @@ from datetime import UTC, tzinfo
 import numpy as np
 
 from chartspeak.core.hours import FRIDAY, SUNDAY, local_times, weekday
-from chartspeak.core.times import DAY_S, TRUE_UTC, Times
+from chartspeak.core.times import DAY_S, HOUR_S, TRUE_UTC, Times
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.pricefile.stamps import Stamps
 
-_HOUR_S = 3_600
-_SHORTEST_DAY_S = 20 * _HOUR_S  # Clock changes and half days bring daily bars closer than 24 hours.
+_SHORTEST_DAY_S = 20 * HOUR_S  # Clock changes and half days bring daily bars closer than 24 hours.
 
 
 def place_in_time(
@@ -51,9 +50,9 @@ def _intraday_interval(times: Times) -> str | None:
     # Where little trades, most bars are missing, and the usual gap is several bars long.
     divisors = [length for length in lengths[::-1].tolist() if usual % length == 0]
     length = next((length for length in divisors if np.mean(within_day % length == 0) > 0.7), usual)
-    if length % _HOUR_S == 0:
-        return f"{length // _HOUR_S}h"
-    return f"{length}s" if length % 60 and length < _HOUR_S else f"{round(length / 60)}m"
+    if length % HOUR_S == 0:
+        return f"{length // HOUR_S}h"
+    return f"{length}s" if length % 60 and length < HOUR_S else f"{round(length / 60)}m"
 
 
 def _daily_interval(days: Times) -> str:
@@ -75,10 +74,10 @@ def _session_days(wall: Times, *, opens_in_evening: bool) -> Times:
     Currencies and futures are often stamped with their open, the evening before: Sunday to Thursday.
     """
     days, clock = np.divmod(wall, DAY_S)
-    late = clock >= 12 * _HOUR_S
+    late = clock >= 12 * HOUR_S
     sundays, fridays = (np.count_nonzero(weekday(days[late]) == day) for day in (SUNDAY, FRIDAY))
     if sundays > 10 * fridays:
         return days + late
     if opens_in_evening and not fridays:
-        return days + (clock >= 18 * _HOUR_S)
+        return days + (clock >= 18 * HOUR_S)
     return days

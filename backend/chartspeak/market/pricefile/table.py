@@ -66,7 +66,7 @@ def read_head(data: bytes) -> tuple[str, list[Row]]:
     """The separator under which the most cells are dates or numbers, and the first rows split by it."""
     head = data[: data.find(b"\n", _HEAD_BYTES) + 1 or None]
     heads = {mark: list(islice(_rows(head, mark), _HEAD_ROWS)) for mark in _SEPARATORS}
-    separator = max(heads, key=lambda mark: _sense(heads[mark]))
+    separator = max(heads, key=lambda mark: _plausibility(heads[mark]))
     return separator, heads[separator]
 
 
@@ -89,7 +89,7 @@ def reach(cells: list[str]) -> int:
     return count
 
 
-def _sense(rows: list[Row]) -> int:
+def _plausibility(rows: list[Row]) -> int:
     """Cells that make sense, less those that do not: a wrong separator cuts numbers into plausible pieces."""
     cells = [cell for row in rows[-20:] if len(row.cells) > 1 for cell in row.cells[:20] if cell]
     sensible = sum(is_number(cell) or is_date(cell) for cell in cells)

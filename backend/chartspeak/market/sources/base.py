@@ -22,7 +22,10 @@ class Source(ABC):
     async def bars(
         self, symbol: str, supplied: Interval, interval: Interval, *, patient: bool = False
     ) -> Bars:
-        """Built from those of one of its `intervals`, and never empty."""
+        """Built from those of one of its `intervals`, and never empty.
+
+        A `patient` caller, such as a scan, keeps to the feed's pace and waits for fresh prices.
+        """
 
     async def extended_bars(self, symbol: str, supplied: Interval, *, patient: bool = False) -> Bars:
         """A US stock's intraday bars, with any that it has of extended hours."""

@@ -17,7 +17,7 @@ from chartspeak.market.sources.cache import BarCache, Cached
 from chartspeak.market.sources.remote import RemoteSource
 
 PATIENCE_S = 4.0
-DOWN_RETRY_S, UNLIKE_RETRY_S = 60, 6 * 3_600
+DOWN_RETRY_S, MISMATCH_RETRY_S = 60, 6 * 3_600
 _BARS_COMPARED = 60
 _AGREEMENT = 0.01
 _SAME_DIVIDEND_S = 5 * DAY_S
@@ -25,12 +25,12 @@ _SAME_DIVIDEND_S = 5 * DAY_S
 
 @dataclass(eq=False)
 class _Earlier:
-    seam: tuple[int, float]
+    first_bar: tuple[int, float]
     """The official feed's first time and close, which a split changes."""
     bars: Bars | None = None
     problem: str | None = None
     retry_at: float = math.inf
-    made: tuple[Bars, Cached] | None = None
+    last_join: tuple[Bars, Cached] | None = None
     """The last official bars that these were joined to, and the result."""
 
     def __len__(self) -> int:
@@ -46,18 +46,20 @@ class EarlierBars:
     async def before(self, recent: Bars, *, patient: bool) -> Cached:
         """Those daily bars, after Yahoo's earlier ones if the two agree where they meet."""
         found = self.held(recent.symbol)
-        found = found if found and found.seam == _seam(recent) else None
+        found = found if found and found.first_bar == _first_bar(recent) else None
         if found is None or self._clock() >= found.retry_at:
-            search = self._searches.start((recent.symbol, _seam(recent)), lambda: self._find(recent, patient))
+            search = self._searches.start(
+                (recent.symbol, _first_bar(recent)), lambda: self._find(recent, patient)
+            )
             if patient or found is None:
                 await asyncio.wait([search], timeout=None if patient else PATIENCE_S)
             if search.done():
                 found = search.result()
             elif found is None:
-                found = self._hold(recent, _Earlier(_seam(recent), None, "Yahoo is slow to answer", 0))
-        if found.made is None or found.made[0] is not recent:
-            found.made = recent, Cached(_lengthened(recent, found))
-        return found.made[1]
+                found = self._hold(recent, _Earlier(_first_bar(recent), None, "Yahoo is slow to answer", 0))
+        if found.last_join is None or found.last_join[0] is not recent:
+            found.last_join = recent, Cached(_lengthened(recent, found))
+        return found.last_join[1]
 
     def held(self, symbol: str) -> _Earlier | None:
         found: _Earlier | None = self._cache.get((self._yahoo.feed, symbol, None))
@@ -69,7 +71,7 @@ class EarlierBars:
 
     async def _find(self, recent: Bars, patient: bool) -> _Earlier:
         """Saved bars of any age will do while they agree, since only a split changes them."""
-        found, symbol = _Earlier(_seam(recent)), recent.symbol
+        found, symbol = _Earlier(_first_bar(recent)), recent.symbol
         theirs = await self._yahoo.saved_daily_bars(symbol)
         try:
             if not (theirs and _fits(theirs, recent)):
@@ -80,7 +82,7 @@ class EarlierBars:
             found.problem, found.retry_at = "Yahoo is not answering", self._down_until
             return self._hold(recent, found)
         if not _fits(theirs, recent):
-            found.problem, found.retry_at = "Yahoo's do not match these", self._clock() + UNLIKE_RETRY_S
+            found.problem, found.retry_at = "Yahoo's do not match these", self._clock() + MISMATCH_RETRY_S
         elif theirs.time[0] < recent.time[0]:
             found.bars = theirs[theirs.time < recent.time[0]]
         return self._hold(recent, found)
@@ -96,7 +98,7 @@ class EarlierBars:
             raise
 
 
-def _seam(recent: Bars) -> tuple[int, float]:
+def _first_bar(recent: Bars) -> tuple[int, float]:
     return int(recent.time[0]), float(recent.close[0]) if len(recent) > 1 else 0
 
 
@@ -110,8 +112,8 @@ def _fits(theirs: Bars, recent: Bars) -> bool:
 def _lengthened(recent: Bars, found: _Earlier) -> Bars:
     first, earlier = int(recent.time[0]), found.bars
     if found.problem:
-        lack = f"{recent.symbol} has no bars before {calendar_day(moment(first))}: {found.problem}."
-        return replace(recent, warnings=(*recent.warnings, lack))
+        warning = f"{recent.symbol} has no bars before {calendar_day(moment(first))}: {found.problem}."
+        return recent.with_warning(warning)
     if earlier is None:
         return recent
     paid = None

@@ -23,7 +23,7 @@ async def fetch(
     newest = await feed.histories(list(starts), interval, min(starts.values())) if starts else {}
     found: dict[str, History] = {}
     for symbol, history in newest.items():
-        if (before := batch[symbol]) and (bars := _extended(feed, before.bars, history.bars)):
+        if (before := batch[symbol]) and (bars := _appended(feed, before.bars, history.bars)):
             if before.at // DAY_S != now // DAY_S and (earliest := _earliest(feed, interval, now)):
                 bars = bars[bars.time >= earliest]
             found[symbol] = history._replace(bars=bars)
@@ -37,10 +37,8 @@ def newest_start(feed: RemoteFeed, before: Fetched | None, now: float) -> int | 
     """From when the newest bars are asked for. None if all are needed."""
     if before is None or len(before.bars) <= OVERLAP:
         return None
-    start, earliest = (
-        int(before.bars.time[_anchor(feed, before.bars)]),
-        _earliest(feed, before.bars.interval, now),
-    )
+    start = int(before.bars.time[_settled_row(feed, before.bars)])
+    earliest = _earliest(feed, before.bars.interval, now)
     if feed.revised_s:
         return start if start >= (earliest or 0) else None
     return max(start - DAY_S, earliest or 0) if not earliest or before.at // DAY_S == now // DAY_S else None
@@ -58,7 +56,7 @@ def _earliest(feed: RemoteFeed, interval: Interval, now: float) -> int | None:
     return days and int(now) - days * DAY_S + 3_600
 
 
-def _anchor(feed: RemoteFeed, bars: Bars) -> int:
+def _settled_row(feed: RemoteFeed, bars: Bars) -> int:
     """The row of a bar that should no longer change."""
     settled = int(bars.time.searchsorted(bars.as_of - (feed.revised_s or 0), "right")) - 1
     return max(0, min(len(bars) - OVERLAP, settled))
@@ -71,24 +69,21 @@ def _fetched(history: History, now: float) -> Fetched:
     return Fetched(bars, now, holiday=shut and bars.instrument.hours.is_open(now))
 
 
-def _extended(feed: RemoteFeed, old: Bars, new: Bars) -> Bars | None:
+def _appended(feed: RemoteFeed, old: Bars, new: Bars) -> Bars | None:
     """None if a closed bar that both should hold has changed, as after a split."""
-    anchor = _anchor(feed, old)
-    new = new[new.time >= old.time[anchor]]
+    settled = _settled_row(feed, old)
+    new = new[new.time >= old.time[settled]]
     if (
         not new
         or (old.dividends is None) != (new.dividends is None)
         or not set(new.splits) <= set(old.splits)
-        or new.time[0] != old.time[anchor]
-        or not np.isclose(new.close[0], old.close[anchor], 0.002, 0)
+        or new.time[0] != old.time[settled]
+        or not np.isclose(new.close[0], old.close[settled], 0.002, 0)
     ):
         return None
     both = joined(old, new)
     columns = (getattr(both, name) for name in COLUMNS)
     bars = clean(new.instrument, old.interval, *columns)
-    paid = (
-        None
-        if new.dividends is None
-        else tuple(sorted({each.time: each for each in (*(old.dividends or ()), *new.dividends)}.values()))
-    )
+    by_time = {each.time: each for each in (*(old.dividends or ()), *(new.dividends or ()))}
+    paid = None if new.dividends is None else tuple(sorted(by_time.values()))
     return replace(bars, as_of=new.as_of, whole_until=new.whole_until, dividends=paid, splits=old.splits)

@@ -6,7 +6,7 @@ from chartspeak.market.feeds.base import Tick
 from chartspeak.market.quote import LONGEST_DELAY_S
 from chartspeak.market.sources.cache import Cached
 from chartspeak.market.sources.saved import Fetched
-from chartspeak.market.sources.ticks import folded
+from chartspeak.market.sources.ticks import with_tick
 
 POLL_S = 20
 STREAMED_POLL_S = 120
@@ -29,9 +29,9 @@ class Held(Cached):
     def is_fresh(self, now: float) -> bool:
         return now < self.due_at and not self.bars.stale
 
-    def hear(self, tick: Tick, previous: Tick | None) -> None:
+    def add_tick(self, tick: Tick, previous: Tick | None) -> None:
         if tick.time - self.fetched.at < LONGEST_GAP_S:
-            bars = folded(self.bars, tick, previous)
+            bars = with_tick(self.bars, tick, previous)
             if bars is not self.bars:
                 self._replace(bars)
                 self.due_at = max(self.due_at, min(tick.time + POLL_S, self._streamed_until))

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from chartspeak.core.errors import NoPrices, UnknownSymbol
-from chartspeak.core.interval import DAILY, Interval
+from chartspeak.core.interval import DAILY, Interval, base_interval
 from chartspeak.market.bars import COLUMNS, Bars
 from chartspeak.market.feeds.base import Feed
 from chartspeak.market.feeds.imports import Imports
@@ -32,13 +32,13 @@ class LayeredSource(Source):
 
     def __init__(self, main: Source, imported: Source, imports: Imports, cache: BarCache) -> None:
         self._main, self._imported, self._imports, self._cache = main, imported, imports, cache
-        self._leading = imported
-        self._main_has_it = self._unlike = False
-        self._judged: Hashable = None
+        self._serving = imported
+        self._main_has_it = self._mismatched = False
+        self._checked_version: Hashable = None
 
     @property
     def feed(self) -> Feed:  # type: ignore[override]
-        return self._leading.feed
+        return self._serving.feed
 
     async def intervals(self, symbol: str) -> Collection[Interval]:
         own = await self._imported.intervals(symbol)
@@ -49,7 +49,7 @@ class LayeredSource(Source):
     ) -> Bars:
         is_layered = await self._is_layered(symbol)
         if supplied not in await self._imported.intervals(symbol):
-            return await self._leading.bars(symbol, supplied, interval, patient=patient)
+            return await self._serving.bars(symbol, supplied, interval, patient=patient)
         beneath = await self._beneath(symbol, supplied, patient) if is_layered else None
         key, version = (self._imports, symbol, supplied), self.data_version(symbol)
         joined: _Joined | None = self._cache.get(key)
@@ -65,34 +65,29 @@ class LayeredSource(Source):
     def data_version(self, symbol: str) -> Hashable:
         return self._imported.data_version(symbol), self._main_has_it and self._main.data_version(symbol)
 
-    async def fetch_afresh(self, symbol: str) -> None:
-        await self._imported.fetch_afresh(symbol)
-        if await self._main.has(symbol):
-            await self._main.fetch_afresh(symbol)
-
     async def keep_pace(self, symbol: str) -> None:
         if await self._main.has(symbol):
             await self._main.keep_pace(symbol)
 
     def is_open(self, symbol: str, at: float) -> bool:
-        return self._leading.is_open(symbol, at)
+        return self._serving.is_open(symbol, at)
 
     async def news(self, symbol: str) -> Sequence[Headline]:
         await self._is_layered(symbol)
-        return await self._leading.news(symbol)
+        return await self._serving.news(symbol)
 
     async def earnings_dates(self, symbol: str) -> Sequence[date]:
         await self._is_layered(symbol)
-        return await self._leading.earnings_dates(symbol)
+        return await self._serving.earnings_dates(symbol)
 
     async def _is_layered(self, symbol: str) -> bool:
-        if self._judged != self.data_version(symbol):
+        if self._checked_version != self.data_version(symbol):
             self._main_has_it = await self._main.has(symbol)
             version = self.data_version(symbol)
             alike = await self._is_the_same_thing(symbol) if self._main_has_it else None
-            self._leading, self._unlike = self._main if alike else self._imported, alike is False
-            self._judged = version
-        return self._leading is self._main
+            self._serving, self._mismatched = self._main if alike else self._imported, alike is False
+            self._checked_version = version
+        return self._serving is self._main
 
     async def _is_the_same_thing(self, symbol: str) -> bool | None:
         """None if the main source has no prices to tell by."""
@@ -104,22 +99,22 @@ class LayeredSource(Source):
 
     async def _over(self, beneath: Bars | None, symbol: str, interval: Interval) -> Bars:
         file = await self._imported.bars(symbol, interval, interval)
-        if self._unlike:
+        if self._mismatched:
             other = f"The imported prices of {symbol} do not match its others, so they alone are shown."
-            return replace(file, warnings=(*file.warnings, other))
+            return file.with_warning(other)
         if beneath is None:
             return file
         # A file's minutes may be older than the source keeps, but never its days.
-        yardstick = DAILY if interval.builds(DAILY) else interval
-        theirs = await self._beneath(symbol, yardstick) or beneath
+        compared_at = DAILY if interval.builds(DAILY) else interval
+        theirs = await self._beneath(symbol, compared_at) or beneath
         ratio = self._ratio(await self._imported.bars(symbol, interval, theirs.interval), theirs)
         if ratio is None or self._imports.zone_assumed(symbol, interval):
             cause = "cannot be matched with its other prices" if ratio is None else "state no time zone"
             alone = f"The imported {interval.bars_name} of {symbol} {cause}, so they are shown alone."
-            return replace(file, warnings=(*file.warnings, alone))
+            return file.with_warning(alone)
         scaled = f"The imported prices are {scale_words(ratio)}, as {self._main.feed.title} now has them."
         bars = await asyncio.to_thread(_with_the_rest, file if ratio == 1 else rescaled(file, ratio), beneath)
-        return bars if ratio == 1 else replace(bars, warnings=(*bars.warnings, scaled))
+        return bars if ratio == 1 else bars.with_warning(scaled)
 
     def _ratio(self, file: Bars, theirs: Bars) -> float | None:
         """What puts the file on their scale, if anything does: 1, or a live feed's later split."""
@@ -130,9 +125,8 @@ class LayeredSource(Source):
 
     async def _beneath(self, symbol: str, interval: Interval, patient: bool = False) -> Bars | None:
         with suppress(NoPrices, UnknownSymbol):
-            if fitting := [each for each in await self._main.intervals(symbol) if each.builds(interval)]:
-                longest = max(fitting, key=lambda each: each.seconds)
-                return await self._main.bars(symbol, longest, interval, patient=patient)
+            if base := base_interval(await self._main.intervals(symbol), interval):
+                return await self._main.bars(symbol, base, interval, patient=patient)
         return None
 
 

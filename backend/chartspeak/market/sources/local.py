@@ -10,7 +10,7 @@ from chartspeak.core.interval import Interval
 from chartspeak.market.adjustments import Adjustments
 from chartspeak.market.bars import Bars
 from chartspeak.market.feeds.base import LocalFeed
-from chartspeak.market.half_written import has_lost_bars, kept_meanwhile
+from chartspeak.market.half_written import has_lost_bars, with_half_written_warning
 from chartspeak.market.single_flight import SingleFlight
 from chartspeak.market.sources.base import Source
 from chartspeak.market.sources.cache import BarCache, Cached
@@ -85,7 +85,7 @@ class LocalSource(Source):
             files = await asyncio.to_thread(prepared, files, splits, time.time())
         feed_version, _, settled = version
         kept = {
-            own: kept_meanwhile(before[own], file)
+            own: with_half_written_warning(before[own], file)
             for own, file in files.items()
             if not settled and own in before and isinstance(file, Bars) and has_lost_bars(file, before[own])
         }

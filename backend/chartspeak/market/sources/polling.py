@@ -8,16 +8,16 @@ from cachetools import LRUCache
 
 from chartspeak.core.errors import NoPrices, Refused, UnknownSymbol
 from chartspeak.core.interval import DAILY, Interval
-from chartspeak.market.feeds.base import Missing, Outdated, RemoteFeed, Throttled, Tick, Trouble, WrongKey
+from chartspeak.market.feeds.base import FeedError, Missing, Outdated, RemoteFeed, Throttled, Tick, WrongKey
 from chartspeak.market.single_flight import SingleFlight
 from chartspeak.market.sources.cache import BarCache
 from chartspeak.market.sources.fetching import are_near, fetch, newest_start
 from chartspeak.market.sources.held import POLL_S, Held
 from chartspeak.market.sources.rate_limiter import RateLimiter
-from chartspeak.market.sources.saved import Fetched, Saved
+from chartspeak.market.sources.saved import Fetched, SavedPrices
 
 PATIENCE_S = 2.0
-"""How long an asker waits for fresh bars when there are saved ones."""
+"""How long a caller waits for fresh bars when there are saved ones."""
 FIRST_RETRY_S, LONGEST_RETRY_S = 5, 60
 CLOCK_SKEW_S = 300
 THROTTLED_TRIES = 4
@@ -26,7 +26,7 @@ _Key = tuple[str, Interval]
 
 
 class _Failure(NamedTuple):
-    trouble: Trouble
+    error: FeedError
     wait_s: float
     retry_at: float
 
@@ -37,7 +37,7 @@ class Poller:
         feed: RemoteFeed,
         cache: BarCache,
         limiter: RateLimiter,
-        saved: Saved,
+        saved: SavedPrices,
         clock: Callable[[], float],
         in_use: Callable[[], Iterable[str]],
         on_move: Callable[[str], None],
@@ -59,10 +59,10 @@ class Poller:
         else:
             self._expected.pop((symbol, interval), None)
 
-    def trouble(self, symbol: str, interval: Interval) -> Trouble | None:
+    def last_error(self, symbol: str, interval: Interval) -> FeedError | None:
         """Why the last request for those bars failed."""
         failure = self._failures.get((symbol, interval))
-        return failure.trouble if failure else None
+        return failure.error if failure else None
 
     async def current(self, symbol: str, interval: Interval) -> Held:
         key, now = (symbol, interval), self._clock()
@@ -102,13 +102,13 @@ class Poller:
         key, now = (symbol, DAILY), self._clock()
         failure = self._failures.get(key)
         if failure and now < failure.retry_at:
-            raise self._refusal(*key, failure.trouble)
+            raise self._refusal(*key, failure.error)
         try:
             if not (found := await self._limiter.ask(lambda: fetch(self._feed, DAILY, {symbol: None}, now))):
                 raise Missing(self._feed.title)
-        except Trouble as trouble:
-            self._failures[key] = _Failure(trouble, FIRST_RETRY_S, now + FIRST_RETRY_S)
-            raise self._refusal(*key, trouble) from None
+        except FeedError as error:
+            self._failures[key] = _Failure(error, FIRST_RETRY_S, now + FIRST_RETRY_S)
+            raise self._refusal(*key, error) from None
         for held in self._all_held(symbol):
             held.due_at = min(held.due_at, now - POLL_S)
         held = self._hold(key, found[symbol])
@@ -121,7 +121,7 @@ class Poller:
         if not (held and self._clock() < held.due_at) and not await self._limiter.is_paused():
             await self._limiter.keep_pace()
 
-    def hear(self, event: Tick | Outdated) -> None:
+    def on_event(self, event: Tick | Outdated) -> None:
         symbol, now, previous = event.symbol, self._clock(), self._ticks.get(event.symbol)
         if isinstance(event, Outdated):
             self._outdated[symbol] = now
@@ -130,7 +130,7 @@ class Poller:
         elif event.time <= now + CLOCK_SKEW_S and not (previous and event.time < previous.time):
             self._ticks[symbol] = previous.followed_by(event) if previous else event
             for held in self._all_held(symbol):
-                held.hear(event, previous)
+                held.add_tick(event, previous)
         self._on_move(symbol)
 
     def data_version(self, symbol: str) -> Hashable:
@@ -167,7 +167,7 @@ class Poller:
         return key in self._failures and self._clock() < self._failures[key].retry_at
 
     def _is_throttled(self, key: _Key) -> bool:
-        return key in self._failures and isinstance(self._failures[key].trouble, Throttled)
+        return key in self._failures and isinstance(self._failures[key].error, Throttled)
 
     async def _newest_known(self, key: _Key) -> Held | None:
         """What is in memory, unless its time is up and another process has saved something newer."""
@@ -187,8 +187,8 @@ class Poller:
         if (failure := self._failures.get(key)) is None:  # A scan has cleared it, to try again.
             return await self._refresh(key)
         if held is None:
-            raise self._refusal(*key, failure.trouble)
-        held.go_stale(str(failure.trouble), self._clock(), failure.retry_at)
+            raise self._refusal(*key, failure.error)
+        held.go_stale(str(failure.error), self._clock(), failure.retry_at)
         return held
 
     async def _fetch(self, key: _Key, held: Held | None) -> Held | None:
@@ -200,13 +200,13 @@ class Poller:
                 if self._is_backing_off(key):
                     return None
                 batch = {key[0]: held.fetched if held else None}
-                batch |= await self._companions(key, batch[key[0]])
+                batch |= await self._others_to_fetch(key, batch[key[0]])
                 task = asyncio.create_task(self._fetch_batch(key[1], batch))
                 self._batches |= {(symbol, key[1]): task for symbol in batch}
             task = self._batches[key]
         return (await asyncio.shield(task)).get(key[0])
 
-    async def _companions(self, key: _Key, before: Fetched | None) -> dict[str, Fetched | None]:
+    async def _others_to_fetch(self, key: _Key, before: Fetched | None) -> dict[str, Fetched | None]:
         """Those that a scan will come to, and those in use, if they need about the same bars."""
         interval, now, found = key[1], self._clock(), dict[str, Fetched | None]()
         start = newest_start(self._feed, before, now)
@@ -233,20 +233,21 @@ class Poller:
         return found
 
     async def _fetch_batch(self, interval: Interval, batch: Mapping[str, Fetched | None]) -> dict[str, Held]:
-        found, trouble, now = dict[str, Fetched](), cast(Trouble, Missing(self._feed.title)), self._clock()
+        found, now = dict[str, Fetched](), self._clock()
+        error: FeedError = Missing(self._feed.title)
         try:
             try:
                 found = await self._limiter.ask(lambda: fetch(self._feed, interval, batch, now))
-            except Trouble as failed:
-                trouble = failed
+            except FeedError as failed:
+                error = failed
             kept = {symbol: self._hold((symbol, interval), fetched) for symbol, fetched in found.items()}
             for symbol, before in batch.items():
                 last = self._failures.pop((symbol, interval), None)
                 if symbol not in found:
                     wait_s = min(2 * last.wait_s, LONGEST_RETRY_S) if last else FIRST_RETRY_S
-                    if self._takes_batches and before is None and isinstance(trouble, Missing):
+                    if self._takes_batches and before is None and isinstance(error, Missing):
                         wait_s = LONGEST_RETRY_S  # or a scan would ask for each of them again
-                    self._failures[symbol, interval] = _Failure(trouble, wait_s, self._clock() + wait_s)
+                    self._failures[symbol, interval] = _Failure(error, wait_s, self._clock() + wait_s)
             for symbol, held in kept.items():
                 held.fetched = await self._saved.keep_bars(held.fetched, batch[symbol])
             return kept
@@ -260,20 +261,18 @@ class Poller:
         if tick := self._ticks.get(key[0]):
             if tick.trades and tick.trades.since < fetched.bars.as_of + 1:  # It has counted some of them.
                 tick = Tick.of_trade(tick.symbol, tick.time, tick.price, 0)
-            held.hear(tick, None)
+            held.add_tick(tick, None)
         if (outdated_at := self._outdated.get(key[0], 0)) > fetched.at:
             held.outdate(outdated_at)
         self._on_move(key[0])
         return held
 
-    def _refusal(self, symbol: str, interval: Interval, trouble: Trouble) -> Refused:
+    def _refusal(self, symbol: str, interval: Interval, error: FeedError) -> Refused:
         title = self._feed.title
-        if isinstance(trouble, WrongKey):
-            return NoPrices(f"{trouble}. Set both as Alpaca's dashboard gives them, and restart chartspeak.")
-        if not isinstance(trouble, Missing):
-            return NoPrices(
-                f"{trouble}, and no {interval.bars_name} of {symbol} are saved. Try again shortly."
-            )
+        if isinstance(error, WrongKey):
+            return NoPrices(f"{error}. Set both as Alpaca's dashboard gives them, and restart chartspeak.")
+        if not isinstance(error, Missing):
+            return NoPrices(f"{error}, and no {interval.bars_name} of {symbol} are saved. Try again shortly.")
         if (days := self._feed.look_back_days[interval]) is None:
             return UnknownSymbol(f"{title} has no prices for {symbol}.")
         return NoPrices(

@@ -4,14 +4,13 @@ import asyncio
 import math
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 
 from chartspeak.core.errors import NoPrices, UnknownSymbol
 from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.times import DAY_S
 from chartspeak.market.bars import Bars
-from chartspeak.market.feeds.base import Down, Feed, Missing, Trouble, WrongKey
+from chartspeak.market.feeds.base import Down, Feed, FeedError, Missing, WrongKey
 from chartspeak.market.headline import Headline
 from chartspeak.market.sources.base import Source
 from chartspeak.market.sources.earlier import EarlierBars
@@ -30,7 +29,7 @@ class PreferredSource(Source):
         self, official: RemoteSource, yahoo: RemoteSource, earlier: EarlierBars, clock: Callable[[], float]
     ) -> None:
         self._official, self._yahoo, self._earlier, self._clock = official, yahoo, earlier, clock
-        self._trouble: Trouble | None = None
+        self._error: FeedError | None = None
         """Why Yahoo is serving."""
         self._retry_at = math.inf
         self._retry: asyncio.Task[None] | None = None
@@ -41,7 +40,7 @@ class PreferredSource(Source):
 
     @property
     def _serving(self) -> RemoteSource:
-        return self._yahoo if self._trouble else self._official
+        return self._yahoo if self._error else self._official
 
     async def bars(
         self, symbol: str, supplied: Interval, interval: Interval, *, patient: bool = False
@@ -50,7 +49,7 @@ class PreferredSource(Source):
             self._retry_at, self._retry = math.inf, asyncio.create_task(self._try_again(symbol))
             if patient:
                 await asyncio.shield(self._retry)
-        if not self._trouble:
+        if not self._error:
             try:
                 bars = await self._official.bars(symbol, supplied, supplied, patient=patient)
             except (NoPrices, UnknownSymbol):
@@ -58,11 +57,11 @@ class PreferredSource(Source):
                     raise
             else:
                 if not await self._falls_back(symbol, supplied, bars, patient):
-                    return await self._at(bars, interval, patient)
-        trouble, bars = self._trouble, await self._yahoo.bars(symbol, supplied, interval, patient=patient)
-        if trouble is None or isinstance(trouble, Missing):
+                    return await self._at_interval(bars, interval, patient)
+        error, bars = self._error, await self._yahoo.bars(symbol, supplied, interval, patient=patient)
+        if error is None or isinstance(error, Missing):
             return bars
-        return replace(bars, warnings=(*bars.warnings, f"{trouble}, so these prices are Yahoo's."))
+        return bars.with_warning(f"{error}, so these prices are Yahoo's.")
 
     async def extended_bars(self, symbol: str, supplied: Interval, *, patient: bool = False) -> Bars:
         with suppress(NoPrices, UnknownSymbol):
@@ -71,10 +70,10 @@ class PreferredSource(Source):
 
     def data_version(self, symbol: str) -> Hashable:
         due = self._clock() >= self._retry_at
-        return self._trouble, due, self._earlier.held(symbol), self._serving.data_version(symbol)
+        return self._error, due, self._earlier.held(symbol), self._serving.data_version(symbol)
 
     def expect(self, symbol: str, interval: Interval, *, soon: bool) -> None:
-        will_ask = not self._trouble or self._clock() >= self._retry_at
+        will_ask = not self._error or self._clock() >= self._retry_at
         self._official.expect(symbol, interval, soon=soon and will_ask)
 
     async def fetch_afresh(self, symbol: str) -> None:
@@ -95,35 +94,36 @@ class PreferredSource(Source):
     async def earnings_dates(self, symbol: str) -> Sequence[date]:
         return await self._yahoo.earnings_dates(symbol)
 
-    async def _at(self, bars: Bars, interval: Interval, patient: bool) -> Bars:
+    async def _at_interval(self, bars: Bars, interval: Interval, patient: bool) -> Bars:
         if bars.interval == DAILY and bars.instrument.kind != "coin":
             return await (await self._earlier.before(bars, patient=patient)).at(interval)
         return await self._official.built_from(bars, interval)
 
     async def _falls_back(self, symbol: str, supplied: Interval, bars: Bars | None, patient: bool) -> bool:
         """Only if Yahoo has something better than those `bars`."""
-        if not self._trouble and (trouble := await self._fault(symbol, supplied, bars, patient)):
+        if not self._error and (error := await self._fault(symbol, supplied, bars, patient)):
             with suppress(NoPrices, UnknownSymbol):
                 theirs = await self._yahoo.bars(symbol, supplied, supplied, patient=patient)
                 if bars is None or not (theirs.stale or theirs.time[-1] < bars.time[-1]):
-                    self._note(trouble)
-        return self._trouble is not None
+                    self._set_error(error)
+        return self._error is not None
 
     async def _fault(
         self, symbol: str, supplied: Interval, bars: Bars | None, patient: bool
-    ) -> Trouble | None:
-        """A rate limit is none: it passes soon."""
-        trouble, age_s = self._official.trouble(symbol, supplied), self._clock() - (bars.as_of if bars else 0)
-        if isinstance(trouble, WrongKey) or (isinstance(trouble, Down) and age_s > BLIP_S):
-            return trouble
+    ) -> FeedError | None:
+        """Why the official feed cannot serve. A rate limit does not count: it passes soon."""
+        error, age_s = (
+            self._official.last_error(symbol, supplied),
+            self._clock() - (bars.as_of if bars else 0),
+        )
+        if isinstance(error, WrongKey) or (isinstance(error, Down) and age_s > BLIP_S):
+            return error
         if supplied == DAILY:
-            is_lacking = age_s > DELISTED_S and (
-                isinstance(trouble, Missing) or bool(bars and not bars.stale)
-            )
+            is_lacking = age_s > DELISTED_S and (isinstance(error, Missing) or bool(bars and not bars.stale))
             return Missing(self._official.feed.title) if is_lacking else None
-        return await self._daily_fault(symbol, patient) if isinstance(trouble, Missing) else None
+        return await self._daily_fault(symbol, patient) if isinstance(error, Missing) else None
 
-    async def _daily_fault(self, symbol: str, patient: bool) -> Trouble | None:
+    async def _daily_fault(self, symbol: str, patient: bool) -> FeedError | None:
         daily = None
         with suppress(NoPrices, UnknownSymbol):
             daily = await self._official.bars(symbol, DAILY, DAILY, patient=patient)
@@ -131,8 +131,8 @@ class PreferredSource(Source):
 
     async def _try_again(self, symbol: str) -> None:
         fault = await self._daily_fault(symbol, patient=True)
-        self._note(fault or self._official.trouble(symbol, DAILY))
+        self._set_error(fault or self._official.last_error(symbol, DAILY))
 
-    def _note(self, trouble: Trouble | None) -> None:
-        wait_s = MISSING_RETRY_S if isinstance(trouble, Missing) else DOWN_RETRY_S
-        self._trouble, self._retry_at = trouble, self._clock() + wait_s if trouble else math.inf
+    def _set_error(self, error: FeedError | None) -> None:
+        wait_s = MISSING_RETRY_S if isinstance(error, Missing) else DOWN_RETRY_S
+        self._error, self._retry_at = error, self._clock() + wait_s if error else math.inf

@@ -1,4 +1,4 @@
-"""The way to a remote feed: a few requests at a time, and none for a while after it has refused one."""
+"""Limits requests to a remote feed: a few at a time, and none for a while after it has refused one."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from chartspeak.market.feeds.base import REQUESTS_AT_ONCE, Down, RemoteFeed, Throttled
-from chartspeak.market.sources.saved import Saved
+from chartspeak.market.sources.saved import SavedPrices
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -20,17 +20,17 @@ FIRST_PAUSE_S, LONGEST_PAUSE_S = 30, 900
 
 
 class RateLimiter:
-    def __init__(self, feed: RemoteFeed, saved: Saved, clock: Callable[[], float]) -> None:
+    def __init__(self, feed: RemoteFeed, saved: SavedPrices, clock: Callable[[], float]) -> None:
         self._title, self._saved, self._clock = feed.title, saved, clock
         self._deadline_s = feed.deadline_s
-        self._places = asyncio.Semaphore(REQUESTS_AT_ONCE)
+        self._at_once = asyncio.Semaphore(REQUESTS_AT_ONCE)
         self._gap_s, self._next_slot = 60 / feed.requests_a_minute, -math.inf
         self._paused_until = 0.0
         self._next_pause_s = FIRST_PAUSE_S
 
     async def ask(self, request: Callable[[], Awaitable[T]]) -> T:
         try:
-            async with asyncio.timeout(self._deadline_s or DEADLINE_S), self._places:
+            async with asyncio.timeout(self._deadline_s or DEADLINE_S), self._at_once:
                 return await self._send(request)
         except TimeoutError:
             raise Down(self._title) from None

@@ -12,7 +12,7 @@ from chartspeak.core.errors import NoPrices, Refused, UnknownSymbol
 from chartspeak.core.interval import DAILY, Interval
 from chartspeak.market.bars import Bars
 from chartspeak.market.changes import Changes
-from chartspeak.market.feeds.base import Outdated, RemoteFeed, Tick, Trouble
+from chartspeak.market.feeds.base import FeedError, Outdated, RemoteFeed, Tick
 from chartspeak.market.headline import Headline
 from chartspeak.market.instruments import instrument_of
 from chartspeak.market.single_flight import SingleFlight
@@ -20,7 +20,7 @@ from chartspeak.market.sources.base import Source
 from chartspeak.market.sources.cache import BarCache, Cached
 from chartspeak.market.sources.polling import Poller
 from chartspeak.market.sources.rate_limiter import RateLimiter
-from chartspeak.market.sources.saved import Saved
+from chartspeak.market.sources.saved import SavedPrices
 from chartspeak.market.sources.sharing import SharedStream
 from chartspeak.market.symbols import Listing, name_key, spell
 from chartspeak.market.symbols.listings import UNRANKED, directory
@@ -42,10 +42,10 @@ class RemoteSource(Source):
         self, feed: RemoteFeed, cache: BarCache, store: Store, changes: Changes, clock: Callable[[], float]
     ) -> None:
         self._store, self._changes = store, changes
-        self.feed, self._clock, self._saved = feed, clock, Saved(store, feed.name)
+        self.feed, self._clock, self._saved = feed, clock, SavedPrices(store, feed.name)
         self._limiter = RateLimiter(feed, self._saved, clock)
         self._poller = Poller(feed, cache, self._limiter, self._saved, clock, self._wanted, changes.moved)
-        longer, saved = feed.with_extended_hours(), Saved(store, feed.name, extended=True)
+        longer, saved = feed.with_extended_hours(), SavedPrices(store, feed.name, extended=True)
         self._extended = Poller(longer, cache, self._limiter, saved, clock, self._wanted, changes.moved)
         self._asked_at: dict[str, float] = {}
         self._watched_at: dict[str, float] = {}
@@ -87,8 +87,8 @@ class RemoteSource(Source):
     def expect(self, symbol: str, interval: Interval, *, soon: bool) -> None:
         self._poller.expect(symbol, interval, soon=soon)
 
-    def trouble(self, symbol: str, interval: Interval) -> Trouble | None:
-        return self._poller.trouble(symbol, interval)
+    def last_error(self, symbol: str, interval: Interval) -> FeedError | None:
+        return self._poller.last_error(symbol, interval)
 
     async def fetch_afresh(self, symbol: str) -> None:
         await self._questions.join((DAILY, symbol), lambda: self._poller.fetch_afresh(symbol))
@@ -100,10 +100,10 @@ class RemoteSource(Source):
         self._watched_at[symbol] = self._clock()
         return self._poller.data_version(symbol), self._extended.data_version(symbol)
 
-    def _hear(self, event: Tick | Outdated) -> None:
+    def _on_event(self, event: Tick | Outdated) -> None:
         if not (isinstance(event, Tick) and event.extended):
-            self._poller.hear(event)
-        self._extended.hear(event)
+            self._poller.on_event(event)
+        self._extended.on_event(event)
 
     def _wanted(self) -> dict[str, int]:
         """First those on a chart, then those with an alert of their own, then quotes, and last a list's."""
@@ -156,9 +156,9 @@ class RemoteSource(Source):
         """Keep the bars live until cancelled, and then let go of the feed."""
         try:
             if self.feed.has_one_stream:
-                await SharedStream(self.feed, self._store, self._wanted, self._hear).run()
+                await SharedStream(self.feed, self._store, self._wanted, self._on_event).run()
             else:
-                await self.feed.stream(self._wanted, self._hear)
+                await self.feed.stream(self._wanted, self._on_event)
         finally:
             self._questions.cancel()
             self._poller.close()
@@ -179,7 +179,7 @@ class RemoteSource(Source):
         if (answer := self._answers.get(key)) is None:
             try:
                 answer = await self._questions.join(key, lambda: self._limiter.ask(lambda: question(subject)))
-            except Trouble as trouble:
-                raise NoPrices(f"{trouble}, so {consequence}. Try again in a minute.") from None
+            except FeedError as error:
+                raise NoPrices(f"{error}, so {consequence}. Try again in a minute.") from None
             self._answers[key] = answer
         return cast(T, answer)

@@ -25,8 +25,8 @@ from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, Store
 
 KEPT_S = 30 * DAY_S
 _PIECE_ROWS = 8
-_BESIDE_THE_ROWS = ("instrument", "unit_errors", "warnings", "dividends", "splits")
-_HELD = Change("yahoo", {"version": b"1"})
+_OTHER_FIELDS = ("instrument", "unit_errors", "warnings", "dividends", "splits")
+_REAL_PRICES = Change("yahoo", {"version": b"1"})
 """That the store has held real prices, from any feed."""
 
 
@@ -64,20 +64,20 @@ class _Found(_Record):
 R = TypeVar("R", bound=_Record)
 
 
-class Saved:
+class SavedPrices:
     def __init__(self, store: Store, feed: FeedName, *, extended: bool = False) -> None:
         self._store, self._feed, self._extended = store, feed, extended
         self._bars = f"cache:{feed}:{'extended' if extended else 'bars'}"
 
-    async def ever_held(self) -> bool:
+    async def has_had_real_prices(self) -> bool:
         """Whether this store has ever had real prices. The mark is no cache, and moves with an export.
 
         This alone raises `StoreAway`: a guess could start a trader's server on simulated prices.
         """
-        return await self._store.read(_HELD.record, "version") != [None]
+        return await self._store.read(_REAL_PRICES.record, "version") != [None]
 
-    async def mark_as_held(self) -> None:
-        await self._store.write(_HELD, notices=[Notice(_HELD.record)])
+    async def note_real_prices(self) -> None:
+        await self._store.write(_REAL_PRICES, notices=[Notice(_REAL_PRICES.record)])
 
     async def bars(self, symbol: str, interval: str, newer_than: float) -> Fetched | None:
         record = f"{self._bars}:{symbol}:{interval}"
@@ -104,7 +104,7 @@ class Saved:
                 **_newest_fields(fetched, fetched.settled_rows),
                 "bars": await asyncio.to_thread(pack, bars),
             }
-            await self._store.write(Change(record, fields, KEPT_S, replace=True), _HELD)
+            await self._store.write(Change(record, fields, KEPT_S, replace=True), _REAL_PRICES)
         return fetched
 
     async def listing(self, symbol: str) -> Listing | None:
@@ -149,7 +149,7 @@ def _about(fetched: Fetched) -> bytes:
 
 def _first_change(old: Bars, new: Bars) -> int:
     """The first row that differs, or 0 if more than rows and the time has changed."""
-    if any(getattr(old, name) != getattr(new, name) for name in _BESIDE_THE_ROWS):
+    if any(getattr(old, name) != getattr(new, name) for name in _OTHER_FIELDS):
         return 0
     count = min(len(old), len(new))
     differs = np.any([getattr(old, name)[:count] != getattr(new, name)[:count] for name in COLUMNS], axis=0)
@@ -173,12 +173,9 @@ def _assembled(fields: Mapping[str, bytes], extended: bool) -> Fetched:
     if extended:
         bars = replace(bars, instrument=with_extended_hours(bars.instrument))
     if about.rows:
-        pieces = b"".join(
-            fields[f"rows:{start}"] for start in range(about.settled_rows, about.rows, _PIECE_ROWS)
-        )
-        newest = np.frombuffer(pieces, dtype="<f8").reshape(-1, len(COLUMNS))[
-            : about.rows - about.settled_rows
-        ]
+        starts = range(about.settled_rows, about.rows, _PIECE_ROWS)
+        pieces = np.frombuffer(b"".join(fields[f"rows:{start}"] for start in starts), dtype="<f8")
+        newest = pieces.reshape(-1, len(COLUMNS))[: about.rows - about.settled_rows]
         columns: dict[str, Any] = {
             name: np.append(column := getattr(bars, name)[: about.settled_rows], rows.astype(column.dtype))
             for name, rows in zip(COLUMNS, newest.T, strict=True)

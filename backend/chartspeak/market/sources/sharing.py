@@ -12,7 +12,7 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from chartspeak.core.validation import Frozen
-from chartspeak.market.feeds.base import Hear, Outdated, RemoteFeed, Tick, Wanted
+from chartspeak.market.feeds.base import OnEvent, Outdated, RemoteFeed, Tick, Wanted
 from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
 
 REVIEW_S = 0.25
@@ -28,8 +28,8 @@ class _Message(Frozen):
 
 
 class SharedStream:
-    def __init__(self, feed: RemoteFeed, store: Store, wanted: Wanted, hear: Hear) -> None:
-        self._feed, self._store, self._wanted, self._hear = feed, store, wanted, hear
+    def __init__(self, feed: RemoteFeed, store: Store, wanted: Wanted, on_event: OnEvent) -> None:
+        self._feed, self._store, self._wanted, self._on_event = feed, store, wanted, on_event
         self._name, self._record = secrets.token_hex(8), f"cache:{feed.name}:stream"
         self._others: dict[str, tuple[float, dict[str, int]]] = {}
         """By process, when it last spoke and what it wants."""
@@ -89,7 +89,7 @@ class SharedStream:
         return ranks
 
     def _share(self, event: Tick | Outdated) -> None:
-        self._hear(event)
+        self._on_event(event)
         if any(event.symbol in wanted for _, wanted in self._others.values()):
             self._outbox.append(event)
             self._to_send.set()
@@ -113,6 +113,6 @@ class SharedStream:
                 if message.wanted is not None:
                     self._others[message.sender] = time.monotonic(), message.wanted
                 for tick in message.ticks:
-                    self._hear(tick)
+                    self._on_event(tick)
                 for symbol in message.outdated:
-                    self._hear(Outdated(symbol))
+                    self._on_event(Outdated(symbol))

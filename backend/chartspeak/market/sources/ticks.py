@@ -10,7 +10,7 @@ from chartspeak.market.bars import COLUMNS, Bars, joined
 from chartspeak.market.feeds.base import Tick
 from chartspeak.market.resample import commonest
 
-WILDEST_MOVE = 20
+LARGEST_MOVE = 20
 """A tick further than this many times from the last close is in another unit. The next poll judges it."""
 WIDEST_GAP = 1.04
 """A tick opens no bar further from the last close. Only a poll can tell a split from a crash."""
@@ -18,11 +18,11 @@ WIDEST_OFFICIAL_GAP = 1.18
 """Short of a 5-for-4 split. Alpaca has no bar to poll until the first minute has ended."""
 
 
-def folded(bars: Bars, tick: Tick, previous: Tick | None) -> Bars:
+def with_tick(bars: Bars, tick: Tick, previous: Tick | None) -> Bars:
     """The bars with the tick in their last, or in a new one. A late or absurd tick changes nothing."""
     at, price = int(tick.time), tick.price
     start, last = _bar_start(bars, at), int(bars.time[-1])
-    if at < bars.as_of or start < last or not 1 / WILDEST_MOVE < price / bars.close[-1] < WILDEST_MOVE:
+    if at < bars.as_of or start < last or not 1 / LARGEST_MOVE < price / bars.close[-1] < LARGEST_MOVE:
         return bars
     if start > last and _may_be_a_split(bars, tick):
         return bars

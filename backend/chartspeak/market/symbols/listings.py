@@ -123,7 +123,7 @@ class Directory:
         return self.names.get(name_key(symbol), ()) if symbol else self.named(text)
 
     def near(self, text: str, limit: int = 5) -> tuple[Listing, ...]:
-        """For search boxes and "did you mean": exact matches, then completions, then slips of typing."""
+        """For search boxes and "did you mean": exact matches, then completions, then typos."""
         found: dict[str, None] = {}
         for symbol in self._nearest_first(text[:_LONGEST_NAME]):
             found[symbol] = None
@@ -139,8 +139,8 @@ class Directory:
         yield from (symbol for term, symbol in zip(terms, symbols, strict=True) if term.startswith(key))
         later_word = f" {key}"
         yield from (symbol for term, symbol in zip(terms, symbols, strict=True) if later_word in term)
-        slips = min(len(key) // 3, 1 if len(key) < 7 else 2)
-        matches = process.extract(key, terms, scorer=OSA.distance, score_cutoff=slips, limit=50)
+        typos = min(len(key) // 3, 1 if len(key) < 7 else 2)
+        matches = process.extract(key, terms, scorer=OSA.distance, score_cutoff=typos, limit=50)
         yield from (symbols[index] for _, _, index in matches)
 
     def _make_listing(self, symbol: str) -> Listing:

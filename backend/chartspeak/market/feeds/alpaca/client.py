@@ -1,4 +1,4 @@
-"""Every request to Alpaca, for many symbols at once. These fail only with `Trouble`."""
+"""Every request to Alpaca, for many symbols at once. These fail only with `FeedError`."""
 
 import asyncio
 import math
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chartspeak.core.times import DAY_S, EPOCH, moment
+from chartspeak.core.times import DAY_S, day_number, moment
 from chartspeak.market.bars import Dividend, Split, Values
 from chartspeak.market.feeds.base import Access, Down, WrongKey
 from chartspeak.market.feeds.requests import Limit, Requests, header_number, reading, rfc3339
@@ -73,12 +73,12 @@ class Client:
         found: dict[str | None, Actions] = defaultdict(lambda: Actions([], []))
         async for page in self._pages("/v1/corporate-actions", symbols, query):
             with reading(TITLE):
-                told = page["corporate_actions"] or {}
-                for each in (*(told.get("forward_splits") or ()), *(told.get("reverse_splits") or ())):
+                actions = page["corporate_actions"] or {}
+                for each in (*(actions.get("forward_splits") or ()), *(actions.get("reverse_splits") or ())):
                     found[each["symbol"]].splits.append(
                         Split(_ex_day(each), each["new_rate"] / each["old_rate"])
                     )
-                for each in told.get("cash_dividends") or ():
+                for each in actions.get("cash_dividends") or ():
                     found[each["symbol"]].dividends.append(Dividend(_ex_day(each), float(each["rate"])))
         return {symbol: found[alpaca_name(symbol)] for symbol in symbols}
 
@@ -139,4 +139,4 @@ def _date(time: int) -> str:
 
 
 def _ex_day(action: dict[str, Any]) -> int:
-    return (date.fromisoformat(action["ex_date"]) - EPOCH.date()).days * DAY_S
+    return day_number(date.fromisoformat(action["ex_date"])) * DAY_S

@@ -23,9 +23,9 @@ from chartspeak.market.clean import clean, with_unit_errors_found
 from chartspeak.market.extended import with_extended_hours
 from chartspeak.market.feeds.alpaca.client import TITLE, Actions, Client, TooRecent, alpaca_name
 from chartspeak.market.feeds.alpaca.stream import EXTENDED_HOURS, HOURS, Socket
-from chartspeak.market.feeds.base import Access, Down, Hear, History, Missing, RemoteFeed, Wanted
+from chartspeak.market.feeds.base import Access, Down, History, Missing, OnEvent, RemoteFeed, Wanted
 from chartspeak.market.instruments import instrument_of
-from chartspeak.market.resample import bar_end, merged
+from chartspeak.market.resample import bar_end, grouped
 from chartspeak.market.splits import adjusted
 
 FREE_LAGS_S = (905, 1_020, 1_500)
@@ -82,8 +82,8 @@ class Alpaca(RemoteFeed):
                 found = {symbol: _with_actions(bars, actions[symbol]) for symbol, bars in found.items()}
         return {symbol: History(bars) for symbol, bars in found.items()}
 
-    async def stream(self, wanted: Wanted, hear: Hear) -> None:
-        await Socket(self._access, self._is_paid, self._clock, wanted, hear).run()
+    async def stream(self, wanted: Wanted, on_event: OnEvent) -> None:
+        await Socket(self._access, self._is_paid, self._clock, wanted, on_event).run()
 
     async def close(self) -> None:
         await self._client.close()
@@ -143,7 +143,7 @@ def _bars(
         return None
     # New York is a whole number of hours from UTC, and its regular session lies within one UTC day.
     starts = bars.time - (bars.time - (hours.open_s if interval.intraday else 0)) % interval.seconds
-    bars = merged(bars, starts)
+    bars = grouped(bars, starts)
     reached = min(recent[-1, 0] + 59, now) if len(recent) else (until - 1 if until else now)
     return replace(bars, as_of=int(min(reached, bar_end(bars, -1) - 1)), whole_until=until)
 

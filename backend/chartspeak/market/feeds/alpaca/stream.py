@@ -9,7 +9,7 @@ from websockets.asyncio.client import ClientConnection
 
 from chartspeak.market.extended import with_extended_hours
 from chartspeak.market.feeds.alpaca.client import TITLE, alpaca_name
-from chartspeak.market.feeds.base import Access, Hear, Outdated, Tick, Trades, Wanted
+from chartspeak.market.feeds.base import Access, OnEvent, Outdated, Tick, Trades, Wanted
 from chartspeak.market.feeds.sockets import StreamRefused, TradeSocket
 from chartspeak.market.instruments import instrument_of
 
@@ -33,9 +33,9 @@ class Socket(TradeSocket):
         is_paid: Callable[[], bool],
         clock: Callable[[], float],
         wanted: Wanted,
-        hear: Hear,
+        on_event: OnEvent,
     ) -> None:
-        super().__init__(wanted, hear)
+        super().__init__(wanted, on_event)
         self._access, self._is_paid, self._clock = access, is_paid, clock
         self._most, self._may_use_sip, self._feed = dict(MOST_SYMBOLS), True, "iex"
         self._symbols: dict[str | None, str] = {}
@@ -69,7 +69,7 @@ class Socket(TradeSocket):
                 case "b", str(symbol):
                     self._read_minute(symbol, message)
                 case "u", str(symbol):
-                    self._hear(Outdated(symbol))
+                    self._on_event(Outdated(symbol))
                 case "subscription", _:
                     self.confirm()
                 case "error", _:

@@ -51,7 +51,7 @@ class Demo(LocalFeed):
         return {interval: past if today is None else joined(past, resample(today, interval))}
 
     def data_version(self, symbol: str) -> Hashable:
-        return _moment(symbol, int(self._clock()))
+        return _version_at(symbol, int(self._clock()))
 
 
 def _hours(symbol: str) -> Hours:
@@ -59,7 +59,7 @@ def _hours(symbol: str) -> Hours:
 
 
 @lru_cache(maxsize=1_024)
-def _moment(symbol: str, now: int) -> int:
+def _version_at(symbol: str, now: int) -> int:
     """Equal for any two times between which nothing trades."""
     hours = _hours(symbol)
     return now if hours.is_open(now) else -hours.next_open(now)
@@ -79,16 +79,20 @@ def _before(listing: Listing, interval: Interval, day: int) -> Bars:
     as_of = _hours(listing.symbol).closes_at(int(days.time[-1]) // DAY_S) - 1
     if interval == "1d":
         return _priced(listing, "1d", days, as_of)
-    fives = _fives(listing.symbol, days)
+    fives = _five_minute_bars(listing.symbol, days)
     if interval == "1m":
-        return _priced(listing, "1m", _cut(listing.symbol, fives, 5, 60), as_of)
+        return _priced(listing, "1m", _equal_parts(listing.symbol, fives, 5, 60), as_of)
     return resample(_priced(listing, "5m", fives, as_of), interval)
 
 
 @lru_cache(maxsize=256)
 def _minutes_of(listing: Listing, day: int) -> Walk | None:
     last = _days(listing, day).rows(slice(-1, None))
-    return _cut(listing.symbol, _fives(listing.symbol, last), 5, 60) if last.time[0] == day * DAY_S else None
+    return (
+        _equal_parts(listing.symbol, _five_minute_bars(listing.symbol, last), 5, 60)
+        if last.time[0] == day * DAY_S
+        else None
+    )
 
 
 @lru_cache(maxsize=16)
@@ -98,14 +102,14 @@ def _so_far(listing: Listing, day: int, now: int) -> Bars | None:
     if minutes is None or now < minutes.time[0]:
         return None
     begun = int(np.searchsorted(minutes.time, now, "right"))
-    seconds = _cut(listing.symbol, minutes.rows(slice(begun - 1, begun)), 60, 1)
+    seconds = _equal_parts(listing.symbol, minutes.rows(slice(begun - 1, begun)), 60, 1)
     time, opening, high, low, close, volume = seconds.rows(slice(now - int(seconds.time[0]) + 1))
     running = (time[0], opening[0], high.max(), low.min(), close[-1], volume.sum())
     day_so_far = Walk._make(map(np.append, minutes.rows(slice(begun - 1)), running))
     return _priced(listing, "1m", day_so_far, int(time[-1]))
 
 
-def _fives(symbol: str, days: Walk) -> Walk:
+def _five_minute_bars(symbol: str, days: Walk) -> Walk:
     """Five-minute bars: busy at the open, slack at midday, busy again into the close."""
     hours = _hours(symbol)
     of_day = np.arange(hours.open_s, hours.close_s, 300)
@@ -118,11 +122,11 @@ def _fives(symbol: str, days: Walk) -> Walk:
     else:
         activity = 1 + 1.6 * np.exp(-(((through - 0.62) / 0.14) ** 2))
     midnights: Times = np.array([hours.midnight(day) for day in (days.time // DAY_S).tolist()])
-    return walk.split(f"{symbol} 300", days, midnights[:, None] + of_day, activity)
+    return walk.subdivided(f"{symbol} 300", days, midnights[:, None] + of_day, activity)
 
 
-def _cut(symbol: str, bars: Walk, parts: int, length_s: int) -> Walk:
-    return walk.split(
+def _equal_parts(symbol: str, bars: Walk, parts: int, length_s: int) -> Walk:
+    return walk.subdivided(
         f"{symbol} {length_s}", bars, bars.time[:, None] + np.arange(parts) * length_s, np.ones(parts)
     )
 

@@ -27,7 +27,7 @@ def shock(name: str, keys: Times) -> Values:
     return np.log(u / (1 - u)) * (3**0.5 / np.pi)
 
 
-def swell(name: str, keys: Times, length: int) -> Values:
+def smooth_noise(name: str, keys: Times, length: int) -> Values:
     """A smooth wander between -1 and 1 that forgets itself after about `length` of the ascending keys."""
     knots = np.arange(keys[0] // length, keys[-1] // length + 2)
     return np.interp(keys, knots * length, 2 * uniform(f"{name} {length}", knots) - 1)

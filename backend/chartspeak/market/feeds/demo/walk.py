@@ -7,7 +7,7 @@ import numpy as np
 from chartspeak.core.hours import Hours
 from chartspeak.core.times import DAY_S, Times
 from chartspeak.market.bars import Values
-from chartspeak.market.feeds.demo.noise import shock, swell, uniform, wick
+from chartspeak.market.feeds.demo.noise import shock, smooth_noise, uniform, wick
 from chartspeak.market.feeds.demo.traits import Traits
 
 PINNED_DAY = 20_788
@@ -39,8 +39,8 @@ def days(symbol: str, traits: Traits, hours: Hours, last_day: int) -> Walk:
     deviation = traits.volatility / (365 if hours.every_day else 252) ** 0.5
     led, led_mood = _moves(traits.leader, day)
     own, own_mood = _moves(symbol, day)
-    share = traits.loyalty**2
-    moves = traits.loyalty * led + (1 - share) ** 0.5 * own
+    share = traits.correlation**2
+    moves = traits.correlation * led + (1 - share) ** 0.5 * own
     mood = np.sqrt(share * led_mood**2 + (1 - share) * own_mood**2)
 
     walk = np.cumsum(moves * deviation)
@@ -63,14 +63,16 @@ def days(symbol: str, traits: Traits, hours: Hours, last_day: int) -> Walk:
 
 
 def _moves(name: str, day: Times) -> tuple[Values, Values]:
-    """Daily moves with a deviation near 1, with trends and rare jumps; and how stormy each day is."""
-    mood = np.exp(0.6 * swell(f"{name} mood", day, 12) + 0.7 * swell(f"{name} mood", day, 90) - 0.24)
-    trend = 0.16 * swell(f"{name} trend", day, 25) + 0.08 * swell(f"{name} trend", day, 140)
+    """Daily moves with a deviation near 1, with trends and rare jumps; and each day's volatility, or mood."""
+    mood = np.exp(
+        0.6 * smooth_noise(f"{name} mood", day, 12) + 0.7 * smooth_noise(f"{name} mood", day, 90) - 0.24
+    )
+    trend = 0.16 * smooth_noise(f"{name} trend", day, 25) + 0.08 * smooth_noise(f"{name} trend", day, 140)
     jump = np.where(uniform(f"{name} news", day) < 0.016, 3.0, 1.0)
     return trend + mood * jump * shock(f"{name} move", day), mood
 
 
-def split(name: str, whole: Walk, starts: Times, activity: Values) -> Walk:
+def subdivided(name: str, whole: Walk, starts: Times, activity: Values) -> Walk:
     """Cut each bar into parts that open, close, peak, dip and trade just as it did.
 
     `starts` has a row for each bar, with its parts' times; `activity` is how busy each part usually is.

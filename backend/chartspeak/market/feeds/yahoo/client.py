@@ -1,4 +1,4 @@
-"""Every request to Yahoo. These functions block, and fail only with `Trouble`."""
+"""Every request to Yahoo. These functions block, and fail only with `FeedError`."""
 
 import logging
 from collections.abc import Iterator
@@ -15,11 +15,11 @@ from yfinance.exceptions import YFPricesMissingError, YFRateLimitError, YFTzMiss
 
 from chartspeak.core.instrument import Kind
 from chartspeak.core.interval import Interval
-from chartspeak.core.times import DAY_S, EPOCH
+from chartspeak.core.times import DAY_S, day_number
 from chartspeak.market.bars import Bars, Dividend, Split
 from chartspeak.market.clean import clean, with_unit_errors_found
 from chartspeak.market.extended import with_extended_hours
-from chartspeak.market.feeds.base import Down, History, Missing, Throttled, Trouble
+from chartspeak.market.feeds.base import Down, FeedError, History, Missing, Throttled
 from chartspeak.market.feeds.yahoo.currencies import JUDGED_BARS, with_true_closes
 from chartspeak.market.headline import Headline
 from chartspeak.market.instruments import instrument_of
@@ -136,7 +136,7 @@ def _asking() -> Iterator[None]:
     except Exception as error:
         # yfinance remembers some responses for ever, failures among them.
         YfData.cache_get.cache_clear()
-        if isinstance(error, Trouble):
+        if isinstance(error, FeedError):
             raise
         if isinstance(error, YFRateLimitError):
             raise Throttled(TITLE) from error
@@ -162,8 +162,7 @@ def _status(error: Exception) -> int | None:
 def _splits(table: Any) -> list[Split]:
     ratios = table["Stock Splits"]
     return [
-        Split((when.date() - EPOCH.date()).days * DAY_S, float(ratio))
-        for when, ratio in ratios[ratios > 0].items()
+        Split(day_number(when.date()) * DAY_S, float(ratio)) for when, ratio in ratios[ratios > 0].items()
     ]
 
 

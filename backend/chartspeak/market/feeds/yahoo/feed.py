@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from chartspeak.core.interval import Interval
-from chartspeak.market.feeds.base import REQUESTS_AT_ONCE, Hear, History, RemoteFeed, Wanted
+from chartspeak.market.feeds.base import REQUESTS_AT_ONCE, History, OnEvent, RemoteFeed, Wanted
 from chartspeak.market.feeds.yahoo import client
 from chartspeak.market.feeds.yahoo.stream import Stream
 from chartspeak.market.headline import Headline
@@ -30,8 +30,8 @@ class Yahoo(RemoteFeed):
     async def history(self, symbol: str, interval: Interval, start: int | None) -> History:
         return await self._in_thread(lambda: client.history(symbol, interval, start, extended=self.extended))
 
-    async def stream(self, wanted: Wanted, hear: Hear) -> None:
-        await Stream(lambda: set(wanted()), hear).run()
+    async def stream(self, wanted: Wanted, on_event: OnEvent) -> None:
+        await Stream(lambda: set(wanted()), on_event).run()
 
     async def search(self, text: str) -> Sequence[Listing]:
         return await self._in_thread(lambda: client.search(text))

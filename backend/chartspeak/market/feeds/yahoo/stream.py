@@ -43,7 +43,7 @@ class Stream:
         async with yfinance.AsyncWebSocket(verbose=False) as socket:
             await socket.subscribe(sorted(subscribed))
             # In a task of its own because `listen` swallows cancellation.
-            listening = asyncio.create_task(socket.listen(self._hear))
+            listening = asyncio.create_task(socket.listen(self._on_event))
             try:
                 while not listening.done() and (wanted := self._wanted()):
                     if subscribed - wanted:
@@ -59,7 +59,7 @@ class Stream:
             if failure:
                 raise failure
 
-    def _hear(self, message: dict[str, Any]) -> None:
+    def _on_event(self, message: dict[str, Any]) -> None:
         self._retry_s = FIRST_RETRY_S
         if tick := tick_of(message):
             self._on_tick(tick)
@@ -68,20 +68,12 @@ class Stream:
 def tick_of(message: Mapping[str, Any]) -> Tick | None:
     """None overnight, which no bars cover. Fields that are zero are absent."""
     price, session = float(message.get("price", "nan")), message.get("market_hours", PRE_MARKET)
-    if (
-        session not in (PRE_MARKET, REGULAR_SESSION, AFTER_HOURS)
-        or not math.isfinite(price)
-        or "time" not in message
-    ):
+    has_bars = session in (PRE_MARKET, REGULAR_SESSION, AFTER_HOURS)
+    if not (has_bars and math.isfinite(price) and "time" in message):
         return None
     symbol = message.get("id", "")
     # A coin's volume is that of the last 24 hours, which says nothing about one bar.
-    volume = (
-        int(message["day_volume"])
-        if "day_volume" in message
-        and session == REGULAR_SESSION
-        and instrument_of(symbol, "yahoo").kind != "coin"
-        else None
-    )
+    volume_counts = session == REGULAR_SESSION and instrument_of(symbol, "yahoo").kind != "coin"
+    volume = int(message["day_volume"]) if volume_counts and "day_volume" in message else None
     price = float(without_float32_noise(np.array([price]))[0])
     return Tick(symbol, int(message["time"]) / 1_000, price, volume, extended=session != REGULAR_SESSION)
