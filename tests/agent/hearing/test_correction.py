@@ -221,3 +221,9 @@ async def test_no_transcript_makes_it_raise(grammar, transcript):
         transcript, grammar, Situation(chart_of(symbol="TSLA"), date(2026, 6, 15)), FixedPrices()
     )
     assert settled.choices if isinstance(settled, Response) else settled
+
+
+@pytest.mark.parametrize("last_price", [0, -37.63])
+async def test_a_price_is_taken_as_heard_while_the_market_is_not_above_zero(hear, monkeypatch, last_price):
+    monkeypatch.setitem(PRICES, "CL=F", last_price)
+    assert await hear("Support at 10.", "CL=F") == "Support at 10."

@@ -76,11 +76,13 @@ def _offered(situation: Situation) -> set[float]:
 
 
 async def _quote(market: MarketView, symbol: str) -> Quote | None:
+    """None unless there is a price above zero, since nearness is a ratio."""
     try:
         async with asyncio.timeout(_QUOTE_WAIT_S):
-            return await market.quote(symbol)
+            quote = await market.quote(symbol)
     except (Refused, TimeoutError):
         return None
+    return quote if quote.price > 0 else None
 
 
 def _weigh(figure: Figure, quote: Quote, written: Collection[float], joined: Collection[float]) -> _Heard:
