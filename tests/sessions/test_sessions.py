@@ -12,8 +12,13 @@ from chartspeak.formulas.charted import configure
 from chartspeak.sessions.session import Batch
 from chartspeak.store.base import Change
 from chartspeak.workspace import commands as c
+from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.apply import apply
 from chartspeak.workspace.drawings import Level
+from chartspeak.workspace.indicators import Indicator
+from chartspeak.workspace.library import OwnFormula
+from chartspeak.workspace.notes import Note
+from chartspeak.workspace.workspace import formula_key, note_key
 
 AAPL, NVDA = (InstrumentId(symbol, True) for symbol in ("AAPL", "NVDA"))
 
@@ -182,6 +187,46 @@ async def test_a_batch_still_means_its_own_new_drawing_after_another_writer_take
     await commit(slow, level(2), c.Relabel(AAPL, "d1", "mine"))
     assert [(each.price, each.label) for each in slow.chart.drawings] == [(1, None), (2, "mine")]
     assert slow.committed == ["LEVEL:2.00", "LABEL:d2"]
+
+
+async def test_a_batch_still_means_its_own_new_indicator_after_another_writer_takes_the_id(handle):
+    slow, slower, quick = await handle(), await handle(), await handle()
+    await commit(quick, c.AddIndicator(configure("MACD")))
+    rsi, atr = (configure(name).but(id="i1") for name in ("RSI", "ATR"))
+    await commit(slow, c.AddIndicator(rsi), c.ChangeIndicator(rsi, rsi.but(color="red")))
+    await commit(slower, c.AddIndicator(atr), c.RemoveIndicators((atr,)))
+    assert [(each.indicator, each.color) for each in slower.chart.indicators] == [
+        ("MACD", None),
+        ("RSI", "red"),
+    ]
+
+
+async def test_a_formula_still_reads_its_own_new_line_after_another_writer_takes_the_id(handle):
+    slow, quick = await handle(), await handle()
+    await commit(quick, level(1))
+    staged = 'close > line("d1")'
+    await commit(
+        slow,
+        level(2),
+        c.ArmAlert(Alert(symbol="AAPL", simulated=True, formula=staged, interval="1d", armed={})),
+        c.AddIndicator(Indicator(indicator="FORMULA", formula=staged)),
+        c.Keep(formula_key("mine"), OwnFormula(name="mine", formula=staged)),
+    )
+    chart = slow.chart
+    formulas = chart.alerts[0].formula, chart.indicators[0].formula, chart.workspace.own_formulas["mine"]
+    assert set(formulas) == {'close > line("d2")'}
+
+
+async def test_a_batch_still_means_its_own_new_note_after_another_writer_takes_the_id(handle):
+    slow, slower, quick = await handle(), await handle(), await handle()
+    note = Note(id="n1", symbol="AAPL", simulated=True, time=0, text="theirs")
+    await commit(quick, c.AddNote(note))
+    await commit(slow, c.AddNote(note.but(text="draft")), c.Keep(note_key("n1"), note.but(text="mine")))
+    await commit(slower, c.AddNote(note.but(text="unwanted")), c.Keep(note_key("n1"), None))
+    assert [(each.id, each.text) for each in slower.chart.workspace.notes()] == [
+        ("n1", "theirs"),
+        ("n2", "mine"),
+    ]
 
 
 async def test_a_session_from_a_later_release_is_refused_and_left_as_it_is(handle, store):
