@@ -49,10 +49,8 @@ async def main(home):
     ):
         ledger = Ledger(store)
         sessions = Sessions(store, lambda: "AAPL", market.live.is_simulated)
-        toolbox, checker = (
-            Toolbox(BUILT_IN, market.live, ledger),
-            Checker(sessions, market.live, ledger, to_webhook=False),
-        )
+        toolbox = Toolbox(BUILT_IN, market.live, ledger)
+        checker = Checker(sessions, market.live, ledger, to_webhook=False)
         stocks = sorted((each for each in directory() if each.kind == "stock"), key=lambda each: each.rank)
         symbols = [each.symbol for each in stocks if "." not in each.symbol][:SYMBOLS]
         prices = {symbol: await arm(toolbox.context(sessions.get(symbol)), symbol) for symbol in symbols}

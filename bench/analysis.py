@@ -67,10 +67,8 @@ async def levels(market: Market) -> tuple[Work, Work]:
 
 
 async def brief(market: Market, store: Store) -> tuple[Work, Work]:
-    toolbox, session = (
-        Toolbox(BUILT_IN, market.live, Ledger(store)),
-        await Sessions(store, lambda: "AAPL", market.live.is_simulated).open("bench"),
-    )
+    toolbox = Toolbox(BUILT_IN, market.live, Ledger(store))
+    session = await Sessions(store, lambda: "AAPL", market.live.is_simulated).open("bench")
     stocks = sorted((each for each in directory() if each.kind == "stock"), key=lambda each: each.rank)
     symbols = [listing.symbol for listing in stocks[:SYMBOLS]]
     for symbol in symbols:

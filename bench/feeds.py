@@ -125,11 +125,9 @@ def scans(home: Path) -> bool:
             alpaca.days, alpaca.requests = dict.fromkeys(names, held), []
             with serve(home, now, alpaca) as server:
                 started = time.perf_counter()
-                failed = server.call("screen_watchlist", list="sp500", condition="close > sma(200)")[
-                    "result"
-                ]["failed"]
+                scan = server.call("screen_watchlist", list="sp500", condition="close > sma(200)")["result"]
                 took_s = time.perf_counter() - started
-            assert not failed, failed[:3]
+            assert not scan["failed"], scan["failed"][:3]
             sent = [at for at, *_ in alpaca.requests]
             counts.append((len(sent), max(sum(at - 60 < each <= at for each in sent) for at in sent)))
             print(f"{title} S&P 500 scan: {took_s:.1f} s, {len(sent)} requests, {counts[-1][1]} in a minute")

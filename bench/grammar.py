@@ -4,10 +4,10 @@ The baseline is the work that every turn does anyway: validating its request.
 """
 
 import gc
-import statistics
 import sys
 import time
 from datetime import date
+from statistics import median
 
 from chartspeak.agent.request import TurnRequest
 from chartspeak.formulas.charted import configure
@@ -58,16 +58,12 @@ def main():
 
     rows = [
         ("Build", build, 300),
-        (
-            f"Median of {len(sentences)} sentences, each seen for the first time",
-            statistics.median(rounds[0]),
-            1,
-        ),
-        ("Median, seen again", statistics.median(warm), 1),
+        (f"Median of {len(sentences)} sentences, each seen for the first time", median(rounds[0]), 1),
+        ("Median, seen again", median(warm), 1),
         ("Slowest of them, seen again", max(warm), 100),
         (f"Slowest of {len(long)} awkward texts of up to 2,000 characters ({worst})", long[worst], 100),
     ]
-    unit = statistics.median(baseline)
+    unit = median(baseline)
     print(f"{'':<80}{'ms':>8}{'target':>8}{'x baseline':>12}")
     for name, measured, target in rows:
         print(f"{name:<80}{measured:>8.2f}{target:>8}{measured / unit:>12.0f}")

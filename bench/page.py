@@ -169,28 +169,14 @@ def main() -> int:
             pans = {span: panning(Session(browser, server, span), span) for span in ("1Y", "MAX")}
             size_kb = script_kb(server.http)
 
-    rows = [
-        (
-            "Enter to painted, ms",
-            ours_ms,
-            bare_ms,
-            f"at most {MOST_TIMES_BARE}",
-            ours_ms <= MOST_TIMES_BARE * bare_ms,
-        )
-    ]
+    target = f"at most {MOST_TIMES_BARE}"
+    rows = [("Enter to painted, ms", ours_ms, bare_ms, target, ours_ms <= MOST_TIMES_BARE * bare_ms)]
     for name, ours in zip(("Four charts, ms", "Four linked charts, ms"), four_ms, strict=True):
         target = f"at most {MOST_TIMES_ONE_CHART} times one chart"
         rows.append((name, ours, one_ms, target, ours <= MOST_TIMES_ONE_CHART * one_ms))
     for span, (ours, bare) in pans.items():
-        rows.append(
-            (
-                f"Panning {span}, frames/s",
-                ours,
-                bare,
-                f"at least {LEAST_FRAME_RATE}",
-                ours >= LEAST_FRAME_RATE * bare,
-            )
-        )
+        target = f"at least {LEAST_FRAME_RATE}"
+        rows.append((f"Panning {span}, frames/s", ours, bare, target, ours >= LEAST_FRAME_RATE * bare))
     print(f"{'':24}{'page':>8}{'baseline':>9}{'ratio':>7}  target")
     for name, ours, bare, target, met in rows:
         print(f"{name:24}{ours:8.1f}{bare:9.1f}{ours / bare:7.2f}  {target}{'' if met else '  MISSED'}")

@@ -1,6 +1,4 @@
-"""How often a study claims a difference: on 1,000 random walks and 1,000 lists of 20, and with an edge
-planted.
-"""
+"""How often a study claims a difference on random walks, single and in lists, and with an edge planted."""
 
 import sys
 from collections import Counter
