@@ -30,7 +30,7 @@ from chartspeak.store.base import Store, StoreAway
 from chartspeak.store.sqlite import open_sqlite
 from chartspeak.tools.registry import load_tools
 from chartspeak.tools.toolbox import Arguments, Toolbox
-from chartspeak.voice import Listener, open_listener
+from chartspeak.voice import Transcriber, open_transcriber
 
 FINISH_TURNS_S = 10
 
@@ -42,12 +42,12 @@ class Services:
     sessions: Sessions
     toolbox: Toolbox
     orchestrator: Orchestrator
-    listener: Listener
+    transcriber: Transcriber
     speech_quota: Quota
     running: set[asyncio.Task[None]] = field(default_factory=set)
 
     async def follow_splits(self, session: Session) -> None:
-        """For one who only looks at the chart. A store that cannot be written still shows it."""
+        """For a caller that only reads, and so must not fail when the store cannot be written."""
         with suppress(StoreAway):
             await follow_splits(session, self.market.live, symbols_in_view(session.stored.workspace))
 
@@ -87,8 +87,8 @@ def open_store(settings: Settings) -> AbstractAsyncContextManager[Store]:
 
 
 @asynccontextmanager
-async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIterator[Services]:
-    """Here `auto` is the demo, with real prices on offer. Without `chores`, no chore is started."""
+async def open_services(settings: Settings, *, background: bool = True) -> AsyncIterator[Services]:
+    """Here `auto` is the demo, with real prices on offer. `background` starts alerts and reports."""
     tools = load_tools(settings.tools)
     choice = choose_model(settings.model, settings.model_url, os.environ)
     async with AsyncExitStack() as stack:
@@ -96,8 +96,8 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
         market = await stack.enter_async_context(
             open_market(settings.data, store, settings.home, access=settings.access)
         )
-        listener = await stack.enter_async_context(
-            open_listener(settings.speech, settings.speech_model, settings.home, os.environ)
+        transcriber = await stack.enter_async_context(
+            open_transcriber(settings.speech, settings.speech_model, settings.home, os.environ)
         )
         model = ModelAgent(choice, tools) if choice else None
         if model:
@@ -113,22 +113,15 @@ async def open_services(settings: Settings, *, chores: bool = True) -> AsyncIter
         model_quota = Quota(store, "model", settings.model_calls_per_minute, settings.model_calls_per_day)
         sessions = Sessions(store, market.finder.first_symbol, market.live.is_simulated)
         orchestrator = Orchestrator(sessions, toolbox, grammar, model, model_quota)
-        services = Services(
-            store,
-            market,
-            sessions,
-            toolbox,
-            orchestrator,
-            listener,
-            Quota(store, "speech", settings.speech_calls_per_minute),
-        )
-        if chores:
-            await stack.enter_async_context(_chores(services, ledger, outbox))
+        speech_quota = Quota(store, "speech", settings.speech_calls_per_minute)
+        services = Services(store, market, sessions, toolbox, orchestrator, transcriber, speech_quota)
+        if background:
+            await stack.enter_async_context(_background_tasks(services, ledger, outbox))
         yield services
 
 
 @asynccontextmanager
-async def _chores(services: Services, ledger: Ledger, outbox: Outbox | None) -> AsyncIterator[None]:
+async def _background_tasks(services: Services, ledger: Ledger, outbox: Outbox | None) -> AsyncIterator[None]:
     checker = Checker(services.sessions, services.market.live, ledger, to_webhook=bool(outbox))
     services.market.changes.listeners.append(checker.moves.add)
     tasks = [asyncio.create_task(ta.ready()), asyncio.create_task(checker.run())]

@@ -80,9 +80,7 @@ class Settings(BaseSettings):
 
 def load_settings(**flags: Any) -> Settings:
     """A flag wins over the environment, which wins over `.env`. Flags that were not given are None."""
-    load_dotenv(
-        ".env", encoding="utf-8-sig"
-    )  # into the environment, where providers' keys are looked for too
+    load_dotenv(".env", encoding="utf-8-sig")  # into os.environ, where providers' keys are looked for too
     remember_secrets(os.environ)
     try:
         return Settings(**{name: value for name, value in flags.items() if value not in (None, [])})

@@ -6,7 +6,7 @@ import pytest
 
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Exchange
-from chartspeak.sessions.turns import Conclusion, Halted, Place, Repeated
+from chartspeak.sessions.turns import Conclusion, Halted, QueuePlace, Repeated
 from chartspeak.store.base import StoreAway
 from tests.market.stage import until
 from tests.sessions.test_sessions import commit, level, prices
@@ -24,7 +24,7 @@ class Sentence:
     def __init__(self, sessions, price, sender=None, *, drawn_early=False):
         self.running, self.let_go = asyncio.Event(), asyncio.Event()
         self.session = sessions.get("s")
-        self.place = Place(self.session, sessions.senders, sender or sessions.senders.new(), f"r{price}")
+        self.place = QueuePlace(self.session, sessions.senders, sender or sessions.senders.new(), f"r{price}")
         self.task = asyncio.create_task(self._run(price, drawn_early))
 
     async def _run(self, price, drawn_early):

@@ -1,6 +1,6 @@
 import pytest
 
-from chartspeak.agent.models.briefing import situation
+from chartspeak.agent.models.briefing import chart_block
 from chartspeak.cli.backup import export_lines, restore_lines
 from chartspeak.workspace.commands import SetStyle
 
@@ -78,7 +78,7 @@ async def test_a_change_lands_on_its_own_chart_though_another_is_chosen_meanwhil
     await context.commit()
     state = await chartspeak.chart()
     assert (each(state, "style"), state["active"]) == (["line", "candles"], 2)
-    told = await situation(context)
+    told = await chart_block(context)
     assert (told["active"], told["style"], told["other_charts"]["1"]["style"]) == (2, "candles", "line")
 
 

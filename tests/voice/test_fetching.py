@@ -13,7 +13,7 @@ from safetensors.numpy import save
 from tokenizers import Tokenizer
 from tokenizers.models import WordLevel
 
-from chartspeak.voice import open_listener
+from chartspeak.voice import open_transcriber
 from tests.harness import clean_environment
 
 WIDTH = 8
@@ -72,18 +72,20 @@ async def listen(hub, loopback, tmp_path):
 
         async def open_one(cache="cache"):
             environ = clean_environment(HF_ENDPOINT=endpoint, HF_HUB_CACHE=str(tmp_path / cache))
-            return await stack.enter_async_context(open_listener("local", "tests/whisper", tmp_path, environ))
+            return await stack.enter_async_context(
+                open_transcriber("local", "tests/whisper", tmp_path, environ)
+            )
 
         yield open_one
 
 
-async def prepared(listener):
+async def prepared(transcriber):
     """Every status on the way, the last being ready or failed."""
-    listener.prepare()
-    seen = [listener.status()]
+    transcriber.prepare()
+    seen = [transcriber.status()]
     while seen[-1].state == "preparing":
         await asyncio.sleep(0.002)
-        seen.append(listener.status())
+        seen.append(transcriber.status())
     return seen
 
 
@@ -107,14 +109,14 @@ def test_progress_tells_of_the_download_with_its_size_and_then_of_the_conversion
 
 
 async def test_a_failed_download_is_reported_and_can_be_tried_again(listen, hub, tmp_path):
-    listener = await listen()
+    transcriber = await listen()
     weights = hub.files.pop("model.safetensors")
-    *_, failed = await prepared(listener)
+    *_, failed = await prepared(transcriber)
     assert failed.state == "failed"
     assert "Could not fetch the speech model tests/whisper" in failed.problem
     assert not (tmp_path / "speech/tests--whisper").exists()
     hub.files["model.safetensors"] = weights
-    assert (await prepared(listener))[-1].state == "ready"
+    assert (await prepared(transcriber))[-1].state == "ready"
 
 
 async def test_another_kind_of_model_is_refused_before_its_weights_are_fetched(listen, hub):

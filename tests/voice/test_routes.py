@@ -6,7 +6,7 @@ import pytest
 
 from chartspeak.core.errors import Refused
 from chartspeak.voice.audio import as_wav, decode
-from chartspeak.voice.listener import MAX_CLIPS
+from chartspeak.voice.transcriber import MAX_CLIPS
 from tests.harness import answered
 from tests.voice.recordings import SPEECH, noises, silence, tiny_whisper
 

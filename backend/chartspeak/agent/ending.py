@@ -20,7 +20,7 @@ LOADING_TOOLS = ("load_chart", "step_watchlist", "set_layout", "select_chart")
 
 
 @dataclass
-class Outcome:
+class TurnOutcome:
     """Filled in as a turn goes, so that one that fails still says who was answering."""
 
     model: str = "none"
@@ -40,7 +40,7 @@ class Outcome:
             self.choices = (Choice(label="Send it again", sentence=query),)
 
 
-async def end(turn: Turn, outcome: Outcome) -> ReplyFrame:
+async def end(turn: Turn, outcome: TurnOutcome) -> ReplyFrame:
     """The next sentence may start as soon as the reply is stored: it does not wait for the tab."""
     endings: list[tuple[Exchange, Workspace, ReplyFrame]] = []
 
@@ -52,9 +52,7 @@ async def end(turn: Turn, outcome: Outcome) -> ReplyFrame:
         reply = reply_frame(turn.context, exchange, revision.workspace)
         endings.append((exchange, revision.workspace, reply))
         frame = None if commands and exchange.render == "unconfirmed" else reply.as_json
-        return Conclusion(
-            exchange, frame, _why_others_must_not_run(exchange, outcome, reply.chart_state.symbol)
-        )
+        return Conclusion(exchange, frame, _halt_reason(exchange, outcome, reply.chart_state.symbol))
 
     try:
         await turn.place.finish(conclude, turn.context.staged)
@@ -68,7 +66,7 @@ async def end(turn: Turn, outcome: Outcome) -> ReplyFrame:
     exchange, workspace, reply = endings[-1]
     if not (reply.chart_commands and reply.render == "unconfirmed"):
         return reply
-    render, error = await turn.confirm()
+    render, error = await turn.wait_for_render()
     why = error and ("." if error in reply.text else f": {error}")
     exchange = exchange.but(
         render=render, text=sentences(reply.text, why and f"The page could not draw it{why}")
@@ -88,7 +86,7 @@ def reply_frame(context: Context, exchange: Exchange, workspace: Workspace) -> R
     )
 
 
-def failed(query: str, request_id: str, code: ErrorCode, message: str) -> Exchange:
+def failed_exchange(query: str, request_id: str, code: ErrorCode, message: str) -> Exchange:
     """For a request that neither the grammar nor a model got to read."""
     problem = Problem(code=code, message=message)
     return Exchange(
@@ -101,7 +99,7 @@ def failed(query: str, request_id: str, code: ErrorCode, message: str) -> Exchan
     )
 
 
-def _exchange(turn: Turn, outcome: Outcome, commands: tuple[str, ...], calls: list[ToolCall]) -> Exchange:
+def _exchange(turn: Turn, outcome: TurnOutcome, commands: tuple[str, ...], calls: list[ToolCall]) -> Exchange:
     stays = (
         outcome.error
         and set(commands) - {"UNDO", "REDO"}
@@ -116,17 +114,17 @@ def _exchange(turn: Turn, outcome: Outcome, commands: tuple[str, ...], calls: li
         chart_commands=commands,
         tool_calls=tuple(calls),
         replay=turn.context.latest_seen,
-        render="unconfirmed" if turn.context.session.stored.watched else "no_viewer",
+        render="unconfirmed" if turn.context.session.stored.has_tabs else "no_viewer",
     )
 
 
-def _why_others_must_not_run(exchange: Exchange, outcome: Outcome, shown: str) -> str | None:
+def _halt_reason(exchange: Exchange, outcome: TurnOutcome, shown: str) -> str | None:
     """Sentences sent while a symbol was loading were meant for it, and must not land on the old one."""
     if exchange.error and exchange.error.code == "cancelled":
         return None
     loads = [call.ok for call in exchange.tool_calls if call.name in LOADING_TOOLS]
-    unmet = outcome.wanted_symbol and not loads and (exchange.error or exchange.choices)
-    if not unmet and all(loads[-1:]):
+    never_loaded = outcome.wanted_symbol and not loads and (exchange.error or exchange.choices)
+    if not never_loaded and all(loads[-1:]):
         return None
     asked = textwrap.shorten(exchange.query, 60, placeholder="...")
     return f"Not run, because “{asked}” did not load a symbol. The chart is still on {shown}."

@@ -1,19 +1,20 @@
 """A sentence in, a reply out: by the grammar if it can, else by a model."""
 
 import asyncio
+import logging
 import secrets
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from chartspeak import metrics
-from chartspeak.agent.ending import LOADING_TOOLS, Outcome, end, failed, reply_frame
+from chartspeak.agent.ending import LOADING_TOOLS, TurnOutcome, end, failed_exchange, reply_frame
 from chartspeak.agent.hearing import correct_transcript
 from chartspeak.agent.models import ModelAgent
 from chartspeak.agent.progress import ReplyFrame, TurnFrame
 from chartspeak.agent.quota import Quota
 from chartspeak.agent.reply import Reply
-from chartspeak.agent.request import TurnRequest, adoption_of
+from chartspeak.agent.request import TurnRequest, chart_setter
 from chartspeak.agent.turn import Turn, TurnFailed
 from chartspeak.analysis.anchors import todays_date, trading_dates
 from chartspeak.core.errors import Refused
@@ -24,9 +25,11 @@ from chartspeak.market.view import MarketView
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.senders import Sender
 from chartspeak.sessions.sessions import Sessions
-from chartspeak.sessions.turns import Conclusion, Halted, Place, Repeated
+from chartspeak.sessions.turns import Conclusion, Halted, QueuePlace, Repeated
 from chartspeak.tools.answer import reply_text
-from chartspeak.tools.toolbox import Toolbox, log
+from chartspeak.tools.toolbox import Toolbox
+
+log = logging.getLogger("chartspeak")
 
 ADD_A_KEY = "For open questions, set OPENAI_API_KEY or ANTHROPIC_API_KEY and restart."
 PRICE_WAIT_S = 3
@@ -50,18 +53,18 @@ class Orchestrator:
         after: str | None = None,
     ) -> ReplyFrame:
         """`request_id` names the turn in its frames when the request itself has none."""
-        started, adoption = time.perf_counter(), adoption_of(request.chart_context)
+        started, set_chart = time.perf_counter(), chart_setter(request.chart_context)
         name = request.request_id or request_id or secrets.token_hex(8)
         session, senders = self.sessions.get(request.session_id), self.sessions.senders
 
         def opening(number: int) -> bytes:
             return TurnFrame(request_id=name, query=request.query, number=number).model_dump_json().encode()
 
-        async with Place(session, senders, sender or senders.new(), request.request_id, after) as place:
+        async with QueuePlace(session, senders, sender or senders.new(), request.request_id, after) as place:
             try:
-                await place.wait(opening, adoption)
+                await place.wait(opening, set_chart)
             except Repeated as repeated:
-                cut_short = failed(request.query, name, "cancelled", _INTERRUPTED)
+                cut_short = failed_exchange(request.query, name, "cancelled", _INTERRUPTED)
                 exchange = repeated.exchange or cut_short.but(
                     number=place.number, chart_commands=repeated.commands
                 )
@@ -70,7 +73,7 @@ class Orchestrator:
                     await place.finish(lambda *_: Conclusion(exchange, reply.as_json))
                 return reply
             context = self.toolbox.context(session, request.view)
-            turn, outcome = Turn(request, name, place, context, self.toolbox, self.model_quota), Outcome()
+            turn, outcome = Turn(request, name, place, context, self.toolbox, self.model_quota), TurnOutcome()
             try:
                 async with turn.until_stopped():
                     await context.follow_splits()
@@ -80,21 +83,23 @@ class Orchestrator:
                         outcome.text = sentences(context.take_announcements(), outcome.text)
             except TurnFailed as failure:
                 turn.drop_staged()
-                outcome.fail(failure.code, failure.message)
+                outcome.fail(failure.code, str(failure))
             except Halted as halt:
                 turn.drop_staged()
                 outcome.halt(str(halt), request.query)
             reply = await end(turn, outcome)
-        _measure(reply, time.perf_counter() - started)
+        _record_metrics(reply, time.perf_counter() - started)
         return reply
 
     async def unheard(self, session_id: str | None, message: str) -> Reply:
         """The reply to a clip with no words in it. It is no turn, so it interrupts none."""
         session = await self.sessions.open(session_id)
-        exchange = failed("", secrets.token_hex(8), "not_heard", message)
+        exchange = failed_exchange("", secrets.token_hex(8), "not_heard", message)
         return reply_frame(self.toolbox.context(session), exchange, session.stored.workspace)
 
-    async def _respond(self, turn: Turn, spoken: bool, previous: Exchange | None, outcome: Outcome) -> None:
+    async def _respond(
+        self, turn: Turn, spoken: bool, previous: Exchange | None, outcome: TurnOutcome
+    ) -> None:
         context = turn.context
         situation = Situation(
             context.chart, context.market.today, context.view, previous, context.market.own_symbols()
@@ -102,9 +107,8 @@ class Orchestrator:
         try:
             meaning = await self._understand(turn, spoken, situation)
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-            log.exception(
-                "The grammar failed on a sentence"
-            )  # A fault of ours must not leave the page waiting.
+            # A bug in the grammar must not leave the page waiting.
+            log.exception("The grammar failed on a sentence")
             meaning = Declined()
         outcome.wanted_symbol = (
             any(call.name in LOADING_TOOLS for call in meaning.calls)
@@ -122,9 +126,9 @@ class Orchestrator:
                     outcome.fail("refused", text)
             case Declined() if self.model:
                 outcome.model = self.model.name
-                await turn.start_thinking()
+                await turn.hand_to_model()
                 said = await self.model.run(turn)
-                outcome.text, outcome.unverified = said.text, tuple(said.unverified)
+                outcome.text, outcome.unverified = said.text, said.unverified
             case Declined(suggestions, choices, reason):
                 outcome.choices, outcome.suggestions = choices, () if choices else suggestions or EXAMPLES[:3]
                 examples = " or ".join(f"“{sentence}”" for sentence in outcome.suggestions[:2])
@@ -163,7 +167,7 @@ async def _latest(market: MarketView, symbol: str) -> Latest | None:
     return None
 
 
-def _measure(exchange: Exchange, seconds: float) -> None:
+def _record_metrics(exchange: Exchange, seconds: float) -> None:
     route = exchange.model if exchange.model in ("grammar", "none") else "model"
     metrics.TURNS.labels(route, exchange.error.code if exchange.error else "ok").inc()
     metrics.TURN_SECONDS.labels(route).observe(seconds)

@@ -2,8 +2,10 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from chartspeak.core.times import DAY_S
 from chartspeak.store.base import Change, Conflict, Expect, Store
 
 
@@ -23,14 +25,14 @@ class Quota:
 
     async def spend(self, now: float | None = None) -> None:
         """Count one call, or raise `OverQuota`. Days end at midnight UTC."""
-        day, of_day_s = divmod(int(now or time.time()), 86_400)
+        day, of_day_s = divmod(int(now or time.time()), DAY_S)
         record, minute = f"quota:{self.name}:{day}", str(of_day_s // 60)
         async with self._one_at_a_time:
             while True:
                 total, recent = await self.store.read(record, "total", minute)
                 if self.per_day is not None and int(total or 0) >= self.per_day:
                     raise OverQuota(
-                        f"Today's cap of {self.per_day:,} {self.name} calls is used up.", 86_400 - of_day_s
+                        f"Today's cap of {self.per_day:,} {self.name} calls is used up.", DAY_S - of_day_s
                     )
                 if int(recent or 0) >= self.per_minute:
                     raise OverQuota(
@@ -38,10 +40,8 @@ class Quota:
                         60 - of_day_s % 60,
                     )
                 counts = {"total": b"%d" % (int(total or 0) + 1), minute: b"%d" % (int(recent or 0) + 1)}
-                try:
+                with suppress(Conflict):
                     await self.store.write(
-                        Change(record, counts, ttl_s=86_400), expect=Expect(record, "total", total)
+                        Change(record, counts, DAY_S), expect=Expect(record, "total", total)
                     )
-                except Conflict:
-                    continue
-                return
+                    return

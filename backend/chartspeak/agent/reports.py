@@ -32,7 +32,7 @@ _NAMED_IN_A_REPLY = 10
 class Reports:
     def __init__(self, sessions: Sessions, market: MarketView, toolbox: Toolbox, ledger: Ledger) -> None:
         self._sessions, self._market, self._toolbox, self._ledger = sessions, market, toolbox, ledger
-        self._held: dict[str, tuple[bytes, Sequence[Schedule]]] = {}
+        self._schedules: dict[str, tuple[bytes, Sequence[Schedule]]] = {}
         """By session: its token when it was read, and its schedules."""
         self._sent: dict[tuple[str, str], int] = {}
 
@@ -48,12 +48,12 @@ class Reports:
     async def send_due(self, now: int) -> None:
         """Of those missed while no server ran, only the latest."""
         (tokens,) = await self._sessions.store.read_records([WATCHED])
-        self._held = {key: held for key, held in self._held.items() if tokens.get(key) == held[0]}
-        for session_id in tokens.keys() - self._held.keys():
+        self._schedules = {key: was for key, was in self._schedules.items() if tokens.get(key) == was[0]}
+        for session_id in tokens.keys() - self._schedules.keys():
             stored = self._sessions.get(session_id).stored
             await stored.refresh()
-            self._held[session_id] = tokens[session_id], list(stored.workspace.schedules.values())
-        for session_id, (_, schedules) in self._held.items():
+            self._schedules[session_id] = tokens[session_id], list(stored.workspace.schedules.values())
+        for session_id, (_, schedules) in self._schedules.items():
             for schedule in schedules:
                 due = last_due(schedule, self._market.instrument(schedule.hours_of).hours, now)
                 if due > max(schedule.set_at, self._sent.get((session_id, schedule.id), 0)):
@@ -71,10 +71,9 @@ class Reports:
         call = await self._toolbox.call(context, schedule.tool, dict(schedule.arguments), commit=False)
         result: dict[str, Any] = call.result if isinstance(call.result, dict) else {}
         matches = [row["symbol"] for row in result.get("matches", ())]
+        needs_title = schedule.tool == "get_morning_brief" or not call.ok
         text = sentences(
-            f"{capitalized(schedule.title)}:"
-            if schedule.tool == "get_morning_brief" or not call.ok
-            else None,
+            f"{capitalized(schedule.title)}:" if needs_title else None,
             reply_text([call]),
             f"All of them: {', '.join(matches)}." if len(matches) > _NAMED_IN_A_REPLY else None,
         )

@@ -8,8 +8,8 @@ from chartspeak.core.times import Timeframe
 from chartspeak.core.validation import Frozen
 from chartspeak.formulas.charted import IndicatorName, configure, row_of
 from chartspeak.market.symbols.spelling import spell
-from chartspeak.sessions.turns import Adoption
-from chartspeak.workspace.apply import adopt
+from chartspeak.sessions.turns import ChartSetter
+from chartspeak.workspace.apply import with_client_chart
 from chartspeak.workspace.indicators import Length
 from chartspeak.workspace.state import TabView
 
@@ -54,8 +54,8 @@ class TurnRequest(Frozen):
     """The words come from speech recognition, so mis-hearings may be repaired."""
 
 
-def adoption_of(said: ChartContext | None) -> Adoption:
-    """Raises `Refused` now, before the sentence has a place to give up."""
+def chart_setter(said: ChartContext | None) -> ChartSetter:
+    """Checks it now, so that a bad one is refused before the sentence joins the queue."""
     if said is None:
         return lambda workspace: workspace
     symbol = None if said.symbol is None else spell(said.symbol)
@@ -67,4 +67,4 @@ def adoption_of(said: ChartContext | None) -> Adoption:
             for name, period in said.indicators
         ]
     )
-    return lambda workspace: adopt(workspace, symbol, said.timeframe, indicators)
+    return lambda workspace: with_client_chart(workspace, symbol, said.timeframe, indicators)

@@ -11,7 +11,7 @@ from chartspeak.core.validation import Frozen
 from chartspeak.core.words import sentences
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Call, ErrorCode, Exchange, Render, ToolCall
-from chartspeak.sessions.turns import STOPPED, Halted, Place
+from chartspeak.sessions.turns import STOPPED, Halted, QueuePlace
 from chartspeak.store.base import Notice, StoreAway
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.context import Context
@@ -31,7 +31,6 @@ class TurnFailed(Exception):
     def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(message)
         self.code: ErrorCode = code
-        self.message = message
 
 
 class Turn:
@@ -39,7 +38,7 @@ class Turn:
         self,
         request: TurnRequest,
         request_id: str,
-        place: Place,
+        place: QueuePlace,
         context: Context,
         toolbox: Toolbox,
         quota: Quota,
@@ -49,17 +48,17 @@ class Turn:
         self.context, context.in_a_turn = context, True
         self.calls: list[ToolCall] = []
         self.staged_calls: list[ToolCall] = []
-        self._shown = _shown(context)
-        """What a model believes that its calls act on."""
+        self._target = _target_of(context)
+        """The symbol and chart that a model believes its calls act on."""
         self.request_id, self.place, self._toolbox, self._quota = request_id, place, toolbox, quota
         self._session = context.session
         self._deadline = asyncio.timeout(TURN_S)
         self._running = False
-        self._thinking_after: int | None = None
+        self._newest_at_model_start: int | None = None
         """While a model thinks: the newest sentence when it began. A newer one stops it."""
-        self._news = asyncio.Event()
+        self._updated = asyncio.Event()
         self._waited_for = 0
-        place.on_news, context.on_progress = self._on_news, self._allow_more_time
+        place.on_update, context.on_progress = self._on_update, self._allow_more_time
 
     @property
     def commands(self) -> list[str]:
@@ -84,12 +83,12 @@ class Turn:
         finally:
             self._running = False
 
-    async def start_thinking(self) -> None:
+    async def hand_to_model(self) -> None:
         """A model takes over. From now on, a new sentence stops the turn."""
         await self.place.listen()
         await self._session.stored.refresh()
         self.context.for_model = True
-        self._thinking_after = self.place.newest
+        self._newest_at_model_start = self.place.newest
 
     async def run_plan(self, plan: Sequence[Call]) -> None:
         """Stage the calls as one change, to be committed with the reply. If any is refused, none is made."""
@@ -116,20 +115,20 @@ class Turn:
             raise TurnFailed(
                 "limit", f"That needs more than the {MAX_MODEL_CALLS} tool calls that a turn has."
             )
-        await self._tell_tabs(ToolFrame(request_id=self.request_id, name=name[:64]))
+        await self._send_to_tabs(ToolFrame(request_id=self.request_id, name=name[:64]))
         await self._session.stored.refresh()  # The mouse may have changed the chart meanwhile.
         self._check()
         self.context.discard()
-        shown = _shown(self.context)
-        if shown != self._shown and name not in SAFE_ON_ANY_SYMBOL:
-            error = f"Not run: the user has switched from {self._shown} to {shown}. Get the chart's state."
+        target = _target_of(self.context)
+        if target != self._target and name not in SAFE_ON_ANY_SYMBOL:
+            error = f"Not run: the user has switched from {self._target} to {target}. Get the chart's state."
             call = ToolCall(name=name, ok=False, error=error)
         elif (call := await self._toolbox.call(self.context, name, arguments)).ok:
-            self._shown = _shown(self.context)
+            self._target = _target_of(self.context)
         self.calls.append(call)
         return call
 
-    async def charge(self) -> None:
+    async def spend_quota(self) -> None:
         """Count a request to the model before it is made."""
         try:
             await self._quota.spend()
@@ -137,17 +136,17 @@ class Turn:
             raise TurnFailed("limit", f"{over} Everyday sentences still work without the model.") from None
 
     async def stream(self, text: str) -> None:
-        await self._tell_tabs(DeltaFrame(request_id=self.request_id, text=text))
+        await self._send_to_tabs(DeltaFrame(request_id=self.request_id, text=text))
 
     async def history(self) -> list[Exchange]:
         """Without the turns that saw later prices than a replay's."""
         earlier = await turns.history(self._session, HISTORY_TURNS, before=self.place.number)
         return [each for each in earlier if is_visible(each.replay, self.context.workspace.clock)]
 
-    async def confirm(self) -> tuple[Render, str | None]:
+    async def wait_for_render(self) -> tuple[Render, str | None]:
         """Whether a tab has drawn what was committed, and its error if it could not. Waits once a commit."""
         seq, place = self._session.committed_seq, self.place
-        if not self._session.stored.watched:
+        if not self._session.stored.has_tabs:
             return "no_viewer", None
         if seq > self._waited_for:
             self._waited_for = seq
@@ -155,30 +154,30 @@ class Turn:
             with suppress(TimeoutError):
                 async with asyncio.timeout(RENDER_WAIT_S):
                     while place.report.rendered_seq < seq:
-                        self._news.clear()
-                        await self._news.wait()
+                        self._updated.clear()
+                        await self._updated.wait()
         if not self.commands or place.report.rendered_seq < seq:
             return "unconfirmed", None
         error = place.report.render_error
         return ("failed", error) if error else ("rendered", None)
 
-    async def _tell_tabs(self, frame: Frozen) -> None:
-        if self._session.stored.watched:
+    async def _send_to_tabs(self, frame: Frozen) -> None:
+        if self._session.stored.has_tabs:
             await self._session.store.publish(
                 Notice(self._session.stored.record, frame.model_dump_json().encode())
             )
 
     def _check(self) -> None:
         self.place.check()
-        if self._thinking_after is not None and self.place.newest > self._thinking_after:
+        if self._newest_at_model_start is not None and self.place.newest > self._newest_at_model_start:
             raise Halted(STOPPED)
 
     def _allow_more_time(self) -> None:
         if self._running and not self._deadline.expired() and self._deadline.when():
             self._deadline.reschedule(asyncio.get_running_loop().time() + TURN_S)
 
-    def _on_news(self) -> None:
-        self._news.set()
+    def _on_update(self) -> None:
+        self._updated.set()
         if self._running and not self._deadline.expired():
             try:
                 self._check()
@@ -186,6 +185,6 @@ class Turn:
                 self._deadline.reschedule(0)
 
 
-def _shown(context: Context) -> str:
+def _target_of(context: Context) -> str:
     chart = context.chart
     return f"{chart.symbol} on chart {chart.number}" if chart.others else chart.symbol

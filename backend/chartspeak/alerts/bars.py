@@ -23,7 +23,7 @@ SETTLE_S = 30
 """A bar's last trades can reach the source this long after it ends."""
 WARM_UP_PERIODS = 10
 _LAST_BAR_S = 3_600
-_REVISED = 0.04
+_MAX_REVISION = 0.04
 """How far a source may correct a bar, or adjust it for a dividend."""
 _WESTMOST_ZONE_S = 8 * 3_600
 
@@ -39,7 +39,7 @@ class AlertBars:
         self.newest = _newest(list(self.series.values()))
         self._lines: dict[tuple[Node, Interval], Values] = {}
         self._rows: dict[tuple[str, str], Times] = {}
-        self._probes: dict[tuple[Node, Interval, int, float], float] = {}
+        self._values_at: dict[tuple[Node, Interval, int, float], float] = {}
 
     def lags(self, interval: Interval) -> bool:
         """Whether those bars end more than a trading day before the newest price."""
@@ -67,23 +67,22 @@ class AlertBars:
     def line_at(self, tree: Node, interval: Interval, row: int, price: float) -> float:
         """What the indicator showed while that bar was forming and stood at `price`."""
         key = tree, interval, row, price
-        if key not in self._probes:
-            warm_up = (
-                int(WARM_UP_PERIODS * sum(node.value for node in walk(tree) if isinstance(node, Number)))
-                or row
-            )
+        if key not in self._values_at:
+            periods = sum(node.value for node in walk(tree) if isinstance(node, Number))
+            warm_up = int(WARM_UP_PERIODS * periods) or row
             bars = self.series[interval][max(0, row - warm_up) : row + 1]
-            self._probes[key] = values_on(replace(bars, close=np.append(bars.close[:-1], price)), tree, 1)[0]
-        return self._probes[key]
+            forming = replace(bars, close=np.append(bars.close[:-1], price))
+            self._values_at[key] = values_on(forming, tree, 1)[0]
+        return self._values_at[key]
 
-    def reach(self, armed: PriceWhenSet, direction: Direction) -> Iterator[tuple[Bars, int, Values]]:
-        """For each series: its first row with a price after the arming, and how far each went from there."""
+    def extremes_since(self, armed: PriceWhenSet, direction: Direction) -> Iterator[tuple[Bars, int, Values]]:
+        """For each series: its first row since the alert was set, and the highs or lows from there on."""
         for bars in self.series.values():
             extremes = bars.high if direction == "above" else bars.low
-            first_whole = int(bars.time.searchsorted(_start_of_arming_bar(bars, armed) + 1))
-            split = _split_bar(bars, first_whole - 1, armed, direction) if first_whole else None
-            if split is not None:
-                yield bars, first_whole - 1, np.concatenate(([split], extremes[first_whole:]))
+            first_whole = int(bars.time.searchsorted(_start_of_bar_when_set(bars, armed) + 1))
+            partial = _extreme_within_bar(bars, first_whole - 1, armed, direction) if first_whole else None
+            if partial is not None:
+                yield bars, first_whole - 1, np.concatenate(([partial], extremes[first_whole:]))
             elif first_whole < len(bars):
                 yield bars, first_whole, extremes[first_whole:]
 
@@ -164,8 +163,8 @@ def _newest(finest_first: list[Bars]) -> Bars:
     return next(bars for bars in finest_first if last(bars) == newest)
 
 
-def _start_of_arming_bar(bars: Bars, armed: PriceWhenSet) -> int:
-    """Bars that start later than this hold no price from before the arming."""
+def _start_of_bar_when_set(bars: Bars, armed: PriceWhenSet) -> int:
+    """Bars that start later than this hold no price from before the alert was set."""
     if bars.interval == armed.interval:
         return armed.time
     # A daily bar is stamped midnight UTC, though Sydney's session and a future's begin before that.
@@ -173,13 +172,13 @@ def _start_of_arming_bar(bars: Bars, armed: PriceWhenSet) -> int:
 
 
 def is_rewritten(bars: Bars, row: int, armed: PriceWhenSet) -> bool:
-    """Whether the bar has lost the price that it had at the arming. No later trade can do that."""
-    margin = _REVISED * abs(armed.close)
+    """Whether the bar has lost the price that it had when the alert was set. No later trade can do that."""
+    margin = _MAX_REVISION * abs(armed.close)
     return armed.close != 0 and not bars.low[row] - margin <= armed.close <= bars.high[row] + margin
 
 
-def _split_bar(bars: Bars, row: int, armed: PriceWhenSet, direction: Direction) -> float | None:
-    """How far the bar that the arming fell within is known to have gone since."""
+def _extreme_within_bar(bars: Bars, row: int, armed: PriceWhenSet, direction: Direction) -> float | None:
+    """For the bar during which the alert was set: how far it is known to have gone since."""
     if (bars.interval, bars.time[row]) != (armed.interval, armed.time):
         ends = bars.as_of if row == len(bars) - 1 else bars.time[row] + bars.interval.seconds
         return float(bars.close[row]) if ends > armed.as_of and bar_end(bars, row) > armed.as_of else None

@@ -1,4 +1,4 @@
-"""Keeps watch with no tab open. Every process checks every alert; the ledger lets only one fire it.
+"""Checks alerts, even with no tab open. Every process checks every alert; the ledger lets only one fire it.
 
 It works only when a rule has changed, a symbol's prices have moved, or a bar has come to its end.
 """
@@ -18,7 +18,7 @@ from pydantic import ValidationError
 from chartspeak.alerts.bars import AlertBars, fetch_series, final_at
 from chartspeak.alerts.ledger import Firing, Ledger
 from chartspeak.alerts.rule import Rule
-from chartspeak.alerts.watch import Due, Watch, members_of
+from chartspeak.alerts.watch import AlertWatch, DueFiring, members_of
 from chartspeak.analysis.words import day, jump_text
 from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.interval import DAILY
@@ -48,9 +48,9 @@ SOONEST_S = 0.25
 PRICES_WAIT_S = 8
 SYMBOLS_AT_ONCE = 8
 RETRY_S = 60
-REST_A_SYMBOL_S = 1
+PAUSE_PER_SYMBOL_S = 1
 """Between two checks of a list, for each symbol that has to be asked for over the network."""
-RECOUNT_S = 3_600
+REREAD_ALL_S = 3_600
 """A temporary session expires without telling anyone, so all are read again this often."""
 
 
@@ -58,11 +58,11 @@ RECOUNT_S = 3_600
 class _Group:
     """The alerts on one symbol, which share its bars, or one alert on a list."""
 
-    watches: list[Watch]
+    watches: list[AlertWatch]
     versions: Hashable = None
     """Of the prices at the last check. While they stay, there is nothing to do until `due_at`."""
     due_at: float = 0
-    rests_until: float = 0
+    skip_until: float = 0
 
     @cached_property
     def symbols(self) -> list[str]:
@@ -75,27 +75,27 @@ class Checker:
     def __init__(self, sessions: Sessions, market: MarketView, ledger: Ledger, *, to_webhook: bool) -> None:
         self._sessions, self._market, self._ledger, self._to_webhook = sessions, market, ledger, to_webhook
         self._tokens: dict[str, bytes] = {}
-        self._watches: dict[str, dict[str, Watch]] = {}
+        self._watches: dict[str, dict[str, AlertWatch]] = {}
         self._groups: dict[Hashable, _Group] = {}
         self._checks: SingleFlight[None] = SingleFlight()
-        self._places = asyncio.Semaphore(SYMBOLS_AT_ONCE)
+        self._fetching = asyncio.Semaphore(SYMBOLS_AT_ONCE)
         self.moves = Moves(SOONEST_S)
         """A symbol that is added here is checked at once."""
 
     async def run(self) -> None:
-        changed, recount_at = asyncio.Event(), 0.0
+        changed, reread_at = asyncio.Event(), 0.0
         with closing(self):
             async with self._sessions.store.listening(WATCHED, lambda _: changed.set()):
                 while True:
-                    if time.monotonic() >= recount_at:
-                        self._tokens, recount_at = {}, time.monotonic() + RECOUNT_S
+                    if time.monotonic() >= reread_at:
+                        self._tokens, reread_at = {}, time.monotonic() + REREAD_ALL_S
                         changed.set()
                     try:
                         if changed.is_set():
                             changed.clear()
                             await self._read_rules()
                     except StoreAway:
-                        changed.set()  # Nothing is missed: a check looks at everything since the arming.
+                        changed.set()  # Nothing is missed, as a check also covers past bars.
                     except Exception:
                         log.exception("Alerts could not be read")
                     self._start_checks(self._market.now)
@@ -122,16 +122,15 @@ class Checker:
             except (Refused, ValidationError):
                 log.exception("The alerts of session %s could not be read", session_id)
             self._tokens[session_id] = tokens[session_id]
-        grouped: dict[Hashable, list[Watch]] = defaultdict(list)
+        grouped: dict[Hashable, list[AlertWatch]] = defaultdict(list)
         for watch in (watch for watches in self._watches.values() for watch in watches.values()):
             alert = watch.rule.alert
-            grouped[(alert.symbol, alert.extended) if alert.symbol else (watch.session_id, alert.id)].append(
-                watch
-            )
+            key = (alert.symbol, alert.extended) if alert.symbol else (watch.session_id, alert.id)
+            grouped[key].append(watch)
         kept = {key: group for key, group in self._groups.items() if group.watches == grouped.get(key)}
         self._groups = {key: kept.get(key) or _Group(watches) for key, watches in grouped.items()}
 
-    async def _watches_of(self, session_id: str, token: bytes) -> dict[str, Watch]:
+    async def _watches_of(self, session_id: str, token: bytes) -> dict[str, AlertWatch]:
         stored, earlier = self._sessions.get(session_id).stored, self._watches.get(session_id, {})
         await stored.refresh()
         if not stored.exists:
@@ -145,7 +144,7 @@ class Checker:
                 each: workspace.bases.get(each) for each in symbols_priced_in(Key(ALERTS, alert.id), alert)
             }
             parts, old = (Rule.of(alert, workspace), fired.get(alert.id, {}), bases), earlier.get(alert.id)
-            if not (watch := Watch(session_id, *parts)).is_over:
+            if not (watch := AlertWatch(session_id, *parts)).is_over:
                 watches[alert.id] = old if old and (old.rule, old.firings, old.bases) == parts else watch
         return watches
 
@@ -153,7 +152,7 @@ class Checker:
         """Each runs by itself, so that a slow feed or a long list holds up no other."""
         version_of, started = cache(self._market.data_version), []
         for key, group in self._groups.items():
-            if now >= group.rests_until and (among is None or group.watches[0].rule.alert.symbol in among):
+            if now >= group.skip_until and (among is None or group.watches[0].rule.alert.symbol in among):
                 versions = tuple(map(version_of, group.symbols))
                 if versions != group.versions or now >= group.due_at:
                     started.append(self._checks.start(key, partial(self._check, group, versions, now)))
@@ -175,7 +174,7 @@ class Checker:
             group.due_at = now + RETRY_S
         group.versions = versions
         if all(watch.is_over for watch in group.watches):
-            group.rests_until = math.inf  # so that its feed is no longer polled
+            group.skip_until = math.inf  # so that its feed is no longer polled
 
     async def _check_symbol(self, group: _Group, now: float) -> list[Bars]:
         symbol = group.symbols[0]
@@ -185,11 +184,8 @@ class Checker:
         ]
         if not watches:
             return []
-        async with self._places, asyncio.timeout(PRICES_WAIT_S):
-            intervals, extended = (
-                {watch.rule.alert.interval for watch in watches},
-                watches[0].rule.alert.extended,
-            )
+        intervals, extended = {each.rule.alert.interval for each in watches}, watches[0].rule.alert.extended
+        async with self._fetching, asyncio.timeout(PRICES_WAIT_S):
             series = await fetch_series(self._market, symbol, intervals, extended=extended)
         if any(bars.instrument.simulated != simulated for bars in series):
             return []  # An import replaced the prices while they were being fetched.
@@ -199,14 +195,14 @@ class Checker:
                 continue
             with suppress(Refused):  # Its formula reads other bars, which are missing.
                 if await self._is_on_basis(watch, series):
-                    await self._catch_up(watch, partial(watch.due_on, self._market, prices, now))
+                    await self._catch_up(watch, partial(watch.due_on_symbol, self._market, prices, now))
                 else:
                     group.due_at = now + EVERY_S
         return series
 
-    async def _is_on_basis(self, watch: Watch, series: Sequence[Bars]) -> bool:
-        """Whether its prices can be set against these. If not, its session follows the split."""
-        holds = True
+    async def _is_on_basis(self, watch: AlertWatch, series: Sequence[Bars]) -> bool:
+        """False if a split has restated these bars since the alert was set. Its session then follows it."""
+        same_basis = True
         for symbol, basis in watch.bases.items():
             if self._market.is_simulated(symbol):
                 continue
@@ -217,13 +213,13 @@ class Checker:
                 bars = at_hand[0] if at_hand else await self._market.bars(symbol, interval)
             except NoPrices:  # The alert's own price is then all that there is to go by.
                 own = (bars for bars in series if bars.symbol == symbol)
-                holds = holds and not any(armed and restatement_since(armed, bars) for bars in own)
+                same_basis = same_basis and not any(armed and restatement_since(armed, bars) for bars in own)
                 continue
             restated = restatement(basis, bars) if basis else armed and restatement_since(armed, bars)
             if restated or basis is None or needs_renewing(basis, bars):
                 await follow_splits(await self._sessions.open(watch.session_id), self._market, [symbol])
-            holds = holds and not restated
-        return holds
+            same_basis = same_basis and not restated
+        return same_basis
 
     async def _check_list(self, group: _Group, now: float) -> list[Bars]:
         (watch,), market = group.watches, self._market.for_many()
@@ -232,21 +228,20 @@ class Checker:
         found = list(map(regular_session, found))
         split = await pause_for_splits(self._sessions.get(watch.session_id), alert, found)
         if not split and await self._is_on_basis(watch, found):
-            await self._catch_up(watch, partial(watch.due_across, market, found, now))
+            await self._catch_up(watch, partial(watch.due_on_list, market, found, now))
         else:
             group.due_at = now + EVERY_S
-        group.rests_until = now + REST_A_SYMBOL_S * sum(
-            bars.source not in ("files", "demo") for bars in found
-        )
+        remote = sum(bars.source not in ("files", "demo") for bars in found)
+        group.skip_until = now + PAUSE_PER_SYMBOL_S * remote
         return found
 
-    async def _catch_up(self, watch: Watch, find: Callable[[], Awaitable[list[Due]]]) -> None:
+    async def _catch_up(self, watch: AlertWatch, find: Callable[[], Awaitable[list[DueFiring]]]) -> None:
         """A repeating alert may have several firings to make up for."""
         while not watch.is_over and (all_due := await find()):
             for due in all_due:
                 await self._fire(watch, due)
 
-    async def _fire(self, watch: Watch, due: Due) -> None:
+    async def _fire(self, watch: AlertWatch, due: DueFiring) -> None:
         rule, alert, hit = watch.rule, watch.rule.alert, due.hit
         symbol, when = hit.bars.symbol, day(hit.time, hit.bars)
         reached = figure(hit.reached) if rule.watches_indicator else money(hit.reached, decimals_in(hit.bars))

@@ -30,7 +30,9 @@ def first_new_row(bars: Bars, armed: PriceWhenSet) -> int:
     return max(first, int(bars.time.searchsorted(armed.unclosed_from)))
 
 
-def row_holding(alert: Alert, bars: Bars, held: Values, first: int, now: float, *, again: bool) -> int | None:
+def first_row_met(
+    alert: Alert, bars: Bars, held: Values, first: int, now: float, *, again: bool
+) -> int | None:
     """`held` is the condition on the last bars, from row `first` on at least.
 
     To fire `again`, it must first have stopped holding on a closed bar.

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal
 
-from chartspeak.alerts.notice import AlertsFrame
 from chartspeak.core.validation import Frozen
 from chartspeak.sessions.records import ledger_record, session_record
 from chartspeak.store.base import Change, Conflict, Expect, Notice, Store
@@ -14,6 +13,12 @@ from chartspeak.workspace.alerts import Alert
 
 OUTBOX = "outbox"
 """The record of messages that the operator's route has yet to take."""
+
+
+class AlertsFrame(Frozen):
+    """An alert has fired, changed or been read. The tab calls `list_alerts` to see which."""
+
+    type: Literal["alerts"] = "alerts"
 
 
 class Firing(Frozen):
@@ -97,10 +102,9 @@ class Ledger:
                     simulated=alert.simulated if alert.symbol else alert.armed[symbol].simulated,
                     firing=firing,
                 )
-                number = firing.count + await self._in_other_rounds(session_id, alert, member)
-                post_id = (
-                    f"{session_id}:{alert.id}{member.replace('/', ':')}{f':{number}' if number > 1 else ''}"
-                )
+                number = firing.count + await self._firings_in_other_rounds(session_id, alert, member)
+                post_id = f"{session_id}:{alert.id}{member.replace('/', ':')}"
+                post_id += f":{number}" if number > 1 else ""
                 changes.append(Change(OUTBOX, {post_id: post.model_dump_json().encode()}))
             with suppress(Conflict):  # It has been fired, or marked as read, meanwhile.
                 await self._store.write(
@@ -110,7 +114,7 @@ class Ledger:
                 )
                 return None
 
-    async def _in_other_rounds(self, session_id: str, alert: Alert, member: str) -> int:
+    async def _firings_in_other_rounds(self, session_id: str, alert: Alert, member: str) -> int:
         if member and not alert.round:
             return 0  # A list's first round need not read the whole ledger for each symbol.
         others = re.compile(rf"{alert.id}( \d+)?{re.escape(member)}")

@@ -17,7 +17,7 @@ LONGEST_PAUSE_S = 600
 MOST_TRIES = 150
 """About a day."""
 POSTS_AT_ONCE = 20
-_ROUTE = "cache:route"
+_ROUTE_STATUS = "cache:route"
 
 
 class Outbox:
@@ -26,7 +26,7 @@ class Outbox:
 
     async def problem(self) -> str | None:
         """Why the last message, from any process, was not taken."""
-        (problem,) = await self._store.read(_ROUTE, "problem")
+        (problem,) = await self._store.read(_ROUTE_STATUS, "problem")
         return problem.decode() if problem else None
 
     async def send(self, post_id: str, post: Post) -> str | None:
@@ -35,7 +35,7 @@ class Outbox:
         message |= post.model_dump(include={"kind", "session_id", "alert_id", "symbol", "simulated"})
         problem = await self.route.send(message)
         if problem != await self.problem():
-            noted = Change(_ROUTE, {"problem": problem.encode() if problem else None})
+            noted = Change(_ROUTE_STATUS, {"problem": problem.encode() if problem else None})
             await self._store.write(noted, notices=[alerts_notice(post.session_id)])
         return problem
 

@@ -57,9 +57,9 @@ def armed_from(
         bars.symbol: price_when_set(bars, bars, market.now)
         for bars in map(regular_session, map(without_unit_error_bars, found))
     }
-    blind = set_by_clock(interval, market.now)
+    unpriced = set_by_clock(interval, market.now)
     return {
-        symbol: priced.get(symbol, blind).but(simulated=market.is_simulated(symbol)) for symbol in symbols
+        symbol: priced.get(symbol, unpriced).but(simulated=market.is_simulated(symbol)) for symbol in symbols
     }
 
 

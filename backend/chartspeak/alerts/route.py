@@ -39,7 +39,7 @@ class Webhook(Route):
         return None if response.is_success else f"it answered with status {response.status_code}"
 
 
-class Service(Route):
+class AppriseService(Route):
     def __init__(self, url: str) -> None:
         import apprise
 
@@ -60,4 +60,4 @@ def route_to(url: str) -> Route:
     """Loads a library, so do not call it on the event loop."""
     parts = urlsplit(url)
     is_webhook = parts.scheme in ("http", "https") and parts.hostname and parts.hostname not in _CHAT_HOSTS
-    return Webhook(url) if is_webhook else Service(url)
+    return Webhook(url) if is_webhook else AppriseService(url)

@@ -73,21 +73,16 @@ class Rule:
     @cached_property
     def watched(self) -> Node:
         """Of a level alert."""
-        return (
-            main_line(self.alert.indicator)
-            if self.alert.indicator and self.watches_indicator
-            else Name("close")
-        )
+        indicator = self.alert.indicator
+        return main_line(indicator) if indicator and self.watches_indicator else Name("close")
 
     def target(self, direction: Direction) -> Node:
         alert = self.alert
         if alert.drawing:
             return Apply("line", (Text(line_name(alert.drawing, self.part_reached(direction))),))
-        return (
-            main_line(alert.indicator)
-            if alert.indicator and alert.price is None
-            else Number(alert.price or 0.0)
-        )
+        if alert.indicator and alert.price is None:
+            return main_line(alert.indicator)
+        return Number(alert.price or 0.0)
 
     @cached_property
     def condition(self) -> Node:
@@ -127,13 +122,15 @@ class Rule:
 
     def _level_words(self, symbol: str, past: bool) -> str:
         alert = self.alert
-        up, title = alert.direction == "above", title_of(alert.indicator) if alert.indicator else ""
+        title = title_of(alert.indicator) if alert.indicator else ""
         if alert.trigger == "close":
             verb = f"{'closed' if past else 'closes'} {alert.direction or 'outside'}"
         elif alert.direction is None:
             verb = f"{'reached' if past else 'reaches'} an edge of"
+        elif alert.direction == "above":
+            verb = "rose to" if past else "rises to"
         else:
-            verb = f"{(('falls', 'rises'), ('fell', 'rose'))[past][up]} to"
+            verb = "fell to" if past else "falls to"
         if self.line and self.is_on_band and alert.direction and alert.trigger == "close":
             target = described_line(self.line, self.part_reached(alert.direction))
         elif self.line:

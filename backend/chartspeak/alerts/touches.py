@@ -37,28 +37,27 @@ def way_to_go(value: float, targets: list[float]) -> Direction | None:
     return None if targets[0] < value < targets[-1] else "above" if targets[0] >= value else "below"
 
 
-def touches(rule: Rule, prices: AlertBars, armed: PriceWhenSet, probe_from: int) -> Iterator[Hit]:
+def touches(rule: Rule, prices: AlertBars, armed: PriceWhenSet, recheck_from: int) -> Iterator[Hit]:
     """For each series, the first touch since the alert was set.
 
-    Replaying an indicator inside each bar is slow, so the bars before `probe_from` are skipped for that.
+    Recomputing an indicator inside each bar is slow, so the bars before `recheck_from` are skipped for that.
     """
     for direction in rule.directions:
-        yield from _touches(rule, direction, prices, armed, probe_from)
+        yield from _touches(rule, direction, prices, armed, recheck_from)
 
 
 def _touches(
-    rule: Rule, direction: Direction, prices: AlertBars, armed: PriceWhenSet, probe_from: int
+    rule: Rule, direction: Direction, prices: AlertBars, armed: PriceWhenSet, recheck_from: int
 ) -> Iterator[Hit]:
     alert, sign = rule.alert, 1 if direction == "above" else -1
     fixed = alert.indicator is None and not (rule.line and rule.line.sloped)
-    for bars, first, reached in prices.reach(armed, direction):
+    for bars, first, reached in prices.extremes_since(armed, direction):
         if not fixed and bars.interval.seconds > alert.interval.seconds:
             continue  # A longer bar cannot say where a moving line stood at its high or low.
         rows = np.empty(0, dtype=np.int64) if fixed else prices.rows_in(alert.interval, bars)[first:]
         if rule.watches_indicator:
-            reached = _replayed(
-                rule, prices, rows, np.where(bars.time[first:] >= probe_from, reached, np.nan), sign
-            )
+            recent = np.where(bars.time[first:] >= recheck_from, reached, np.nan)
+            reached = _indicator_at_extremes(rule, prices, rows, recent, sign)
         met = (sign * (reached - _target(rule, direction, prices, rows)) >= 0).nonzero()[0]
         if len(met):
             yield Hit(bars, first + int(met[0]), float(reached[met[0]]))
@@ -78,7 +77,7 @@ def _target(rule: Rule, direction: Direction, prices: AlertBars, rows: Times) ->
     return np.where(rows >= 0, values, np.nan)
 
 
-def _replayed(rule: Rule, prices: AlertBars, rows: Times, reached: Values, sign: int) -> Values:
+def _indicator_at_extremes(rule: Rule, prices: AlertBars, rows: Times, reached: Values, sign: int) -> Values:
     """The indicator at the furthest price of each of its own bars; NaN elsewhere."""
     values = np.full(len(reached), np.nan)
     furthest: dict[int, int] = {}

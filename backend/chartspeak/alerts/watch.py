@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from chartspeak.alerts.bars import AlertBars
-from chartspeak.alerts.hits import Hit, first_new_row, has_moved, is_past_expiry, row_holding
+from chartspeak.alerts.hits import Hit, first_new_row, first_row_met, has_moved, is_past_expiry
 from chartspeak.alerts.ledger import Firing
 from chartspeak.alerts.rule import Rule
 from chartspeak.alerts.touches import touches
@@ -25,18 +25,18 @@ from chartspeak.market.view import MarketView
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.basis import Basis
 
-REPROBE_S = 3_600
+RECHECK_S = 3_600
 """A source may still correct or fill in bars this recent."""
 
 
-class Due(NamedTuple):
+class DueFiring(NamedTuple):
     hit: Hit
     bar: int
     """The time of the alert's own bar that holds the hit."""
 
 
 @dataclass(eq=False)
-class Watch:
+class AlertWatch:
     session_id: str
     rule: Rule
     firings: dict[str, Firing]
@@ -44,36 +44,31 @@ class Watch:
     bases: Mapping[str, Basis | None]
     """Of the symbols whose split would change its rule."""
     expired: bool = False
-    _probe_from: int = 0
+    _recheck_from: int = 0
 
     @property
     def is_over(self) -> bool:
         return self.expired or is_paused(self.rule.alert) or has_fired_for_all(self.rule.alert, self.firings)
 
-    async def due_on(self, market: MarketView, prices: AlertBars, now: float) -> list[Due]:
+    async def due_on_symbol(self, market: MarketView, prices: AlertBars, now: float) -> list[DueFiring]:
         """For an alert on one symbol."""
         rule, alert = self.rule, self.rule.alert
-        (symbol, armed), own = (
-            next(iter(alert.armed.items())),
-            prices.series.get(alert.interval, prices.newest),
-        )
+        symbol, armed = next(iter(alert.armed.items()))
+        own = prices.series.get(alert.interval, prices.newest)
         hits: list[Hit] = []
         by_touch = alert.trigger == "touch" and not alert.formula and symbol not in self.firings
         if by_touch:
-            hits += touches(rule, prices, armed, self._probe_from)
-            self._probe_from = int(prices.newest.time[-1]) - REPROBE_S
-        if (not by_touch or rule.watches_indicator) and (first := self._first_row(own, prices.newest)) < len(
-            own
-        ):
-            if rule.drawings or any(
-                isinstance(node, Apply) and node.name in ELSEWHERE for node in walk(rule.condition)
-            ):
-                (held,) = await Evaluation(market, [own], rule.drawn_lines).series(
-                    rule.condition, count=len(own) - first
-                )
+            hits += touches(rule, prices, armed, self._recheck_from)
+            self._recheck_from = int(prices.newest.time[-1]) - RECHECK_S
+        first = len(own) if by_touch and not rule.watches_indicator else self._first_row(own, prices.newest)
+        if first < len(own):
+            calls = (node for node in walk(rule.condition) if isinstance(node, Apply))
+            if rule.drawings or any(call.name in ELSEWHERE for call in calls):
+                evaluation = Evaluation(market, [own], rule.drawn_lines)
+                (held,) = await evaluation.series(rule.condition, count=len(own) - first)
             else:
                 held = prices.line(rule.condition, alert.interval)
-            if (row := row_holding(alert, own, held, first, now, again=symbol in self.firings)) is not None:
+            if (row := first_row_met(alert, own, held, first, now, again=symbol in self.firings)) is not None:
                 hits.append(Hit(own, row, float(prices.line(rule.watched, alert.interval)[row])))
         # By when they end, so that the minute in which it happened is named rather than the day.
         hit = min(hits, key=lambda hit: bar_end(hit.bars, hit.row), default=None)
@@ -81,9 +76,9 @@ class Watch:
             self.expired = has_expired(alert, market.today) or is_past_expiry(alert, prices.newest, -1)
             return []
         holding = rows_holding(own, hit.bars[hit.row : hit.row + 1])[0]
-        return [Due(hit, int(own.time[holding]) if holding >= 0 else hit.time)]
+        return [DueFiring(hit, int(own.time[holding]) if holding >= 0 else hit.time)]
 
-    async def due_across(self, market: MarketView, members: Sequence[Bars], now: float) -> list[Due]:
+    async def due_on_list(self, market: MarketView, members: Sequence[Bars], now: float) -> list[DueFiring]:
         """For an alert on a list. A rank is among the symbols that a scan of the list would judge."""
         alert = self.rule.alert
         skipped = not_comparable(members) if ranks_in_a_list(self.rule.condition) else {}
@@ -91,14 +86,13 @@ class Watch:
         evaluation = Evaluation(market, judged, in_a_list=True)
         firsts = [self._first_row(bars, bars) for bars in evaluation.bars]
         due = []
-        if count := max(
-            (len(bars) - first for bars, first in zip(evaluation.bars, firsts, strict=True)), default=0
-        ):
+        new_rows = (len(bars) - first for bars, first in zip(evaluation.bars, firsts, strict=True))
+        if count := max(new_rows, default=0):
             (grid,) = await evaluation.grids([self.rule.condition], count)
             for bars, first, held in zip(evaluation.bars, firsts, grid, strict=True):
-                row = row_holding(alert, bars, held, first, now, again=bars.symbol in self.firings)
+                row = first_row_met(alert, bars, held, first, now, again=bars.symbol in self.firings)
                 if row is not None and not is_past_expiry(alert, bars, row):
-                    due.append(Due(Hit(bars, row, float(bars.close[row])), int(bars.time[row])))
+                    due.append(DueFiring(Hit(bars, row, float(bars.close[row])), int(bars.time[row])))
         self.expired = not due and len(members) == len(alert.armed) and has_expired(alert, market.today)
         return due
 
@@ -135,7 +129,5 @@ def has_fired_for_all(alert: Alert, firings: Mapping[str, Firing]) -> bool:
 
 
 def members_of(market: MarketView, alert: Alert) -> list[str]:
-    """Those of a list that still have the kind of prices, real or simulated, that they had when it was
-    set.
-    """
+    """The list's symbols whose prices are still of the kind, real or simulated, that it was set on."""
     return [symbol for symbol, armed in alert.armed.items() if market.is_simulated(symbol) == armed.simulated]

@@ -111,11 +111,8 @@ def print_tools(form: Annotated[Format, Option("--format")] = Format.openai, too
     """Print every tool's schema as JSON."""
     from chartspeak.tools.registry import load_tools
 
-    typer.echo(
-        json.dumps(
-            [tool.schema(form.value) for tool in load_tools(load_settings(tools=tools).tools)], indent=2
-        )
-    )
+    schemas = [tool.schema(form.value) for tool in load_tools(load_settings(tools=tools).tools)]
+    typer.echo(json.dumps(schemas, indent=2))
 
 
 @app.command()

@@ -23,12 +23,12 @@ INDEXES = (INDEX, OUTBOX, adjustments.RECORD)
 """Records that many sessions or symbols share. A restore adds to them, after what they point to."""
 
 
-class Header(Frozen):
+class ExportHeader(Frozen):
     chartspeak_export: Literal[1, 2]
     records: int
 
 
-class Record(Frozen):
+class ExportedRecord(Frozen):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     name: str
@@ -38,21 +38,21 @@ class Record(Frozen):
 
 async def export_lines(store: Store) -> AsyncIterator[str]:
     """Refuses a store with nothing in it, which is more likely the wrong store than one to back up."""
-    kept = {name: ttl_s for name, ttl_s in (await store.records()).items() if _is_kept(name)}
+    kept = {name: ttl_s for name, ttl_s in (await store.records()).items() if _is_exported(name)}
     if not any(name.startswith((SESSION, "import:")) for name in kept):
         raise Refused(
             "That store holds no session or import, so nothing was exported. Check --home and REDIS_URL."
         )
-    yield Header(chartspeak_export=2, records=len(kept)).model_dump_json()
+    yield ExportHeader(chartspeak_export=2, records=len(kept)).model_dump_json()
     for name in sorted(kept):
-        fields = await _held(store, name)
-        yield Record(name=name, ttl_s=kept[name], fields=dict(sorted(fields.items()))).model_dump_json()
+        fields = dict(sorted((await _stored_fields(store, name)).items()))
+        yield ExportedRecord(name=name, ttl_s=kept[name], fields=fields).model_dump_json()
 
 
 async def restore_lines(store: Store, lines: Iterable[bytes], *, replace: bool) -> int:
     """The whole file is read and checked before anything is written. Each session is then one write."""
-    records = {record.name: record for record in _read(lines) if _is_kept(record.name) and record.fields}
-    held = {name: await _held(store, name) for name in records if name not in INDEXES}
+    records = {record.name: record for record in _read(lines) if _is_exported(record.name) and record.fields}
+    held = {name: await _stored_fields(store, name) for name in records if name not in INDEXES}
     clashes = [
         name for name, fields in held.items() if _in_use(name, fields) and fields != records[name].fields
     ]
@@ -72,7 +72,9 @@ async def restore_lines(store: Store, lines: Iterable[bytes], *, replace: bool) 
     return len(records)
 
 
-async def _restore_session(store: Store, record: Record, firings: dict[str, bytes], *, clashed: bool) -> None:
+async def _restore_session(
+    store: Store, record: ExportedRecord, firings: dict[str, bytes], *, clashed: bool
+) -> None:
     session_id, fields = record.name.removeprefix(SESSION), record.fields | {"stamp": new_stamp()}
     if clashed:  # Open tabs have seen a later `seq`, and a new epoch tells them to start again.
         head = Head.model_validate_json(fields["head"]).but(epoch=secrets.token_hex(8))
@@ -87,30 +89,30 @@ async def _restore_session(store: Store, record: Record, firings: dict[str, byte
     )
 
 
-def _is_kept(name: str) -> bool:
+def _is_exported(name: str) -> bool:
     return name != WATCHED and not name.startswith(DISPOSABLE)
 
 
-async def _held(store: Store, name: str) -> dict[str, bytes]:
+async def _stored_fields(store: Store, name: str) -> dict[str, bytes]:
     (fields,) = await store.read_records([name])
-    return _current(name, fields)
+    return _in_current_format(name, fields)
 
 
-def _current(name: str, fields: dict[str, bytes]) -> dict[str, bytes]:
+def _in_current_format(name: str, fields: dict[str, bytes]) -> dict[str, bytes]:
     return upgraded(fields) if fields and name.startswith(SESSION) else fields
 
 
-def _read(lines: Iterable[bytes]) -> list[Record]:
+def _read(lines: Iterable[bytes]) -> list[ExportedRecord]:
     filled = (line for line in lines if line.strip())
     try:
-        header = Header.model_validate_json(next(filled, b""))
+        header = ExportHeader.model_validate_json(next(filled, b""))
     except ValidationError:
         raise Refused("That is not a file that this version of `chartspeak export` wrote.") from None
-    records: list[Record] = []
+    records: list[ExportedRecord] = []
     for line in filled:
         try:
-            record = Record.model_validate_json(line)
-            records.append(record.but(fields=_current(record.name, record.fields)))
+            record = ExportedRecord.model_validate_json(line)
+            records.append(record.but(fields=_in_current_format(record.name, record.fields)))
         except (ValueError, KeyError):
             raise Refused(
                 f"Record {len(records) + 1} of the export is damaged. Nothing was restored."

@@ -1,4 +1,4 @@
-"""Starts the server: checks that it may, settles the data source, and runs one process or several."""
+"""Starts the server: checks that it may, chooses the data source, and runs one process or several."""
 
 import asyncio
 import gc
@@ -39,18 +39,17 @@ class _Redacting(logging.Formatter):
 def run(settings: Settings) -> None:
     _start_logging()
     _check_exposure(settings)
-    with _store_to_ourselves(settings), ExitStack() as stack:
-        settled = asyncio.run(_settle(settings))
+    with _sqlite_lock(settings), ExitStack() as stack:
+        chosen = asyncio.run(_with_source_chosen(settings))
         listening = stack.enter_context(_listen(settings))
         config = uvicorn.Config(
-            partial(_app, settled),
+            partial(_app, chosen),
             factory=True,
             workers=settings.workers,
             log_config=None,
             access_log=False,
             server_header=False,
-            ws_max_size=4
-            * JSON_BYTES,  # so that a frame just past the limit gets an answer, not a closed socket
+            ws_max_size=4 * JSON_BYTES,  # so that a frame just past the limit gets an answer, not a close
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=FINISH_TURNS_S,
             timeout_worker_healthcheck=30,
@@ -98,7 +97,7 @@ def _is_loopback(host: str) -> bool:
 
 
 @contextmanager
-def _store_to_ourselves(settings: Settings) -> Iterator[None]:
+def _sqlite_lock(settings: Settings) -> Iterator[None]:
     """SQLite cannot tell one server what another has changed, so their tabs would fall out of step."""
     if settings.redis_url:
         yield
@@ -117,14 +116,14 @@ def _store_to_ourselves(settings: Settings) -> Iterator[None]:
         yield
 
 
-async def _settle(settings: Settings) -> Settings:
+async def _with_source_chosen(settings: Settings) -> Settings:
     """Choose the data source once for all workers, and try the settings while an error can still be plain."""
     async with open_store(settings) as store:
         data = await choose_source(settings.data, store, settings.access)
-    settled = settings if data == "demo" else settings.model_copy(update={"data": data})
-    async with open_services(settled, chores=False) as services:
+    chosen = settings if data == "demo" else settings.model_copy(update={"data": data})
+    async with open_services(chosen, background=False) as services:
         model = services.orchestrator.model
-    if settled.data == "auto":
+    if chosen.data == "auto":
         log.warning(
             "Yahoo could not be reached, so this is the demo. Prices are SIMULATED. For real ones, press "
             "“Use real prices” on the page, or use --data yahoo or a folder of price files."
@@ -136,7 +135,7 @@ async def _settle(settings: Settings) -> Settings:
         log.warning("Alpaca is not used until both APCA_API_KEY_ID and APCA_API_SECRET_KEY are set.")
     where = "Redis" if settings.redis_url else settings.database
     log.info("Prices: %s. Store: %s. Model: %s.", data, where, model.name if model else "none")
-    return settled
+    return chosen
 
 
 def _listen(settings: Settings) -> socket.socket:

@@ -81,7 +81,7 @@ async def restore_from(settings: Settings, lines: Iterable[bytes], replace: bool
 
 
 async def _export(settings: Settings, out: TextIO) -> int:
-    count = -1
+    count = -1  # The first line is the header.
     async with open_store(settings) as store:
         async for line in export_lines(store):
             print(line, file=out)

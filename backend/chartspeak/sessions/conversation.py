@@ -62,7 +62,7 @@ class Exchange(Frozen):
     """If all of it took place in a replay, the latest time that it saw."""
 
 
-def to_keep(exchange: Exchange) -> Exchange:
+def trimmed(exchange: Exchange) -> Exchange:
     """A very long list in a result, such as a study's events, is stored without its oldest items."""
 
     def shortened(call: ToolCall) -> ToolCall:

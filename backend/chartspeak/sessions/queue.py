@@ -9,10 +9,7 @@ from chartspeak.core.validation import Frozen
 
 
 class Holder(NamedTuple):
-    """One attempt at a sentence.
-
-    A retry joins the ticket of the first attempt, and takes over if that dies.
-    """
+    """One attempt at a sentence. A retry joins the first attempt's ticket, and takes over if that dies."""
 
     sender: str
     attempt: str
@@ -29,10 +26,7 @@ class Queue(Frozen):
     issued: int = 0
     tickets: tuple[Ticket, ...] = ()
     leases: dict[str, float] = Field(default_factory=dict)
-    """When each sender counts as dead.
-
-    One lease covers all its sentences, so none outlasts an earlier one.
-    """
+    """When each sender counts as dead. One lease covers all its sentences, so they expire together."""
 
     def ticket(self, number: int) -> Ticket | None:
         return next((ticket for ticket in self.tickets if ticket.number == number), None)
@@ -45,7 +39,7 @@ class Queue(Frozen):
         return self.but(issued=self.issued + 1, tickets=tickets)
 
     def joined(self, number: int, holder: Holder) -> "Queue":
-        return self._keeping(
+        return self._with_tickets(
             each.but(holders=(*each.holders, holder)) if each.number == number else each
             for each in self.tickets
         )
@@ -54,18 +48,18 @@ class Queue(Frozen):
         return self.but(leases=self.leases | {sender: until})
 
     def without(self, number: int) -> "Queue":
-        return self._keeping(ticket for ticket in self.tickets if ticket.number != number)
+        return self._with_tickets(ticket for ticket in self.tickets if ticket.number != number)
 
     def halted(self, reason: str) -> "Queue":
-        return self._keeping(each.but(halted=each.halted or reason) for each in self.tickets)
+        return self._with_tickets(each.but(halted=each.halted or reason) for each in self.tickets)
 
     def without_senders(self, dead: Collection[str]) -> "Queue":
         if not dead:
             return self
         left = ((each, tuple(one for one in each.holders if one.sender not in dead)) for each in self.tickets)
-        return self._keeping(each.but(holders=holders) for each, holders in left if holders)
+        return self._with_tickets(each.but(holders=holders) for each, holders in left if holders)
 
-    def _keeping(self, tickets: Iterable[Ticket]) -> "Queue":
+    def _with_tickets(self, tickets: Iterable[Ticket]) -> "Queue":
         kept = tuple(tickets)
         senders = {holder.sender for ticket in kept for holder in ticket.holders}
         leases = {sender: until for sender, until in self.leases.items() if sender in senders}

@@ -77,8 +77,8 @@ _ITEM_TYPES: dict[str, TypeAdapter[Any]] = {
 }
 
 
-class Steps(Frozen):
-    """Step N leads from workspace N to N + 1. These are the numbers of workspaces."""
+class UndoRange(Frozen):
+    """Positions in the undo history. Step N leads from position N to N + 1."""
 
     oldest: int = 0
     current: int = 0
@@ -94,17 +94,14 @@ class Head(Frozen):
     seq: int = 0
     marks: Marks = Marks()
     log: tuple[tuple[int, str], ...] = ()
-    steps: Steps = Steps()
+    steps: UndoRange = UndoRange()
     queue: Queue = Field(default_factory=Queue)
     last_turn: int = 0
     """The turn that "that" and "yes" refer to."""
     key_advised: bool = False
     """Whether a sentence has been declined, and so the reply has said what a model's key would add."""
     edited: dict[str, int] = Field(default_factory=dict)
-    """The fields of the items changed most lately, each with its `seq`.
-
-    A process catches up by reading these.
-    """
+    """The fields of the items changed most lately, each with its `seq`. A process catches up by them."""
     edited_since: int = 0
     """`edited` has every item that changed after this `seq`."""
 

@@ -6,7 +6,15 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from chartspeak.core.errors import Refused
-from chartspeak.sessions.records import KEPT_STEPS, STEP, TEMPORARY_TTL_S, Head, Steps, read_step, saved_step
+from chartspeak.sessions.records import (
+    KEPT_STEPS,
+    STEP,
+    TEMPORARY_TTL_S,
+    Head,
+    UndoRange,
+    read_step,
+    saved_step,
+)
 from chartspeak.sessions.stored import Revision, StoredSession
 from chartspeak.store.base import Change
 from chartspeak.workspace.apply import apply
@@ -123,15 +131,11 @@ class Session:
             self.head, after, [text for command in commands for text in command_text(command)]
         )
         step = Step.between(before, after) if batch.undoable else Step({})
-        return self._guarded(
-            revision, self._record(revision, step) if step.edits else self._step
-        ), renumbering
+        step = self._add_step(revision, step) if step.edits else self._step
+        return self._guarded(revision, step), renumbering
 
     async def undo_or_redo(self, way: Way, amend: Amendment) -> tuple[Workspace, Workspace]:
-        """Gives the workspace that was left and the one arrived at.
-
-        `amend` may replace items of the latter.
-        """
+        """Gives the workspaces before and after. `amend` may replace items of the latter."""
         while True:
             head, left = self.head, self.stored.workspace
             target = head.steps.current + (1 if way == "redo" else -1)
@@ -155,14 +159,14 @@ class Session:
         async def plan() -> Revision | None:
             if (self.head.epoch, self.head.seq) != (seen.epoch, seen.seq):
                 return None
-            steps = Steps(oldest=seen.steps.oldest, current=target, newest=seen.steps.newest)
+            steps = UndoRange(oldest=seen.steps.oldest, current=target, newest=seen.steps.newest)
             revision = Revision(self.head.but(steps=steps), workspace, [way.upper()])
             return self._guarded(revision, Step({}))
 
         await self.stored.revise(plan)
         return len(self.committed) > done
 
-    def _record(self, revision: Revision, step: Step) -> Step:
+    def _add_step(self, revision: Revision, step: Step) -> Step:
         """Put the step in the history, as part of this handle's last if nobody has come between."""
         steps = self.head.steps
         if steps.writer == self._writer:
@@ -172,7 +176,7 @@ class Session:
             oldest = max(steps.oldest, newest - KEPT_STEPS)
             dropped = [*range(steps.oldest, oldest), *range(newest, steps.newest)]
             revision.fields |= {f"{STEP}{number}": None for number in dropped}
-            steps = Steps(oldest=oldest, current=newest, newest=newest, writer=self._writer)
+            steps = UndoRange(oldest=oldest, current=newest, newest=newest, writer=self._writer)
             revision.head = revision.head.but(steps=steps)
         revision.fields[f"{STEP}{steps.current - 1}"] = saved_step(step)
         return step

@@ -42,7 +42,7 @@ class Sessions:
         name = session_id or secrets.token_hex(16)
         if (stored := self._in_use.get(name)) is None:
             stored = self._in_use[name] = StoredSession(
-                self.store, name, self._blank, temporary=session_id is None
+                self.store, name, self._new_workspace, temporary=session_id is None
             )
         self._recent[name] = stored
         return Session(stored, self._is_simulated)
@@ -83,5 +83,5 @@ class Sessions:
         )
         return True
 
-    def _blank(self) -> Workspace:
+    def _new_workspace(self) -> Workspace:
         return Workspace.showing(Chart(symbol=self._first_symbol()))

@@ -26,7 +26,7 @@ from chartspeak.sessions.upgrade import is_current, upgraded
 from chartspeak.store.base import CHANGED, Change, Conflict, Expect, Notice, Store, StoreAway
 from chartspeak.workspace.workspace import ALERTS, BASES, SCHEDULES, Workspace
 
-EDITS_LISTED = 24
+MAX_EDITS_LISTED = 24
 
 
 @dataclass
@@ -50,12 +50,12 @@ class StoredSession:
     """Shared by all of a process's callers. Until something is written, it exists only here."""
 
     def __init__(
-        self, store: Store, session_id: str, blank: Callable[[], Workspace], *, temporary: bool
+        self, store: Store, session_id: str, new_workspace: Callable[[], Workspace], *, temporary: bool
     ) -> None:
         self.id, self.store, self.record = session_id, store, session_record(session_id)
-        self._blank = blank
-        self._start_afresh(temporary)
-        self.watched = False
+        self._new_workspace = new_workspace
+        self._reset(temporary)
+        self.has_tabs = False
         """Whether a tab was connected when the tabs were last told something."""
         self.last_turn: PastTurn | None = None
         self._lock = asyncio.Lock()
@@ -66,24 +66,24 @@ class StoredSession:
         return self._stamp is not None
 
     async def refresh(self) -> None:
-        async with self._in_turn():
+        async with self._locked():
             await self._read()
 
     async def revise(self, plan: Callable[[], Awaitable[Revision | None]], *, refresh: bool = False) -> None:
         """Write what `plan` makes of the session, planning again whenever another process got in first."""
-        async with self._in_turn():
+        async with self._locked():
             if refresh:
                 await self._read()
             while revision := await plan():
                 try:
                     write = self._write(revision)
-                    await (_to_the_end(write) if revision.on_saved else write)
+                    await (_shielded(write) if revision.on_saved else write)
                     return
                 except Conflict:
                     await self._read()
 
     @asynccontextmanager
-    async def _in_turn(self) -> AsyncIterator[None]:
+    async def _locked(self) -> AsyncIterator[None]:
         """First come, first served. Those who waited through an outage share it, and do not each time out."""
         earlier = self._outage
         async with self._lock:
@@ -95,9 +95,9 @@ class StoredSession:
                 self._outage = outage
                 raise
 
-    def _start_afresh(self, temporary: bool) -> None:
+    def _reset(self, temporary: bool) -> None:
         self.head = Head(epoch=secrets.token_hex(8), temporary=temporary)
-        self.workspace = self._blank()
+        self.workspace = self._new_workspace()
         self._stamp: bytes | None = None
 
     async def _read(self) -> None:
@@ -106,26 +106,26 @@ class StoredSession:
             stamp, saved, *items = await self.store.read(self.record, "stamp", "head", *wanted)
             if stamp == self._stamp:
                 return None
-            if stamp is None or saved is None or _lineage(stamp) != _lineage(self._stamp):
+            if stamp is None or saved is None or _first_half(stamp) != _first_half(self._stamp):
                 return await self._read_whole()
             head = Head.model_validate_json(saved)
             if not head.edited_since <= self.head.seq <= head.seq:
                 return await self._read_whole()
             changed = [name for name, seq in head.edited.items() if seq > self.head.seq]
             if set(changed) <= set(wanted):
-                return self._take(stamp, head, self.workspace, dict(zip(wanted, items, strict=True)))
+                return self._load(stamp, head, self.workspace, dict(zip(wanted, items, strict=True)))
             wanted = changed
 
     async def _read_whole(self) -> None:
         self.last_turn = None
         while fields := await self.store.read_except(self.record, STEP, TURN):
             if is_current(fields["head"]):
-                self._take(fields["stamp"], Head.model_validate_json(fields["head"]), Workspace(), fields)
+                self._load(fields["stamp"], Head.model_validate_json(fields["head"]), Workspace(), fields)
                 return
             await self._upgrade()
-        self._start_afresh(temporary=False)
+        self._reset(temporary=False)
 
-    def _take(self, stamp: bytes, head: Head, base: Workspace, fields: Mapping[str, bytes | None]) -> None:
+    def _load(self, stamp: bytes, head: Head, base: Workspace, fields: Mapping[str, bytes | None]) -> None:
         items = read_items(fields)
         self.workspace = Workspace((base.with_items(items) if items else base).kinds, head.marks)
         self.head, self._stamp = head, stamp
@@ -146,11 +146,11 @@ class StoredSession:
         workspace, stamp = revision.workspace, new_stamp(self._stamp)
         edits = workspace.edits_since(self.workspace)
         items = item_fields(edits if self.exists else workspace.edits_since(Workspace()))
-        moved = bool(edits or revision.commands)
-        head = _advanced(revision, items) if moved else revision.head
+        is_changed = bool(edits or revision.commands)
+        head = _next_head(revision, items) if is_changed else revision.head
         fields = {"stamp": stamp, "head": head.model_dump_json().encode(), **items, **revision.fields}
         changes = [Change(self.record, fields, TEMPORARY_TTL_S if head.temporary else None), *revision.others]
-        messages = [*([CHANGED] if moved else []), *([revision.frame] if revision.frame else [])]
+        messages = [*([CHANGED] if is_changed else []), *([revision.frame] if revision.frame else [])]
         notices = [Notice(self.record, message) for message in messages]
         notices += [revision.signal] if revision.signal else []
         if any(
@@ -163,22 +163,22 @@ class StoredSession:
         durable = bool(revision.fields or revision.on_saved)  # A place in the queue need not be.
         expect = Expect(self.record, "stamp", self._stamp)
         listeners = await self.store.write(*changes, expect=expect, notices=notices, durable=durable)
-        self.watched = listeners > 0 if messages else self.watched
+        self.has_tabs = listeners > 0 if messages else self.has_tabs
         self.head, self.workspace, self._stamp = head, workspace, stamp
         if revision.on_saved:
             revision.on_saved()
 
 
 def new_stamp(earlier: bytes | None = None) -> bytes:
-    """Its first half stays from write to write. A copy with another first half cannot be caught up."""
-    return (_lineage(earlier) or secrets.token_hex(8).encode()) + b" " + secrets.token_hex(8).encode()
+    """Its first half changes only when the whole record is replaced, which must then be read again."""
+    return (_first_half(earlier) or secrets.token_hex(8).encode()) + b" " + secrets.token_hex(8).encode()
 
 
-def _lineage(stamp: bytes | None) -> bytes | None:
+def _first_half(stamp: bytes | None) -> bytes | None:
     return stamp and stamp.partition(b" ")[0]
 
 
-def _advanced(revision: Revision, items: Collection[str]) -> Head:
+def _next_head(revision: Revision, items: Collection[str]) -> Head:
     head = revision.head
     seq = head.seq + 1
     edited = [
@@ -189,12 +189,12 @@ def _advanced(revision: Revision, items: Collection[str]) -> Head:
         seq=seq,
         marks=revision.workspace.marks,
         log=(*head.log, *((seq, text) for text in revision.commands))[-KEPT_COMMANDS:],
-        edited=dict(edited[-EDITS_LISTED:]),
-        edited_since=max([head.edited_since, *(at for _, at in edited[:-EDITS_LISTED])]),
+        edited=dict(edited[-MAX_EDITS_LISTED:]),
+        edited_since=max([head.edited_since, *(at for _, at in edited[:-MAX_EDITS_LISTED])]),
     )
 
 
-async def _to_the_end(work: Coroutine[Any, Any, None]) -> None:
+async def _shielded(work: Coroutine[Any, Any, None]) -> None:
     """A cancelled turn must still learn whether its write landed, or its reply would leave it out."""
     task = asyncio.ensure_future(work)
     try:

@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
-from chartspeak.sessions.conversation import Exchange, to_keep
+from chartspeak.sessions.conversation import Exchange, trimmed
 from chartspeak.sessions.queue import Holder, Queue, Ticket
 from chartspeak.sessions.records import KEPT_TURNS, Claim, PastTurn, turn_field
 from chartspeak.sessions.senders import Sender, Senders
@@ -32,9 +32,9 @@ LEASE_S = 4
 MOST_WAITING = 200
 
 STOPPED = "Stopped."
-_LOST = "The sentence lost its place while the store was away. Send it again."
+_LOST_PLACE = "The sentence lost its place while the store was away. Send it again."
 
-Adoption = Callable[[Workspace], Workspace]
+ChartSetter = Callable[[Workspace], Workspace]
 
 
 class Signal(Frozen):
@@ -69,11 +69,15 @@ class Repeated(Exception):
     commands: tuple[str, ...]
 
 
+def _turn_channel(session_id: str) -> str:
+    return f"turn:{session_id}"
+
+
 def signal(session_id: str, message: Signal) -> Notice:
-    return Notice(f"turn:{session_id}", message.model_dump_json().encode())
+    return Notice(_turn_channel(session_id), message.model_dump_json().encode())
 
 
-class Place:
+class QueuePlace:
     """Use it in `async with`: `wait`, then run the turn, then `finish`."""
 
     def __init__(
@@ -89,7 +93,7 @@ class Place:
         self.number = 0
         self.report = Signal()
         """The latest that a tab has said it drew."""
-        self.on_news: Callable[[], None] = lambda: None
+        self.on_update: Callable[[], None] = lambda: None
         """Called when the queue has been read again, or a tab has reported."""
         self._session, self._stored, self._senders, self._sender = session, session.stored, senders, sender
         self._holder = Holder(sender.name, secrets.token_hex(4))
@@ -98,7 +102,7 @@ class Place:
         self._saved = b""
         self._woken = asyncio.Event()
         self._listening = self._running = False
-        self._keeping: asyncio.Task[None] | None = None
+        self._lease_task: asyncio.Task[None] | None = None
         self._exit = AsyncExitStack()
         session.guard = self._guard
 
@@ -109,10 +113,10 @@ class Place:
     async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self._sender.sentences -= 1
         self._running = False
-        if self._keeping:
-            self._keeping.cancel()
+        if self._lease_task:
+            self._lease_task.cancel()
         if error and not isinstance(error, Repeated | QueueFull):
-            self._sender.failure = str(error) if isinstance(error, StoreAway) else _LOST
+            self._sender.failure = str(error) if isinstance(error, StoreAway) else _LOST_PLACE
         await self._exit.aclose()
 
     @property
@@ -124,44 +128,45 @@ class Place:
     def is_held(self) -> bool:
         return self._ticket() is not None
 
-    async def wait(self, opening: Callable[[int], bytes], adopt: Adoption) -> None:
+    async def wait(self, opening: Callable[[int], bytes], set_chart: ChartSetter) -> None:
         """Join the queue, and return once at its front or halted. Raises `Repeated`.
 
-        `opening` gives the frame that announces a turn. `adopt` gives the chart that the client says it has,
-        which is no command and no undo step.
+        `opening` gives the frame that announces a turn. `set_chart` makes the chart what the client says
+        it is, without a command or an undo step.
         """
         while True:
-            is_retry = await self._join(opening, adopt)
-            while (ticket := self._ticket()) and not self._is_due(ticket):
+            is_retry = await self._join(opening, set_chart)
+            while (ticket := self._ticket()) and not self._is_my_turn(ticket):
                 # What was signalled before listening began has been missed, so the first look is at once.
                 await (self._sleep() if self._listening else self.listen())
-                await self._look(None if is_retry else adopt)
+                await self._reread_queue(None if is_retry else set_chart)
             if ticket is None and not is_retry:
-                raise StoreAway(_LOST)
+                raise StoreAway(_LOST_PLACE)
             if ticket:
                 break
         if is_retry:
-            if (claim := await self._claim()) and claim.commands:
+            if (claim := await self._read_claim()) and claim.commands:
                 raise Repeated(None, claim.commands)
-            await self._look(adopt)
-        self._exit.callback(asyncio.get_running_loop().call_later(LOOK_EVERY_S, self._start_keeping).cancel)
+            await self._reread_queue(set_chart)
+        timer = asyncio.get_running_loop().call_later(LOOK_EVERY_S, self._start_lease_task)
+        self._exit.callback(timer.cancel)
         self._running = True
         # With no tab to serve, a quick turn needs no signals: each commit checks that it may still write.
-        if self._stored.watched:
+        if self._stored.has_tabs:
             await self.listen()
 
     def check(self) -> None:
         """Raises unless the turn may go on."""
         ticket = self._ticket()
         if self._sender.failure or ticket is None:
-            raise StoreAway(self._sender.failure or _LOST)
+            raise StoreAway(self._sender.failure or _LOST_PLACE)
         if ticket.halted:
             raise Halted(ticket.halted)
 
     async def listen(self) -> None:
         if not self._listening:
             self._listening = True
-            listening = self._stored.store.listening(signal(self._session.id, Signal()).channel, self._hear)
+            listening = self._stored.store.listening(_turn_channel(self._session.id), self._on_signal)
             await self._exit.enter_async_context(listening)
 
     async def previous(self) -> Exchange | None:
@@ -179,7 +184,7 @@ class Place:
 
         async def plan() -> Revision:
             if not self.is_held:
-                raise StoreAway(_LOST)
+                raise StoreAway(_LOST_PLACE)
             bare = Revision(self._stored.head, self._stored.workspace), UNCHANGED
             revision, renumbering = self._session.revision_for(batch) if batch else bare
             exchange, revision.frame, halt = conclude(revision, renumbering)
@@ -190,7 +195,7 @@ class Place:
             woken = queue.tickets if halt else queue.tickets[:1]
             revision.signal = self._signal(*(ticket.number for ticket in woken))
             revision.head = revision.head.but(queue=queue.halted(halt) if halt else queue)
-            turn = PastTurn(number=self.number, exchange=to_keep(exchange))
+            turn = PastTurn(number=self.number, exchange=trimmed(exchange))
             self._saved = revision.fields[turn_field(self.number)] = turn.model_dump_json().encode()
             revision.others += self._reply_record(self._saved)
             if not (exchange.error and exchange.error.code == "cancelled"):
@@ -202,7 +207,7 @@ class Place:
     async def announce(self, exchange: Exchange, frame: bytes) -> None:
         """Amend a finished turn, once it is known whether it was drawn, and tell the tabs."""
         record, name = self._stored.record, turn_field(self.number)
-        saved = PastTurn(number=self.number, exchange=to_keep(exchange)).model_dump_json().encode()
+        saved = PastTurn(number=self.number, exchange=trimmed(exchange)).model_dump_json().encode()
         with suppress(Conflict, StoreAway):  # The turn is safe already.
             await self._stored.store.write(
                 Change(record, {name: saved}),
@@ -216,7 +221,7 @@ class Place:
         record = self._request_record
         return [Change(record, {f"reply:{self.number}": saved}, REQUEST_TTL_S)] if record else []
 
-    async def _join(self, opening: Callable[[int], bytes], adopt: Adoption) -> bool:
+    async def _join(self, opening: Callable[[int], bytes], set_chart: ChartSetter) -> bool:
         """Whether it joined an earlier attempt's ticket."""
         is_retry = False
 
@@ -224,29 +229,28 @@ class Place:
             nonlocal is_retry
             if self._sender.failure:
                 raise StoreAway(self._sender.failure)
-            queue, claim = self._stored.head.queue, await self._claim()
+            queue, claim = self._stored.head.queue, await self._read_claim()
             is_retry = bool(claim and queue.ticket(claim.turn))
             if claim and is_retry:
                 self.number = claim.turn
-                return self._revision(self._alive(queue.joined(claim.turn, self._holder)))
+                return self._revision(self._renewed(queue.joined(claim.turn, self._holder)))
             if claim and claim.commands:
                 raise Repeated(None, claim.commands)
-            queue = self._alive(queue.with_ticket(self._holder, self._sender.halts.get(self._after or "")))
+            queue = self._renewed(queue.with_ticket(self._holder, self._sender.halts.get(self._after or "")))
             if len(queue.tickets) > MOST_WAITING:
                 raise QueueFull(
                     f"A session can have {MOST_WAITING} sentences waiting. Let some finish first."
                 )
             self.number = queue.issued
-            revision = self._revision(
-                queue, opening(self.number), *(each.number for each in queue.tickets[:-1][:1])
-            )
-            self._claim_in(revision)
-            return self._adopting(revision, adopt)
+            running = [queue.tickets[0].number] if len(queue.tickets) > 1 else []
+            revision = self._revision(queue, opening(self.number), *running)
+            self._add_claim(revision)
+            return self._with_client_chart(revision, set_chart)
 
         await self._stored.revise(plan, refresh=bool(self._request_record))
         return is_retry
 
-    async def _look(self, adopt: Adoption | None = None) -> None:
+    async def _reread_queue(self, set_chart: ChartSetter | None = None) -> None:
         """Read the queue again, dropping the dead and renewing the lease."""
 
         async def plan() -> Revision | None:
@@ -255,8 +259,8 @@ class Place:
             queue = self._stored.head.queue
             if self._ticket() is None:
                 return None
-            revision = self._revision(self._alive(queue))
-            revision = self._adopting(revision, adopt) if adopt else revision
+            revision = self._revision(self._renewed(queue))
+            revision = self._with_client_chart(revision, set_chart) if set_chart else revision
             renew = queue.leases[self._sender.name] - time.time() < LEASE_S - LOOK_EVERY_S / 2
             changed = (
                 revision.head.queue.tickets != queue.tickets
@@ -266,18 +270,18 @@ class Place:
 
         await self._stored.revise(plan, refresh=True)
 
-    def _start_keeping(self) -> None:
-        """Most turns are over before their place needs it."""
-        if self._running and not self._keeping:
-            self._keeping = asyncio.create_task(self._keep())
+    def _start_lease_task(self) -> None:
+        """Started late, because most turns are over before their lease needs renewing."""
+        if self._running and not self._lease_task:
+            self._lease_task = asyncio.create_task(self._keep_lease())
 
-    async def _keep(self) -> None:
+    async def _keep_lease(self) -> None:
         while not self._sender.failure:
             try:
-                await self._look()
+                await self._reread_queue()
             except StoreAway as outage:
                 self._sender.failure = str(outage)
-            self.on_news()
+            self.on_update()
             await self._sleep()
 
     async def _sleep(self) -> None:
@@ -286,24 +290,25 @@ class Place:
                 await self._woken.wait()
         self._woken.clear()
 
-    def _hear(self, message: bytes) -> None:
+    def _on_signal(self, message: bytes) -> None:
         heard = Signal.model_validate_json(message) if message else Signal(wake=(self.number,))
         if heard.rendered_seq > self.report.rendered_seq:
             self.report = heard
-            self.on_news()
+            self.on_update()
         if self.number in heard.wake:
             self._woken.set()
-            self._start_keeping()
+            self._start_lease_task()
 
     def _ticket(self) -> Ticket | None:
         ticket = self._stored.head.queue.ticket(self.number)
         return ticket if ticket and self._holder in ticket.holders else None
 
-    def _is_due(self, ticket: Ticket) -> bool:
+    def _is_my_turn(self, ticket: Ticket) -> bool:
         first_to_hold = ticket.holders[0] == self._holder
         return first_to_hold and bool(ticket.halted or ticket is self._stored.head.queue.tickets[0])
 
-    def _alive(self, queue: Queue) -> Queue:
+    def _renewed(self, queue: Queue) -> Queue:
+        """With this sender's lease extended, and without the senders that have died."""
         queue = queue.leased(self._sender.name, time.time() + LEASE_S)
         return queue.without_senders(self._senders.dead_in(queue))
 
@@ -317,16 +322,16 @@ class Place:
             wake = (*wake, self.number)
         return signal(self._session.id, Signal(wake=wake)) if wake else None
 
-    def _adopting(self, revision: Revision, adopt: Adoption) -> Revision:
+    def _with_client_chart(self, revision: Revision, set_chart: ChartSetter) -> Revision:
         if revision.head.queue.may_run(self._holder):
-            revision.workspace = adopt(revision.workspace)
+            revision.workspace = set_chart(revision.workspace)
         return revision
 
     def _guard(self, revision: Revision) -> None:
         self.check()
-        self._claim_in(revision)
+        self._add_claim(revision)
 
-    def _claim_in(self, revision: Revision) -> None:
+    def _add_claim(self, revision: Revision) -> None:
         """In the same write as the commands, so that a retry can always tell whether they were applied."""
         if self._request_record:
             claim = Claim(turn=self.number, commands=(*self._session.committed, *revision.commands))
@@ -334,7 +339,7 @@ class Place:
                 Change(self._request_record, {"claim": claim.model_dump_json().encode()}, REQUEST_TTL_S)
             )
 
-    async def _claim(self) -> Claim | None:
+    async def _read_claim(self) -> Claim | None:
         """Raises `Repeated` if the request has been answered."""
         if not self._request_record:
             return None

@@ -13,7 +13,7 @@ from pydantic_core import from_json
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import InstrumentId
 from chartspeak.sessions.queue import Queue
-from chartspeak.sessions.records import STEP, TURN, Head, Steps, item_fields, saved_step
+from chartspeak.sessions.records import STEP, TURN, Head, UndoRange, item_fields, saved_step
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.chart import FIRST_LIST, Chart
 from chartspeak.workspace.drawings import Drawing
@@ -45,7 +45,7 @@ def upgraded(fields: Mapping[str, bytes]) -> dict[str, bytes]:
     if is_current(fields["head"]):
         return {name: value for name, value in fields.items() if name != "stamp"}
     old = from_json(fields["head"])
-    steps, workspace = Steps.model_validate(old["steps"]), _workspace(old["chart"])
+    steps, workspace = UndoRange.model_validate(old["steps"]), _workspace(old["chart"])
     new = {name: value for name, value in fields.items() if name.startswith(TURN)}
     new |= {name: saved for name, saved in item_fields(workspace.edits_since(Workspace())).items() if saved}
     snapshots = (

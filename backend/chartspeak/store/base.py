@@ -59,7 +59,7 @@ class Store(ABC):
     def __init__(self) -> None:
         self._listeners: dict[str, list[Listener]] = {}
         self.failure: str | None = None
-        """Why it is failing, until `check` finds it well again."""
+        """Why it is failing, until `check` finds it working again."""
 
     @abstractmethod
     async def read(self, record: str, *fields: str) -> list[bytes | None]: ...
@@ -94,7 +94,7 @@ class Store(ABC):
         return await self.write(notices=[notice])
 
     async def check(self) -> None:
-        """Raises `StoreAway` unless it is well. After a failure, only a write that succeeds shows that."""
+        """Raises `StoreAway` unless it works. After a failure, only a write that succeeds shows that."""
         if self.failure is None:
             await self.read(_PROBE, "probe")
             return

@@ -112,7 +112,7 @@ class RedisStore(Store):
         staged = f"cache:staged:{secrets.token_hex(8)}" if size > REQUEST_BYTES else ""
         records = [expect.record if expect else "", staged, *(change.record for change in changes)]
         pieces: list[bytes] = []
-        arguments: list[str | bytes | int] = [expect.field, _marked(expect.value)] if expect else ["", ""]
+        arguments: list[str | bytes | int] = [expect.field, _lua_arg(expect.value)] if expect else ["", ""]
         for change in changes:
             arguments += [change.ttl_s or 0, int(change.replace), len(change.fields)]
             for field, value in change.fields.items():
@@ -121,7 +121,7 @@ class RedisStore(Store):
                     pieces += cut
                     arguments += [field, f"@{len(cut)}"]
                 else:
-                    arguments += [field, _marked(value)]
+                    arguments += [field, _lua_arg(value)]
         for notice in notices:
             arguments += [self._channel_prefix + notice.channel, notice.message]
         await self._stage(staged, pieces)
@@ -170,12 +170,12 @@ class RedisStore(Store):
         self.subscriber.catch_up_soon()
 
 
-def _refusal_advice(refusal: RedisError, deed: str) -> str:
+def _refusal_advice(refusal: RedisError, action: str) -> str:
     said = str(refusal).partition(" script: ")[0].strip(". ")[:200]
-    return f"Redis refuses to {deed} ({said}). Check its memory, its disk and your plan's limits."
+    return f"Redis refuses to {action} ({said}). Check its memory, its disk and your plan's limits."
 
 
-def _marked(value: bytes | None) -> bytes:
+def _lua_arg(value: bytes | None) -> bytes:
     return b"" if value is None else b"=" + value
 
 

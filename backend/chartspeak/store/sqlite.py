@@ -18,6 +18,7 @@ T = TypeVar("T")
 WATCH_S = 0.5
 LEAST_FREE_BYTES = 100_000
 _DAMAGE = ("CORRUPT", "NOTADB")
+_FIELDS = "SELECT field, value FROM fields WHERE record = ?"
 SCHEMA = """
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS fields (record TEXT, field TEXT, value BLOB NOT NULL, PRIMARY KEY (record, field));
@@ -37,21 +38,16 @@ class SqliteStore(Store):
             raise StoreFailing(self._advice(error)) from error
 
     async def read(self, record: str, *fields: str) -> list[bytes | None]:
-        query = (
-            f"SELECT field, value FROM fields WHERE record = ? AND field IN ({', '.join('?' * len(fields))})"
-        )
+        query = f"{_FIELDS} AND field IN ({', '.join('?' * len(fields))})"
         found = await self._run(lambda: dict(self._db.execute(query, (record, *fields))))
         return [found.get(field) for field in fields]
 
     async def read_except(self, record: str, *prefixes: str) -> dict[str, bytes]:
-        query = "SELECT field, value FROM fields WHERE record = ?" + " AND instr(field, ?) != 1" * len(
-            prefixes
-        )
+        query = _FIELDS + " AND instr(field, ?) != 1" * len(prefixes)
         return await self._run(lambda: dict(self._db.execute(query, (record, *prefixes))))
 
     async def read_records(self, records: Sequence[str]) -> list[dict[str, bytes]]:
-        query = "SELECT field, value FROM fields WHERE record = ?"
-        return await self._run(lambda: [dict(self._db.execute(query, (record,))) for record in records])
+        return await self._run(lambda: [dict(self._db.execute(_FIELDS, (record,))) for record in records])
 
     async def write(
         self,
@@ -70,7 +66,7 @@ class SqliteStore(Store):
         if self._damaged:
             raise StoreFailing(self.failure)
         if shutil.disk_usage(self._path.parent).free < LEAST_FREE_BYTES:
-            raise self._failing(self._no_room())
+            raise self._failing(self._disk_full_advice())
         await super().check()
 
     async def records(self) -> dict[str, int | None]:
@@ -106,13 +102,13 @@ class SqliteStore(Store):
                 "Then `chartspeak restore` your last export, or start afresh."
             )
         if _cause(error) == "FULL":
-            return self._no_room()
+            return self._disk_full_advice()
         return (
             f"The store {self._path} cannot be written ({error}). "
             "Check its disk's free space and its permissions."
         )
 
-    def _no_room(self) -> str:
+    def _disk_full_advice(self) -> str:
         return f"The disk that holds {self._path} is full, so nothing can be saved. Free some space."
 
     def _value(self, record: str, field: str) -> bytes | None:

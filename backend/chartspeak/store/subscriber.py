@@ -37,7 +37,7 @@ class Subscriber:
         self._behind.set()
 
     async def catch_up(self) -> None:
-        """Wait until Redis has confirmed today's channels. While it is away, `on_gap` will make up for it."""
+        """Wait until Redis has confirmed the channels. While it is away, `on_gap` will make up for it."""
         self._behind.set()
         if not self._down:
             with suppress(TimeoutError):

@@ -21,7 +21,7 @@ SETTINGS = ("config.json", "generation_config.json", "tokenizer.json")
 WEIGHTS = "model.safetensors"
 
 # CTranslate2's name for each part, and the published parts that are stacked to make it.
-_STEMS = {
+_OUTSIDE_LAYERS = {
     "encoder/conv1": ["encoder.conv1"],
     "encoder/conv2": ["encoder.conv2"],
     "encoder/layer_norm": ["encoder.layer_norm"],
@@ -84,7 +84,7 @@ def convert(source: Path, target: Path) -> None:
 
 
 def _layout(config: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
-    yield from _STEMS.items()
+    yield from _OUTSIDE_LAYERS.items()
     for side, layer in (("encoder", _ENCODER_LAYER), ("decoder", _DECODER_LAYER)):
         for n in range(config[f"{side}_layers"]):
             for scope, parts in layer.items():

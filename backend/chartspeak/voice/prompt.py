@@ -1,4 +1,4 @@
-"""The text that leans a recogniser towards our words."""
+"""The text that biases a recogniser towards our words."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The server's ear: clips in, words out, with a bounded queue between."""
+"""Transcribes recordings. It loads its recogniser on first use, and limits how many may wait."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
 from chartspeak.voice.models import Progress, has_voice_extra, model_folder, require_voice_extra
 from chartspeak.voice.problems import Busy, NotHeard, TooLong, Unavailable
-from chartspeak.voice.worker import prepare_apart
+from chartspeak.voice.worker import prepare_in_subprocess
 
 if TYPE_CHECKING:
     from chartspeak.voice.audio import Samples
@@ -36,7 +36,7 @@ class Recogniser(Protocol):
     async def close(self) -> None: ...
 
 
-class Listener:
+class Transcriber:
     def __init__(self, engine: Engine, model: str, home: Path, environ: Mapping[str, str]) -> None:
         self._engine = engine
         self._model = model
@@ -101,13 +101,13 @@ class Listener:
     async def _load(self) -> Recogniser | Unavailable:
         try:
             if self._progress.stage == "downloading":
-                await prepare_apart(self._model, self._home, self._environ, self._report)
-                self._report(Progress(stage="loading"))
+                await prepare_in_subprocess(self._model, self._home, self._environ, self._set_progress)
+                self._set_progress(Progress(stage="loading"))
             return await asyncio.to_thread(self._open)
         except Unavailable as problem:
             return problem
 
-    def _report(self, progress: Progress) -> None:
+    def _set_progress(self, progress: Progress) -> None:
         self._progress = progress
 
     def _open(self) -> Recogniser:
@@ -127,18 +127,18 @@ def _speech_in(clip: bytes) -> "list[Samples]":
 
 
 @asynccontextmanager
-async def open_listener(
+async def open_transcriber(
     speech: str, model: str, home: Path, environ: Mapping[str, str]
-) -> AsyncIterator[Listener]:
+) -> AsyncIterator[Transcriber]:
     """Check the settings, and load nothing until someone speaks."""
     engine = _choose_engine(speech, environ)
     if engine == "local":
         model_folder(model, home)
-    listener = Listener(engine, model, home, environ)
+    transcriber = Transcriber(engine, model, home, environ)
     try:
-        yield listener
+        yield transcriber
     finally:
-        await listener.close()
+        await transcriber.close()
 
 
 def _choose_engine(speech: str, environ: Mapping[str, str]) -> Engine:

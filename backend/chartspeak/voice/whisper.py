@@ -44,13 +44,13 @@ class Whisper:
         loop = asyncio.get_running_loop()
         prompt = prompt_for(names)
         return " ".join(
-            [await loop.run_in_executor(self._thread, self._hear, piece, prompt) for piece in speech]
+            [await loop.run_in_executor(self._thread, self._words_in, piece, prompt) for piece in speech]
         )
 
     async def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)
 
-    def _hear(self, samples: Samples, prompt: str) -> str:
+    def _words_in(self, samples: Samples, prompt: str) -> str:
         """The encoder's work grows with its window, and a command fills a tenth of the usual one."""
         seconds = math.ceil(len(samples) / RATE)
         most_tokens = min(_MAX_TOKENS // 2, _TOKENS_PER_S * (seconds + 1))
@@ -61,9 +61,9 @@ class Whisper:
         if confidence < _DOUBTFUL:
             words, _ = self._decode(encoded, prompt, most_tokens, beam=_BEAM)
         if not words or _STUTTER.search(words) or echoes(prompt, words):
-            lean = "" if echoes(prompt, words) else prompt
-            words, _ = self._decode(self._encode(samples, _FULL_WINDOW_S), lean, most_tokens, beam=1)
-            return "" if echoes(lean, words) else words
+            retry_prompt = "" if echoes(prompt, words) else prompt
+            words, _ = self._decode(self._encode(samples, _FULL_WINDOW_S), retry_prompt, most_tokens, beam=1)
+            return "" if echoes(retry_prompt, words) else words
         return words
 
     def _encode(self, samples: Samples, window_s: int) -> ctranslate2.StorageView:

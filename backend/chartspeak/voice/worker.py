@@ -1,7 +1,7 @@
 """Preparing a model in a process of its own.
 
-Conversion holds all the weights in memory at once. Apart from the server, it gives that memory back, stalls
-no request, can be stopped mid-download, and is the one killed if memory runs out.
+Conversion holds all the weights in memory at once. A separate process gives that memory back, stalls no
+request, can be stopped mid-download, and is the one killed if memory runs out.
 """
 
 import asyncio
@@ -14,7 +14,7 @@ from chartspeak.voice.models import Progress, prepare_model
 from chartspeak.voice.problems import Unavailable
 
 
-async def prepare_apart(
+async def prepare_in_subprocess(
     model: str, home: Path, environ: Mapping[str, str], on_progress: Callable[[Progress], None]
 ) -> None:
     command = f"from {__name__} import main; main()"

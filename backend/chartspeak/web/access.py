@@ -28,7 +28,7 @@ HEADERS = [
 ]
 
 
-class Access:
+class AccessGuard:
     def __init__(self, app: ASGIApp, token: str | None) -> None:
         self._app = app
         self._token = token
@@ -39,15 +39,15 @@ class Access:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
 
-        async def send_guarded(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message.get("headers", ()), *HEADERS]
             await send(message)
 
-        refusal = await self._turn_away(HTTPConnection(scope), receive)
-        return await (refusal or self._app)(scope, receive, send_guarded)
+        refusal = await self._intercept(HTTPConnection(scope), receive)
+        return await (refusal or self._app)(scope, receive, send_with_headers)
 
-    async def _turn_away(self, connection: HTTPConnection, receive: Receive) -> Response | None:
+    async def _intercept(self, connection: HTTPConnection, receive: Receive) -> Response | None:
         path, method = connection.scope["path"], connection.scope.get("method")
         if path == "/healthz" or (path == "/static/plain.css" and self._token):
             return None
@@ -62,12 +62,12 @@ class Access:
             return _from_another_site(connection) or _signed_out()
         elif path == "/signin":
             return _sign_in_page(200)
-        elif not await self._admits(connection):
+        elif not await self._is_authorized(connection):
             needed = "This server needs its token. Send it as `Authorization: Bearer`, or sign in at /."
             return _sign_in_page(401) if path == "/" else _refusal(401, needed)
         return _from_another_site(connection)
 
-    async def _admits(self, connection: HTTPConnection) -> bool:
+    async def _is_authorized(self, connection: HTTPConnection) -> bool:
         scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             return await _matches(bearer.strip().encode("latin-1"), self._token)
@@ -101,9 +101,8 @@ def _from_another_site(connection: HTTPConnection) -> Response | None:
     if "origin" in headers:
         foreign = headers["origin"].partition("://")[2].lower() != headers.get("host", "").lower()
     else:
-        foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and connection.scope[
-            "path"
-        ] not in ("/", "/docs")
+        is_page = connection.scope["path"] in ("/", "/docs")
+        foreign = not is_page and headers.get("sec-fetch-site") in ("cross-site", "same-site")
     return _refusal(403, "Pages of other sites may not use this server.") if foreign else None
 
 

@@ -14,8 +14,8 @@ from chartspeak import metrics
 from chartspeak.services import open_services
 from chartspeak.settings import Settings
 from chartspeak.web import api_docs, formula_routes, market_routes, session_routes, tab, voice
-from chartspeak.web.access import STATIC, Access
-from chartspeak.web.deps import Parts
+from chartspeak.web.access import STATIC, AccessGuard
+from chartspeak.web.deps import ServerParts
 from chartspeak.web.errors import Failure, handle_errors
 from chartspeak.web.limits import BodyLimits
 from chartspeak.web.mcp_route import McpRoute
@@ -33,7 +33,7 @@ async def read_page() -> Response:
 
 
 @router.get("/healthz")
-async def read_health(services: Parts) -> dict[str, str]:
+async def read_health(services: ServerParts) -> dict[str, str]:
     """200 while the store answers and can save, else 503. It needs no token."""
     await services.store.check()
     return {"status": "ok"}
@@ -68,5 +68,5 @@ def create_app(settings: Settings) -> FastAPI:
     handle_errors(app)
     app.add_middleware(BodyLimits)
     app.state.needs_token = settings.token is not None
-    app.add_middleware(Access, token=settings.token.get_secret_value() if settings.token else None)
+    app.add_middleware(AccessGuard, token=settings.token.get_secret_value() if settings.token else None)
     return app

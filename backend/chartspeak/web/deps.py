@@ -13,4 +13,4 @@ async def services_of(connection: HTTPConnection) -> Services:
     return services
 
 
-Parts = Annotated[Services, Depends(services_of)]
+ServerParts = Annotated[Services, Depends(services_of)]

@@ -9,7 +9,7 @@ from chartspeak.formulas.describe import described_formula
 from chartspeak.formulas.parse import BadFormula, is_condition, parse, parse_condition
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.reference import CatalogueEntry, Word, catalogue, vocabulary
-from chartspeak.web.deps import Parts
+from chartspeak.web.deps import ServerParts
 
 router = APIRouter(prefix="/api")
 
@@ -40,13 +40,13 @@ async def list_indicators() -> list[CatalogueEntry]:
 
 
 @router.get("/sessions/{session_id}/vocabulary")
-async def read_vocabulary(session_id: SessionId, services: Parts) -> list[Word]:
+async def read_vocabulary(session_id: SessionId, services: ServerParts) -> list[Word]:
     """Every name that a formula can use in this session."""
     return vocabulary((await services.sessions.open(session_id)).chart.workspace.own_formulas)
 
 
 @router.post("/sessions/{session_id}/formula")
-async def check_formula(session_id: SessionId, draft: Draft, services: Parts) -> Checked:
+async def check_formula(session_id: SessionId, draft: Draft, services: ServerParts) -> Checked:
     """Read a formula without computing it: what it says, or where it is wrong."""
     chart = (await services.sessions.open(session_id)).chart
     try:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from chartspeak.agent.progress import DeltaFrame, ReplyFrame, ToolFrame, TurnFrame
 from chartspeak.agent.request import Query, RequestId
-from chartspeak.alerts.notice import AlertsFrame
+from chartspeak.alerts.ledger import AlertsFrame
 from chartspeak.analysis.series import Series, SeriesRequest
 from chartspeak.core.validation import Frozen, omitted_when_none
 from chartspeak.tools.progress import ProgressFrame

@@ -6,9 +6,10 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chartspeak.market.pricefile import MAX_BYTES
+from chartspeak.voice.transcriber import MAX_CLIP_BYTES
 
 JSON_BYTES = 256 * 1024
-AUDIO_FORM_BYTES = 10 * 1024**2 + 64 * 1024
+AUDIO_FORM_BYTES = MAX_CLIP_BYTES + 64 * 1024
 
 
 class BodyLimits:

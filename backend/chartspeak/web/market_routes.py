@@ -20,23 +20,23 @@ from chartspeak.core.times import Timeframe
 from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.symbols import Listing
 from chartspeak.market.timeline import shown_rows
-from chartspeak.web.deps import Parts
+from chartspeak.web.deps import ServerParts
 
 router = APIRouter(prefix="/api")
 
-A_FILE = {"requestBody": {"required": True, "content": {"text/csv": {"schema": {"type": "string"}}}}}
+CSV_BODY = {"requestBody": {"required": True, "content": {"text/csv": {"schema": {"type": "string"}}}}}
 Blank = Literal[""]
-Short = Annotated[str, Query(max_length=100)]
-Held = Annotated[SessionId | None, Query(description="A session, to be held to its replay")]
+ShortText = Annotated[str, Query(max_length=100)]
+ReplaySession = Annotated[SessionId | None, Query(description="A session, to be held to its replay")]
 
 
 @router.get("/bars")
 async def read_bars(
-    symbol: Short,
-    services: Parts,
+    symbol: ShortText,
+    services: ServerParts,
     interval: ChartInterval | Blank = "",
     timeframe: Timeframe | Blank = "",
-    session: Held = None,
+    session: ReplaySession = None,
     extended: bool = False,
 ) -> Columns:
     """The bars of a timeframe, 1Y by default, at the nearest interval that the source has."""
@@ -47,38 +47,38 @@ async def read_bars(
 
 
 @router.post("/series")
-async def read_series(request: SeriesRequest, services: Parts, session: Held = None) -> Series:
+async def read_series(request: SeriesRequest, services: ServerParts, session: ReplaySession = None) -> Series:
     """Bars with their indicator lines and comparisons, as the page draws them."""
     return await build_series(await services.market_of(session), request)
 
 
 @router.post("/sparklines")
 async def read_sparklines(
-    request: SparklinesRequest, services: Parts, session: Held = None
+    request: SparklinesRequest, services: ServerParts, session: ReplaySession = None
 ) -> dict[str, list[float]]:
     """The last 60 closes of each symbol, for a scan's table."""
     return await sparklines(await services.market_of(session), request)
 
 
 @router.post("/real-prices", status_code=204)
-async def use_real_prices(services: Parts) -> None:
+async def use_real_prices(services: ServerParts) -> None:
     """Leave the demo for Yahoo, on a server that fell back to it. Refused while Yahoo does not answer."""
     await services.market.real_prices.choose()
 
 
 @router.get("/symbols")
-async def search_symbols(services: Parts, q: Short = "") -> list[Listing]:
+async def search_symbols(services: ServerParts, q: ShortText = "") -> list[Listing]:
     """Symbols that can be loaded, best match first."""
     return await services.market.finder.search(q)
 
 
-@router.put("/bars/{symbol:path}", openapi_extra=A_FILE)
+@router.put("/bars/{symbol:path}", openapi_extra=CSV_BODY)
 async def import_bars(
     symbol: str,
     request: Request,
-    services: Parts,
+    services: ServerParts,
     day_first: bool | None = None,
-    timezone: Short | None = None,
+    timezone: ShortText | None = None,
     currency: Currency | None = None,
     replace: bool = False,
 ) -> Imported:
@@ -89,12 +89,12 @@ async def import_bars(
 
 
 @router.get("/imports")
-async def list_imports(services: Parts) -> list[Imported]:
+async def list_imports(services: ServerParts) -> list[Imported]:
     """The imported price files."""
     return await services.market.imports.listed()
 
 
 @router.delete("/imports/{symbol:path}", status_code=204)
-async def remove_import(symbol: str, services: Parts, interval: ChartInterval | None = None) -> None:
+async def remove_import(symbol: str, services: ServerParts, interval: ChartInterval | None = None) -> None:
     """Remove a symbol's imported prices: of one interval, or all."""
     await services.market.imports.remove(symbol, interval)

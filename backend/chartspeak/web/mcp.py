@@ -15,8 +15,8 @@ from chartspeak.tools.registry import BUILT_IN
 
 INSTRUCTIONS = "These tools read and change the trading chart that the user has open in chartspeak."
 
-_LOOKING = ("get_", "list_", "export_", "analyze_", "screen_", "study_", "backtest", "find_bars")
-_TAKING_AWAY = (
+_READ_ONLY = ("get_", "list_", "export_", "analyze_", "screen_", "study_", "backtest", "find_bars")
+_DESTRUCTIVE = (
     "remove_", "delete_", "clear_", "close_", "change_", "move_", "undo", "redo",
     "watch_symbol", "define_formula", "plan_trade", "save_setup", "load_setup", "set_layout",
 )  # fmt: skip
@@ -27,12 +27,12 @@ def _hints(tool: AnyTool) -> types.ToolAnnotations | None:
     if tool not in BUILT_IN:
         return None
     return types.ToolAnnotations(
-        read_only_hint=tool.name.startswith(_LOOKING), destructive_hint=tool.name.startswith(_TAKING_AWAY)
+        read_only_hint=tool.name.startswith(_READ_ONLY), destructive_hint=tool.name.startswith(_DESTRUCTIVE)
     )
 
 
 def session_manager(services: Services) -> StreamableHTTPSessionManager:
-    """Stateless, so that any process can answer any request. `Access` has already checked the caller."""
+    """Stateless, so that any process can answer any request. `AccessGuard` has already checked the caller."""
 
     async def list_tools(_: Any, __: Any) -> types.ListToolsResult:
         tools = [

@@ -18,13 +18,13 @@ from chartspeak.sessions.sessions import SessionSummary
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.definition import SchemaFormat
 from chartspeak.web.access import COOKIE
-from chartspeak.web.deps import Parts
+from chartspeak.web.deps import ServerParts
 from chartspeak.web.notes_csv import notes_csv
 from chartspeak.workspace.state import ShownChart
 
 router = APIRouter(prefix="/api")
 
-ANY_OBJECT = {"requestBody": {"content": {"application/json": {"schema": {"type": "object"}}}}}
+JSON_BODY = {"requestBody": {"content": {"application/json": {"schema": {"type": "object"}}}}}
 
 
 class SessionState(Frozen):
@@ -58,27 +58,27 @@ class About(Frozen):
 
 
 @router.post("/agent/voice-query", response_model=Reply)
-async def take_turn(request: TurnRequest, services: Parts) -> Response:
+async def take_turn(request: TurnRequest, services: ServerParts) -> Response:
     """Carry out a sentence, after any that the session has waiting."""
     reply = await services.orchestrator.answer(request)
     return Response(reply.as_json, media_type="application/json")
 
 
 @router.get("/sessions")
-async def list_sessions(services: Parts) -> list[SessionSummary]:
+async def list_sessions(services: ServerParts) -> list[SessionSummary]:
     """Every session that is stored."""
     return await services.sessions.listed()
 
 
 @router.delete("/sessions/{session_id}", status_code=204)
-async def delete_session(session_id: SessionId, services: Parts) -> None:
+async def delete_session(session_id: SessionId, services: ServerParts) -> None:
     """Delete a session with its drawings, alerts, lists and conversation. This cannot be undone."""
     if not await services.sessions.delete(session_id):
         raise HTTPException(404, f"There is no session {session_id}.")
 
 
 @router.get("/sessions/{session_id}")
-async def read_session(session_id: SessionId, services: Parts) -> SessionState:
+async def read_session(session_id: SessionId, services: ServerParts) -> SessionState:
     """A session's chart. One that has never been changed reads as a new chart, and is not stored."""
     session = await services.sessions.open(session_id)
     await services.follow_splits(session)
@@ -86,13 +86,13 @@ async def read_session(session_id: SessionId, services: Parts) -> SessionState:
 
 
 @router.get("/sessions/{session_id}/conversation")
-async def read_conversation(session_id: SessionId, services: Parts) -> list[Exchange]:
+async def read_conversation(session_id: SessionId, services: ServerParts) -> list[Exchange]:
     """A session's last 200 turns, oldest first."""
     return await turns.history(await services.sessions.open(session_id))
 
 
 @router.get("/sessions/{session_id}/notes.csv", response_class=Response)
-async def export_notes(session_id: SessionId, services: Parts) -> Response:
+async def export_notes(session_id: SessionId, services: ServerParts) -> Response:
     """All of a session's notes, oldest first, for a spreadsheet."""
     workspace = (await services.sessions.open(session_id)).stored.workspace
     return Response(
@@ -102,8 +102,8 @@ async def export_notes(session_id: SessionId, services: Parts) -> Response:
     )
 
 
-@router.post("/sessions/{session_id}/tools/{name}", openapi_extra=ANY_OBJECT, response_model=ToolOutcome)
-async def call_tool(session_id: SessionId, name: str, request: Request, services: Parts) -> Response:
+@router.post("/sessions/{session_id}/tools/{name}", openapi_extra=JSON_BODY, response_model=ToolOutcome)
+async def call_tool(session_id: SessionId, name: str, request: Request, services: ServerParts) -> Response:
     """Call one tool, with its arguments as the body. A refused call changes nothing."""
     session, call = await services.call_tool(session_id, name, await request.body())
     if not call.ok:
@@ -121,14 +121,14 @@ async def call_tool(session_id: SessionId, name: str, request: Request, services
 
 @router.get("/tools")
 async def list_tools(
-    services: Parts, form: Annotated[SchemaFormat, Query(alias="format")] = "openai"
+    services: ServerParts, form: Annotated[SchemaFormat, Query(alias="format")] = "openai"
 ) -> list[dict[str, Any]]:
     """Every tool's schema, in a provider's format."""
     return [tool.schema(form) for tool in services.toolbox]
 
 
 @router.get("/about")
-async def read_about(request: Request, services: Parts) -> About:
+async def read_about(request: Request, services: ServerParts) -> About:
     """What this server runs on, and sentences that it understands."""
     model = services.orchestrator.model
     tools = [ToolSummary(name=tool.name, description=tool.description) for tool in services.toolbox]

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from chartspeak.agent.request import SessionId, TurnRequest
-from chartspeak.alerts.notice import AlertsFrame
+from chartspeak.alerts.ledger import AlertsFrame
 from chartspeak.analysis.series import SeriesRequest, build_series
 from chartspeak.core.errors import Refused
 from chartspeak.core.validation import Frozen
@@ -20,7 +20,7 @@ from chartspeak.services import Services
 from chartspeak.sessions import turns
 from chartspeak.sessions.senders import Sender
 from chartspeak.store.base import CHANGED, StoreAway, StoreFailing
-from chartspeak.web.deps import Parts
+from chartspeak.web.deps import ServerParts
 from chartspeak.web.errors import describe
 from chartspeak.web.frames import (
     ErrorFrame,
@@ -40,17 +40,18 @@ HEARTBEAT_S = 20
 RETRY_S = 1
 BACKLOG_FRAMES = 2_000
 BEHIND_FRAMES = 20
-"""A tab this far behind skips ticks."""
+"""A tab this far behind is sent no live bars."""
 TURNS_AT_ONCE = 32
 
-_WELL = HealthFrame(store="ok")
+_HEALTHY = HealthFrame(store="ok")
+_TOO_LARGE = ErrorFrame(status=413, message=f"A frame can be at most {JSON_BYTES // 1024} kB.")
 
 router = APIRouter()
 _tab_frame: TypeAdapter[TabFrame] = TypeAdapter(TabFrame)
 
 
 @router.websocket("/ws/{session_id}")
-async def connect(socket: WebSocket, session_id: SessionId, services: Parts) -> None:
+async def connect(socket: WebSocket, session_id: SessionId, services: ServerParts) -> None:
     await socket.accept()
     await Tab(socket, services, session_id).serve()
 
@@ -66,12 +67,12 @@ class Tab:
         self._alerts: Mapping[str, Alert] = {}
         self._schedules: set[str] = set()
         # A tab that stalls loses the oldest of these frames. It never loses the chart, which is read afresh.
-        self._outbox: deque[bytes] = deque([CHANGED], maxlen=BACKLOG_FRAMES)
+        self._backlog: deque[bytes] = deque([CHANGED], maxlen=BACKLOG_FRAMES)
         self._wake = asyncio.Event()
         self._sent: StateFrame | None = None
-        self._health = _WELL
+        self._health = _HEALTHY
         self._asked: deque[str] = deque(maxlen=2 * TURNS_AT_ONCE)
-        self._turns = 0
+        self._turns_waiting = 0
         self._newest_turn: asyncio.Task[None] | None = None
         self._following: dict[int, asyncio.Task[None]] = {}
 
@@ -89,24 +90,24 @@ class Tab:
             frame = from_json(message)
             if frame["type"] == "reply" and frame["request_id"] in self._asked:
                 return  # The tab that asked gets its reply directly, since notices can be lost.
-        self._post(message)
+        self._enqueue(message)
 
-    def _post(self, frame: Frozen | bytes) -> None:
+    def _enqueue(self, frame: Frozen | bytes) -> None:
         message = frame if isinstance(frame, bytes) else frame.model_dump_json().encode()
-        if message or not self._outbox or self._outbox[-1] != CHANGED:
-            self._outbox.append(message)
+        if message or not self._backlog or self._backlog[-1] != CHANGED:
+            self._backlog.append(message)
         self._wake.set()
 
     async def _send_all(self) -> None:
         clock = asyncio.get_running_loop().time
         heartbeat = clock() + HEARTBEAT_S
         while True:
-            while self._outbox:
-                message = self._outbox.popleft()
+            while self._backlog:
+                message = self._backlog.popleft()
                 await (self._send(message.decode()) if message else self._send_state())
             self._wake.clear()
             try:
-                async with asyncio.timeout_at(clock() + RETRY_S if self._health != _WELL else heartbeat):
+                async with asyncio.timeout_at(clock() + RETRY_S if self._health != _HEALTHY else heartbeat):
                     await self._wake.wait()
             except TimeoutError:
                 await self._send_state()
@@ -114,34 +115,35 @@ class Tab:
                     heartbeat = clock() + HEARTBEAT_S
                     await self._send_health()
 
-    async def _send_state(self) -> None:
-        session, sent, was = self._session, self._sent, self._health
+    async def _read_session(self) -> None:
+        """Also tells the tab if the store's health has changed."""
+        session, was = self._session, self._health
         try:
             if session.store.failure:
                 await session.store.check()
             await session.open()
-            self._health = _WELL if time.monotonic() >= self._resume_at else HealthFrame(store="away")
+            self._health = _HEALTHY if time.monotonic() >= self._resume_at else HealthFrame(store="away")
         except StoreFailing as failure:
             self._health = HealthFrame(store="away", message=str(failure))
             with suppress(StoreAway):
                 await session.stored.refresh()  # A full store can still be read.
         except StoreAway:
             self._health = HealthFrame(store="away")
-        if self._health == _WELL and self._sender.failure:
-            self._start_again()
+        if self._health == _HEALTHY and self._sender.failure:
+            self._replace_sender()
         if self._health != was:
             await self._send_health()
+
+    async def _send_state(self) -> None:
+        session, sent = self._session, self._sent
+        await self._read_session()
         head, chart = session.head, session.chart
-        if self._health != _WELL and not (self._health.message and session.stored.exists):
+        if self._health != _HEALTHY and not (self._health.message and session.stored.exists):
             return
-        if (
-            sent
-            and (sent.epoch, sent.seq) == (head.epoch, head.seq)
-            and all(
-                each.simulated == chart.is_simulated(each.symbol) for each in (sent.chart_state, *sent.others)
-            )
-        ):
-            return
+        if sent and (sent.epoch, sent.seq) == (head.epoch, head.seq):
+            shown = sent.chart_state, *sent.others
+            if all(each.simulated == chart.is_simulated(each.symbol) for each in shown):
+                return
         # A session that was not yet stored may have been started by another process, under another epoch.
         commands = (
             head.commands_after(sent.seq) if sent and (sent.epoch == head.epoch or not sent.seq) else ()
@@ -161,7 +163,7 @@ class Tab:
         if sent and (edited or schedules != self._schedules):
             await self._send(AlertsFrame().model_dump_json())  # The state does not show every change to one.
 
-    def _start_again(self) -> None:
+    def _replace_sender(self) -> None:
         self._sender, self._resume_at = self._services.sessions.senders.new(), 0.0
         self._unanswered.clear()
 
@@ -178,7 +180,7 @@ class Tab:
         while (message := await self._socket.receive())["type"] == "websocket.receive":
             data: bytes = message.get("bytes") or (message.get("text") or "").encode()
             if len(data) > JSON_BYTES:
-                self._post(ErrorFrame(status=413, message=f"A frame can be at most {JSON_BYTES // 1024} kB."))
+                self._enqueue(_TOO_LARGE)
                 continue
             try:
                 await self._handle(_tab_frame.validate_json(data), tasks)
@@ -188,16 +190,16 @@ class Tab:
 
     async def _handle(self, frame: TabFrame, tasks: asyncio.TaskGroup) -> None:
         match frame:
-            case QueryFrame() if self._turns >= TURNS_AT_ONCE:
+            case QueryFrame() if self._turns_waiting >= TURNS_AT_ONCE:
                 message = f"A socket can have {TURNS_AT_ONCE} sentences waiting. Let some finish first."
-                self._post(ErrorFrame(status=429, message=message, request_id=frame.request_id))
+                self._enqueue(ErrorFrame(status=429, message=message, request_id=frame.request_id))
             case QueryFrame():
                 request_id = frame.request_id or secrets.token_hex(8)
                 if self._sender.failure and request_id == next(iter(self._unanswered), request_id):
-                    self._start_again()
+                    self._replace_sender()
                 self._asked.append(request_id)
                 self._unanswered[request_id] = None
-                self._turns += 1
+                self._turns_waiting += 1
                 # Not awaited: the turn will want this loop to read the tab's "rendered".
                 self._services.run_in_background(self._take_turn(frame, request_id, self._sender))
             case RenderedFrame(seq=seq, error=error) if self._sent and seq <= self._sent.seq:
@@ -219,24 +221,21 @@ class Tab:
             reply = await self._services.orchestrator.answer(request, request_id, sender, frame.after)
         except StoreAway as outage:
             if sender is self._sender or request_id not in self._unanswered:  # else it has been sent again
-                # Later sentences are refused too, until the first is sent again or the tab has had time to
-                # stop.
+                # Later sentences are refused too, until this one is sent again or the tab has time to stop.
                 self._resume_at = self._resume_at or time.monotonic() + RETRY_S
                 self._refuse(outage, frame.request_id)
-                self._post(CHANGED)
+                self._enqueue(CHANGED)
             return
         except Refused as refusal:
             self._refuse(refusal, frame.request_id)
         else:
             if earlier and not earlier.done():
-                await asyncio.wait(
-                    [earlier]
-                )  # It may be waiting for "rendered", and replies keep their order.
+                await asyncio.wait([earlier])  # It may be waiting for "rendered". Replies keep their order.
             if reply.chart_commands:
-                self._post(CHANGED)
-            self._post(reply.as_json)
+                self._enqueue(CHANGED)
+            self._enqueue(reply.as_json)
         finally:
-            self._turns -= 1
+            self._turns_waiting -= 1
         self._unanswered.pop(request_id, None)
 
     async def _follow(self, request: SeriesRequest, chart: int) -> None:
@@ -247,25 +246,24 @@ class Tab:
         async with aclosing(self._services.market.changes.of(request.symbol)) as changes:
             while True:
                 if simulated != market.is_simulated(request.symbol):
-                    simulated = (
-                        not simulated
-                    )  # An import came or went, and other drawings belong on these prices.
-                    self._post(CHANGED)
+                    # An import came or went, and other drawings belong on these prices.
+                    simulated = not simulated
+                    self._enqueue(CHANGED)
                 with suppress(Refused, StoreAway):
                     clock = self._session.stored.workspace.clock
                     # A replay's bars are sent once, since only a step changes them.
-                    if len(self._outbox) < BEHIND_FRAMES and (clock is None or clock != sent_at):
+                    if len(self._backlog) < BEHIND_FRAMES and (clock is None or clock != sent_at):
                         view = market if clock is None else market.at(clock)
                         series = await build_series(view, request, live=True)
                         if clock == self._session.stored.workspace.clock:
                             sent_at = clock
-                            self._post(LiveFrame(series=series, chart=chart))
+                            self._enqueue(LiveFrame(series=series, chart=chart))
                 await self._services.follow_splits(self._session)
                 await anext(changes)
 
     def _refuse(self, error: Exception, request_id: str | None) -> None:
         status, message = describe(error)
-        self._post(ErrorFrame(status=status, message=message, request_id=request_id))
+        self._enqueue(ErrorFrame(status=status, message=message, request_id=request_id))
 
 
 def _request_id_in(data: bytes) -> str | None:

@@ -10,7 +10,7 @@ from chartspeak.agent.request import RequestId, SessionId, TurnRequest
 from chartspeak.market.symbols.listings import directory
 from chartspeak.services import Services
 from chartspeak.voice import NotHeard, SpeechStatus
-from chartspeak.web.deps import Parts
+from chartspeak.web.deps import ServerParts
 from chartspeak.workspace.state import TabView
 
 router = APIRouter(tags=["voice"])
@@ -18,7 +18,7 @@ router = APIRouter(tags=["voice"])
 
 @router.post("/api/agent/voice-audio")
 async def voice_audio(
-    services: Parts,
+    services: ServerParts,
     audio: UploadFile,
     session_id: Annotated[SessionId | None, Form()] = None,
     request_id: Annotated[RequestId | None, Form()] = None,
@@ -30,8 +30,9 @@ async def voice_audio(
     except ValidationError as error:
         raise HTTPException(422, f"view: {error.errors()[0]['msg']}") from error
     await services.speech_quota.spend()
+    names = await _spoken_names(services, session_id)
     try:
-        words = await services.listener.transcribe(await audio.read(), await _names(services, session_id))
+        words = await services.transcriber.transcribe(await audio.read(), names)
     except NotHeard as problem:
         reply = await services.orchestrator.unheard(session_id, f"{problem} Nothing was changed.")
         return reply.but(transcript="")
@@ -40,19 +41,19 @@ async def voice_audio(
 
 
 @router.get("/api/speech")
-async def speech_status(services: Parts) -> SpeechStatus:
+async def speech_status(services: ServerParts) -> SpeechStatus:
     """Who transcribes, and how far the model's download has come."""
-    return services.listener.status()
+    return services.transcriber.status()
 
 
 @router.post("/api/speech/prepare")
-async def prepare_speech(services: Parts) -> SpeechStatus:
+async def prepare_speech(services: ServerParts) -> SpeechStatus:
     """Start to fetch and load the model in the background, or try again after a failure."""
-    services.listener.prepare()
-    return services.listener.status()
+    services.transcriber.prepare()
+    return services.transcriber.status()
 
 
-async def _names(services: Services, session_id: str | None) -> list[str]:
+async def _spoken_names(services: Services, session_id: str | None) -> list[str]:
     """What this session's symbols are called aloud, the likeliest first."""
     if session_id is None:
         return []

@@ -1,6 +1,4 @@
-"""An alert's rule. Rules are part of the workspace, so undo covers them; whether one has fired is kept
-apart.
-"""
+"""An alert's rule. It is part of the workspace, so undo covers it. Its firings are stored apart."""
 
 import re
 from datetime import date

@@ -82,7 +82,7 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
         case c.Compare(symbol, on):
             return _compare(workspace, symbol, on)
         case c.Draw(instrument, drawing):
-            workspace, new_id = _issue(workspace, "drawings")
+            workspace, new_id = _issue_id(workspace, "drawings")
             return _put_drawing(workspace, instrument, drawing.but(id=new_id))
         case c.Move(instrument, drawing):
             _find(workspace.drawings_on(instrument), drawing.id)
@@ -98,32 +98,32 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
             _find(workspace.drawings_on(instrument), drawing_id)
             return workspace.marked(explained=drawing_id, last_touched=drawing_id)
         case c.ArmAlert(alert, new_round):
-            return _arm(workspace, alert, new_round)
+            return _put_alert(workspace, alert, new_round)
         case c.DeleteAlerts(ids):
             return workspace.with_items({Key(ALERTS, _find(workspace.alerts, each).id): None for each in ids})
         case c.Watch(symbols, on, name):
             held = workspace.list_named(name) or SymbolList(name=name)
-            return _keep(workspace, list_key(name), held.but(symbols=_toggled(held.symbols, symbols, on)))
+            return _put_item(workspace, list_key(name), held.but(symbols=_toggled(held.symbols, symbols, on)))
         case c.Keep(key, item):
-            return _keep(workspace, key, item)
+            return _put_item(workspace, key, item)
         case c.AddNote(note):
             if workspace.note_count >= MAX_NOTES:
                 raise Refused(f"A session holds at most {MAX_NOTES:,} notes. Export them, and delete some.")
-            workspace, new_id = _issue(workspace, "notes")
+            workspace, new_id = _issue_id(workspace, "notes")
             return workspace.with_items({note_key(new_id): note.but(id=new_id)})
         case c.SetReplay() | c.StepReplay() | c.SetPlayback():
             return apply_to_replay(workspace, command)
         case c.Rank(symbols):
             place = {symbol: at for at, symbol in enumerate(symbols)}
             ranked = sorted(workspace.watchlist.symbols, key=lambda symbol: place.get(symbol, len(place)))
-            return _keep(
+            return _put_item(
                 workspace, list_key(workspace.watchlist.name), workspace.watchlist.but(symbols=tuple(ranked))
             )
         case _:
             assert_never(command)
 
 
-def adopt(
+def with_client_chart(
     workspace: Workspace,
     symbol: str | None,
     timeframe: Timeframe | None,
@@ -154,31 +154,30 @@ def _with_view(workspace: Workspace, **changes: Any) -> Workspace:
     return _with_chart(workspace, **changes).marked(framed=tuple(framed))
 
 
-def _keep(workspace: Workspace, key: Key, item: Item | None) -> Workspace:
+def _put_item(workspace: Workspace, key: Key, item: Item | None) -> Workspace:
     if isinstance(item, Highlight | Matches):
         item = item.but(replay=workspace.clock)
     workspace = workspace.with_items({key: item})
     if isinstance(item, SymbolList):
-        _within(item.symbols, MAX_LIST, "A list", "symbols")
+        _check_limit(item.symbols, MAX_LIST, "A list", "symbols")
     if key.shelf in MAX_KEPT:
         limit, what = MAX_KEPT[key.shelf]
-        _within(
-            workspace.lists if key.shelf == LISTS else workspace.shelf(key.shelf), limit, "A session", what
-        )
+        held = workspace.lists if key.shelf == LISTS else workspace.shelf(key.shelf)
+        _check_limit(held, limit, "A session", what)
     return workspace
 
 
-def _count(workspace: Workspace, kind: str) -> tuple[Workspace, int]:
+def _next_number(workspace: Workspace, kind: str) -> tuple[Workspace, int]:
     count = getattr(workspace.marks.issued, kind) + 1
     return workspace.marked(issued=workspace.marks.issued.but(**{kind: count})), count
 
 
-def _issue(workspace: Workspace, kind: str) -> tuple[Workspace, str]:
-    workspace, count = _count(workspace, kind)
+def _issue_id(workspace: Workspace, kind: str) -> tuple[Workspace, str]:
+    workspace, count = _next_number(workspace, kind)
     return workspace.marked(last_touched=f"{kind[0]}{count}"), f"{kind[0]}{count}"
 
 
-def _within(items: Collection[object], limit: int, holder: str, what: str) -> None:
+def _check_limit(items: Collection[object], limit: int, holder: str, what: str) -> None:
     if len(items) > limit:
         raise Refused(f"{holder} holds at most {limit:,} {what}. Remove some first.")
 
@@ -201,13 +200,13 @@ def _indicators(workspace: Workspace) -> dict[str, Indicator]:
 
 
 def _add_indicator(workspace: Workspace, new: Indicator) -> Workspace:
-    if twin := next(filter(new.same_line, workspace.chart.indicators), None):
+    if existing := next(filter(new.same_line, workspace.chart.indicators), None):
         return _change_indicator(
-            workspace, twin.but(color=new.color or twin.color, label=new.label or twin.label)
+            workspace, existing.but(color=new.color or existing.color, label=new.label or existing.label)
         )
-    workspace, new_id = _issue(workspace, "indicators")
+    workspace, new_id = _issue_id(workspace, "indicators")
     indicators = (*workspace.chart.indicators, new.but(id=new_id))
-    _within(indicators, MAX_INDICATORS, "A chart", "indicators")
+    _check_limit(indicators, MAX_INDICATORS, "A chart", "indicators")
     return _with_chart(workspace, indicators=indicators)
 
 
@@ -224,13 +223,13 @@ def _compare(workspace: Workspace, symbol: str, on: bool) -> Workspace:
     if on and symbol == workspace.chart.symbol:
         raise Refused(f"{symbol} is the chart's own symbol. Name another to compare it with.")
     compare = _toggled(workspace.chart.compare, [symbol], on)
-    _within(compare, MAX_COMPARISONS, "A chart", "comparisons")
+    _check_limit(compare, MAX_COMPARISONS, "A chart", "comparisons")
     return _with_chart(workspace.marked(last_touched=symbol), compare=compare)
 
 
 def _put_drawing(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> Workspace:
     workspace = workspace.with_items(drawing_items(workspace, instrument, drawing))
-    _within(workspace.drawings_on(instrument), MAX_DRAWINGS, "A symbol", "drawings")
+    _check_limit(workspace.drawings_on(instrument), MAX_DRAWINGS, "A symbol", "drawings")
     return workspace.marked(last_touched=drawing.id)
 
 
@@ -257,19 +256,19 @@ def _clear(workspace: Workspace, clear: c.Clear) -> Workspace:
     return workspace
 
 
-def _arm(workspace: Workspace, alert: Alert, new_round: bool) -> Workspace:
+def _put_alert(workspace: Workspace, alert: Alert, new_round: bool) -> Workspace:
     for line in alert.lines:
         _find(workspace.drawings_on(alert.instrument), line)
     if alert.id:
         _find(workspace.alerts, alert.id)
     if alert.id and new_round:
-        workspace, count = _count(workspace, "rounds")
+        workspace, count = _next_number(workspace, "rounds")
         alert = alert.but(round=count)
         if not alert.lines:  # With a line, "it" is the line that was moved.
             workspace = workspace.marked(last_touched=alert.id)
     elif not alert.id:
-        workspace, new_id = _issue(workspace, "alerts")
+        workspace, new_id = _issue_id(workspace, "alerts")
         alert = alert.but(id=new_id)
     workspace = workspace.with_items({Key(ALERTS, alert.id): alert})
-    _within(workspace.alerts, MAX_ALERTS, "A session", "alerts")
+    _check_limit(workspace.alerts, MAX_ALERTS, "A session", "alerts")
     return workspace

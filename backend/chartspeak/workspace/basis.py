@@ -1,4 +1,4 @@
-"""The prices that a session's lines and alerts on a symbol were made against, and word of a change."""
+"""The prices that a session's lines and alerts on a symbol were made against, for detecting splits."""
 
 from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.validation import Frozen

@@ -29,7 +29,7 @@ def command_text(command: c.Command) -> list[str]:
         case c.SetStyle(style):
             return [f"STYLE:{style.upper()}"]
         case c.SetExtended(on):
-            return [f"EXTENDED:{'ON' if on else 'OFF'}"]
+            return [f"EXTENDED:{_switch(on)}"]
         case c.SetScale(scale):
             return [f"SCALE:{scale.upper()}"]
         case c.AddIndicator(indicator, period_given):
@@ -102,10 +102,7 @@ def _drawing(drawing: Drawing) -> list[str]:
 
 
 def _alert(alert: Alert) -> str:
-    """ALERT:NVDA:ABOVE: and then 215.00, 70.00:RSI:14, SMA:200 or a drawing's id.
-
-    Users' text is never in it.
-    """
+    """ALERT:NVDA:ABOVE: and then 215.00, 70.00:RSI:14, SMA:200 or a drawing's id. Never a user's text."""
     if alert.formula:
         return f"ALERT:{alert.symbol or 'LIST'}:FORMULA"
     line = alert.drawing and line_name(alert.drawing, alert.part)

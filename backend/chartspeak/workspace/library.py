@@ -1,4 +1,4 @@
-"""The small named things that a session keeps, and what its last look left."""
+"""The small named things that a session keeps, and the results of its last scan and answer."""
 
 from typing import Literal
 

@@ -14,7 +14,7 @@ MOVED_MEANWHILE = "The replay has been moved, started or ended meanwhile. Ask ag
 def apply_to_replay(workspace: Workspace, command: c.SetReplay | c.StepReplay | c.SetPlayback) -> Workspace:
     if isinstance(command, c.SetReplay):
         framed = tuple(count + 1 for count in workspace.marks.framed)
-        return _moved(paused(workspace).marked(framed=framed), command.replay, slide_s=None)
+        return _with_replay(paused(workspace).marked(framed=framed), command.replay, slide_s=None)
     if workspace.replay is None:
         raise Refused(MOVED_MEANWHILE)
     if isinstance(command, c.SetPlayback):
@@ -24,7 +24,7 @@ def apply_to_replay(workspace: Workspace, command: c.SetReplay | c.StepReplay | 
         workspace = paused(workspace)
     elif command.played_from != workspace.clock or not workspace.playback.playing:
         raise Refused(MOVED_MEANWHILE)
-    return _moved(workspace, command.replay, slide_s)
+    return _with_replay(workspace, command.replay, slide_s)
 
 
 def paused(workspace: Workspace) -> Workspace:
@@ -33,8 +33,8 @@ def paused(workspace: Workspace) -> Workspace:
     return workspace.with_items({Key(PLAYBACK, ""): workspace.playback.but(playing=False)})
 
 
-def _moved(workspace: Workspace, replay: Replay | None, slide_s: int | None) -> Workspace:
-    """Dates chosen for a chart slide along with a step. Those that an answer chose would give it away."""
+def _with_replay(workspace: Workspace, replay: Replay | None, slide_s: int | None) -> Workspace:
+    """A chart's dates slide along with a step. Those that an answer chose could reveal the future, and go."""
     items: dict[Key, Item | None] = {Key(REPLAY, ""): replay}
     evidence = workspace.highlight and workspace.highlight.went_to
     for name, chart in workspace.shelf(CHARTS).items():
@@ -59,7 +59,7 @@ def drawing_keys(workspace: Workspace, instrument: InstrumentId, drawing_id: str
 
 
 def drawing_items(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> dict[Key, Item | None]:
-    """What puts it there. A change made after stepping back takes the place of the later ones."""
+    """The items that store it. A change made after stepping back takes the place of the later ones."""
     shelf, clock = drawings_shelf(instrument), workspace.clock
     if not instrument.practice:
         return {Key(shelf, drawing.id): drawing}

@@ -176,7 +176,7 @@ class ChartState:
         drawings, explained = workspace.drawings_on(instrument), workspace.marks.explained
         return dict(
             vars(workspace.charts[self.number - 1]),
-            alerts=_listed(workspace.alerts, instrument)[1],
+            alerts=_shown_alerts(workspace.alerts, instrument)[1],
             highlight=highlight if highlight and highlight.symbol == self.symbol else None,
             explained=explained if explained in drawings else None,
             replay=workspace.clock,
@@ -186,8 +186,10 @@ class ChartState:
 
 
 @cached(LRUCache(32), key=lambda alerts, instrument: (id(alerts), instrument))
-def _listed(alerts: Mapping[str, Alert], instrument: InstrumentId) -> tuple[object, tuple[ShownAlert, ...]]:
-    """Most turns change no alert. The shelf is kept with the answer, so that no other can take its id."""
+def _shown_alerts(
+    alerts: Mapping[str, Alert], instrument: InstrumentId
+) -> tuple[object, tuple[ShownAlert, ...]]:
+    """Cached, as most turns change no alert. The result holds `alerts`, so that its `id` is not reused."""
     return alerts, tuple(
         _in_full(alert)
         if alert.symbol == instrument.symbol and not instrument.practice

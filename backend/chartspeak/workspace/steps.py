@@ -51,15 +51,15 @@ class Step:
 
     def taken(self, way: Way, workspace: Workspace) -> Workspace:
         items = {
-            key: _moved(workspace.get(key), *(edit if way == "redo" else edit[::-1]))
+            key: _restored(workspace.get(key), *(edit if way == "redo" else edit[::-1]))
             for key, edit in self.edits.items()
         }
         touched = self.touched_after if way == "redo" else self.touched_before
         return with_links_followed(workspace.with_items(items)).marked(last_touched=touched)
 
 
-def _moved(now: Item | None, source: Item | None, target: Item | None) -> Item | None:
-    """Looking can move or choose a chart without a step, and what the step did not change then stays."""
+def _restored(now: Item | None, source: Item | None, target: Item | None) -> Item | None:
+    """An answer can move or choose a chart without an undo step, so only the step's own fields change."""
     if isinstance(now, Layout):
         source, target = source or Layout(), target or Layout()
     if isinstance(now, Chart | Layout) and source and target:

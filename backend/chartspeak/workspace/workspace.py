@@ -48,11 +48,11 @@ ACCOUNT, TERMS = "account", "terms"
 BASES, ANNOUNCEMENTS = "basis", "announcement"
 SETUPS, SCHEDULES = "setup", "schedule"
 NOTES = "note"
-_NOTES_A_SHELF = 100
+_NOTES_PER_SHELF = 100
 REPLAY, PLAYBACK = "replay", "playback"
 _PRACTICE = "-practice"
 _EMPTY: Shelf = {}
-_USUAL_LAYOUT = Layout()
+_DEFAULT_LAYOUT = Layout()
 
 
 class Key(NamedTuple):
@@ -110,7 +110,7 @@ class Workspace:
 
     @property
     def layout(self) -> Layout:
-        return cast(Layout, self.shelf(LAYOUT).get("", _USUAL_LAYOUT))
+        return cast(Layout, self.shelf(LAYOUT).get("", _DEFAULT_LAYOUT))
 
     @cached_property
     def charts(self) -> tuple[Chart, ...]:
@@ -306,7 +306,7 @@ def list_key(name: str) -> Key:
 def note_key(note_id: str) -> Key:
     """Notes are spread over many small shelves, because a change copies and compares the whole of its own."""
     number = note_id.removeprefix("n")[:18]
-    return Key(f"{NOTES}/{int(number) // _NOTES_A_SHELF if number.isdecimal() else 0}", note_id)
+    return Key(f"{NOTES}/{int(number) // _NOTES_PER_SHELF if number.isdecimal() else 0}", note_id)
 
 
 def drawings_shelf(instrument: InstrumentId) -> str:

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from chartspeak.agent.hearing.sound import Sounds
-from chartspeak.agent.hearing.vocabulary import Term, Vocabulary, Word
+from chartspeak.agent.hearing.vocabulary import HeardWord, Phrase, Vocabulary
 from chartspeak.language.words.numbers import NUMBER_WORDS
 
-_LONGEST_STRETCH = 4
-_TERMS_A_STRETCH = 4
+_LONGEST_RUN = 4
+_PHRASES_PER_RUN = 4
 _MOST_MENDS = 3
 _BEAM = 60
 
@@ -33,9 +33,9 @@ _UNSAYABLE = re.compile(r"[B-DF-HJ-NP-TV-Z]{3}")
 
 
 class Mend(NamedTuple):
-    heard: Sequence[Word]
+    heard: Sequence[HeardWord]
     text: str
-    term: Term
+    phrase: Phrase
     cost: float
     distance: float
     differs: float
@@ -53,19 +53,19 @@ class Guess:
         return transcript
 
 
-class _Stretch(NamedTuple):
+class _WordRun(NamedTuple):
     first: int
-    words: Sequence[Word]
+    words: Sequence[HeardWord]
     opener: str
     text: str
     """After the opener."""
 
 
-def guesses(words: Sequence[Word], vocabulary: Vocabulary) -> list[Guess]:
+def guesses(words: Sequence[HeardWord], vocabulary: Vocabulary) -> list[Guess]:
     """None leaves an unknown word in: the grammar might pass over it as a remark, and obey the mends."""
     mends: defaultdict[int, dict[tuple[int, str], Mend]] = defaultdict(dict)
-    for stretch, mend in sorted(_mends(words, vocabulary), key=lambda pair: pair[1].cost):
-        mends[stretch.first].setdefault((stretch.first + len(stretch.words), mend.text.lower()), mend)
+    for run, mend in sorted(_mends(words, vocabulary), key=lambda pair: pair[1].cost):
+        mends[run.first].setdefault((run.first + len(run.words), mend.text.lower()), mend)
     reaching: defaultdict[int, list[Guess]] = defaultdict(list, {0: [Guess()]})
     for at, word in enumerate(words):
         for guess in heapq.nsmallest(_BEAM, reaching[at], key=attrgetter("cost")):
@@ -76,39 +76,39 @@ def guesses(words: Sequence[Word], vocabulary: Vocabulary) -> list[Guess]:
     return heapq.nsmallest(_BEAM, reaching[len(words)], key=attrgetter("cost"))
 
 
-def _mends(words: Sequence[Word], vocabulary: Vocabulary) -> Iterator[tuple[_Stretch, Mend]]:
-    stretches = list(_stretches(words))
-    sounds = Sounds([stretch.text for stretch in stretches])
+def _mends(words: Sequence[HeardWord], vocabulary: Vocabulary) -> Iterator[tuple[_WordRun, Mend]]:
+    runs = list(_word_runs(words))
+    sounds = Sounds([run.text for run in runs])
     rows = sounds.distances(vocabulary.sounds)
-    for stretch, length, distances in zip(stretches, sounds.lengths, rows, strict=True):
+    for run, length, distances in zip(runs, sounds.lengths, rows, strict=True):
         differs = distances / np.maximum(length, vocabulary.sounds.lengths)
-        before = stretch.opener.split() or [word.text.lower() for word in words[: stretch.first]]
-        (close,) = np.nonzero(differs <= vocabulary.reach(stretch.words, before[-1] if before else None))
+        before = run.opener.split() or [word.text.lower() for word in words[: run.first]]
+        (close,) = np.nonzero(differs <= vocabulary.tolerances(run.words, before[-1] if before else None))
         costs = distances[close] + vocabulary.rarities[close]
-        for index in close[np.argsort(costs, kind="stable")[:_TERMS_A_STRETCH]]:
-            term, distance = vocabulary.terms[index], float(distances[index])
-            text = f"{stretch.opener} {term.text}".strip()
+        for index in close[np.argsort(costs, kind="stable")[:_PHRASES_PER_RUN]]:
+            phrase, distance = vocabulary.phrases[index], float(distances[index])
+            text = f"{run.opener} {phrase.text}".strip()
             said = set(text.lower().split())
-            if not said <= {word.text.lower() for word in stretch.words}:  # Dropping words is no mend.
-                lost = sum(word.known and word.text.lower() not in said for word in stretch.words)
-                cost = distance + term.rarity + _ANY_MEND + _LOSING_A_KNOWN_WORD * lost
-                cost += _SYMBOL_WITH_NO_VERB * (not before and term.kind in ("name", "ticker"))
-                yield stretch, Mend(stretch.words, text, term, cost, distance, float(differs[index]))
+            if not said <= {word.text.lower() for word in run.words}:  # Dropping words is no mend.
+                lost = sum(word.known and word.text.lower() not in said for word in run.words)
+                cost = distance + phrase.rarity + _ANY_MEND + _LOSING_A_KNOWN_WORD * lost
+                cost += _SYMBOL_WITH_NO_VERB * (not before and phrase.kind in ("name", "ticker"))
+                yield run, Mend(run.words, text, phrase, cost, distance, float(differs[index]))
 
 
-def _stretches(words: Sequence[Word]) -> Iterator[_Stretch]:
+def _word_runs(words: Sequence[HeardWord]) -> Iterator[_WordRun]:
     """Every short run of words between numbers, in each way that it may have been said."""
     for first in range(len(words)):
-        for stop in range(first + 1, min(first + _LONGEST_STRETCH, len(words)) + 1):
-            run = words[first:stop]
-            if run[-1].text.isdigit() or run[-1].text.lower() in NUMBER_WORDS:
+        for stop in range(first + 1, min(first + _LONGEST_RUN, len(words)) + 1):
+            span = words[first:stop]
+            if span[-1].text.isdigit() or span[-1].text.lower() in NUMBER_WORDS:
                 break
-            written = " ".join(word.text for word in run)
+            written = " ".join(word.text for word in span)
             as_words = " ".join(
-                word.text if _UNSAYABLE.search(word.text) else word.text.lower() for word in run
+                word.text if _UNSAYABLE.search(word.text) else word.text.lower() for word in span
             )
             for text in dict.fromkeys([written, as_words]):
-                yield _Stretch(first, run, "", text)
-                for opener, spelling in _OPENERS.items() if not run[0].english else ():
+                yield _WordRun(first, span, "", text)
+                for opener, spelling in _OPENERS.items() if not span[0].english else ():
                     if rest := re.fullmatch(rf"(?i:{spelling})(\w.{{2,}})", text):
-                        yield _Stretch(first, run, opener, rest[1])
+                        yield _WordRun(first, span, opener, rest[1])

@@ -20,7 +20,7 @@ _TEEN_OR_TENS = re.compile(r"(?:1([3-9])|([3-9])0)(?=(?:\d\d|000)?(?:\.|$))")
 
 
 @dataclass(frozen=True)
-class Figure:
+class HeardNumber:
     start: int
     end: int
     text: str
@@ -30,12 +30,12 @@ class Figure:
 
     @property
     def parts(self) -> list[float]:
-        """The numbers as they are written: one, unless the figure is garbled or a list."""
+        """The numbers as they are written: one, unless it is garbled or a list."""
         return [float(part.replace(",", "")) for part in _NUMBER.findall(self.text)]
 
     @property
     def joined(self) -> str:
-        """Some one number to stand here while the rest of the sentence is worked out."""
+        """As a single number, so that the grammar can read the rest of the sentence."""
         return self.text.replace(",", "") if len(self.parts) == 1 else "".join(self._groups)
 
     @property
@@ -57,7 +57,7 @@ class Figure:
                     yield float(f"{digits[:point]}.{digits[point:]}")
 
     def similar(self) -> Iterator[float]:
-        """What a slip of the ear or a trader's shorthand would give: worth offering, but not assuming."""
+        """What a mishearing or a trader's shorthand would give: worth offering, but not assuming."""
         digits = self.joined
         for found in _TEEN_OR_TENS.finditer(digits):
             other = f"{found[1]}0" if found[1] else f"1{found[2]}"
@@ -82,33 +82,33 @@ class Figure:
         return first[:-1] + "".join(rest) if ends_in_tens and rest and rest[0][0] != "0" else None
 
 
-def figures_in(sentence: str) -> list[Figure]:
+def numbers_in(sentence: str) -> list[HeardNumber]:
     """Last first, so that one can be replaced without moving the next."""
-    return sorted((*_in_digits(sentence), *_in_words(sentence)), key=lambda figure: -figure.start)
+    return sorted((*_in_digits(sentence), *_in_words(sentence)), key=lambda number: -number.start)
 
 
-def with_figures_joined(sentence: str) -> str:
-    for figure in figures_in(sentence):
-        if len(figure.parts) > 1:
-            sentence = figure.replaced(sentence, figure.joined)
+def with_numbers_joined(sentence: str) -> str:
+    for number in numbers_in(sentence):
+        if len(number.parts) > 1:
+            sentence = number.replaced(sentence, number.joined)
     return sentence
 
 
-def _in_digits(sentence: str) -> Iterator[Figure]:
+def _in_digits(sentence: str) -> Iterator[HeardNumber]:
     for run in _RUN.finditer(sentence):
         if not run[1]:
-            yield Figure(*run.span(), run[0])
+            yield HeardNumber(*run.span(), run[0])
         elif _NUMBER.fullmatch(count := run[0].removesuffix(run[1])):
-            yield Figure(*run.span(), f"{Decimal(count.replace(',', '')) * 1_000:f}", exact=True)
+            yield HeardNumber(*run.span(), f"{Decimal(count.replace(',', '')) * 1_000:f}", exact=True)
 
 
-def _in_words(sentence: str) -> Iterator[Figure]:
+def _in_words(sentence: str) -> Iterator[HeardNumber]:
     found = list(re.finditer(r"\w+|[,.]", sentence))
     words = [word[0].lower() for word in found]
     at = 0
     while at < len(words):
-        number = read_number(words, at) if words[at] in NUMBER_WORDS else None
-        if number and not any(word[0].isdigit() for word in words[max(0, at - 1) : number.end]):
-            text = price_text(number.value).removesuffix(".00")
-            yield Figure(found[at].start(), found[number.end - 1].end(), text, exact=not number.others)
-        at = number.end if number else at + 1
+        read = read_number(words, at) if words[at] in NUMBER_WORDS else None
+        if read and not any(word[0].isdigit() for word in words[max(0, at - 1) : read.end]):
+            text = price_text(read.value).removesuffix(".00")
+            yield HeardNumber(found[at].start(), found[read.end - 1].end(), text, exact=not read.others)
+        at = read.end if read else at + 1

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from chartspeak.agent.hearing.figures import with_figures_joined
 from chartspeak.agent.hearing.guesses import Guess, Mend, guesses
-from chartspeak.agent.hearing.vocabulary import Word, vocabulary_of
+from chartspeak.agent.hearing.numbers import with_numbers_joined
+from chartspeak.agent.hearing.vocabulary import HeardWord, vocabulary_of
 from chartspeak.language import Declined, Grammar, Plan, Response, Situation
 from chartspeak.market.symbols import Directory
 from chartspeak.sessions.conversation import Choice
@@ -22,17 +22,17 @@ _CLEARLY_CHEAPER = 0.3
 # The share of a sentence's sounds that may be mended.
 _WORTH_ASKING = 0.22
 _SURE = 0.18
-_SURE_TO_LOSE_WORK = 0.08
+_SURE_IF_DESTRUCTIVE = 0.08
 
 _SURE_ENGLISH_MENDS = 2
 _SURE_OFF_TOPIC = 0.27
-"""The share of one term's sounds that may be mended with little else to go on."""
+"""The share of one phrase's sounds that may be mended with little else to go on."""
 
 # The share of a symbol's sounds that may be mended unasked, and how fast that falls with its rarity.
 _SURE_OF_SYMBOL = {"name": (0.31, 0.14), "ticker": (0.19, 0.14)}
 _SURE_OF_SYMBOL_IN_ENGLISH = (0.26, 0.45)
 _TOO_LONG_FOR_CHANCE = 9
-"""Letters of a term that real words will hardly match by accident."""
+"""Letters of a phrase that real words will hardly match by accident."""
 
 # Mending could turn a refusal or an open question into a command.
 _NO_COMMAND = re.compile(r"n't\b|\b(?:not|never|why|should|suppose|think|mean)\b", re.I)
@@ -40,7 +40,7 @@ _LETTERS_APART = re.compile(r"\b[A-Z](?:-[A-Z]){2,}\b")
 _USUAL_MINUTES = {"13": "30", "16": "60", "50": "15"}
 """Each sounds like a length of bar that is asked for far more often."""
 _ODD_MINUTES = re.compile(rf"\b(?:{'|'.join(_USUAL_MINUTES)})(?=[- ]minute\b)")
-_LOSING_WORK = ("clear_", "remove_", "delete_", "undo")
+_DESTRUCTIVE = ("clear_", "remove_", "delete_", "undo")
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def repair(transcript: str, grammar: Grammar, situation: Situation, directory: D
 
     def understand(sentence: str) -> Meaning:
         meaning = grammar.understand(sentence, situation)
-        if isinstance(meaning, Plan) or (joined := with_figures_joined(sentence)) == sentence:
+        if isinstance(meaning, Plan) or (joined := with_numbers_joined(sentence)) == sentence:
             return meaning
         return plan if isinstance(plan := grammar.understand(joined, situation), Plan) else meaning
 
@@ -70,7 +70,7 @@ def repair(transcript: str, grammar: Grammar, situation: Situation, directory: D
     )
     if not _is_suspect(meaning := understand(transcript), words):
         usual = _ODD_MINUTES.sub(lambda count: _USUAL_MINUTES[count[0]], transcript)
-        return _asking([usual, transcript]) if usual != transcript else transcript
+        return _did_you_say([usual, transcript]) if usual != transcript else transcript
     candidates = guesses(words, vocabulary)
     if not isinstance(meaning, Declined):
         candidates = [guess for guess in candidates if all(map(_concerns_a_symbol, guess.mends))]
@@ -78,16 +78,16 @@ def repair(transcript: str, grammar: Grammar, situation: Situation, directory: D
     if len(readings) == 1 and _is_sure(readings[0], words):
         return readings[0].sentence
     near = [each.sentence for each in readings if len(each.guess.mends) <= _MENDS_WORTH_ASKING]
-    return _asking(near) if near else transcript
+    return _did_you_say(near) if near else transcript
 
 
-def _asking(sentences: list[str]) -> Response:
+def _did_you_say(sentences: list[str]) -> Response:
     labels = [sentence.rstrip(".?!, ") for sentence in sentences]
     question = f"Did you say {' or '.join(f'“{label}”' for label in labels)}?"
     return Response(question, tuple(Choice(label=label, sentence=label) for label in labels))
 
 
-def _is_suspect(meaning: Meaning, words: list[Word]) -> bool:
+def _is_suspect(meaning: Meaning, words: list[HeardWord]) -> bool:
     match meaning:
         case Declined():
             return True
@@ -101,7 +101,7 @@ def _is_suspect(meaning: Meaning, words: list[Word]) -> bool:
 
 
 def _concerns_a_symbol(mend: Mend) -> bool:
-    return mend.term.kind in _SURE_OF_SYMBOL or not all(word.english for word in mend.heard)
+    return mend.phrase.kind in _SURE_OF_SYMBOL or not all(word.english for word in mend.heard)
 
 
 def _best_readings(
@@ -121,34 +121,34 @@ def _best_readings(
     return readings[:_MAX_CHOICES]
 
 
-def _is_sure(reading: _Reading, words: list[Word]) -> bool:
+def _is_sure(reading: _Reading, words: list[HeardWord]) -> bool:
     mends = reading.guess.mends
     kept = set(words) - {word for mend in mends for word in mend.heard if word.text not in mend.text.split()}
     if mends and any(word.obscure for word in kept):
         return False
-    if sum(map(_of_english, mends)) > _SURE_ENGLISH_MENDS:
+    if sum(map(_heard_as_english, mends)) > _SURE_ENGLISH_MENDS:
         return False
     on_topic = any(word.on_topic for word in kept)
-    loses_work = any(call.name.startswith(_LOSING_WORK) for call in reading.plan.calls)
-    small = reading.differs <= (_SURE_TO_LOSE_WORK if loses_work else _SURE)
+    destructive = any(call.name.startswith(_DESTRUCTIVE) for call in reading.plan.calls)
+    small = reading.differs <= (_SURE_IF_DESTRUCTIVE if destructive else _SURE)
     return small and all(_is_safe(mend, on_topic, opens=mend.heard[0] == words[0]) for mend in mends)
 
 
-def _of_english(mend: Mend) -> bool:
+def _heard_as_english(mend: Mend) -> bool:
     return all(word.english for word in mend.heard)
 
 
 def _is_safe(mend: Mend, on_topic: bool, *, opens: bool) -> bool:
     """Real words may be just what was said: "check my email" is very near "check my EMA"."""
-    term = mend.term
-    if term.kind in _SURE_OF_SYMBOL:
-        by_chance = _of_english(mend) and len(term.text) < _TOO_LONG_FOR_CHANCE
-        most, fall = _SURE_OF_SYMBOL_IN_ENGLISH if by_chance else _SURE_OF_SYMBOL[term.kind]
-        return mend.differs <= most - fall * term.rarity
-    if not _of_english(mend):
+    phrase = mend.phrase
+    if phrase.kind in _SURE_OF_SYMBOL:
+        by_chance = _heard_as_english(mend) and len(phrase.text) < _TOO_LONG_FOR_CHANCE
+        most, fall = _SURE_OF_SYMBOL_IN_ENGLISH if by_chance else _SURE_OF_SYMBOL[phrase.kind]
+        return mend.differs <= most - fall * phrase.rarity
+    if not _heard_as_english(mend):
         return on_topic or mend.differs <= _SURE_OFF_TOPIC
     # The first word is often clipped. Further in, any chatter is only a few small words from a command.
     slight = len(mend.heard) == 1 and mend.differs <= _SURE_OFF_TOPIC
-    new = set(term.text.split()) - {word.text for word in mend.heard}
+    new = set(phrase.text.split()) - {word.text for word in mend.heard}
     long = sum(map(len, new)) >= _TOO_LONG_FOR_CHANCE
-    return on_topic and not term.text.isupper() and (opens or slight or long)
+    return on_topic and not phrase.text.isupper() and (opens or slight or long)

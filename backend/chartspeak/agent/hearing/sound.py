@@ -76,18 +76,18 @@ def sounds_of(phrases: Sequence[str]) -> list[str]:
 
 
 class Sounds:
-    """Phrases to compare, each at four grains: its letters, its sounds, those blurred, and its consonants."""
+    """Phrases to compare, each in four forms: its letters, its sounds, those blurred, and its consonants."""
 
     def __init__(self, phrases: Sequence[str]) -> None:
         letters = [phrase.lower().replace(" ", "") for phrase in phrases]
         sounds = sounds_of(phrases)
         blurred = [blur(sound) for sound in sounds]
-        self._grains = (letters, sounds, blurred, [sound.replace("a", "") for sound in blurred])
+        self._forms = (letters, sounds, blurred, [sound.replace("a", "") for sound in blurred])
         self.lengths = np.array([max(1, len(sound)) for sound in sounds])
 
     def distances(self, others: "Sounds") -> NDArray[np.float32]:
         """A row for each of these and a column for each of the others. A wholly different consonant is 1."""
         distances = np.zeros((len(self.lengths), len(others.lengths)), np.float32)
-        for weight, ours, theirs in zip(_WEIGHTS, self._grains, others._grains, strict=True):
+        for weight, ours, theirs in zip(_WEIGHTS, self._forms, others._forms, strict=True):
             distances += weight * process.cdist(ours, theirs, scorer=Levenshtein.distance, dtype=np.float32)
         return distances

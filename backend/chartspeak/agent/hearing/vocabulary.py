@@ -18,15 +18,15 @@ from chartspeak.language.words.numbers import NUMBER_WORDS
 from chartspeak.market.symbols import Directory, name_key
 from chartspeak.market.symbols.listings import WELL_KNOWN
 
-Kind = Literal["everyday", "word", "name", "ticker"]
+PhraseKind = Literal["everyday", "word", "name", "ticker"]
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]+)?|\d+")
 _LONGEST_NAME = 4
 _FAMILIAR = 1_500
 """The worst rank of a company whose name we expect to hear."""
 
-# The share of a term's sounds that may be misheard: as real words, and as something that is no word at all.
-_REACH: dict[Kind, tuple[float, float]] = {
+# The share of a phrase's sounds that may be misheard: as real words, and as something that is no word at all.
+_TOLERANCES: dict[PhraseKind, tuple[float, float]] = {
     "everyday": (0.34, 0.4),
     "word": (0.1, 0.22),
     "name": (0.22, 0.36),
@@ -36,14 +36,14 @@ _BEFORE_A_SYMBOL = word_list("symbol_cues") | {"if", "when", "the", "is"}
 
 
 @dataclass(frozen=True)
-class Term:
+class Phrase:
     text: str
-    kind: Kind
+    kind: PhraseKind
     rarity: float = 0
     """Added to the cost of hearing it, so that the common wins a tie."""
 
 
-class Word(NamedTuple):
+class HeardWord(NamedTuple):
     text: str
     start: int
     end: int
@@ -62,31 +62,32 @@ class Vocabulary:
         self._english = english() | self._words
         self._topical = {phrase.lower() for phrase in _phrases("chart_terms.txt")}
         self._directory = directory
-        self.terms = [
-            *(Term(phrase, "everyday") for phrase in _phrases("everyday.txt") + _phrases("chart_terms.txt")),
-            *(Term(word, "word", 0.5) for word in sorted(words - NUMBER_WORDS) if word.isalpha()),
+        self.phrases = [
+            *(Phrase(text, "everyday") for text in _phrases("everyday.txt") + _phrases("chart_terms.txt")),
+            *(Phrase(word, "word", 0.5) for word in sorted(words - NUMBER_WORDS) if word.isalpha()),
             *_symbols(directory),
         ]
-        self.sounds = Sounds([term.text for term in self.terms])
-        self.rarities = np.array([term.rarity for term in self.terms], np.float32)
-        self._kinds = np.array([list(_REACH).index(term.kind) for term in self.terms])
+        self.sounds = Sounds([phrase.text for phrase in self.phrases])
+        self.rarities = np.array([phrase.rarity for phrase in self.phrases], np.float32)
+        self._kinds = np.array([list(_TOLERANCES).index(phrase.kind) for phrase in self.phrases])
 
-    def reach(self, words: Sequence[Word], before: str | None) -> NDArray[np.float64]:
-        """How far each term may be from these words, and still be taken for them."""
-        reach = {kind: shares[not all(word.english for word in words)] for kind, shares in _REACH.items()}
+    def tolerances(self, words: Sequence[HeardWord], before: str | None) -> NDArray[np.float64]:
+        """How far each phrase may be from these words, and still be taken for them."""
+        not_english = not all(word.english for word in words)
+        tolerances = {kind: shares[not_english] for kind, shares in _TOLERANCES.items()}
         if not any(word.text.isupper() or len(word.text) == 1 for word in words):
-            reach["ticker"] = _REACH["ticker"][0]
+            tolerances["ticker"] = _TOLERANCES["ticker"][0]
         if (len(words) == 1 and words[0].known and not words[0].obscure) or (
             before and before not in _BEFORE_A_SYMBOL
         ):
-            reach["name"] = reach["ticker"] = -1
+            tolerances["name"] = tolerances["ticker"] = -1
         if before == "the":
-            reach["ticker"] = -1
+            tolerances["ticker"] = -1
         if all(word.known for word in words):
-            reach["word"] = -1
-        return np.take(list(reach.values()), self._kinds)
+            tolerances["word"] = -1
+        return np.take(list(tolerances.values()), self._kinds)
 
-    def read(self, transcript: str, usual_symbols: Collection[str]) -> list[Word]:
+    def read(self, transcript: str, usual_symbols: Collection[str]) -> list[HeardWord]:
         """`usual_symbols` are this user's, which are likely however little known."""
         found = list(_WORD.finditer(transcript))
         ranks = [math.inf] * len(found)
@@ -100,14 +101,14 @@ class Vocabulary:
                 ranks[first:stop] = [min(rank, each) for each in ranks[first:stop]]
         return [self._word(word, rank) for word, rank in zip(found, ranks, strict=True)]
 
-    def _word(self, word: re.Match[str], rank: float) -> Word:
+    def _word(self, word: re.Match[str], rank: float) -> HeardWord:
         text, spelled = word[0].lower(), word[0].isupper() and len(word[0]) > 1
         english = text in self._english and not spelled
         topical = text.isdigit() or text in self._topical
         likely = rank <= (WELL_KNOWN if spelled else _FAMILIAR)
         known = topical or text in self._words or rank < math.inf
         obscure = known and not (topical or likely or (text in self._words and not spelled))
-        return Word(word[0], *word.span(), known, obscure, english, topical or (likely and not english))
+        return HeardWord(word[0], *word.span(), known, obscure, english, topical or (likely and not english))
 
 
 @lru_cache(maxsize=1)
@@ -120,14 +121,14 @@ def _phrases(filename: str) -> list[str]:
     return [phrase for line in lines if line and not line.startswith("#") for phrase in line.split(", ")]
 
 
-def _symbols(directory: Directory) -> Iterator[Term]:
+def _symbols(directory: Directory) -> Iterator[Phrase]:
     for listing in directory:
         if listing.rank <= WELL_KNOWN and len(listing.symbol) > 2 and listing.symbol.isalpha():
-            yield Term(listing.symbol, "ticker", _rarity(listing.rank))
+            yield Phrase(listing.symbol, "ticker", _rarity(listing.rank))
     for name, (listing, *_) in directory.names.items():
         if listing.rank <= _FAMILIAR and len(name) > 3 and name.replace(" ", "").isalpha():
             nickname = listing.kind != "stock" or not name_key(listing.name).startswith(name)
-            yield Term(name, "name", _rarity(listing.rank) + 0.2 * nickname)
+            yield Phrase(name, "name", _rarity(listing.rank) + 0.2 * nickname)
 
 
 def _rarity(rank: int) -> float:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from chartspeak.agent.models.dialogue import Line, Wanted
+from chartspeak.agent.models.dialogue import ModelCall, Utterance
 from chartspeak.agent.models.endpoint import Json, compact
 from chartspeak.agent.request import Message
 from chartspeak.analysis.compare import base_row
@@ -16,10 +16,10 @@ from chartspeak.market.timeline import bar_moment, shown_rows
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.tools.context import Context
 
-FOR_THE_PAGE = "curves"
+PAGE_ONLY_FIELD = "curves"
 """This part of a result only draws a card. Its hundreds of numbers would vouch for almost any guess."""
 
-# Providers cache this with the tools. Anything that varies belongs in `situation`.
+# Providers cache this with the tools. Anything that varies belongs in `chart_block`.
 SYSTEM_PROMPT = f"""\
 You are chartspeak, the voice of a trading chart. You change and read the chart with tools, and explain it.
 
@@ -70,9 +70,9 @@ PAST_CALLS = 8
 PAST_RESULT_CHARACTERS = 300
 
 
-async def situation(context: Context) -> Json:
+async def chart_block(context: Context) -> Json:
     chart, drawings, workspace = context.chart, context.chart.drawings, context.workspace
-    shown = context.workspace.chart.model_dump(mode="json", exclude_none=True)
+    shown = workspace.chart.model_dump(mode="json", exclude_none=True)
     shown["drawings"] = [
         drawing.model_dump(mode="json", exclude={"evidence"}, exclude_none=True)
         for drawing in drawings[-LISTED_DRAWINGS:]
@@ -103,53 +103,53 @@ async def situation(context: Context) -> Json:
     }
 
 
-def opening_lines(
+def opening_utterances(
     query: str, chart: Json, history: Sequence[Exchange], client_history: Sequence[Message]
-) -> list[Line]:
-    """Earlier turns, without the thinking that providers bind to what went before it, and then this one."""
-    stored = [line for exchange in history for line in _lines_of(exchange)]
+) -> list[Utterance]:
+    """Earlier turns and then this one. Past thinking is left out, as providers tie it to its exact prefix."""
+    stored = [said for exchange in history for said in _utterances_of(exchange)]
     theirs = [(each.role, each.content) for each in client_history if each.role in ("user", "assistant")]
     if theirs[-1:] == [("user", query)]:
         theirs.pop()
     # A client that keeps both a session and a history of its own has sent these turns twice.
-    known = {(line.role, line.text) for line in stored}
-    earlier = _newest_that_fit([Line(*said) for said in theirs if said not in known] + stored)
+    known = {(said.role, said.text) for said in stored}
+    earlier = _newest_that_fit([Utterance(*pair) for pair in theirs if pair not in known] + stored)
     # Escaping "<" keeps a label from closing the block and posing as the user.
     block = compact(chart).replace("<", "\\u003c")
-    lines: list[Line] = []
-    for line in [*earlier, Line("user", f"<chart>{block}</chart>\n\n{query}")]:
+    merged: list[Utterance] = []
+    for said in [*earlier, Utterance("user", f"<chart>{block}</chart>\n\n{query}")]:
         # Several providers insist that the user speaks first, and that the two then take turns.
-        if lines and lines[-1].role == line.role:
-            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text}\n\n{line.text}")
-        elif lines or line.role == "user":
-            lines.append(line)
-    return lines
+        if merged and merged[-1].role == said.role:
+            merged[-1] = merged[-1]._replace(text=f"{merged[-1].text}\n\n{said.text}")
+        elif merged or said.role == "user":
+            merged.append(said)
+    return merged
 
 
-def _lines_of(exchange: Exchange) -> tuple[Line, Line]:
+def _utterances_of(exchange: Exchange) -> tuple[Utterance, Utterance]:
     """With its calls: shown only "show AMD" and "Showing AMD", a model learns to claim and not to act."""
     calls = [
-        Wanted("", call.name, compact(call.arguments), result=_gist(call.result), ok=True)
+        ModelCall("", call.name, compact(call.arguments), result=_cut_result(call.result), ok=True)
         for call in exchange.tool_calls
         if call.ok
     ]
-    return Line("user", exchange.query), Line("assistant", exchange.text, calls)
+    return Utterance("user", exchange.query), Utterance("assistant", exchange.text, calls)
 
 
-def _gist(result: object) -> str:
+def _cut_result(result: object) -> str:
     text = compact(result)
     return text if len(text) <= PAST_RESULT_CHARACTERS else f"{text[:PAST_RESULT_CHARACTERS]} [cut]"
 
 
-def _newest_that_fit(lines: Sequence[Line]) -> list[Line]:
+def _newest_that_fit(utterances: Sequence[Utterance]) -> list[Utterance]:
     kept, room = [], HISTORY_CHARACTERS
-    for line in reversed(lines):
-        if text := line.text[:MESSAGE_CHARACTERS].strip():
-            calls = line.calls[:PAST_CALLS]
+    for said in reversed(utterances):
+        if text := said.text[:MESSAGE_CHARACTERS].strip():
+            calls = said.calls[:PAST_CALLS]
             room -= len(text) + sum(len(call.arguments) + len(call.result) for call in calls)
             if room < 0:
                 break
-            kept.append(Line(line.role, text, calls))
+            kept.append(Utterance(said.role, text, calls))
     return kept[::-1]
 
 
@@ -181,18 +181,18 @@ def _summary(bars: Bars, rows: slice) -> Json:
         **({"notes": notes} if notes else {}),
         "interval": bars.interval,
         "currency": bars.instrument.currency,
-        "last_price": _short(bars.close[last]),
+        "last_price": _rounded(bars.close[last]),
         "last_bar_change_percent": _change_percent(bars, max(last - 1, 0), last),
         "in_view": {
             "from": _when(bars, rows.start),
             "to": _when(bars, rows.stop - 1),
             "change_percent": _change_percent(bars, base, rows.stop - 1),
-            "high": {"price": _short(bars.high[high]), "on": _when(bars, high), "time": int(bars.time[high])},
-            "low": {"price": _short(bars.low[low]), "on": _when(bars, low), "time": int(bars.time[low])},
+            "high": _extreme(bars, high, bars.high[high]),
+            "low": _extreme(bars, low, bars.low[low]),
         },
         "newest_open_high_low_close_volume": {
             _when(bars, row): [
-                *(_short(column[row]) for column in (bars.open, bars.high, bars.low, bars.close)),
+                *(_rounded(column[row]) for column in (bars.open, bars.high, bars.low, bars.close)),
                 round(float(bars.volume[row])),
             ]
             for row in range(max(len(bars) - RECENT_BARS, 0), len(bars))
@@ -200,12 +200,16 @@ def _summary(bars: Bars, rows: slice) -> Json:
     }
 
 
+def _extreme(bars: Bars, row: int, price: float) -> Json:
+    return {"price": _rounded(price), "on": _when(bars, row), "time": int(bars.time[row])}
+
+
 def _when(bars: Bars, row: int) -> str:
     when = bar_moment(bars, bars.time[row])
     return f"{when:%Y-%m-%d %H:%M}" if bars.interval.intraday else when.date().isoformat()
 
 
-def _short(price: float) -> float:
+def _rounded(price: float) -> float:
     return round(float(price), 2) if abs(price) >= 1_000 else float(f"{price:.6g}")
 
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from chartspeak.agent.models.dialogue import (
     MAX_OUTPUT_TOKENS,
     Dialogue,
-    Ending,
+    ModelCall,
     Round,
-    Wanted,
+    StopReason,
     arguments_text,
 )
 from chartspeak.agent.models.endpoint import Json
 from chartspeak.agent.models.providers import ModelChoice
 from chartspeak.tools.definition import AnyTool
 
-_ENDINGS: dict[str, Ending] = {
+_STOP_REASONS: dict[str, StopReason] = {
     "length": "cut_off",
     "model_length": "cut_off",
     "content_filter": "refused",
@@ -24,10 +24,10 @@ _ENDINGS: dict[str, Ending] = {
 
 
 @dataclass
-class _Slot:
-    """A call, with the marks by which the server's later fragments refer to it."""
+class _StreamedCall:
+    """A call, with the index and id by which the server's later fragments refer to it."""
 
-    call: Wanted
+    call: ModelCall
     index: int | None
     given_id: str | None
     extra_content: object = None
@@ -49,7 +49,7 @@ class ChatDialogue(Dialogue):
 
     def next_request(self) -> Json:
         self.round = Round()
-        self._slots: list[_Slot] = []
+        self._streamed: list[_StreamedCall] = []
         self._reasoning = ""
         return self._fixed | {"messages": self._fixed["messages"] + self._messages}
 
@@ -62,58 +62,63 @@ class ChatDialogue(Dialogue):
         for fragment in delta.get("tool_calls") or ():
             self._read_fragment(fragment)
         if refusal := delta.get("refusal"):
-            self.round.reason = f"{self.round.reason or ''}{refusal}"
+            self.round.detail = f"{self.round.detail or ''}{refusal}"
         if reason := choice.get("finish_reason"):
-            self.round.end("refused" if self.round.reason else _ENDINGS.get(reason, "finished"))
+            self.round.end("refused" if self.round.detail else _STOP_REASONS.get(reason, "finished"))
         content = delta.get("content") or ""
         if isinstance(content, str):
             return content
         return "".join(part["text"] for part in content if part["type"] == "text")
 
-    def as_events(self, whole: Json) -> Iterable[Json]:
-        choice = whole["choices"][0]
+    def as_events(self, body: Json) -> Iterable[Json]:
+        choice = body["choices"][0]
         calls = [call | {"index": at} for at, call in enumerate(choice["message"].get("tool_calls") or ())]
         delta = choice["message"] | {"tool_calls": calls}
         return [{"choices": [{"delta": delta, "finish_reason": choice.get("finish_reason") or "stop"}]}]
 
-    def _round_as_said(self) -> list[Json]:
-        (message,) = self._asking(self.round.calls)
-        for slot, call in zip(self._slots, message["tool_calls"], strict=True):
-            if slot.extra_content:  # Gemini signs its thinking here, and answers 400 unless it comes back.
-                call["extra_content"] = slot.extra_content
+    def _round_messages(self) -> list[Json]:
+        (message,) = self._call_messages(self.round.calls)
+        for held, call in zip(self._streamed, message["tool_calls"], strict=True):
+            if held.extra_content:  # Gemini signs its thinking here, and answers 400 unless it comes back.
+                call["extra_content"] = held.extra_content
         if self._reasoning:
             message["reasoning_content"] = self._reasoning
         return [message | {"content": self.round.text}]
 
-    def _asking(self, calls: Sequence[Wanted]) -> list[Json]:
+    def _call_messages(self, calls: Sequence[ModelCall]) -> list[Json]:
         tool_calls = [
-            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.replayed()}}
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {"name": call.name, "arguments": call.safe_json()},
+            }
             for call in calls
         ]
         return [{"role": "assistant", "content": "", "tool_calls": tool_calls}]
 
-    def _results(self, calls: Sequence[Wanted]) -> list[Json]:
+    def _result_messages(self, calls: Sequence[ModelCall]) -> list[Json]:
         return [{"role": "tool", "tool_call_id": call.id, "content": call.result} for call in calls]
 
     def _read_fragment(self, fragment: Json) -> None:
         function = fragment.get("function") or {}
         index, given_id, name = fragment.get("index"), fragment.get("id"), function.get("name")
-        slot = self._continued(index, given_id, name)
-        if slot is None:
-            self._slots.append(slot := _Slot(self._begin_call(given_id, name), index, given_id))
-        slot.extra_content = fragment.get("extra_content") or slot.extra_content
-        call = slot.call
-        if not call.whole:
+        held = self._continued(index, given_id, name)
+        if held is None:
+            self._streamed.append(held := _StreamedCall(self._begin_call(given_id, name), index, given_id))
+        held.extra_content = fragment.get("extra_content") or held.extra_content
+        call = held.call
+        if not call.complete:
             call.name = call.name or name or ""
             call.arguments += arguments_text(function.get("arguments"))
-            # The format has no mark for a call's end, so a call is whole once its arguments parse.
-            call.whole = bool(call.name) and call.arguments.rstrip()[-1:] == "}" and call.parsed() is not None
+            # The format has no mark for a call's end, so a call is complete once its arguments parse.
+            closed = call.arguments.rstrip().endswith("}")
+            call.complete = bool(call.name) and closed and call.parsed() is not None
 
-    def _continued(self, index: int | None, given_id: str | None, name: str | None) -> _Slot | None:
+    def _continued(self, index: int | None, given_id: str | None, name: str | None) -> _StreamedCall | None:
         """The call that a fragment adds to. Servers omit the index, the id or both, or number all calls 0."""
-        for slot in reversed(self._slots):
-            if index not in (None, slot.index) or (given_id and slot.given_id not in (None, given_id)):
+        for held in reversed(self._streamed):
+            if index not in (None, held.index) or (given_id and held.given_id not in (None, given_id)):
                 continue
-            begins_another = not given_id and name and (slot.call.whole or index is None)
-            return None if begins_another else slot
+            begins_another = not given_id and name and (held.call.complete or index is None)
+            return None if begins_another else held
         return None

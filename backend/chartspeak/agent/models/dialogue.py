@@ -16,17 +16,17 @@ from chartspeak.tools.definition import AnyTool
 MAX_OUTPUT_TOKENS = 4_096
 """For one round, thinking included."""
 
-Ending = Literal["finished", "cut_off", "refused", "failed"]
+StopReason = Literal["finished", "cut_off", "refused", "failed"]
 
 
 @dataclass
-class Wanted:
+class ModelCall:
     """A call that the model is writing or has written."""
 
     id: str
     name: str
     arguments: str = ""
-    whole: bool = False
+    complete: bool = False
     """Nothing more will be added, and no token limit cut it short."""
     result: str = ""
     ok: bool = False
@@ -39,8 +39,8 @@ class Wanted:
             return None
         return value if isinstance(value, dict) else None
 
-    def replayed(self) -> str:
-        """Servers parse the calls in a request, and turn it down for JSON that they themselves broke."""
+    def safe_json(self) -> str:
+        """For sending the call back. Servers refuse a request with broken JSON, even if they wrote it."""
         return self.arguments if self.parsed() else "{}"
 
 
@@ -51,12 +51,12 @@ def arguments_text(arguments: object) -> str:
     return arguments if isinstance(arguments, str) else json.dumps(arguments)
 
 
-class Line(NamedTuple):
-    """Something said before this round, and the calls that were made before saying it."""
+class Utterance(NamedTuple):
+    """A message from before this round, with the calls that led up to it."""
 
     role: str
     text: str
-    calls: Sequence[Wanted] = ()
+    calls: Sequence[ModelCall] = ()
 
 
 @dataclass
@@ -64,27 +64,27 @@ class Round:
     """One answer from the model, as far as it has been read."""
 
     text: str = ""
-    calls: list[Wanted] = field(default_factory=list)
-    ending: Ending | None = None
-    reason: object = None
+    calls: list[ModelCall] = field(default_factory=list)
+    stop_reason: StopReason | None = None
+    detail: object = None
     """What the provider said of a refusal or failure."""
     _taken: int = 0
 
-    def end(self, ending: Ending) -> None:
-        self.ending = self.ending or ending
-        if self.ending == "finished":
+    def end(self, stop_reason: StopReason) -> None:
+        self.stop_reason = self.stop_reason or stop_reason
+        if self.stop_reason == "finished":
             self.close_calls()
 
     def close_calls(self) -> None:
         for call in self.calls:
-            call.whole = True
+            call.complete = True
 
-    def take_ready(self) -> Wanted | None:
-        """The next call to run. A whole call still waits for those before it, as calls run in order."""
+    def take_ready(self) -> ModelCall | None:
+        """The next call to run. A complete call still waits for those before it, as calls run in order."""
         if self._taken == len(self.calls):
             return None
         call = self.calls[self._taken]
-        if not call.whole and self.ending != "cut_off":
+        if not call.complete and self.stop_reason != "cut_off":
             return None
         self._taken += 1
         return call
@@ -95,16 +95,16 @@ class Dialogue(ABC):
 
     path: ClassVar[str]
 
-    def __init__(self, fixed: Json, lines: Iterable[Line]) -> None:
+    def __init__(self, fixed: Json, earlier: Iterable[Utterance]) -> None:
         self._fixed = fixed
         self._messages: list[Json] = []
         self._ids: set[str] = set()
         self.round = Round()
-        for at, line in enumerate(lines):
-            # Ids by place are the same next turn, which lets a server reuse its cache.
-            if calls := [replace(call, id=f"p{at:05}{n:03}") for n, call in enumerate(line.calls)]:
-                self._messages += self._asking(calls) + self._results(calls)
-            self._messages.append(self._saying(line))
+        for at, said in enumerate(earlier):
+            # Ids made from positions are the same next turn, which lets a server reuse its cache.
+            if calls := [replace(call, id=f"p{at:05}{n:03}") for n, call in enumerate(said.calls)]:
+                self._messages += self._call_messages(calls) + self._result_messages(calls)
+            self._messages.append(self._text_message(said))
 
     @staticmethod
     @abstractmethod
@@ -120,29 +120,29 @@ class Dialogue(ABC):
         """Take an event into the round, and return the text that it adds to the reply."""
 
     @abstractmethod
-    def as_events(self, whole: Json) -> Iterable[Json]:
+    def as_events(self, body: Json) -> Iterable[Json]:
         """An answer that was not streamed, as the events that would have carried it."""
 
-    def answer(self) -> None:
+    def append_round(self) -> None:
         """Append the round, and the result of each of its calls."""
-        self._messages += self._round_as_said() + self._results(self.round.calls)
+        self._messages += self._round_messages() + self._result_messages(self.round.calls)
 
     @abstractmethod
-    def _round_as_said(self) -> list[Json]:
+    def _round_messages(self) -> list[Json]:
         """With its thinking and signatures, which providers check."""
 
     @abstractmethod
-    def _asking(self, calls: Sequence[Wanted]) -> list[Json]: ...
+    def _call_messages(self, calls: Sequence[ModelCall]) -> list[Json]: ...
 
     @abstractmethod
-    def _results(self, calls: Sequence[Wanted]) -> list[Json]: ...
+    def _result_messages(self, calls: Sequence[ModelCall]) -> list[Json]: ...
 
-    def _saying(self, line: Line) -> Json:
-        return {"role": line.role, "content": line.text}
+    def _text_message(self, said: Utterance) -> Json:
+        return {"role": said.role, "content": said.text}
 
-    def _begin_call(self, given_id: str | None, name: str | None) -> Wanted:
+    def _begin_call(self, given_id: str | None, name: str | None) -> ModelCall:
         # Nine letters and digits is the only shape of id that Mistral takes.
         call_id = given_id if given_id and given_id not in self._ids else secrets.token_hex(5)[:9]
         self._ids.add(call_id)
-        self.round.calls.append(call := Wanted(call_id, str(name or "")))
+        self.round.calls.append(call := ModelCall(call_id, str(name or "")))
         return call

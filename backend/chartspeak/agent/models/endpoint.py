@@ -52,7 +52,7 @@ class Endpoint:
     async def events(
         self, path: str, body: Json, as_events: Callable[[Json], Iterable[Json]]
     ) -> AsyncGenerator[Json]:
-        """The answer's events. `as_events` retells the answer of a server that ignores `stream`."""
+        """The answer's events. `as_events` converts the answer of a server that ignores `stream`."""
         stream = await self._open(path, _encoded(body))
         try:
             async with stream:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from chartspeak.agent.models.briefing import FOR_THE_PAGE, MESSAGE_CHARACTERS
+from chartspeak.agent.models.briefing import MESSAGE_CHARACTERS, PAGE_ONLY_FIELD
 from chartspeak.agent.models.figures import Figure, Sign, figures_in
 from chartspeak.formulas.indicators import INDICATORS
 from chartspeak.language.words.numbers import read_number
@@ -20,13 +20,13 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _FIBONACCI = re.compile(r"\bfib|retrace", re.IGNORECASE)
 _FIBONACCI_RATIOS = (0.236, 0.382, 0.5, 0.618, 0.786, 1.0, 1.272, 1.618)
 _FLOAT_ERROR = 1e-12
-_VALUES_A_RESULT = 4_000
+_MAX_VALUES_PER_RESULT = 4_000
 """No more fit in the part of a result that the model is shown."""
 
 
 class _Value(NamedTuple):
     size: float
-    slack: float = 0.0
+    tolerance: float = 0.0
     direction: Sign = 0
     counts: bool = False
     """A list's length, a setting or a year. It vouches for "3 touches" and "RSI 14", never for $3 or 14%."""
@@ -60,7 +60,7 @@ class _Evidence:
         ]
         self.values += [
             value
-            for value in islice(_values_in(call.result if call.ok else call.error), _VALUES_A_RESULT)
+            for value in islice(_values_in(call.result if call.ok else call.error), _MAX_VALUES_PER_RESULT)
             if value.counts or not any(_near(value, guess.size) for guess in self.guesses)
         ]
 
@@ -83,22 +83,22 @@ def unverified(
 
     `chart` is what the model was told of the chart before it acted. Its earlier replies count for nothing.
     """
-    doubted = list(figures_in(reply))
+    unproven = list(figures_in(reply))
     evidence = _Evidence()
-    if doubted:
+    if unproven:
         evidence.take(chart)
         for said in user_words:
             evidence.take_words(said)
         evidence.values += [_Value(count, counts=True) for count in range(len(calls) + 1)]
         if _FIBONACCI.search(reply):
             evidence.values += [_Value(ratio) for ratio in _FIBONACCI_RATIOS]
-        doubted = [figure for figure in doubted if not evidence.supports(figure)]
-    if doubted:
+        unproven = [figure for figure in unproven if not evidence.supports(figure)]
+    if unproven:
         for exchange in history:
             _take_exchange(evidence, exchange)
         for call in calls:
             evidence.take_call(call)
-    return tuple(dict.fromkeys(figure.spelled for figure in doubted if not evidence.supports(figure)))
+    return tuple(dict.fromkeys(figure.spelled for figure in unproven if not evidence.supports(figure)))
 
 
 def _take_exchange(evidence: _Evidence, exchange: Exchange) -> None:
@@ -121,7 +121,7 @@ def _supports(value: _Value, figure: Figure) -> bool:
 
 
 def _near(written: Figure | _Value, size: float) -> bool:
-    return abs(written.size - size) <= written.slack + _FLOAT_ERROR * size
+    return abs(written.size - size) <= written.tolerance + _FLOAT_ERROR * size
 
 
 def _values_in(source: object, key: str = "") -> Iterator[_Value]:
@@ -134,7 +134,7 @@ def _values_in(source: object, key: str = "") -> Iterator[_Value]:
             yield from _written(source, counts=key in _SETTINGS)
         case dict():
             for name, value in source.items():
-                if name != FOR_THE_PAGE:
+                if name != PAGE_ONLY_FIELD:
                     yield from _values_in(value, name)
         case list() | tuple():
             yield _Value(len(source), counts=True)
@@ -155,6 +155,6 @@ def _number(number: float, key: str) -> Iterable[_Value]:
 def _written(text: str, counts: bool) -> Iterator[_Value]:
     for figure in figures_in(text):
         if math.isfinite(figure.size):
-            yield _Value(figure.size, figure.slack, figure.direction, counts, figure.percent)
+            yield _Value(figure.size, figure.tolerance, figure.direction, counts, figure.percent)
     for year in _YEAR.findall(text):
         yield _Value(int(year), counts=True)

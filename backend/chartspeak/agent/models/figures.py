@@ -34,7 +34,6 @@ _NOT_FIGURES = (
     # Lengths of time, alone or sharing a unit: "5-minute", "3 months", "20- and 50-day".
     rf"(?:\d{{1,3}}(?:-,? (?:and |or )?|/)){{0,3}}\d{{1,4}}[ \u2011-]?{_LENGTH}\b",
     r"(?:1|2|5|15|30)m\b|[136]M\b|\d{1,3}[hHdDwWyY]\b",
-    r"(?<=\d):1\b",  # of a ratio
 )
 _FIGURE = r"""
     (?:(?i:(?P<falls>down|fell|lost|dropped)|(?P<rises>up|rose|gained))[ ](?:(?:by|about)[ ])?\*{0,2})?
@@ -46,8 +45,9 @@ _FIGURE = r"""
           |(?P<scale>(?i:bn|mn|[kmbt]|[ ](?:thousand|million|billion|trillion))\b))?
     )
 """
+_END_OF_A_RATIO = r"(?<=\d):1\b"
 _PATTERN = re.compile(
-    rf"(?<![\w$€£¥₹.])(?:{'|'.join(_NOT_FIGURES)})|(?<=\d):1\b|(?x:{_FIGURE})", re.MULTILINE
+    rf"(?<![\w$€£¥₹.])(?:{'|'.join(_NOT_FIGURES)})|{_END_OF_A_RATIO}|(?x:{_FIGURE})", re.MULTILINE
 )
 _RANGE = re.compile(r" ?[-\u2013] ?| to ")
 _SCALES = {"k": 1e3, "th": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
@@ -61,7 +61,7 @@ class Figure:
     spelled: str
     size: float
     """Without its sign."""
-    slack: float
+    tolerance: float
     """How far off a value can be and still round to this figure."""
     direction: Sign
     """Whether a sign, or a word such as "down", says which way it goes."""
@@ -87,16 +87,16 @@ def _read(match: re.Match[str]) -> Figure:
     scale = _SCALES.get(unit[:2]) or _SCALES.get(unit[:1], 1)
     scale *= 10.0 ** int((match["exponent"] or "e0")[1:])
     size, decimals = float(digits) * scale, len(digits.partition(".")[2])
-    slack = 0.5 * 10.0**-decimals * scale
+    tolerance = 0.5 * 10.0**-decimals * scale
     if not decimals and scale == 1 and 1_000 <= size < math.inf:
         # "65,000" may be 65,123 rounded, but "2,000" does not pass for 2,400.
         zeros = len(digits) - len(digits.rstrip("0"))
-        slack = max(slack, min(0.5 * 10.0**zeros, _LOOSEST_ROUNDING * size))
+        tolerance = max(tolerance, min(0.5 * 10.0**zeros, _LOOSEST_ROUNDING * size))
     falls = match["falls"] or match["sign"] in ("-", "\u2212")
     return Figure(
         spelled=match["spelled"],
         size=size,
-        slack=slack,
+        tolerance=tolerance,
         direction=-1 if falls else 1 if match["rises"] or match["sign"] else 0,
         percent=bool(match["percent"]),
         bare=match["spelled"] == match["digits"],
@@ -110,6 +110,5 @@ def _with_unit_of(start: Figure, end: Figure) -> Figure:
         return start
     if end.scale == 1 and not end.percent:
         return start
-    return replace(
-        start, size=start.size * end.scale, slack=start.slack * end.scale, percent=end.percent, bare=False
-    )
+    size, tolerance = start.size * end.scale, start.tolerance * end.scale
+    return replace(start, size=size, tolerance=tolerance, percent=end.percent, bare=False)

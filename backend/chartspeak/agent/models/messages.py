@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from chartspeak.agent.models.dialogue import (
     MAX_OUTPUT_TOKENS,
     Dialogue,
-    Ending,
+    ModelCall,
     Round,
-    Wanted,
+    StopReason,
     arguments_text,
 )
 from chartspeak.agent.models.endpoint import Json
 from chartspeak.agent.models.providers import PROVIDERS, ModelChoice
 from chartspeak.tools.definition import AnyTool
 
-_ENDINGS: dict[str, Ending] = {
+_STOP_REASONS: dict[str, StopReason] = {
     "max_tokens": "cut_off",
     "model_context_window_exceeded": "cut_off",
     "refusal": "refused",
@@ -42,15 +42,15 @@ class MessagesDialogue(Dialogue):
     def next_request(self) -> Json:
         self.round = Round()
         self._blocks: dict[int, Json] = {}
-        self._calls: dict[int, Wanted] = {}
-        self._stopped: list[Wanted] = []
+        self._calls: dict[int, ModelCall] = {}
+        self._stopped: list[ModelCall] = []
         return self._fixed | {"messages": self._messages}
 
     def read(self, event: Json) -> str:
         match event["type"]:
             case "content_block_start":
                 for stopped in self._stopped:
-                    stopped.whole = True
+                    stopped.complete = True
                 block = self._blocks[event["index"]] = event["content_block"]
                 if block["type"] == "tool_use":
                     self._calls[event["index"]] = self._begin_call(block.get("id"), block.get("name"))
@@ -61,22 +61,22 @@ class MessagesDialogue(Dialogue):
                 given = self._blocks[event["index"]].get("input")
                 call.arguments = call.arguments or arguments_text(given or None)
                 # A call that ran out of tokens also stops, with no arguments. Only what follows tells which.
-                call.whole = bool(call.parsed())
+                call.complete = bool(call.parsed())
                 self._stopped.append(call)
             case "message_delta" if reason := event["delta"].get("stop_reason"):
-                self.round.end(_ENDINGS.get(reason, "finished"))
+                self.round.end(_STOP_REASONS.get(reason, "finished"))
         return ""
 
-    def as_events(self, whole: Json) -> Iterator[Json]:
-        reason, blocks = whole.get("stop_reason") or "end_turn", whole["content"]
+    def as_events(self, body: Json) -> Iterator[Json]:
+        reason, blocks = body.get("stop_reason") or "end_turn", body["content"]
         for index, block in enumerate(blocks):
             yield {"type": "content_block_start", "index": index, "content_block": block}
             # Unstreamed, a call that was cut short is closed into valid JSON that lacks its last arguments.
-            if index < len(blocks) - 1 or reason not in _ENDINGS:
+            if index < len(blocks) - 1 or reason not in _STOP_REASONS:
                 yield {"type": "content_block_stop", "index": index}
         yield {"type": "message_delta", "delta": {"stop_reason": reason}}
 
-    def _round_as_said(self) -> list[Json]:
+    def _round_messages(self) -> list[Json]:
         # Thinking goes back untouched even when empty, as it is signed. Empty text would be turned down.
         content = [
             _tool_use(self._calls[index]) if index in self._calls else block
@@ -85,10 +85,10 @@ class MessagesDialogue(Dialogue):
         ]
         return [{"role": "assistant", "content": content}]
 
-    def _asking(self, calls: Sequence[Wanted]) -> list[Json]:
+    def _call_messages(self, calls: Sequence[ModelCall]) -> list[Json]:
         return [{"role": "assistant", "content": [_tool_use(call) for call in calls]}]
 
-    def _results(self, calls: Sequence[Wanted]) -> list[Json]:
+    def _result_messages(self, calls: Sequence[ModelCall]) -> list[Json]:
         results = [
             {"type": "tool_result", "tool_use_id": call.id, "content": call.result, "is_error": not call.ok}
             for call in calls
@@ -105,5 +105,5 @@ class MessagesDialogue(Dialogue):
         return str(delta.get("text") or "")
 
 
-def _tool_use(call: Wanted) -> Json:
+def _tool_use(call: ModelCall) -> Json:
     return {"type": "tool_use", "id": call.id, "name": call.name, "input": call.parsed() or {}}

@@ -2,7 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from chartspeak.agent.models.dialogue import MAX_OUTPUT_TOKENS, Dialogue, Line, Round, Wanted, arguments_text
+from chartspeak.agent.models.dialogue import (
+    MAX_OUTPUT_TOKENS,
+    Dialogue,
+    ModelCall,
+    Round,
+    Utterance,
+    arguments_text,
+)
 from chartspeak.agent.models.endpoint import Json
 from chartspeak.agent.models.providers import PROVIDERS, ModelChoice
 from chartspeak.tools.definition import AnyTool
@@ -49,51 +56,52 @@ class ResponsesDialogue(Dialogue):
                 self._end(response)
                 return text
             case "error":
-                self.round.reason = event
+                self.round.detail = event
                 self.round.end("failed")
         return ""
 
-    def as_events(self, whole: Json) -> Iterable[Json]:
-        return [{"type": "response.completed", "response": {"output": whole["output"]} | whole}]
+    def as_events(self, body: Json) -> Iterable[Json]:
+        return [{"type": "response.completed", "response": {"output": body["output"]} | body}]
 
-    def _round_as_said(self) -> list[Json]:
+    def _round_messages(self) -> list[Json]:
         return self._items
 
-    def _asking(self, calls: Sequence[Wanted]) -> list[Json]:
+    def _call_messages(self, calls: Sequence[ModelCall]) -> list[Json]:
         return [
-            {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.replayed()}
+            {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.safe_json()}
             for call in calls
         ]
 
-    def _results(self, calls: Sequence[Wanted]) -> list[Json]:
+    def _result_messages(self, calls: Sequence[ModelCall]) -> list[Json]:
         return [{"type": "function_call_output", "call_id": call.id, "output": call.result} for call in calls]
 
-    def _saying(self, line: Line) -> Json:
+    def _text_message(self, said: Utterance) -> Json:
         # OpenAI can do without the type. llama-server cannot.
-        return {"type": "message"} | super()._saying(line)
+        return {"type": "message"} | super()._text_message(said)
 
     def _read_item(self, item: Json) -> str:
         self.round.close_calls()
         if item["type"] == "function_call":
             call = self._begin_call(item.get("call_id"), item.get("name"))
             call.arguments = arguments_text(item.get("arguments"))
-            call.whole = item.get("status") != "incomplete" and call.parsed() is not None
-            item = item | {"call_id": call.id, "arguments": call.replayed()}
+            call.complete = item.get("status") != "incomplete" and call.parsed() is not None
+            item = item | {"call_id": call.id, "arguments": call.safe_json()}
         self._items.append(item)
         if item["type"] != "message":
             return ""
         parts = item.get("content") or ()
-        self.round.reason = "".join(part.get("refusal") or "" for part in parts) or self.round.reason
+        self.round.detail = "".join(part.get("refusal") or "" for part in parts) or self.round.detail
         return "" if self._streamed else "".join(part.get("text") or "" for part in parts)
 
     def _end(self, response: Json) -> None:
         why_incomplete = (response.get("incomplete_details") or {}).get("reason")
         # llama-server reports an answer that ran out of tokens as completed.
-        spent = ((response.get("usage") or {}).get("output_tokens") or 0) >= self._fixed["max_output_tokens"]
+        tokens = (response.get("usage") or {}).get("output_tokens") or 0
+        cut_off = response.get("status") == "incomplete" or tokens >= self._fixed["max_output_tokens"]
         if response.get("status") == "failed" or response.get("error"):
-            self.round.reason = response.get("error")
+            self.round.detail = response.get("error")
             self.round.end("failed")
-        elif self.round.reason or why_incomplete == "content_filter":
+        elif self.round.detail or why_incomplete == "content_filter":
             self.round.end("refused")
         else:
-            self.round.end("cut_off" if response.get("status") == "incomplete" or spent else "finished")
+            self.round.end("cut_off" if cut_off else "finished")
