@@ -18,11 +18,11 @@ from chartspeak.tools.backtests import Backtest
 from chartspeak.tools.brief import Brief
 from chartspeak.tools.extremes import Extremes
 from chartspeak.tools.lists import Watched
+from chartspeak.tools.news import News
 from chartspeak.tools.notes import FoundNotes, NotesFile
 from chartspeak.tools.notifications import Notifications
 from chartspeak.tools.open_plans import OpenPlans
 from chartspeak.tools.performance import Performance
-from chartspeak.tools.reads import News
 from chartspeak.tools.replay import Replayed
 from chartspeak.tools.returns import Returns
 from chartspeak.tools.scans import Screen

@@ -26,7 +26,7 @@ from chartspeak.sessions.session import Session
 from chartspeak.sessions.sessions import Sessions
 from chartspeak.settings import Settings
 from chartspeak.splits.following import follow_splits, note_missing_bases, symbols_in_view
-from chartspeak.store.base import Store, StoreAway
+from chartspeak.store.base import Store, StoreUnavailable
 from chartspeak.store.sqlite import open_sqlite
 from chartspeak.tools.registry import load_tools
 from chartspeak.tools.toolbox import Arguments, Toolbox
@@ -48,7 +48,7 @@ class Services:
 
     async def follow_splits(self, session: Session) -> None:
         """For a caller that only reads, and so must not fail when the store cannot be written."""
-        with suppress(StoreAway):
+        with suppress(StoreUnavailable):
             await follow_splits(session, self.market.live, symbols_in_view(session.stored.workspace))
 
     async def market_of(self, session_id: str | None) -> MarketView:

@@ -71,7 +71,7 @@ def change(value):
     return f"{rounded:+,}%".replace("-", "\N{MINUS SIGN}")
 
 
-def day(time):
+def bar_date(time):
     date = datetime.fromtimestamp(time, UTC)
     return f"{date:%b} {date.day}, {date.year}"
 
@@ -99,7 +99,7 @@ def test_a_performance_names_its_worst_fall_and_a_click_shows_it(tab):
     )
     expect(card.locator("svg .note")).to_contain_text(["Peak", "Trough"])
     trough = rows(card, "The worst fall").nth(1)
-    expect(cells(trough)).to_have_text(["Trough", day(fall["trough"]), change(fall["percent"])])
+    expect(cells(trough)).to_have_text(["Trough", bar_date(fall["trough"]), change(fall["percent"])])
     trough.click()
     expect(trough).to_have_attribute("aria-current", "true")
     tab.shaded(fall["peak"], fall["trough"])
@@ -129,7 +129,7 @@ def test_years_are_columns_and_the_best_and_worst_days_are_listed(tab):
     card, result = tab.ask("get_returns", by="day")
     for end in ("best", "worst"):
         first, time = rows(card, f"{end.title()} days").first, seconds(f"{result[end]['period']}T00:00Z")
-        expect(cells(first)).to_have_text([day(time), change(result[end]["change_percent"])])
+        expect(cells(first)).to_have_text([bar_date(time), change(result[end]["change_percent"])])
         first.click()
         tab.shaded(time, time)
 
@@ -159,7 +159,7 @@ def test_a_study_gives_its_verdict_and_its_clicks_cost_no_undo_step(tab):
     expect(card.get_by_role("img")).to_contain_text("Trading days later")
     for place in (0, 1):
         event, row = result["events"][-1 - place], rows(card, "Events").nth(place)
-        expect(cells(row)).to_have_text([day(event["time"]), change(event["change_percent"])])
+        expect(cells(row)).to_have_text([bar_date(event["time"]), change(event["change_percent"])])
         row.click()
         assert tab.shaded(event["time"], event["end"])["symbol"] == "MSFT"
     tab.button("Back to AAPL, 1Y").click()

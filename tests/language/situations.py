@@ -12,5 +12,7 @@ TODAY = date(2026, 6, 15)
 
 def chart_of(symbol="AAPL", drawings=(), last_touched=None, **settings):
     shelf = drawings_shelf(InstrumentId(symbol, False))
-    workspace = Workspace.showing(Chart(symbol=symbol, **settings)).marked(last_touched=last_touched)
+    workspace = Workspace.showing(Chart(symbol=symbol, **settings)).with_bookkeeping(
+        last_touched=last_touched
+    )
     return ChartState(workspace.with_items({Key(shelf, each.id): each for each in drawings}), lambda _: False)

@@ -4,7 +4,7 @@ import json
 from datetime import date
 from pathlib import Path
 
-from chartspeak.language import Plan, Situation
+from chartspeak.language import Situation, Understood
 from chartspeak.sessions.conversation import Exchange, ToolCall
 from tests.language.situations import chart_of
 from tests.utterances.scoring import cases_in
@@ -32,6 +32,6 @@ def calls_of(grammar, sentence, situation):
     plan = grammar.understand(sentence, situation)
     return (
         json.loads(json.dumps([[call.name, call.arguments] for call in plan.calls]))
-        if isinstance(plan, Plan)
+        if isinstance(plan, Understood)
         else None
     )

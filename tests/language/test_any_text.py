@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chartspeak.language import Declined, Plan, Response, Situation
+from chartspeak.language import Declined, Response, Situation, Understood
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.workspace.state import ChartState, TabView
 from tests.language.awkward import AWKWARD
@@ -38,8 +38,8 @@ TRADING = (
 
 def check(grammar, text, situation):
     outcome = grammar.understand(text, situation)
-    assert isinstance(outcome, Plan | Response | Declined)
-    if isinstance(outcome, Plan):
+    assert isinstance(outcome, Understood | Response | Declined)
+    if isinstance(outcome, Understood):
         assert outcome.calls
         json.dumps([call.arguments for call in outcome.calls], allow_nan=False)
 
@@ -51,7 +51,7 @@ async def situations(chartspeak):
         reply = await chartspeak.say(sentence)
         now = (await chartspeak.services.sessions.open("main")).chart
         for touched in ("i1", "d1", "d3", "a1", "SPY"):
-            chart = ChartState(now.workspace.marked(last_touched=touched), now.is_simulated)
+            chart = ChartState(now.workspace.with_bookkeeping(last_touched=touched), now.is_simulated)
             view = TabView(selected="d2" if touched == "i1" else None)
             found.append(Situation(chart, date(2026, 6, 15), view, Exchange(**reply)))
     return found

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from chartspeak.language import Plan
+from chartspeak.language import Understood
 from chartspeak.language.words.lists import DATA
 from tests.harness import Server
 from tests.language.stored import QUESTION_SETS, calls_of, situation_of
@@ -49,7 +49,8 @@ def test_talk_that_is_not_meant_for_a_chart_leaves_it_alone(grammar, shared):
     acted = [
         line
         for line, plan in outcomes.items()
-        if isinstance(plan, Plan) and not all(call.name.startswith(CHANGING_NOTHING) for call in plan.calls)
+        if isinstance(plan, Understood)
+        and not all(call.name.startswith(CHANGING_NOTHING) for call in plan.calls)
     ]
     assert len(acted) <= 2, acted
     rules = " ".join(

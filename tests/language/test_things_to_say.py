@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from chartspeak.language import EXAMPLES, Plan, Situation
+from chartspeak.language import EXAMPLES, Situation, Understood
 from tests.harness import ROOT
 from tests.language.situations import chart_of
 
@@ -42,4 +42,6 @@ async def test_what_is_said_to_be_left_alone_runs_no_tool(chartspeak):
 
 def test_every_example_on_the_page_is_planned(grammar):
     situation = Situation(chart_of(symbol="AAPL"), date(2026, 6, 15))
-    assert [each for each in EXAMPLES if not isinstance(grammar.understand(each, situation), Plan)] == []
+    assert [
+        each for each in EXAMPLES if not isinstance(grammar.understand(each, situation), Understood)
+    ] == []

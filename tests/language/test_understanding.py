@@ -6,7 +6,7 @@ import pytest
 
 from chartspeak.core.prices import Point
 from chartspeak.formulas.charted import configure
-from chartspeak.language import Declined, Latest, Plan, Response, Situation
+from chartspeak.language import Declined, Latest, Response, Situation, Understood
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.workspace.drawings import Level
 from chartspeak.workspace.state import TabView
@@ -27,7 +27,9 @@ def hear(grammar):
     def understand(sentence, chart=BLANK, **situation):
         outcome = grammar.understand(sentence, Situation(chart, today=date(2026, 6, 15), **situation))
         return (
-            [(call.name, call.arguments) for call in outcome.calls] if isinstance(outcome, Plan) else outcome
+            [(call.name, call.arguments) for call in outcome.calls]
+            if isinstance(outcome, Understood)
+            else outcome
         )
 
     return understand

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from chartspeak.core.prices import Point
-from chartspeak.language import Plan, Response, Situation
+from chartspeak.language import Response, Situation, Understood
 from chartspeak.workspace.commands import Arrange
 from chartspeak.workspace.state import ChartInView, TabView
 from tests.language.situations import chart_of
@@ -17,7 +17,7 @@ def with_charts(count, linked=False):
 
 
 def aimed(outcome):
-    assert isinstance(outcome, Plan), outcome
+    assert isinstance(outcome, Understood), outcome
     return " ".join(f"{call.name}@{call.arguments.get('chart', '')}".rstrip("@") for call in outcome.calls)
 
 
@@ -61,7 +61,7 @@ def test_a_sentence_goes_to_the_chart_that_it_names(grammar, count, sentence, ca
     ],
 )
 def test_no_chart_is_guessed(grammar, count, sentence):
-    assert not isinstance(grammar.understand(sentence, with_charts(count)), Plan)
+    assert not isinstance(grammar.understand(sentence, with_charts(count)), Understood)
 
 
 def test_the_left_of_four_is_asked_about(grammar):

@@ -49,7 +49,7 @@ def test_a_high_or_low_is_widened_and_a_missing_price_takes_the_close():
 def test_a_brief_change_of_unit_is_flagged_and_a_crash_or_lasting_change_is_not(closes, slipped):
     bars = closing(*closes)
     assert bars.unit_errors == tuple(bars.time[slipped])
-    assert any("unit slip" in warning for warning in bars.warnings) == bool(slipped)
+    assert any("unit error" in warning for warning in bars.warnings) == bool(slipped)
 
 
 def test_a_low_alone_in_pounds_is_a_slip():

@@ -3,7 +3,7 @@ import pytest
 from chartspeak.core.errors import Refused, UnknownSymbol
 from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.pricefile import AmbiguousDates
-from chartspeak.store.base import StoreAway
+from chartspeak.store.base import StoreUnavailable
 from chartspeak.store.sqlite import open_sqlite
 from tests.market.stage import NEW_YORK, at, csv, day, rows, table_of, until, watching
 
@@ -100,11 +100,11 @@ async def test_prices_in_memory_serve_while_the_store_is_away(start, sqlite, mon
     await market.live.bars("MYDATA", "1d")
 
     async def away(*_):
-        raise StoreAway
+        raise StoreUnavailable
 
     monkeypatch.setattr(sqlite, "_run", away)
     sqlite._wake_all()
     assert (await market.live.quote((await market.live.resolve("MYDATA")).symbol)).price == 104
     assert (await market.live.quote("AAPL")).source == "demo"
-    with pytest.raises(StoreAway):
+    with pytest.raises(StoreUnavailable):
         await market.imports.add("MYDATA", csv(WEEK[:4]))

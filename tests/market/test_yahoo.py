@@ -12,7 +12,7 @@ from chartspeak.market.feeds.base import Access
 from chartspeak.market.headline import Headline
 from chartspeak.market.market import choose_source
 from chartspeak.market.sources import cache, polling
-from chartspeak.store.base import StoreAway
+from chartspeak.store.base import StoreUnavailable
 from tests.market.stage import at, clock_times, day, rows, table_of, until, watching
 
 DAYS = [
@@ -174,7 +174,7 @@ async def test_a_slow_yahoo_gives_way_to_saved_bars_and_watchers_hear_when_it_an
 
 async def test_prices_go_on_while_the_store_is_away(market, sqlite, monkeypatch):
     async def away(*_):
-        raise StoreAway
+        raise StoreUnavailable
 
     monkeypatch.setattr(sqlite, "_run", away)
     assert (await market.live.quote("AAPL")).price == 101
@@ -227,7 +227,7 @@ async def test_pounds_among_pence_are_flagged_and_never_quoted(market, yahoo):
     yahoo.add("HSBA.L", "1d", [(opening + n * 86_400, c, c, c, c, 1) for n, c in closes], **LONDON)
     bars, quote = await market.live.bars("HSBA.L", "1d"), await market.live.quote("HSBA.L")
     assert bars.unit_errors == (day("2026-06-10"),)
-    assert "unit slip" in bars.warnings[0]
+    assert "unit error" in bars.warnings[0]
     assert (quote.price, quote.previous_close, quote.currency) == (609.6, 605, "GBp")
 
 

@@ -7,7 +7,7 @@ import pytest
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.turns import Conclusion, Halted, QueuePlace, Repeated
-from chartspeak.store.base import StoreAway
+from chartspeak.store.base import StoreUnavailable
 from tests.market.stage import until
 from tests.sessions.test_sessions import commit, level, prices
 
@@ -118,7 +118,7 @@ async def test_when_one_of_a_sockets_sentences_is_lost_none_runs_ahead_of_it(pro
     socket = server.senders.new()
     first, second = [await Sentence(server, price, socket).joined() for price in (1, 2)]
     await first.die()
-    with pytest.raises(StoreAway):
+    with pytest.raises(StoreUnavailable):
         await second.done()
     assert prices(await process().open("s")) == []
 

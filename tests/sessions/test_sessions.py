@@ -210,7 +210,7 @@ async def test_a_formula_still_reads_its_own_new_line_after_another_writer_takes
         level(2),
         c.ArmAlert(Alert(symbol="AAPL", simulated=True, formula=staged, interval="1d", armed={})),
         c.AddIndicator(Indicator(indicator="FORMULA", formula=staged)),
-        c.Keep(formula_key("mine"), OwnFormula(name="mine", formula=staged)),
+        c.PutItem(formula_key("mine"), OwnFormula(name="mine", formula=staged)),
     )
     chart = slow.chart
     formulas = chart.alerts[0].formula, chart.indicators[0].formula, chart.workspace.own_formulas["mine"]
@@ -221,8 +221,8 @@ async def test_a_batch_still_means_its_own_new_note_after_another_writer_takes_t
     slow, slower, quick = await handle(), await handle(), await handle()
     note = Note(id="n1", symbol="AAPL", simulated=True, time=0, text="theirs")
     await commit(quick, c.AddNote(note))
-    await commit(slow, c.AddNote(note.but(text="draft")), c.Keep(note_key("n1"), note.but(text="mine")))
-    await commit(slower, c.AddNote(note.but(text="unwanted")), c.Keep(note_key("n1"), None))
+    await commit(slow, c.AddNote(note.but(text="draft")), c.PutItem(note_key("n1"), note.but(text="mine")))
+    await commit(slower, c.AddNote(note.but(text="unwanted")), c.PutItem(note_key("n1"), None))
     assert [(each.id, each.text) for each in slower.chart.workspace.notes()] == [
         ("n1", "theirs"),
         ("n2", "mine"),

@@ -11,7 +11,7 @@ import pytest
 from chartspeak.alerts.ledger import OUTBOX, Post
 from chartspeak.cli.backup import restore_lines
 from chartspeak.core.instrument import InstrumentId
-from chartspeak.store.base import Change, Notice, StoreAway
+from chartspeak.store.base import Change, Notice, StoreUnavailable
 from tests.harness import ROOT
 
 FIXTURE = ROOT / "tests/fixtures/v1/full"
@@ -81,13 +81,13 @@ async def test_everything_opens_as_that_release_showed_it(app):
 
 async def test_an_upgrade_that_is_cut_short_loses_nothing_and_two_may_race(store, process, monkeypatch):
     async def killed(*_, **__):
-        raise StoreAway
+        raise StoreUnavailable
 
     await copy_as_stored(store)
     before = await store.read_records(["session:main"])
     with monkeypatch.context() as patch:
         patch.setattr(store, "write", killed)
-        with pytest.raises(StoreAway):
+        with pytest.raises(StoreUnavailable):
             await process().open("main")
     assert await store.read_records(["session:main"]) == before
     one, other = await asyncio.gather(process().open("main"), process().open("main"))

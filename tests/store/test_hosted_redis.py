@@ -6,7 +6,7 @@ import pytest
 from redis.asyncio import Redis
 
 from chartspeak.store import redis
-from chartspeak.store.base import Change, Conflict, Expect, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, StoreUnavailable
 
 
 async def test_a_write_too_large_for_one_request_is_still_whole_or_not_at_all(redis_url, monkeypatch):
@@ -31,5 +31,5 @@ async def test_a_write_too_large_for_one_request_is_still_whole_or_not_at_all(re
 async def test_an_error_from_redis_is_passed_on(redis_url):
     async with redis.open_redis(redis_url) as store, Redis.from_url(redis_url) as other:
         await other.set(f"{redis.PREFIX}plain", "text")
-        with pytest.raises(StoreAway, match=r"refuses to answer \(WRONGTYPE"):
+        with pytest.raises(StoreUnavailable, match=r"refuses to answer \(WRONGTYPE"):
             await store.read("plain", "field")

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from chartspeak.store.base import CHANGED, Change, Conflict, Expect, Notice, StoreAway
+from chartspeak.store.base import CHANGED, Change, Conflict, Expect, Notice, StoreUnavailable
 from chartspeak.store.redis import open_redis
 from chartspeak.store.sqlite import open_sqlite
 from tests.harness import Redis
@@ -87,7 +87,7 @@ async def test_redis_says_when_it_is_away_and_resubscribes_when_it_returns(tmp_p
             await asyncio.gather(*(store.write(Change("r", {"a": b"1"})) for _ in range(5)))
             redis.kill()
             assert await heard(notices) == CHANGED
-            with pytest.raises(StoreAway):
+            with pytest.raises(StoreUnavailable):
                 await store.read("r", "a")
             await asyncio.to_thread(redis.start)
             assert await heard(notices) == CHANGED

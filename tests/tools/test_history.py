@@ -236,3 +236,15 @@ async def test_short_evidence_across_a_night_is_shown_on_its_own_bars(chartspeak
     monday = (await result(chartspeak, "find_bars", **asked))["times"][-1]
     shown = await chartspeak.call("show_evidence", symbol="AAPL", interval="5m", start=monday, end=monday)
     assert shown["chart_state"]["interval"] == "5m"
+
+
+async def test_a_rival_is_counted_only_to_the_date_that_the_reply_names(app):
+    await put(app, "SHORT", BARS[:-100])
+    answer = await result(app, "get_performance", symbols=["SHORT", BARS.symbol], start="2020-01-01")
+    expected = 100 * (CLOSE.iloc[-101] / CLOSE["2019-12-31"] - 1)
+    assert [each["change_percent"] for each in answer["changes"]] == pytest.approx([expected] * 2)
+
+
+async def test_a_sum_in_another_currency_is_not_said_to_be_converted(chartspeak):
+    replies = [await chartspeak.say(f"what would {each} in SPY in 2020 be worth") for each in ("£500", "$500")]
+    assert ["exchange rate are not counted" in reply["text"] for reply in replies] == [True, False]

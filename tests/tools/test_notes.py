@@ -84,7 +84,7 @@ async def test_the_ten_thousandth_note_writes_and_sends_no_more_than_the_first(c
     first = await cost("note: one")
     many = [Note(id=f"n{n}", symbol="AAPL", simulated=True, time=0, text="old") for n in range(2, MAX_NOTES)]
     session = await chartspeak.services.sessions.open("main")
-    session.stored.workspace = session.stored.workspace.marked(issued=Issued(notes=MAX_NOTES - 1))
+    session.stored.workspace = session.stored.workspace.with_bookkeeping(issued=Issued(notes=MAX_NOTES - 1))
     await session.amend(lambda _: Amended({note_key(note.id): note for note in many}))
     last = await cost("note: two")
     assert last[0] < first[0] + 3_000

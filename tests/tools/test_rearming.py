@@ -42,3 +42,16 @@ async def test_a_repeating_alert_that_has_fired_follows_its_line_to_a_new_scale(
     desk.add(120, low=95)
     (row,) = await desk.rows_after_check()
     assert row["fired"]["price"] == 95
+
+
+async def test_a_repeating_alert_that_undo_brings_back_ignores_the_time_it_was_gone(desk):
+    await desk.arm(price=110, repeat=True)
+    desk.add(111)
+    (row,) = await desk.rows_after_check()
+    first = row["fired"]
+    await desk.app.call("delete_alert", id="a1")
+    for price in (100, 115, 100):
+        desk.add(price)
+    await desk.app.call("undo")
+    (row,) = await desk.rows_after_check()
+    assert row["fired"] in (first, None)

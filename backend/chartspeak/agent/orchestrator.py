@@ -20,7 +20,7 @@ from chartspeak.analysis.anchors import todays_date, trading_dates
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY
 from chartspeak.core.words import sentences
-from chartspeak.language import EXAMPLES, Declined, Grammar, Latest, Plan, Response, Situation
+from chartspeak.language import EXAMPLES, Declined, Grammar, Latest, Response, Situation, Understood
 from chartspeak.market.view import MarketView
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.sessions.senders import Sender
@@ -112,11 +112,11 @@ class Orchestrator:
             meaning = Declined()
         outcome.wanted_symbol = (
             any(call.name in LOADING_TOOLS for call in meaning.calls)
-            if isinstance(meaning, Plan)
+            if isinstance(meaning, Understood)
             else meaning.names_symbol
         )
         match meaning:
-            case Plan(calls):
+            case Understood(calls):
                 outcome.model = "grammar"
                 await turn.run_plan(calls)
                 outcome.text = reply_text(turn.calls + turn.staged_calls)
@@ -136,7 +136,9 @@ class Orchestrator:
                 why = reason or "I did not understand that."
                 outcome.fail("not_understood", sentences(why, "Nothing was changed.", *advice))
 
-    async def _understand(self, turn: Turn, spoken: bool, situation: Situation) -> Plan | Response | Declined:
+    async def _understand(
+        self, turn: Turn, spoken: bool, situation: Situation
+    ) -> Understood | Response | Declined:
         if self.grammar is None:
             return Declined()
         if spoken:
@@ -145,7 +147,7 @@ class Orchestrator:
                 return heard
             turn.query = heard
         meaning = self.grammar.understand(turn.query, situation)
-        while isinstance(meaning, Plan) and (symbol := meaning.wants_latest):
+        while isinstance(meaning, Understood) and (symbol := meaning.wants_latest):
             situation = replace(
                 situation, latest={**situation.latest, symbol: await _latest(turn.context.market, symbol)}
             )

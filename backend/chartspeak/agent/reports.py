@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from chartspeak.alerts.ledger import Ledger, Message, Post
+from chartspeak.alerts.ledger import Ledger, Post, ReportText
 from chartspeak.core.hours import Hours
 from chartspeak.core.words import capitalized, sentences
 from chartspeak.market.quote import LONGEST_DELAY_S
 from chartspeak.market.view import MarketView
 from chartspeak.sessions.records import WATCHED
 from chartspeak.sessions.sessions import Sessions
-from chartspeak.store.base import StoreAway
+from chartspeak.store.base import StoreUnavailable
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.toolbox import Toolbox
-from chartspeak.workspace.commands import Keep
+from chartspeak.workspace.commands import PutItem
 from chartspeak.workspace.replay import Replay
 from chartspeak.workspace.schedules import Schedule
 from chartspeak.workspace.workspace import REPLAY, Key
@@ -39,7 +39,7 @@ class Reports:
     async def run(self) -> None:
         while True:
             try:
-                with suppress(StoreAway):
+                with suppress(StoreUnavailable):
                     await self.send_due(self._market.now)
             except Exception:
                 log.exception("Scheduled reports could not be run")
@@ -67,7 +67,7 @@ class Reports:
         # A coin's next day has begun by now, and a scan after the close is of the one that has ended.
         at_the_close = schedule.when == "after_close" and schedule.tool == "screen_watchlist"
         held = Replay(time=due - LONGEST_DELAY_S, local="") if at_the_close else None
-        context.apply(Keep(Key(REPLAY, ""), held))
+        context.apply(PutItem(Key(REPLAY, ""), held))
         call = await self._toolbox.call(context, schedule.tool, dict(schedule.arguments), commit=False)
         result: dict[str, Any] = call.result if isinstance(call.result, dict) else {}
         matches = [row["symbol"] for row in result.get("matches", ())]
@@ -81,7 +81,7 @@ class Reports:
             kind="report",
             session_id=session_id,
             simulated=result.get("source") == "demo",
-            firing=Message(time=due, text=text),
+            firing=ReportText(time=due, text=text),
         )
         await self._ledger.post_report(schedule.id, post)
 
@@ -89,12 +89,14 @@ class Reports:
 def last_due(schedule: Schedule, hours: Hours, now: int) -> int:
     """After the close means once a delayed feed has it. 0 if the market has been shut for weeks."""
     today = hours.day_at(now)
-    days = [day for day in range(today - _LOOK_BACK_DAYS, today + 8) if hours.spells_on(day)]
+    days = [day for day in range(today - _LOOK_BACK_DAYS, today + 8) if hours.trading_periods_on(day)]
     after_close = schedule.when == "after_close"
     if schedule.every == "week":
         days = list({hours.monday_of(day): day for day in (days if after_close else days[::-1])}.values())
     times = (
-        hours.closes_at(day) + LONGEST_DELAY_S if after_close else hours.spells_on(day)[0][0] - BEFORE_OPEN_S
+        hours.closes_at(day) + LONGEST_DELAY_S
+        if after_close
+        else hours.trading_periods_on(day)[0][0] - BEFORE_OPEN_S
         for day in days
     )
     return max((time for time in times if time <= now), default=0)

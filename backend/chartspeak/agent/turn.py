@@ -12,7 +12,7 @@ from chartspeak.core.words import sentences
 from chartspeak.sessions import turns
 from chartspeak.sessions.conversation import Call, ErrorCode, Exchange, Render, ToolCall
 from chartspeak.sessions.turns import STOPPED, Halted, QueuePlace
-from chartspeak.store.base import Notice, StoreAway
+from chartspeak.store.base import Notice, StoreUnavailable
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.context import Context
 from chartspeak.tools.toolbox import Arguments, Toolbox
@@ -181,7 +181,7 @@ class Turn:
         if self._running and not self._deadline.expired():
             try:
                 self._check()
-            except (Halted, StoreAway):
+            except (Halted, StoreUnavailable):
                 self._deadline.reschedule(0)
 
 

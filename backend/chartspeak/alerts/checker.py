@@ -19,7 +19,7 @@ from chartspeak.alerts.bars import AlertBars, fetch_series, final_at
 from chartspeak.alerts.ledger import Firing, Ledger
 from chartspeak.alerts.rule import Rule
 from chartspeak.alerts.watch import AlertWatch, DueFiring, members_of
-from chartspeak.analysis.words import day, jump_text
+from chartspeak.analysis.words import bar_date, jump_text
 from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.interval import DAILY
 from chartspeak.core.words import capitalized, figure, money, sentences
@@ -37,7 +37,7 @@ from chartspeak.sessions.sessions import Sessions
 from chartspeak.splits.evidence import needs_renewing, restatement, restatement_since
 from chartspeak.splits.following import follow_splits, pause_for_splits
 from chartspeak.splits.items import symbols_priced_in
-from chartspeak.store.base import Change, Conflict, Expect, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, StoreUnavailable
 from chartspeak.workspace.workspace import ALERTS, Key
 
 log = logging.getLogger("chartspeak")
@@ -94,7 +94,7 @@ class Checker:
                         if changed.is_set():
                             changed.clear()
                             await self._read_rules()
-                    except StoreAway:
+                    except StoreUnavailable:
                         changed.set()  # Nothing is missed, as a check also covers past bars.
                     except Exception:
                         log.exception("Alerts could not be read")
@@ -165,7 +165,7 @@ class Checker:
             series = await (self._check_symbol if alert.symbol else self._check_list)(group, now)
             finals = (final_at(bars) for bars in series)
             group.due_at = min([group.due_at, *(final for final in finals if final > now)])
-        except (TimeoutError, StoreAway):
+        except (TimeoutError, StoreUnavailable):
             group.due_at = now
             return
         except Exception as error:  # `list_alerts` shows these as blind.
@@ -243,7 +243,7 @@ class Checker:
 
     async def _fire(self, watch: AlertWatch, due: DueFiring) -> None:
         rule, alert, hit = watch.rule, watch.rule.alert, due.hit
-        symbol, when = hit.bars.symbol, day(hit.time, hit.bars)
+        symbol, when = hit.bars.symbol, bar_date(hit.time, hit.bars)
         reached = figure(hit.reached) if rule.watches_indicator else money(hit.reached, decimals_in(hit.bars))
         text = rule.words(symbol, past=True)
         text = (

@@ -35,7 +35,7 @@ class Firing(Frozen):
     """The alert's own bar that holds `time`."""
 
 
-class Message(Frozen):
+class ReportText(Frozen):
     """A report or a test, in the shape of a firing."""
 
     time: int
@@ -52,7 +52,7 @@ class Post(Frozen):
     alert_id: str | None = None
     symbol: str | None = None
     simulated: bool
-    firing: Firing | Message
+    firing: Firing | ReportText
     tries: int = 0
     due: float = 0
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from chartspeak.alerts.ledger import OUTBOX, Post, alerts_notice
 from chartspeak.alerts.route import Route
-from chartspeak.store.base import Change, Conflict, Expect, Store, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, Store, StoreUnavailable
 
 log = logging.getLogger("chartspeak")
 
@@ -45,7 +45,7 @@ class Outbox:
             while True:
                 posted.clear()
                 waiting = True
-                with suppress(StoreAway):
+                with suppress(StoreUnavailable):
                     waiting = await self.post_due(time.time())
                 with suppress(TimeoutError):
                     await asyncio.wait_for(posted.wait(), EVERY_S if waiting else IDLE_S)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from chartspeak.alerts.bars import AlertBars, fetch_series, price_when_set, set_by_clock
 from chartspeak.alerts.ledger import Ledger
 from chartspeak.alerts.rule import Rule
-from chartspeak.alerts.touches import standing, way_to_go
+from chartspeak.alerts.touches import direction_to_reach, value_and_targets
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import Interval
 from chartspeak.market.bars import Bars, without_unit_error_bars
@@ -23,7 +23,7 @@ from chartspeak.workspace.workspace import ALERTS, Key, Workspace
 PRICES_WAIT_S = 5
 
 
-async def afresh(market: MarketView, rule: Rule) -> Alert:
+async def rearmed(market: MarketView, rule: Rule) -> Alert:
     """The alert, watching from the newest prices on."""
     alert = rule.alert
     armed, direction = armed_from(market, list(alert.armed), (), alert.interval), alert.direction
@@ -39,7 +39,7 @@ async def afresh(market: MarketView, rule: Rule) -> Alert:
                     armed = {alert.symbol: prices.price_when_set(alert.interval, market.now)}
                     # A line that is waiting to be reached may now lie on the other side of the price.
                     if rule.line and not alert.direction_given:
-                        direction = way_to_go(*standing(rule, prices))
+                        direction = direction_to_reach(*value_and_targets(rule, prices))
     return alert.but(direction=direction, armed=armed)
 
 
@@ -63,12 +63,13 @@ def armed_from(
     }
 
 
-async def brought_back(
+async def rearmed_after_undo(
     market: MarketView, ledger: Ledger, session_id: str, left: Workspace, arrived: Workspace
 ) -> dict[Key, Alert]:
     """The alerts that an undo or redo restores or changes, each watching from now unless it is over."""
     alerts = [alert for alert in arrived.alerts.values() if alert is not left.alerts.get(alert.id)]
     fired = await ledger.fired(session_id, alerts) if alerts else {}
-    rules = [Rule.of(alert, arrived) for alert in alerts if not (alert.symbol and alert.id in fired)]
-    renewed = await asyncio.gather(*(afresh(market, rule) for rule in rules))
+    over = {alert.id for alert in alerts if alert.symbol and alert.id in fired and not alert.repeat}
+    rules = [Rule.of(alert, arrived) for alert in alerts if alert.id not in over]
+    renewed = await asyncio.gather(*(rearmed(market, rule) for rule in rules))
     return {Key(ALERTS, alert.id): alert for alert in renewed}

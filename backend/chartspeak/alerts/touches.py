@@ -16,7 +16,7 @@ from chartspeak.workspace.alerts import Direction, PriceWhenSet
 from chartspeak.workspace.drawings import flat_price
 
 
-def standing(rule: Rule, prices: AlertBars) -> tuple[float, list[float]]:
+def value_and_targets(rule: Rule, prices: AlertBars) -> tuple[float, list[float]]:
     """The value watched, and the one that it must reach or a band's two edges, as they are now."""
     interval = rule.alert.interval
     value = prices.line(rule.watched, interval)[-1] if rule.watches_indicator else prices.newest.close[-1]
@@ -32,7 +32,7 @@ def standing(rule: Rule, prices: AlertBars) -> tuple[float, list[float]]:
     return float(value), targets
 
 
-def way_to_go(value: float, targets: list[float]) -> Direction | None:
+def direction_to_reach(value: float, targets: list[float]) -> Direction | None:
     """None from between a band's edges."""
     return None if targets[0] < value < targets[-1] else "above" if targets[0] >= value else "below"
 

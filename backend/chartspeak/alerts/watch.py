@@ -13,7 +13,7 @@ from chartspeak.alerts.touches import touches
 from chartspeak.core.instrument import FeedName
 from chartspeak.core.times import moment
 from chartspeak.formulas.evaluate import Evaluation
-from chartspeak.formulas.functions import ELSEWHERE
+from chartspeak.formulas.functions import ON_OTHER_BARS
 from chartspeak.formulas.parse import ranks_in_a_list
 from chartspeak.formulas.rescale import depends_on_volume_unit
 from chartspeak.formulas.tree import Apply, walk
@@ -63,7 +63,7 @@ class AlertWatch:
         first = len(own) if by_touch and not rule.watches_indicator else self._first_row(own, prices.newest)
         if first < len(own):
             calls = (node for node in walk(rule.condition) if isinstance(node, Apply))
-            if rule.drawings or any(call.name in ELSEWHERE for call in calls):
+            if rule.drawings or any(call.name in ON_OTHER_BARS for call in calls):
                 evaluation = Evaluation(market, [own], rule.drawn_lines)
                 (held,) = await evaluation.series(rule.condition, count=len(own) - first)
             else:
@@ -99,7 +99,7 @@ class AlertWatch:
     def _first_row(self, own: Bars, newest: Bars) -> int:
         """The first row that counts. Past the last if none does."""
         alert = self.rule.alert
-        if own.symbol in alert.paused or lacks_its_volume(self.rule, own.symbol, own.source):
+        if own.symbol in alert.paused or has_other_feeds_volume(self.rule, own.symbol, own.source):
             return len(own)
         if last := self.firings.get(own.symbol):
             return int(own.time.searchsorted(last.bar or last.time)) if alert.repeat else len(own)
@@ -114,7 +114,7 @@ def has_expired(alert: Alert, today: date) -> bool:
     return all(moment(armed.clock).date() <= alert.expires for armed in alert.armed.values())
 
 
-def lacks_its_volume(rule: Rule, symbol: str, feed: FeedName) -> bool:
+def has_other_feeds_volume(rule: Rule, symbol: str, feed: FeedName) -> bool:
     """Whether another feed is standing in for a coin's own, and its volume would fire the alert falsely."""
     own = rule.alert.armed[symbol].coin_feed
     return {own, feed} == {"coinbase", "yahoo"} and depends_on_volume_unit(rule.condition)

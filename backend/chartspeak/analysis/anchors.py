@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from chartspeak.analysis.swings import Extreme, extremes, find_swings, find_turns, flatten_bad_bars
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
-from chartspeak.core.times import DAY_S, EPOCH, moment
+from chartspeak.core.times import DAY_S, EPOCH, date_of, day_number, moment
 from chartspeak.core.words import calendar_day
 from chartspeak.market.bars import Bars, without_unit_error_bars
 from chartspeak.market.resample import session_days
@@ -48,14 +48,14 @@ def trading_dates(bars: Bars) -> NDArray[np.datetime64]:
 
 
 def trading_date(bars: Bars, row: int) -> date:
-    return EPOCH.date() + timedelta(days=int(session_days(bars[row:][:1])[0]))
+    return date_of(int(session_days(bars[row:][:1])[0]))
 
 
 def todays_date(bars: Bars, now: float) -> date:
     """The exchange's date. For prices that stopped long ago, as a file's may have, it is their last."""
     hours, now = bars.instrument.hours, now - 1  # At the moment that a day closes, the next has not begun.
     last, by_clock = trading_date(bars, -1), moment(now, hours.timezone).date()
-    by_clock = max(by_clock, EPOCH.date() + timedelta(days=hours.last_day_begun(now)))
+    by_clock = max(by_clock, date_of(hours.last_day_begun(now)))
     return by_clock if last < by_clock <= last + _LONGEST_CLOSURE else last
 
 
@@ -93,7 +93,7 @@ def period_bars(bars: Bars, period: NamedPeriod, today: date) -> Bars:
         wanted = np.isin(dates, dates[dates <= first][-1:])
     elif period == "last_week":
         monday_of = bars.instrument.hours.monday_of
-        wanted = monday_of(session_days(bars)) == monday_of((today - EPOCH.date()).days) - 7
+        wanted = monday_of(session_days(bars)) == monday_of(day_number(today)) - 7
     elif period == "last_month":
         wanted = dates.astype("datetime64[M]") == first.astype("datetime64[M]")
     else:

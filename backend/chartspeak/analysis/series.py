@@ -10,7 +10,7 @@ from pydantic import Field
 from chartspeak.analysis.compare import base_row, refuse_mixing
 from chartspeak.analysis.coverage import timeframe_shown
 from chartspeak.analysis.plots import Plot, Points, plotted, points_of
-from chartspeak.analysis.words import day, jump_text
+from chartspeak.analysis.words import bar_date, jump_text
 from chartspeak.core.errors import Refused
 from chartspeak.core.instrument import FeedName
 from chartspeak.core.interval import DAILY, ChartInterval, Interval
@@ -176,7 +176,7 @@ def _lag_warnings(bars: Bars, quote: Quote) -> list[str]:
     """A symbol's files can end on different dates, and the header's price is then not the last bar's."""
     if quote.as_of - bars.as_of < DAY_S:
         return []
-    return [f"These bars end on {day(bars.time[-1], bars)}. The price above comes from newer ones."]
+    return [f"These bars end on {bar_date(bars.time[-1], bars)}. The price above comes from newer ones."]
 
 
 def _live_rows(bars: Bars) -> slice:

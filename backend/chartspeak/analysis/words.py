@@ -14,13 +14,13 @@ from chartspeak.workspace.drawings import Drawing, Level, Plan, TextMark, Vertic
 _LONG_BARS = {"1wk": "in the week of", "1mo": "in the month from"}
 
 
-def day(time: float, bars: Bars) -> str:
+def bar_date(time: float, bars: Bars) -> str:
     """A bar's date, with the exchange's time of day if the bars are intraday."""
     when = bar_moment(bars, time)
     return calendar_day(when) + (f" at {when:%H:%M}" if bars.interval.intraday else "")
 
 
-def described(drawing: Drawing) -> str:
+def drawing_words(drawing: Drawing) -> str:
     if isinstance(drawing, Level):
         return f"{'a level' if drawing.type == 'level' else drawing.type} at {money(drawing.price)}"
     if isinstance(drawing, Vertical):
@@ -38,17 +38,21 @@ def described(drawing: Drawing) -> str:
 
 def described_line(drawing: Drawing, part: str | None) -> str:
     if not part:
-        return described(drawing)
+        return drawing_words(drawing)
     if isinstance(drawing, Plan):
         return f"the plan's {part} at {money(flat_price(drawing, part))}"
-    return f"the {'top' if part == 'upper' else 'bottom'} of {described(drawing)}"
+    return f"the {'top' if part == 'upper' else 'bottom'} of {drawing_words(drawing)}"
 
 
 def caveat(bars: Bars) -> str | None:
     """What makes the newest of these prices doubtful, if anything does."""
     if len(bars) and bars.time[-1] in bars.unit_errors:
-        return "The last price looks like a slip of units."
-    return f"These are saved prices, up to {day(bars.time[-1], bars)}." if bars.stale and len(bars) else None
+        return "The last price looks like a unit error."
+    return (
+        f"These are saved prices, up to {bar_date(bars.time[-1], bars)}."
+        if bars.stale and len(bars)
+        else None
+    )
 
 
 def jump_text(symbol: str, split: Split) -> str:
@@ -65,7 +69,7 @@ def list_title(name: str) -> str:
 def bar_name(bars: Bars, row: int) -> str:
     """A weekly or monthly bar is dated by its first day, and closes on its last."""
     lead = "on" if bars.interval.seconds <= DAY_S else _LONG_BARS.get(bars.interval, "in the bar from")
-    return f"{lead} {day(bars.time[row], bars)}"
+    return f"{lead} {bar_date(bars.time[row], bars)}"
 
 
 def dividends_text(all_bars: Sequence[Bars], *, asked: bool = False) -> str | None:

@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 from chartspeak.core.errors import Refused
 from chartspeak.settings import load_settings
-from chartspeak.store.base import StoreAway
+from chartspeak.store.base import StoreUnavailable
 
 app = typer.Typer(
     help="A trading chart that you talk to.",
@@ -48,7 +48,7 @@ def main() -> None:
     gc.set_threshold(20_000)  # At the usual 700, collecting takes a fifth of the time to start.
     try:
         app()
-    except (Refused, StoreAway, OSError) as error:
+    except (Refused, StoreUnavailable, OSError) as error:
         sys.exit(f"chartspeak: {error}")
 
 

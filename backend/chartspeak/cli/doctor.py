@@ -9,14 +9,14 @@ from tempfile import TemporaryDirectory
 
 from chartspeak.agent.models import ModelAgent, choose_model
 from chartspeak.agent.turn import TurnFailed
-from chartspeak.analysis.words import day
+from chartspeak.analysis.words import bar_date
 from chartspeak.core.errors import Refused
 from chartspeak.core.words import sentences
 from chartspeak.market.market import REMOTE, open_market
 from chartspeak.redaction import redacted
 from chartspeak.services import open_store
 from chartspeak.settings import Settings
-from chartspeak.store.base import Change, StoreAway
+from chartspeak.store.base import Change, StoreUnavailable
 from chartspeak.store.sqlite import open_sqlite
 from chartspeak.tools.prices import status_text
 from chartspeak.tools.registry import BUILT_IN
@@ -47,7 +47,7 @@ async def examine(settings: Settings) -> list[Finding]:
     for part, check, remedy in checks:
         try:
             findings.append(Finding(part, True, await check(settings)))
-        except (Refused, StoreAway, TurnFailed, OSError) as error:
+        except (Refused, StoreUnavailable, TurnFailed, OSError) as error:
             findings.append(Finding(part, False, redacted(f"{error} {remedy}")))
     return findings
 
@@ -89,7 +89,7 @@ async def _prices(data: str, symbol: str | None, settings: Settings) -> str:
     local = {"demo": "The demo, whose prices are simulated,", "files": "The folder"}
     source = local.get(bars.source, bars.source.title())
     return sentences(
-        f"{source} has {len(bars):,} bars of {symbol}, up to {day(bars.time[-1], bars)}.", status
+        f"{source} has {len(bars):,} bars of {symbol}, up to {bar_date(bars.time[-1], bars)}.", status
     )
 
 

@@ -87,18 +87,18 @@ class Hours:
         return _trading_days(self, first_year, last_year)
 
     def is_open(self, at: float) -> bool:
-        return any(start <= at < end for start, end in self.spells_on(self.day_at(at)))
+        return any(start <= at < end for start, end in self.trading_periods_on(self.day_at(at)))
 
     def next_open(self, at: float) -> int:
         days = range(today := self.day_at(at), today + _LONGEST_CLOSURE_DAYS)
-        return next(start for day in days for start, _ in self.spells_on(day) if start > at)
+        return next(start for day in days for start, _ in self.trading_periods_on(day) if start > at)
 
     def last_day_begun(self, at: float) -> int:
         """The trading day that is running, or else the last that ran."""
         days = range(today := self.day_at(at), today - _LONGEST_CLOSURE_DAYS, -1)
-        return next(day for day in days for start, _ in self.spells_on(day) if start <= at)
+        return next(day for day in days for start, _ in self.trading_periods_on(day) if start <= at)
 
-    def spells_on(self, day: int) -> tuple[tuple[int, int], ...]:
+    def trading_periods_on(self, day: int) -> tuple[tuple[int, int], ...]:
         """When the day's trading starts and ends: never, once, or twice around lunch."""
         return _spells(self, day)
 

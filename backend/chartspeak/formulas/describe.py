@@ -102,6 +102,8 @@ class _Words:
     def _bars(self, count: Node | int) -> str:
         if isinstance(count, Text):
             duration = Interval(count.value)
+            if duration.unit == "mo" and duration.size > 12 and not duration.size % 12:
+                return counted(duration.size // 12, "year")
             return "52 weeks" if duration == "12mo" else counted(duration.size, duration.unit_name)
         return counted(int(count.value if isinstance(count, Number) else cast(int, count)), self._bar)
 
@@ -174,7 +176,10 @@ class _Words:
             case "roc" | "change" as name, (source, bars):
                 what = "" if source == Name("close") else f" in {inner(source)}"
                 unit = ", in price" if name == "change" and not what else ""
-                return f"the change{what} over {self._bars(bars)}{unit}"
+                # Over years, a count of bars drifts from the calendar's by days.
+                is_long = isinstance(bars, Text) and Interval(bars.value).seconds > Interval("1y").seconds
+                counting = "' worth of bars" if is_long else ""
+                return f"the change{what} over {self._bars(bars)}{counting}{unit}"
             case "sum", (source, bars):
                 return f"the sum of {inner(source)} over {self._bars(bars)}"
             case "count", (held, bars):

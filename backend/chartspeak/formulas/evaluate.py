@@ -19,7 +19,7 @@ from chartspeak.core.hours import Hours
 from chartspeak.core.interval import Interval
 from chartspeak.formulas import kernels, ta
 from chartspeak.formulas.definition import Function, IndicatorRow, Setting
-from chartspeak.formulas.functions import COLUMNS, ELSEWHERE, FUNCTIONS, where_traded
+from chartspeak.formulas.functions import COLUMNS, FUNCTIONS, ON_OTHER_BARS, where_traded
 from chartspeak.formulas.named import CANDLES
 from chartspeak.formulas.parse import expanded, tree_of
 from chartspeak.formulas.ranks import ranked
@@ -106,7 +106,7 @@ class Evaluation:
                 if own := [f'"{name}"' for name in self.lines if name.startswith(f"{drawing}.")]:
                     raise Refused(f"That drawing has several lines. Name one: {' or '.join(own)}.")
                 raise Refused(f'There is no level or trendline "{drawing}" on this symbol.')
-            case Apply(name, (Text(where), inner)) if name in ELSEWHERE:
+            case Apply(name, (Text(where), inner)) if name in ON_OTHER_BARS:
                 if tree not in self._on_other_bars:
                     self._on_other_bars[tree] = await self._fetch(name, where, inner)
             case _:
@@ -245,7 +245,7 @@ class _Batch:
                 return [kernels.candle(*CANDLES[name], bars) for bars in self.bars]
             case Apply("line", (Text(drawing),)):
                 return list(map(self._whole.lines[drawing], self.bars))
-            case Apply(name) if name in ELSEWHERE:
+            case Apply(name) if name in ON_OTHER_BARS:
                 return [self._whole.from_other_bars(node, row) for row in self._rows]
         grid = self.grid(node, max(map(len, self.bars)))
         return [np.ascontiguousarray(row[-len(bars) :]) for row, bars in zip(grid, self.bars, strict=True)]

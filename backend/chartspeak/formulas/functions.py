@@ -116,7 +116,7 @@ _FUNCTIONS = (
     Function("line", "A drawn line's price, by id: d1, d2.upper, d3.stop.", None, {"drawing": None}),
 )
 TEXT_INPUTS = ("symbol", "interval", "drawing")
-ELSEWHERE = ("of", "on", "previous")
+ON_OTHER_BARS = ("of", "on", "previous")
 """Those whose second argument is computed on other bars."""
 NEED_LENGTH = ("sum", "count")
 

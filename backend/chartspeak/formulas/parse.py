@@ -15,9 +15,9 @@ from chartspeak.formulas.definition import MOST_BARS, MOST_PERIOD, Function
 from chartspeak.formulas.functions import (
     ALIASES,
     COLUMNS,
-    ELSEWHERE,
     FUNCTIONS,
     NEED_LENGTH,
+    ON_OTHER_BARS,
     TEXT_INPUTS,
     formula_lines,
     signature,
@@ -116,7 +116,7 @@ def is_condition(node: Node) -> bool:
         case Name(name):
             return name in CANDLES or (name in NAMED and is_condition(tree_of(NAMED[name].formula)))
         case Apply(name, arguments):
-            return is_condition(arguments[1]) if name in ELSEWHERE else FUNCTIONS[name].gives_condition
+            return is_condition(arguments[1]) if name in ON_OTHER_BARS else FUNCTIONS[name].gives_condition
         case Ago(of):
             return is_condition(of)
     return level_of(node) <= COMPARISON
@@ -148,7 +148,7 @@ def ranks_in_a_list(tree: Node) -> bool:
     return any(needs_a_list(expanded(node, in_a_list=True)) for node in walk(tree))
 
 
-def is_taken(name: str) -> bool:
+def is_built_in_name(name: str) -> bool:
     return name in COLUMNS or name in FUNCTIONS or name in ALIASES or name in NAMED or name in CANDLES
 
 
@@ -382,7 +382,7 @@ class _Reader:
                 raise self._fault_at(
                     node, f"This must be a series, such as close. Write {signature(function)}."
                 )
-            if function.name in ELSEWHERE and needs_a_list(tree):
+            if function.name in ON_OTHER_BARS and needs_a_list(tree):
                 raise self._fault_at(
                     node, f"A rank cannot be taken inside {function.name}(). Put the rank outside it."
                 )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from chartspeak.formulas.definition import IndicatorRow
-from chartspeak.formulas.functions import ELSEWHERE, FUNCTIONS
+from chartspeak.formulas.functions import FUNCTIONS, ON_OTHER_BARS
 from chartspeak.formulas.parse import expanded
 from chartspeak.formulas.tree import AND, PRODUCT, SUM, Ago, Apply, Chain, Name, Node, Number, Text, Unary
 
@@ -69,7 +69,7 @@ class Rescaling:
 
     def _call(self, call: Apply, own: bool) -> _Scaled:
         function, arguments = FUNCTIONS[call.name], call.arguments
-        if call.name in ELSEWHERE:
+        if call.name in ON_OTHER_BARS:
             inner, factor = self._scaled(
                 arguments[1], arguments[0] == Text(self.symbol) if call.name == "of" else own
             )

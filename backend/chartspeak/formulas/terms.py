@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import cast
 
 from chartspeak.core.interval import Interval
-from chartspeak.formulas.functions import ELSEWHERE, FUNCTIONS
+from chartspeak.formulas.functions import FUNCTIONS, ON_OTHER_BARS
 from chartspeak.formulas.parse import expanded, is_condition
 from chartspeak.formulas.tree import (
     AND,
@@ -38,7 +38,7 @@ def comparisons(node: Node, *, in_a_list: bool = False) -> Iterator[Node]:
                 yield from comparisons(operand, in_a_list=in_a_list)
         case Unary("not", of):
             yield from comparisons(of, in_a_list=in_a_list)
-        case Apply(name, (where, inner)) if name in ELSEWHERE:
+        case Apply(name, (where, inner)) if name in ON_OTHER_BARS:
             yield from _each_side(inner, lambda side: Apply(name, (where, side)))
         case Ago(inner, bars):
             yield from _each_side(inner, lambda side: Ago(side, bars))

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from chartspeak.formulas.definition import IndicatorRow
-from chartspeak.formulas.functions import COLUMNS, ELSEWHERE, FUNCTIONS
+from chartspeak.formulas.functions import COLUMNS, FUNCTIONS, ON_OTHER_BARS
 from chartspeak.formulas.parse import expanded
 from chartspeak.formulas.tree import PRODUCT, SUM, Ago, Apply, Chain, Name, Node, Number, Unary
 
@@ -52,7 +52,7 @@ def _of_call(call: Apply) -> Measure:
         return "price"
     if call.name in ("roc", "bandwidth"):
         return "percent"
-    if call.name in ELSEWHERE:
+    if call.name in ON_OTHER_BARS:
         unit = unit_of(call.arguments[1])
         return "distance" if call.name == "of" and unit == "price" else unit
     inner = unit_of(call.arguments[0]) if function.inputs else "price"

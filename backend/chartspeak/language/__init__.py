@@ -8,6 +8,6 @@ runs.
 
 from chartspeak.language.examples import EXAMPLES
 from chartspeak.language.grammar import Grammar
-from chartspeak.language.outcomes import Declined, Latest, Plan, Response, Situation
+from chartspeak.language.outcomes import Declined, Latest, Response, Situation, Understood
 
-__all__ = ["EXAMPLES", "Declined", "Grammar", "Latest", "Plan", "Response", "Situation"]
+__all__ = ["EXAMPLES", "Declined", "Grammar", "Latest", "Response", "Situation", "Understood"]

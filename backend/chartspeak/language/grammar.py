@@ -14,7 +14,7 @@ from chartspeak.language.clauses import changes_in
 from chartspeak.language.declines import not_understood, with_offers
 from chartspeak.language.dictation import Dictated, dictated
 from chartspeak.language.examples import nearest_examples
-from chartspeak.language.outcomes import Declined, Halt, Outcome, Plan, Response, Situation
+from chartspeak.language.outcomes import Declined, Halt, Outcome, Response, Situation, Understood
 from chartspeak.language.parsing.makers import Makers
 from chartspeak.language.parsing.packs import phrases_of
 from chartspeak.language.parsing.parser import Budget, OutOfTime, Parser
@@ -65,13 +65,13 @@ class Grammar:
             return self._understand(text, situation)
         rivals = {*self._pack_tools, *(_MARKING if note.bare else ())}
         other = self._understand(text, situation) if rivals else None
-        if isinstance(other, Plan) and all(call.name in rivals for call in other.calls):
+        if isinstance(other, Understood) and all(call.name in rivals for call in other.calls):
             return other
         return self._with_note(note, situation)
 
     def _with_note(self, note: Dictated, situation: Situation) -> Outcome:
-        first = self._understand(note.request, situation) if note.request else Plan(())
-        if not isinstance(first, Plan):
+        first = self._understand(note.request, situation) if note.request else Understood(())
+        if not isinstance(first, Understood):
             return first
         if not note.text:
             return Response('Say the note in one go, as in "note: chased it".')
@@ -79,9 +79,9 @@ class Grammar:
         if note.symbol:  # In "note on sizing: too big" there is none.
             verb = "select" if re.search(r"(?i)\b(left|right|chart \d)\b", note.symbol) else "show"
             match self._understand(f"{verb} {note.symbol}", replace(situation, previous=None)):
-                case Plan((Call(name="select_chart") as select,)):
+                case Understood((Call(name="select_chart") as select,)):
                     arguments["chart"] = select.arguments["number"]
-                case Plan((Call(name="load_chart") as load,)):
+                case Understood((Call(name="load_chart") as load,)):
                     arguments["symbol"] = load.arguments["symbol"]
                 case _:
                     arguments["text"] = note.text_with_symbol
@@ -106,11 +106,11 @@ class Grammar:
             outcome = self._attempt(said, situation, budget)
             if isinstance(outcome, Declined) and typed:
                 return typed
-            if not isinstance(outcome, Plan) and previous and _may_complete(said, previous):
+            if not isinstance(outcome, Understood) and previous and _may_complete(said, previous):
                 completed = self._attempt(
                     Sentence(f"{previous.query.rstrip('.?!')} {text}"), situation, budget
                 )
-                outcome = completed if isinstance(completed, Plan) else outcome
+                outcome = completed if isinstance(completed, Understood) else outcome
         return outcome
 
     def with_advice(self, declined: Declined, text: str, situation: Situation) -> Declined:
@@ -125,7 +125,7 @@ class Grammar:
                     declined,
                     said,
                     self._parser(said, situation, budget),
-                    lambda part: isinstance(self._attempt(Sentence(part), situation, budget), Plan),
+                    lambda part: isinstance(self._attempt(Sentence(part), situation, budget), Understood),
                 )
         return replace(declined, suggestions=nearest_examples(text))
 
@@ -225,7 +225,7 @@ class Grammar:
                         ),
                     )
                 )
-        plans = [each for each in outcomes if isinstance(each, Plan)]
+        plans = [each for each in outcomes if isinstance(each, Understood)]
         if any(each.calls != plans[0].calls for each in plans):
             return Declined(reason="I can read that in two ways. Please put it differently.")
         passed_over = tuple(
@@ -238,7 +238,7 @@ class Grammar:
         )
 
 
-def typed_formula(sentence: str, situation: Situation) -> Plan | None:
+def typed_formula(sentence: str, situation: Situation) -> Understood | None:
     """A formula on its own asks for its value."""
     if not re.search(r"[(<>=*/+\[_]| - ", sentence):
         return None
@@ -247,7 +247,7 @@ def typed_formula(sentence: str, situation: Situation) -> Plan | None:
     except Refused:
         return None
     return (
-        Plan((Call(name="get_value", arguments={"formula": formula}),))
+        Understood((Call(name="get_value", arguments={"formula": formula}),))
         if any(isinstance(node, Name | Apply) for node in walk(tree))
         else None
     )

@@ -35,11 +35,11 @@ class Situation:
     own_symbols: frozenset[str] = frozenset()
     """Imported symbols, which are real even if the directory lacks them."""
     latest: Mapping[str, Latest | None] = field(default_factory=dict)
-    """For the symbols that `Plan.wants_latest` asked about. None for one with no prices."""
+    """For the symbols that `Understood.wants_latest` asked about. None for one with no prices."""
 
 
 @dataclass(frozen=True)
-class Plan:
+class Understood:
     """Run these, in order, all or nothing."""
 
     calls: tuple[Call, ...]
@@ -71,7 +71,7 @@ class Declined:
     """It may have been meant to load one."""
 
 
-Outcome = Plan | Response | Declined
+Outcome = Understood | Response | Declined
 
 
 class Halt(Exception):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from chartspeak.language.outcomes import Declined, Halt, Outcome, Plan, Response, Situation, decline
+from chartspeak.language.outcomes import Declined, Halt, Outcome, Response, Situation, Understood, decline
 from chartspeak.language.parsing.parser import Parser
 from chartspeak.language.planning.layouts import chart_meant
 from chartspeak.language.values import Said
@@ -50,13 +50,13 @@ class ChartChooser:
 
     def outcome(self, places: Sequence[Place], as_it_stands: Outcome) -> Outcome:
         try:
-            if isinstance(as_it_stands, Plan) and self._is_whole(as_it_stands, places):
+            if isinstance(as_it_stands, Understood) and self._is_whole(as_it_stands, places):
                 return as_it_stands
             if places:
                 for_named_charts = self._at_places(places)
                 alone = not self.situation.chart.others
                 return as_it_stands if alone and isinstance(for_named_charts, Declined) else for_named_charts
-            if isinstance(as_it_stands, Plan) and (named := self._by_what_it_shows(as_it_stands)):
+            if isinstance(as_it_stands, Understood) and (named := self._by_what_it_shows(as_it_stands)):
                 return named
             quoted = {word for text in _texts(as_it_stands) for word in Sentence(text).words}
             words = set(self.sentence.words) - quoted
@@ -65,7 +65,7 @@ class ChartChooser:
         except Halt as halt:
             return halt.outcome
 
-    def _is_whole(self, plan: Plan, places: Sequence[Place]) -> bool:
+    def _is_whole(self, plan: Understood, places: Sequence[Place]) -> bool:
         """Whether each place is already accounted for: as a chart to choose, or as part of a user's text."""
         texts = _texts(plan)
         unread = [
@@ -79,7 +79,7 @@ class ChartChooser:
             return len(unread) <= chosen or all("subject" in place.said for place in unread)
         return bool(places) and not unread
 
-    def _by_what_it_shows(self, plan: Plan) -> Outcome | None:
+    def _by_what_it_shows(self, plan: Understood) -> Outcome | None:
         """ "Add RSI to the weekly" and "make MSFT hourly" name a chart, if another already shows that."""
         chart, words = self.situation.chart, self.sentence.words
         one_clause = _BREAKS.isdisjoint(words[:-1]) and not _NAMING.isdisjoint(words)
@@ -89,7 +89,7 @@ class ChartChooser:
                 if numbers[1:]:
                     raise decline("Several charts show that. Name one by its number.")
                 there = self._on_each(numbers, [self.sentence.text], self.situation)
-                if not isinstance(there, Plan):
+                if not isinstance(there, Understood):
                     return there
                 return replace(there, calls=tuple(each for each in there.calls if each.name != call.name))
         return None
@@ -116,15 +116,17 @@ class ChartChooser:
         return numbers if numbers != [chart.number] else []
 
     def _at_places(self, places: Sequence[Place]) -> Outcome:
-        situation, plans = self.situation, list[Plan]()
+        situation, plans = self.situation, list[Understood]()
         if not situation.chart.others and {each.said.get("column") for each in places} == {"left", "right"}:
             situation = replace(situation, chart=situation.chart.after(Arrange((1, 1), linked=False)))
-            plans.append(Plan((Call(name="set_layout", arguments={"charts": 2}),)))
+            plans.append(Understood((Call(name="set_layout", arguments={"charts": 2}),)))
         for place, (start, end) in zip(places, self._clauses(places), strict=True):
             before, after = self._text(start, place.start), self._text(place.end, end)
             fillings = ["the chart"] if "subject" in place.said else ["", "on the chart"]
             texts = [f"{before} {filling} {after}".strip() for filling in fillings]
-            if not situation.chart.others and not isinstance(self.read(Sentence(texts[0]), situation), Plan):
+            if not situation.chart.others and not isinstance(
+                self.read(Sentence(texts[0]), situation), Understood
+            ):
                 return Declined()  # It may be no chart that is meant: "what is that spike on the left?"
             everywhere = range(1, len(situation.chart.workspace.charts) + 1)
             numbers = (
@@ -137,13 +139,13 @@ class ChartChooser:
                 where = "on all" if "all" in place.said else f"on chart {numbers[0]}"
                 choices = (each.but(sentence=f"{each.sentence} {where}") for each in outcome.choices)
                 return replace(outcome, choices=tuple(choices))
-            if not isinstance(outcome, Plan):
+            if not isinstance(outcome, Understood):
                 return replace(outcome, choices=())
             if any("chart" not in call.arguments for call in outcome.calls):
                 raise decline("That is for the whole page, so it cannot be done on one chart.")
             if "all" not in place.said and self._parts_linked_charts(outcome):
                 unlink = Call(name="set_layout", arguments={"charts": len(everywhere)})
-                plans += [Plan((unlink,))] * (Plan((unlink,)) not in plans)
+                plans += [Understood((unlink,))] * (Understood((unlink,)) not in plans)
             plans.append(outcome)
         return _joined(plans)
 
@@ -179,11 +181,11 @@ class ChartChooser:
         """Of several, a chart is passed over if the words do not fit it, as when it lacks what is to go."""
         outcomes = [self._on_chart(number, texts, situation) for number in numbers]
         questions = [each for each in outcomes if isinstance(each, Response) and each.text.endswith("?")]
-        if questions or not any(isinstance(each, Plan) for each in outcomes):
+        if questions or not any(isinstance(each, Understood) for each in outcomes):
             return (questions or outcomes)[0]
         plans, done = [], []
         for number, plan in zip(numbers, outcomes, strict=True):
-            if isinstance(plan, Plan):
+            if isinstance(plan, Understood):
                 calls, symbol = [], situation.chart.on(number).symbol
                 for call in plan.calls:
                     symbol = call.arguments["symbol"] if call.name == "load_chart" else symbol
@@ -212,7 +214,7 @@ class ChartChooser:
                 break
         return outcome
 
-    def _parts_linked_charts(self, plan: Plan) -> bool:
+    def _parts_linked_charts(self, plan: Understood) -> bool:
         """To name one chart for a symbol is to ask that the others keep theirs."""
         return self.situation.chart.workspace.linked and any(call.name == "load_chart" for call in plan.calls)
 
@@ -236,7 +238,7 @@ def _shows(chart: ChartState, call: Call) -> bool:
 
 def _texts(outcome: Outcome) -> list[str]:
     """Among them are the words that a note or a label keeps, which name no chart."""
-    calls = outcome.calls if isinstance(outcome, Plan) else ()
+    calls = outcome.calls if isinstance(outcome, Understood) else ()
     return [each for call in calls for each in call.arguments.values() if isinstance(each, str)]
 
 
@@ -244,8 +246,8 @@ def _without_chart(call: Call) -> object:
     return call.name, {name: value for name, value in call.arguments.items() if name not in ("chart", "id")}
 
 
-def _joined(plans: Sequence[Plan]) -> Plan:
-    return Plan(
+def _joined(plans: Sequence[Understood]) -> Understood:
+    return Understood(
         tuple(call for plan in plans for call in plan.calls),
         next((plan.wants_latest for plan in plans if plan.wants_latest), None),
         tuple(word for plan in plans for word in plan.passed_over),

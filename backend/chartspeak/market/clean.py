@@ -88,4 +88,4 @@ def _unit_error_warning(symbol: str, times: tuple[int, ...]) -> str:
     latest = datetime.fromtimestamp(times[-1], UTC)
     day = f"{latest.day} {latest:%B %Y}"
     which = f"The bar of {day} looks" if len(times) == 1 else f"{len(times)} bars, the last on {day}, look"
-    return f"{which} like a unit slip in {symbol}'s prices, such as pounds among pence. Alerts ignore these."
+    return f"{which} like a unit error in {symbol}'s prices, such as pounds among pence. Alerts ignore these."

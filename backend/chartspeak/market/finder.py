@@ -12,7 +12,7 @@ from chartspeak.market.instruments import instrument_of
 from chartspeak.market.routing import Routing
 from chartspeak.market.symbols.listings import Listing, directory
 from chartspeak.market.symbols.spelling import spell
-from chartspeak.store.base import StoreAway
+from chartspeak.store.base import StoreUnavailable
 
 SEARCH_RESULTS = 8
 
@@ -60,7 +60,7 @@ class SymbolFinder:
         if not text.strip():
             raise UnknownSymbol("The symbol is empty. Give one such as AAPL, BRK-B or BTC-USD.")
         # Another process may have imported it a moment ago.
-        with suppress(StoreAway):
+        with suppress(StoreUnavailable):
             await self._routing.imports.read_index()
         if found := self._find(text):
             return found[0]

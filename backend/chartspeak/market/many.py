@@ -13,7 +13,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.market.quote import LONGEST_DELAY_S
 from chartspeak.market.resample import bar_end
 from chartspeak.market.view import MarketView
-from chartspeak.store.base import StoreAway
+from chartspeak.store.base import StoreUnavailable
 
 log = logging.getLogger("chartspeak")
 
@@ -37,7 +37,7 @@ async def bars_of_each(
                 found[symbol] = await market.bars(symbol, interval)
             except Refused as refusal:
                 problems[symbol] = str(refusal)
-            except StoreAway:
+            except StoreUnavailable:
                 raise
             except Exception:
                 log.exception("The prices of %s could not be read", symbol)
@@ -55,7 +55,7 @@ async def bars_of_each(
 def not_comparable(all_bars: Sequence[Bars]) -> dict[str, str]:
     """Those whose last price cannot be set beside the others', each with the reason."""
     return _left_behind(all_bars) | {
-        bars.symbol: f"{bars.symbol}'s last price looks like a slip of units."
+        bars.symbol: f"{bars.symbol}'s last price looks like a unit error."
         for bars in all_bars
         if bars.unit_errors and bars.time[-1] in bars.unit_errors
     }
@@ -65,7 +65,7 @@ def _left_behind(all_bars: Sequence[Bars]) -> dict[str, str]:
     """Those whose market has traded since their last price, and before most of the others'."""
     if not all_bars:
         return {}
-    usual = most_usual(all_bars)
+    usual = median_by_time(all_bars)
     behind = (
         bars
         for bars in all_bars
@@ -83,7 +83,7 @@ def _grace_s(bars: Bars, usual: Bars) -> int:
     return 0 if same_market and bars.interval == "1d" else LONGEST_DELAY_S
 
 
-def most_usual(all_bars: Sequence[Bars]) -> Bars:
+def median_by_time(all_bars: Sequence[Bars]) -> Bars:
     """The bars whose newest price is the median in time."""
     return sorted(all_bars, key=lambda bars: bars.as_of)[len(all_bars) // 2]
 

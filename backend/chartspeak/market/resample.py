@@ -128,7 +128,7 @@ def _intraday_ahead(hours: Hours, length_s: int, last: int, count: int) -> Times
     lag_s = (hours.midnight(day) + hours.open_s - last) % length_s
     while len(found) < count:
         first = hours.midnight(day) + hours.open_s - lag_s
-        for start, end in hours.spells_on(day):
+        for start, end in hours.trading_periods_on(day):
             after = max(start - (start - first) % length_s, (found[-1] if found else last) + length_s)
             found += range(after, end, length_s)[:count]
         day += 1

@@ -37,10 +37,10 @@ from chartspeak.workspace.workspace import (
     SCHEDULES,
     SETUPS,
     TERMS,
+    Bookkeeping,
     Edit,
     Item,
     Key,
-    Marks,
 )
 
 KEPT_COMMANDS = 100
@@ -92,7 +92,7 @@ class Head(Frozen):
     epoch: str
     temporary: bool = False
     seq: int = 0
-    marks: Marks = Marks()
+    marks: Bookkeeping = Bookkeeping()
     log: tuple[tuple[int, str], ...] = ()
     steps: UndoRange = UndoRange()
     queue: Queue = Field(default_factory=Queue)

@@ -19,12 +19,12 @@ from chartspeak.sessions.stored import Revision, StoredSession
 from chartspeak.store.base import Change
 from chartspeak.workspace.apply import apply
 from chartspeak.workspace.command_text import command_text
-from chartspeak.workspace.commands import AddNote, ArmAlert, Command, Draw, Keep, Move
+from chartspeak.workspace.commands import AddNote, ArmAlert, Command, Draw, Move, PutItem
 from chartspeak.workspace.renumber import UNCHANGED, Renumbering
 from chartspeak.workspace.replay import is_visible
 from chartspeak.workspace.replaying import MOVED_MEANWHILE, paused
 from chartspeak.workspace.state import ChartState
-from chartspeak.workspace.steps import Step, Way
+from chartspeak.workspace.steps import Step, UndoOrRedo
 from chartspeak.workspace.workspace import Item, Key, Workspace
 
 Amendment = Callable[[Workspace, Workspace], Awaitable[Mapping[Key, Item]]]
@@ -108,7 +108,7 @@ class Session:
                 }
                 # A handle's own copy of its last step is on the old basis, so nothing more may join it.
                 revision.head = head.but(steps=head.steps.but(writer=None))
-                revision.workspace = revision.workspace.marked(splits=workspace.marks.splits + 1)
+                revision.workspace = revision.workspace.with_bookkeeping(splits=workspace.marks.splits + 1)
             return revision
 
         await self.stored.revise(plan, refresh=True)
@@ -121,7 +121,7 @@ class Session:
         ):
             raise Refused("Prices have just been adjusted for a split. Check yours, and ask again.")
         if not is_visible(batch.staged_on.clock, before.clock) and any(
-            isinstance(command, Draw | Move | Keep | AddNote) for command in batch.commands
+            isinstance(command, Draw | Move | PutItem | AddNote) for command in batch.commands
         ):
             raise Refused(MOVED_MEANWHILE)
         renumbering = Renumbering(batch.staged_on.marks.issued, before.marks.issued)
@@ -134,7 +134,7 @@ class Session:
         step = self._add_step(revision, step) if step.edits else self._step
         return self._guarded(revision, step), renumbering
 
-    async def undo_or_redo(self, way: Way, amend: Amendment) -> tuple[Workspace, Workspace]:
+    async def undo_or_redo(self, way: UndoOrRedo, amend: Amendment) -> tuple[Workspace, Workspace]:
         """Gives the workspaces before and after. `amend` may replace items of the latter."""
         while True:
             head, left = self.head, self.stored.workspace
@@ -152,7 +152,7 @@ class Session:
             if (self.head.epoch, self.head.seq) == (head.epoch, head.seq):
                 raise Refused("That step is missing from the stored history.")
 
-    async def _move(self, seen: Head, target: int, workspace: Workspace, way: Way) -> bool:
+    async def _move(self, seen: Head, target: int, workspace: Workspace, way: UndoOrRedo) -> bool:
         """Whether it was done: not if anyone has changed the workspace since it was `seen`."""
         done = len(self.committed)
 

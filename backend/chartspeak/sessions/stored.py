@@ -23,7 +23,7 @@ from chartspeak.sessions.records import (
     session_record,
 )
 from chartspeak.sessions.upgrade import is_current, upgraded
-from chartspeak.store.base import CHANGED, Change, Conflict, Expect, Notice, Store, StoreAway
+from chartspeak.store.base import CHANGED, Change, Conflict, Expect, Notice, Store, StoreUnavailable
 from chartspeak.workspace.workspace import ALERTS, BASES, SCHEDULES, Workspace
 
 MAX_EDITS_LISTED = 24
@@ -59,7 +59,7 @@ class StoredSession:
         """Whether a tab was connected when the tabs were last told something."""
         self.last_turn: PastTurn | None = None
         self._lock = asyncio.Lock()
-        self._outage: StoreAway | None = None
+        self._outage: StoreUnavailable | None = None
 
     @property
     def exists(self) -> bool:
@@ -88,10 +88,10 @@ class StoredSession:
         earlier = self._outage
         async with self._lock:
             if self._outage is not earlier:
-                raise StoreAway(str(self._outage))
+                raise StoreUnavailable(str(self._outage))
             try:
                 yield
-            except StoreAway as outage:
+            except StoreUnavailable as outage:
                 self._outage = outage
                 raise
 

@@ -21,7 +21,7 @@ from chartspeak.sessions.records import KEPT_TURNS, Claim, PastTurn, turn_field
 from chartspeak.sessions.senders import Sender, Senders
 from chartspeak.sessions.session import Batch, Session
 from chartspeak.sessions.stored import Revision
-from chartspeak.store.base import Change, Conflict, Expect, Notice, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, Notice, StoreUnavailable
 from chartspeak.workspace.renumber import UNCHANGED, Renumbering
 from chartspeak.workspace.workspace import Workspace
 
@@ -116,7 +116,7 @@ class QueuePlace:
         if self._lease_task:
             self._lease_task.cancel()
         if error and not isinstance(error, Repeated | QueueFull):
-            self._sender.failure = str(error) if isinstance(error, StoreAway) else _LOST_PLACE
+            self._sender.failure = str(error) if isinstance(error, StoreUnavailable) else _LOST_PLACE
         await self._exit.aclose()
 
     @property
@@ -141,7 +141,7 @@ class QueuePlace:
                 await (self._sleep() if self._listening else self.listen())
                 await self._reread_queue(None if is_retry else set_chart)
             if ticket is None and not is_retry:
-                raise StoreAway(_LOST_PLACE)
+                raise StoreUnavailable(_LOST_PLACE)
             if ticket:
                 break
         if is_retry:
@@ -159,7 +159,7 @@ class QueuePlace:
         """Raises unless the turn may go on."""
         ticket = self._ticket()
         if self._sender.failure or ticket is None:
-            raise StoreAway(self._sender.failure or _LOST_PLACE)
+            raise StoreUnavailable(self._sender.failure or _LOST_PLACE)
         if ticket.halted:
             raise Halted(ticket.halted)
 
@@ -184,7 +184,7 @@ class QueuePlace:
 
         async def plan() -> Revision:
             if not self.is_held:
-                raise StoreAway(_LOST_PLACE)
+                raise StoreUnavailable(_LOST_PLACE)
             bare = Revision(self._stored.head, self._stored.workspace), UNCHANGED
             revision, renumbering = self._session.revision_for(batch) if batch else bare
             exchange, revision.frame, halt = conclude(revision, renumbering)
@@ -208,7 +208,7 @@ class QueuePlace:
         """Amend a finished turn, once it is known whether it was drawn, and tell the tabs."""
         record, name = self._stored.record, turn_field(self.number)
         saved = PastTurn(number=self.number, exchange=trimmed(exchange)).model_dump_json().encode()
-        with suppress(Conflict, StoreAway):  # The turn is safe already.
+        with suppress(Conflict, StoreUnavailable):  # The turn is safe already.
             await self._stored.store.write(
                 Change(record, {name: saved}),
                 *self._reply_record(saved),
@@ -228,7 +228,7 @@ class QueuePlace:
         async def plan() -> Revision:
             nonlocal is_retry
             if self._sender.failure:
-                raise StoreAway(self._sender.failure)
+                raise StoreUnavailable(self._sender.failure)
             queue, claim = self._stored.head.queue, await self._read_claim()
             is_retry = bool(claim and queue.ticket(claim.turn))
             if claim and is_retry:
@@ -255,7 +255,7 @@ class QueuePlace:
 
         async def plan() -> Revision | None:
             if self._sender.failure:
-                raise StoreAway(self._sender.failure)
+                raise StoreUnavailable(self._sender.failure)
             queue = self._stored.head.queue
             if self._ticket() is None:
                 return None
@@ -279,7 +279,7 @@ class QueuePlace:
         while not self._sender.failure:
             try:
                 await self._reread_queue()
-            except StoreAway as outage:
+            except StoreUnavailable as outage:
                 self._sender.failure = str(outage)
             self.on_update()
             await self._sleep()

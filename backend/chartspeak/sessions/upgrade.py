@@ -22,9 +22,9 @@ from chartspeak.workspace.steps import Step
 from chartspeak.workspace.workspace import (
     ALERTS,
     CHARTS,
+    Bookkeeping,
     Item,
     Key,
-    Marks,
     Workspace,
     drawings_shelf,
     list_key,
@@ -86,4 +86,4 @@ def _workspace(old: dict[str, Any]) -> Workspace:
             "scale": old["scale"] if alert["drawing"] in trendlines else "linear",
         }
         items[Key(ALERTS, alert["id"])] = Alert.model_validate(alert | added)
-    return Workspace(marks=Marks.model_validate(old)).with_items(items)
+    return Workspace(marks=Bookkeeping.model_validate(old)).with_items(items)

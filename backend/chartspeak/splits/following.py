@@ -34,10 +34,10 @@ from chartspeak.splits.evidence import (
     restatement_since,
 )
 from chartspeak.splits.items import Exempt, ItemRescaler, symbols_priced_in
-from chartspeak.store.base import Change, StoreAway
+from chartspeak.store.base import Change, StoreUnavailable
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.basis import Announcement, Basis
-from chartspeak.workspace.commands import Keep
+from chartspeak.workspace.commands import PutItem
 from chartspeak.workspace.workspace import (
     ALERTS,
     ANNOUNCEMENTS,
@@ -85,7 +85,7 @@ async def follow_splits(session: Session, market: MarketView, symbols: Iterable[
 async def note_missing_bases(sessions: Sessions, market: MarketView) -> None:
     """Once for a store: sessions from before bases were kept get theirs, though they may stay closed."""
     store = sessions.store
-    with suppress(StoreAway):  # The next start tries again.
+    with suppress(StoreUnavailable):  # The next start tries again.
         if await store.read(_BASES_NOTED, market.source) != [None]:
             return
         for record in (name for name in await store.records() if name.startswith(SESSION)):
@@ -100,7 +100,7 @@ async def note_missing_bases(sessions: Sessions, market: MarketView) -> None:
         await store.write(Change(_BASES_NOTED, {market.source: b"1"}))
 
 
-async def bases_for(market: MarketView, workspace: Workspace, edits: Mapping[Key, Edit]) -> list[Keep]:
+async def bases_for(market: MarketView, workspace: Workspace, edits: Mapping[Key, Edit]) -> list[PutItem]:
     """The commands that note what these new prices were chosen against."""
     ids: dict[str, list[str]] = {}
     for key, edit in edits.items():
@@ -118,7 +118,7 @@ async def bases_for(market: MarketView, workspace: Workspace, edits: Mapping[Key
         else:
             new = basis_of(bars, market.now)
         if old is None or new != old.but(noted_at=new.noted_at):
-            commands.append(Keep(Key(BASES, symbol), new))
+            commands.append(PutItem(Key(BASES, symbol), new))
     return commands
 
 

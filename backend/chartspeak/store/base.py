@@ -17,11 +17,11 @@ CHANGED = b""
 Listener = Callable[[bytes], None]
 
 
-class StoreAway(Exception):
+class StoreUnavailable(Exception):
     """The store cannot be reached just now."""
 
 
-class StoreFailing(StoreAway):
+class StoreFailing(StoreUnavailable):
     """The store answers, but cannot do its job: it is full or damaged. The message says what to do."""
 
 
@@ -54,7 +54,7 @@ class Notice:
 
 
 class Store(ABC):
-    """Every method raises `StoreAway` quickly when the store is out of reach."""
+    """Every method raises `StoreUnavailable` quickly when the store is out of reach."""
 
     def __init__(self) -> None:
         self._listeners: dict[str, list[Listener]] = {}
@@ -94,7 +94,7 @@ class Store(ABC):
         return await self.write(notices=[notice])
 
     async def check(self) -> None:
-        """Raises `StoreAway` unless it works. After a failure, only a write that succeeds shows that."""
+        """Raises `StoreUnavailable` unless it works. After a failure, only a good write shows that."""
         if self.failure is None:
             await self.read(_PROBE, "probe")
             return
@@ -127,7 +127,7 @@ class Store(ABC):
                         noticed.clear()
                         await read()
                         await noticed.wait()
-            except StoreAway:
+            except StoreUnavailable:
                 await asyncio.sleep(_RETRY_S)
 
     @abstractmethod

@@ -9,7 +9,7 @@ from typing import Any
 from redis import AuthenticationError, RedisError, ResponseError
 from redis.asyncio import BlockingConnectionPool, Redis
 
-from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreUnavailable
 from chartspeak.store.subscriber import Subscriber
 
 PREFIX = "chartspeak:"
@@ -186,11 +186,13 @@ async def _reaching_redis(timeout_s: float) -> AsyncIterator[None]:
         async with asyncio.timeout(timeout_s):
             yield
     except AuthenticationError as error:
-        raise StoreAway("Redis refuses the password. Check REDIS_URL.") from error
+        raise StoreUnavailable("Redis refuses the password. Check REDIS_URL.") from error
     except ResponseError as refusal:
-        raise StoreAway(_refusal_advice(refusal, "answer")) from refusal
+        raise StoreUnavailable(_refusal_advice(refusal, "answer")) from refusal
     except (RedisError, OSError) as error:
-        raise StoreAway(f"Redis is not answering ({type(error).__name__}). Try again in a moment.") from error
+        raise StoreUnavailable(
+            f"Redis is not answering ({type(error).__name__}). Try again in a moment."
+        ) from error
 
 
 @asynccontextmanager

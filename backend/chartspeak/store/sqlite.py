@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway, StoreFailing
+from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreFailing, StoreUnavailable
 
 T = TypeVar("T")
 
@@ -89,7 +89,7 @@ class SqliteStore(Store):
             return await asyncio.get_running_loop().run_in_executor(self._thread, after_expiry)
         except sqlite3.DatabaseError as error:
             if _cause(error) == "BUSY":
-                raise StoreAway(
+                raise StoreUnavailable(
                     "Another program has locked the SQLite file. Try again in a moment."
                 ) from error
             self._damaged |= _cause(error) in _DAMAGE
@@ -150,7 +150,7 @@ class SqliteStore(Store):
         """Wake listeners when a command such as `chartspeak import` writes to the file."""
         seen = None
         while True:
-            with suppress(StoreAway):
+            with suppress(StoreUnavailable):
                 version = await self._run(lambda: self._db.execute("PRAGMA data_version").fetchone())
                 if seen not in (None, version):
                     self._wake_all()

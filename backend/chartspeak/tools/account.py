@@ -14,7 +14,7 @@ from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.workspace.account import Account, Terms
-from chartspeak.workspace.commands import Keep
+from chartspeak.workspace.commands import PutItem
 from chartspeak.workspace.workspace import ACCOUNT, TERMS, Key
 
 Amount = Annotated[float, Field(gt=0, lt=1e15), NUMERIC]
@@ -51,7 +51,7 @@ async def set_account(
         risk_percent=risk_percent or old.risk_percent,
     )
     if account != old:
-        context.apply(Keep(Key(ACCOUNT, ""), account))
+        context.apply(PutItem(Key(ACCOUNT, ""), account))
     text = sentences(
         f"{capitalized(account_words(account))}.",
         assumed and f'If it is not in {assumed}, say, for example, "my account is in Swiss francs".',
@@ -81,7 +81,7 @@ async def set_instrument(
         point_value=point_value or kept.point_value,
         tick=tick or kept.tick,
     )
-    context.apply(Keep(Key(TERMS, terms.symbol), terms))
+    context.apply(PutItem(Key(TERMS, terms.symbol), terms))
     return TermsSet(text=f"Noted: {terms_words(terms)}.", **dict(terms))
 
 

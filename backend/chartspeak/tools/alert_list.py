@@ -11,7 +11,13 @@ from pydantic import Field
 from chartspeak.alerts.bars import AlertBars, fetch_series
 from chartspeak.alerts.ledger import Firing
 from chartspeak.alerts.rule import Rule
-from chartspeak.alerts.watch import has_expired, has_fired_for_all, is_paused, lacks_its_volume, members_of
+from chartspeak.alerts.watch import (
+    has_expired,
+    has_fired_for_all,
+    has_other_feeds_volume,
+    is_paused,
+    members_of,
+)
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import Interval
 from chartspeak.core.times import DAY_S
@@ -153,7 +159,7 @@ async def _blind_ids(context: Context, market: MarketView, alerts: Sequence[Aler
         rule, source = Rule.of(alert, context.workspace), market.source_of(alert.symbol)
         return (
             _has_gone_silent(market, alert, alert.symbol, newest[alert.symbol])
-            or lacks_its_volume(rule, alert.symbol, source)
+            or has_other_feeds_volume(rule, alert.symbol, source)
             or (source == "files" and rule.needs_own_bars and await _has_lost_its_bars(market, alert))
         )
 

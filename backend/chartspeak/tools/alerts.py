@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from chartspeak.alerts.bars import AlertBars, fetch_series
-from chartspeak.alerts.rearming import afresh, armed_from
+from chartspeak.alerts.rearming import armed_from, rearmed
 from chartspeak.alerts.rule import Rule
-from chartspeak.alerts.touches import standing, way_to_go
+from chartspeak.alerts.touches import direction_to_reach, value_and_targets
 from chartspeak.analysis.anchors import todays_date
 from chartspeak.analysis.scan import scan
-from chartspeak.analysis.words import day, described, list_title
+from chartspeak.analysis.words import bar_date, drawing_words, list_title
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import ChartInterval, Interval
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC
@@ -24,7 +24,7 @@ from chartspeak.formulas.parse import tree_of
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import why_no_value, with_threshold
 from chartspeak.market.bars import Bars
-from chartspeak.market.many import most_usual
+from chartspeak.market.many import median_by_time
 from chartspeak.market.precision import decimals_in
 from chartspeak.market.resample import rows_with_volume
 from chartspeak.tools.alert_list import alert_with_id
@@ -166,7 +166,7 @@ async def rearm(context: Context, alerts: Sequence[Alert]) -> str:
     """Restarts alerts whose line has moved, or lies elsewhere on a new scale. Returns the words for them."""
     rescaled = (alert.but(scale=context.chart.scale) for alert in alerts)
     renewed = await asyncio.gather(
-        *(afresh(context.live, Rule.of(each, context.workspace)) for each in rescaled)
+        *(rearmed(context.live, Rule.of(each, context.workspace)) for each in rescaled)
     )
     context.apply(*map(ArmAlert, renewed))
     rules = (Rule.of(alert, context.workspace) for alert in renewed)
@@ -267,11 +267,12 @@ def _check_target(
 def _check_line(drawn: Drawing, part: str) -> None:
     if not drawn.parts:
         raise Refused(
-            f"An alert needs a horizontal line or a trendline, ray, zone or channel, not {described(drawn)}."
+            f"An alert needs a horizontal line or a trendline, ray, zone or channel, "
+            f"not {drawing_words(drawn)}."
         )
     if part not in drawn.parts and (part or drawn.parts != EDGES):
         names = listed([line_name(drawn.id, each) for each in drawn.parts], "or")
-        raise Refused(f"Say which line of {described(drawn)} to watch: {names}.")
+        raise Refused(f"Say which line of {drawing_words(drawn)} to watch: {names}.")
 
 
 async def _arm(
@@ -348,8 +349,9 @@ async def _symbol_alert(
         raise Refused(f"Extended hours are no part of {bars.interval.bars_name}. Set it on 5-minute bars.")
     if rule.needs_own_bars and prices.lags(bars.interval):
         raise Refused(
-            f"{bars.symbol}'s {bars.interval.bars_name} end on {day(bars.time[-1], bars)}, but its prices "
-            f"go on to {day(prices.newest.time[-1], prices.newest)}, so an alert on them could not fire. "
+            f"{bars.symbol}'s {bars.interval.bars_name} end on {bar_date(bars.time[-1], bars)}, "
+            f"but its prices go on to {bar_date(prices.newest.time[-1], prices.newest)}, "
+            "so an alert on them could not fire. "
             f"Set it on {prices.newest.interval.bars_name}, or bring those bars up to date."
         )
     if alert.formula:
@@ -362,7 +364,7 @@ async def _symbol_alert(
         if holds:
             return alert, "That is so already, so it may fire as soon as there is a new price."
         return alert, "That is not so now."
-    value, targets = standing(rule, prices)
+    value, targets = value_and_targets(rule, prices)
     if math.isnan(value - sum(targets)):
         raise Refused(why_no_value(rule.condition, bars))
     decimals = decimals_in(prices.newest)
@@ -370,10 +372,12 @@ async def _symbol_alert(
     if alert.price is None and (not rule.line or rule.line.sloped):
         places = listed([money(target, decimals) for target in targets])
         now += f", and {'its edges are' if rule.is_on_band else 'the line is'} at {places}"
-    if direction not in (None, way_to_go(value, targets)):
+    if direction not in (None, direction_to_reach(value, targets)):
         now += f". That is already {direction}, so it may fire as soon as there is a new price"
     given = direction is not None or (alert.trigger == "close" and not rule.is_on_band)
-    return alert.but(direction=direction or way_to_go(value, targets), direction_given=given), f"{now}."
+    return alert.but(
+        direction=direction or direction_to_reach(value, targets), direction_given=given
+    ), f"{now}."
 
 
 async def _list_alert(
@@ -388,7 +392,7 @@ async def _list_alert(
     failed = failures_of(problems | scanned.problems)
     if not scanned.answered:
         raise Refused(f"That has no value for any symbol of {list_title(watched.name)}. {failed[0].problem}")
-    _refuse_past(fields["expires"], most_usual(scanned.answered), market.now)
+    _refuse_past(fields["expires"], median_by_time(scanned.answered), market.now)
     armed = armed_from(market, watched.symbols, found, length)
     alert = Alert(
         **fields,

@@ -6,7 +6,7 @@ from chartspeak.analysis.anchors import (
 )
 from chartspeak.analysis.precision import rounded, rounded_point
 from chartspeak.analysis.swings import Extreme, flatten_bad_bars, why_no_swings
-from chartspeak.analysis.words import day
+from chartspeak.analysis.words import bar_date
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
 from chartspeak.core.words import listed, money, sentences
@@ -62,7 +62,7 @@ async def connect_swings(
 
 
 def _priced(point: Point, bars: Bars, decimals: int) -> str:
-    return f"{money(rounded(point.price, decimals))} on {day(point.time, bars)}"
+    return f"{money(rounded(point.price, decimals))} on {bar_date(point.time, bars)}"
 
 
 @tool

@@ -14,7 +14,7 @@ from chartspeak.analysis.anchors import rows_between
 from chartspeak.analysis.backtest import PastTrade, TradeSettings, run_rule
 from chartspeak.analysis.performance import drawdown_of
 from chartspeak.analysis.sizing import TradeSide
-from chartspeak.analysis.words import day, dividends_text
+from chartspeak.analysis.words import bar_date, dividends_text
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.validation import ANY_CASE_LOWER, NUMERIC, Frozen
@@ -168,7 +168,7 @@ async def backtest(
         trades=tuple(trades),
     )
     await _show(context, history, tested, rows)
-    late = start and rows.start == 0 and f"Its prices start on {day(bars.time[0], bars)}."
+    late = start and rows.start == 0 and f"Its prices start on {bar_date(bars.time[0], bars)}."
     text = sentences(
         _backtest_text(tested, bars, trees),
         late,
@@ -191,7 +191,7 @@ def _half(bars: Bars, equity: Values, trades: Sequence[PastTrade], first: int, l
 
 def _backtest_text(tested: Backtest, bars: Bars, trees: Sequence[Node]) -> str:
     entering, *leaving = (described_formula(tree, bars.interval) for tree in trees)
-    dates = f"from {day(bars.time[0], bars)} to {day(bars.time[-1], bars)}"
+    dates = f"from {bar_date(bars.time[0], bars)} to {bar_date(bars.time[-1], bars)}"
     if not tested.trades:
         return (
             f"There were no trades: for {bars.symbol} {dates}, "

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from chartspeak.analysis.attention import Reason, pre_market_gap, reasons
 from chartspeak.analysis.precision import rounded
-from chartspeak.analysis.words import day
+from chartspeak.analysis.words import bar_date
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY
 from chartspeak.core.times import DAY_S
@@ -25,7 +25,7 @@ from chartspeak.tools.lists import list_called
 from chartspeak.tools.many_symbols import Failure, ask_each, failures_text, source_of, stale_text
 from chartspeak.tools.progress import LONG_TIMEOUT_S
 from chartspeak.tools.splits import split_warning
-from chartspeak.workspace.commands import Keep, Rank
+from chartspeak.workspace.commands import PutItem, Rank
 from chartspeak.workspace.drawings import Level, Plan
 from chartspeak.workspace.workspace import MATCHES, Key
 
@@ -73,7 +73,7 @@ async def get_morning_brief(context: Context) -> Brief:
     async def look_at(symbol: str) -> _Entry:
         daily = await context.bars(symbol, DAILY)
         if daily.time[-1] in daily.unit_errors:
-            raise Refused(f"{symbol}'s last price looks like a slip of units.")
+            raise Refused(f"{symbol}'s last price looks like a unit error.")
         quote = await context.market.quote(symbol)
         found = await asyncio.to_thread(reasons, daily, quote, _drawn_lines(context, daily, quote))
         alerts = [Reason(_FIRED_WEIGHT, f"{counted(fired[symbol], 'alert')} fired")] if fired[symbol] else []
@@ -87,7 +87,7 @@ async def get_morning_brief(context: Context) -> Brief:
     ranked = sorted(entries.values(), key=lambda entry: entry.urgency, reverse=True)
     order = (*(entry.quote.symbol for entry in ranked), *(failure.symbol for failure in failed))
     if context.workspace.matches:
-        context.apply(Keep(Key(MATCHES, ""), None), undoable=False)
+        context.apply(PutItem(Key(MATCHES, ""), None), undoable=False)
     if order != context.chart.watchlist:
         context.apply(Rank(order), undoable=False)
     elsewhere = first_few([symbol for symbol in fired if symbol not in entries])
@@ -173,5 +173,5 @@ def _ranking_text(ranked: list[_Entry]) -> str:
 def _entry_text(entry: _Entry, dated: bool) -> str:
     quote, daily, found = entry
     move = "" if quote.change_percent is None else f", {change(quote.change_percent)}"
-    when = f" on {day(daily.time[-1], daily)}" if dated else ""
+    when = f" on {bar_date(daily.time[-1], daily)}" if dated else ""
     return f"{quote.symbol}{move}{when}: {', '.join(reason.text for reason in found[:_REASONS_SAID])}."

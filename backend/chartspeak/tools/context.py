@@ -22,8 +22,8 @@ from chartspeak.splits.following import follow_splits, symbols_in_view
 from chartspeak.workspace.commands import (
     Arrange,
     Command,
-    Keep,
     Load,
+    PutItem,
     SelectChart,
     SetInterval,
     SetSpan,
@@ -171,7 +171,7 @@ class Context:
     def take_announcements(self) -> str:
         """What the user has yet to be told. It counts as told once what is staged is committed."""
         waiting = self.workspace.announcements
-        self.apply(*(Keep(Key(ANNOUNCEMENTS, name), None) for name in waiting), undoable=False)
+        self.apply(*(PutItem(Key(ANNOUNCEMENTS, name), None) for name in waiting), undoable=False)
         return " ".join(each.text for each in waiting.values())
 
     async def bars(self, symbol: str | None = None, interval: str | None = None) -> Bars:

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from chartspeak.analysis.levels import Side
-from chartspeak.analysis.words import described
+from chartspeak.analysis.words import drawing_words
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point, SignedPrice
 from chartspeak.core.times import Time
@@ -115,7 +115,7 @@ async def _moved(
         return level, f"Moved the {old.type} to {money(price)}."
     if isinstance(old, Level) or price is not None or not spots or len(spots) != len(old.points):
         needs = "a price" if isinstance(old, Level) else counted(len(old.points), "point")
-        raise Refused(f"To move {described(old)}, give {needs} and nothing else.")
+        raise Refused(f"To move {drawing_words(old)}, give {needs} and nothing else.")
     points = await points_at(context, spots, old.points)
     if isinstance(old, Plan):
         await require_traded(context, context.chart.symbol, *(point.price for point in points))
@@ -124,14 +124,14 @@ async def _moved(
         return await replan(context, old, (points[0], points[1], points[2]))
     if isinstance(old, Trendline | Fibonacci):
         line = type(old)(id=old.id, points=in_time_order(*points), label=old.label)
-        return line, f"Moved it: {described(line)}."
+        return line, f"Moved it: {drawing_words(line)}."
     bars = await context.bars()
     shape = shape_through(old.type, points, bars).but(id=old.id, label=old.label)
     if isinstance(old, Zone):
         shape = shape.but(full_width=old.full_width)
     if isinstance(shape, Ruler):
         return shape, f"Moved the ruler. {await ruler_text(context, shape, bars)}"
-    return shape, sentences(f"Moved it: {described(shape)}.", await price_now_text(context, shape, bars))
+    return shape, sentences(f"Moved it: {drawing_words(shape)}.", await price_now_text(context, shape, bars))
 
 
 @tool
@@ -141,7 +141,7 @@ async def label_drawing(context: Context, id: str, label: Label | None = None) -
     if isinstance(drawing, TextMark) and not (label or "").strip():
         raise Refused("A text is only its words. Give it others, or remove it.")
     context.apply(Relabel(context.chart.instrument, id, label or None))
-    return Drawn(text=f"{'Labelled' if label else 'Took the label off'} {described(drawing)}.", id=id)
+    return Drawn(text=f"{'Labelled' if label else 'Took the label off'} {drawing_words(drawing)}.", id=id)
 
 
 @tool
@@ -151,11 +151,11 @@ async def remove_drawing(context: Context, id: str) -> Removed:
     alerts, scored = len(alerts_on(context, id)), await scores(context)
     context.apply(Erase(context.chart.instrument, id))
     with_it = f" and its {'alert' if alerts == 1 else counted(alerts, 'alert')}" if alerts else ""
-    text = sentences(f"Removed {described(drawing)}{with_it}.", await unscored_text(context, scored))
+    text = sentences(f"Removed {drawing_words(drawing)}{with_it}.", await unscored_text(context, scored))
     return Removed(text=text, alerts_removed=alerts)
 
 
 async def _draw(context: Context, drawing: Drawing) -> Drawn:
     await require_traded(context, context.chart.symbol, *prices_of(drawing))
     context.apply(Draw(context.chart.instrument, drawing))
-    return Drawn(text=f"Drew {described(drawing)}.", id=context.chart.drawings[-1].id)
+    return Drawn(text=f"Drew {drawing_words(drawing)}.", id=context.chart.drawings[-1].id)

@@ -4,7 +4,7 @@ import asyncio
 
 from chartspeak.analysis.levels import evidence_for, zone_at
 from chartspeak.analysis.precision import rounded
-from chartspeak.analysis.words import day
+from chartspeak.analysis.words import bar_date
 from chartspeak.core.errors import Refused
 from chartspeak.core.words import figure, listed, money, sentences, times
 from chartspeak.market.bars import Bars
@@ -36,7 +36,7 @@ async def explain_level(context: Context, id: str | None = None) -> Explanation:
     evidence = line.evidence
     if isinstance(line, Trendline):
         name = f"The trendline at {money(rounded(_price_now(context, line, bars), decimals))}"
-        start, end = (f"{money(point.price)} on {day(point.time, bars)}" for point in line.points)
+        start, end = (f"{money(point.price)} on {bar_date(point.time, bars)}" for point in line.points)
         without_touches = f"It runs from {start} to {end}."
     else:
         name = f"The {line.type} at {money(line.price)}"
@@ -80,7 +80,7 @@ def _price_now(context: Context, line: Level | Trendline, bars: Bars) -> float:
 
 
 def _touches_text(evidence: Evidence, bars: Bars, decimals: int) -> str:
-    dates = [day(touch.time, bars) for touch in evidence.touches]
+    dates = [bar_date(touch.time, bars) for touch in evidence.touches]
     if len(dates) > _MOST_DATES_SAID:
         when = f"first on {dates[0]} and most lately on {listed(dates[1 - _MOST_DATES_SAID :])}"
     else:

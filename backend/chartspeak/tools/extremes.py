@@ -17,7 +17,7 @@ from chartspeak.analysis.anchors import (
     trading_dates,
 )
 from chartspeak.analysis.precision import rounded_point
-from chartspeak.analysis.words import caveat, day
+from chartspeak.analysis.words import bar_date, caveat
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
 from chartspeak.core.validation import omitted_when_none
@@ -101,7 +101,7 @@ async def get_extremes(
     verb = "was" if period in ("yesterday", "last_week", "last_month", None) else "is"
     names = {part: f"{part}est close" if on_closes and part in ("high", "low") else part for part in parts}
     said = [
-        f"{names[part]} {verb} {money(point.price)}{'' if one_day else f' on {day(point.time, bars)}'}"
+        f"{names[part]} {verb} {money(point.price)}{'' if one_day else f' on {bar_date(point.time, bars)}'}"
         for part, point in points.items()
     ]
     note = None
@@ -182,5 +182,7 @@ def _part(bars: Bars, part: Part) -> Point:
 
 def _mark(context: Context, name: str, point: Point, bars: Bars) -> str:
     # The label is dated because the line outlives the day on which it was "yesterday's".
-    level = Level(type="level", price=point.price, label=f"{name} ({day(point.time, bars)})", author="agent")
+    level = Level(
+        type="level", price=point.price, label=f"{name} ({bar_date(point.time, bars)})", author="agent"
+    )
     return redraw(context, [level], lambda old: (old.label or "").startswith(name))[1]

@@ -13,7 +13,7 @@ from chartspeak.core.words import first_few, sentences
 from chartspeak.formulas.describe import described_formula
 from chartspeak.formulas.drawn import drawn_lines
 from chartspeak.formulas.evaluate import Evaluation
-from chartspeak.formulas.parse import is_condition, is_taken, other_symbols, parse, parse_condition
+from chartspeak.formulas.parse import is_built_in_name, is_condition, other_symbols, parse, parse_condition
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import why_no_value
 from chartspeak.formulas.tree import Node, Text, rewritten
@@ -21,7 +21,7 @@ from chartspeak.market.bars import Bars
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
-from chartspeak.workspace.commands import AddIndicator, Keep
+from chartspeak.workspace.commands import AddIndicator, PutItem
 from chartspeak.workspace.drawings import Label
 from chartspeak.workspace.indicators import FORMULA, Indicator
 from chartspeak.workspace.library import OwnFormula
@@ -85,14 +85,14 @@ async def define_formula(
     if formula is None:
         if old is None:
             raise Refused(f'You have no formula called "{name}". {_own_names(context)}')
-        context.apply(Keep(key, None))
+        context.apply(PutItem(key, None))
         return Defined(text=f'Forgot "{name}", which was {old.formula}.', name=name, formula=None)
     if not _OWN_NAME.fullmatch(name):
         raise Refused("A formula's name starts with a letter, and has only letters, digits and spaces.")
-    if is_taken(key.name) or keyword.iskeyword(key.name) or _reads_as_formula(name):
+    if is_built_in_name(key.name) or keyword.iskeyword(key.name) or _reads_as_formula(name):
         raise Refused(f'"{name}" has a meaning already. Try "my {name}".')
     written = text_of(await read_formula(context, formula))
-    context.apply(Keep(key, OwnFormula(name=name, formula=written)))
+    context.apply(PutItem(key, OwnFormula(name=name, formula=written)))
     was = old and old.formula != written and f"It was {old.formula}. Plots and alerts that used it keep that."
     return Defined(text=sentences(f'"{name}" now stands for {written}.', was), name=name, formula=written)
 

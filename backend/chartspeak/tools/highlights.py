@@ -15,7 +15,7 @@ from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
 from chartspeak.tools.spans import view_name
-from chartspeak.workspace.commands import Command, Compare, Keep, Load, SetInterval, SetSpan, SetTimeframe
+from chartspeak.workspace.commands import Command, Compare, Load, PutItem, SetInterval, SetSpan, SetTimeframe
 from chartspeak.workspace.drawings import Label
 from chartspeak.workspace.library import MOST_MARKED, Highlight, MarkedBars, Shading, View
 from chartspeak.workspace.workspace import HIGHLIGHT, Key
@@ -51,7 +51,7 @@ async def go_back(context: Context) -> Answer:
         raise Refused("No answer has moved the chart. Undo takes back your own last change.")
     with context.on_chart(highlight.chart):
         _move(context, highlight.came_from)
-        context.apply(Keep(Key(HIGHLIGHT, ""), None), undoable=False)
+        context.apply(PutItem(Key(HIGHLIGHT, ""), None), undoable=False)
         return Answer(text=f"Back to {context.chart.symbol}, {await view_name(context)}.")
 
 
@@ -85,7 +85,7 @@ async def show(
     if came_from and bars.symbol != context.chart.symbol:
         return  # It could not be seen, and the way back would be lost.
     context.apply(
-        Keep(Key(HIGHLIGHT, ""), highlight if came_from or highlight.marks or shadings else None),
+        PutItem(Key(HIGHLIGHT, ""), highlight if came_from or highlight.marks or shadings else None),
         undoable=False,
     )
 

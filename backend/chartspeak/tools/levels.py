@@ -9,7 +9,7 @@ from chartspeak.analysis.levels import Side, evidence_for, find_zones
 from chartspeak.analysis.precision import rounded
 from chartspeak.analysis.reading import distance
 from chartspeak.analysis.swings import flatten_bad_bars, why_no_swings
-from chartspeak.analysis.words import caveat, day
+from chartspeak.analysis.words import bar_date, caveat
 from chartspeak.core.validation import ANY_CASE_LOWER, Frozen
 from chartspeak.core.words import listed, money, sentences, times
 from chartspeak.market.bars import Bars
@@ -79,13 +79,13 @@ def _side_text(side: Side, levels: Sequence[FoundLevel], bars: Bars, decimals: i
         edge = extreme(bars, "low" if side == "support" else "high")
         return (
             f"{side.title()}: none found with two touches. The {'low' if side == 'support' else 'high'} "
-            f"since {day(bars.time[0], bars)} is {money(rounded(edge.price, decimals))}."
+            f"since {bar_date(bars.time[0], bars)} is {money(rounded(edge.price, decimals))}."
         )
     nearest, *others = own
     broken = f"broken {times(nearest.broke)}" if nearest.broke else "not broken"
     rest = listed([f"{money(level.price)} ({len(level.touches)} touches)" for level in others])
     return sentences(
         f"{side.title()} at {money(nearest.price)}, {distance(nearest.price, bars.close[-1])} the price, "
-        f"has held {times(nearest.held)} and {broken} since {day(nearest.touches[0], bars)}.",
+        f"has held {times(nearest.held)} and {broken} since {bar_date(nearest.touches[0], bars)}.",
         rest and f"Then {rest}.",
     )

@@ -16,7 +16,7 @@ from chartspeak.tools.definition import tool
 from chartspeak.workspace.alerts import Alert
 from chartspeak.workspace.apply import MAX_LIST
 from chartspeak.workspace.chart import FIRST_LIST
-from chartspeak.workspace.commands import ArmAlert, DeleteAlerts, Keep, Watch
+from chartspeak.workspace.commands import ArmAlert, DeleteAlerts, PutItem, Watch
 from chartspeak.workspace.library import SymbolList
 from chartspeak.workspace.workspace import LAYOUT, MATCHES, Key, list_key
 
@@ -116,7 +116,7 @@ async def change_list(
         if alerts:
             contents.append(counted(len(alerts), "alert"))
             context.apply(DeleteAlerts(tuple(alert.id for alert in alerts)))
-        context.apply(Keep(list_key(old.name), None))
+        context.apply(PutItem(list_key(old.name), None))
         if in_use:
             _use(context, FIRST_LIST)
         verb = "Emptied" if old.name == FIRST_LIST else "Deleted"
@@ -127,7 +127,7 @@ async def change_list(
     if workspace.list_named(name) and list_key(name) != list_key(old.name):
         raise Refused(f'There is a list called "{name}" already.')
     name = FIRST_LIST if name.casefold() == FIRST_LIST else name
-    context.apply(Keep(list_key(old.name), None), Keep(list_key(name), old.but(name=name)))
+    context.apply(PutItem(list_key(old.name), None), PutItem(list_key(name), old.but(name=name)))
     context.apply(*(ArmAlert(alert.but(list_name=name), new_round=False) for alert in alerts))
     if in_use:
         _use(context, name)
@@ -136,7 +136,8 @@ async def change_list(
 
 def _use(context: Context, name: str) -> None:
     context.apply(
-        Keep(Key(LAYOUT, ""), context.workspace.layout.but(list_in_use=name)), Keep(Key(MATCHES, ""), None)
+        PutItem(Key(LAYOUT, ""), context.workspace.layout.but(list_in_use=name)),
+        PutItem(Key(MATCHES, ""), None),
     )
 
 

@@ -13,7 +13,7 @@ from chartspeak.core.words import calendar_day, counted, money, sentences
 from chartspeak.tools.answer import SIMULATED, Answer
 from chartspeak.tools.context import Context, Symbol
 from chartspeak.tools.definition import tool
-from chartspeak.workspace.commands import AddNote, Keep
+from chartspeak.workspace.commands import AddNote, PutItem
 from chartspeak.workspace.notes import MAX_NOTE_CHARACTERS, MAX_NOTES, Note
 from chartspeak.workspace.workspace import note_key
 
@@ -100,7 +100,7 @@ async def list_notes(
 async def change_note(context: Context, text: NoteText, id: str | None = None) -> Notes:
     """Replace a note's words. With no id, the newest's."""
     note = _note_with_id(context, id).but(text=text)
-    context.apply(Keep(note_key(note.id), note))
+    context.apply(PutItem(note_key(note.id), note))
     return Notes(text=f"Note {note.id[1:]}, on {note.symbol}, now says {quoted(note)}", notes=(note,))
 
 
@@ -108,7 +108,7 @@ async def change_note(context: Context, text: NoteText, id: str | None = None) -
 async def delete_note(context: Context, id: str | None = None) -> Answer:
     """Delete a note. With no id, the newest."""
     note = _note_with_id(context, id)
-    context.apply(Keep(note_key(note.id), None))
+    context.apply(PutItem(note_key(note.id), None))
     return Answer(text=f"Deleted the note on {note.symbol}: {quoted(note)}")
 
 

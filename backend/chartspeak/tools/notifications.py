@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from chartspeak.alerts.ledger import Message, Post
+from chartspeak.alerts.ledger import Post, ReportText
 from chartspeak.alerts.outbox import Outbox
 from chartspeak.analysis.words import list_title
 from chartspeak.core.errors import Refused
@@ -20,7 +20,7 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.formulas import read_formula
 from chartspeak.tools.lists import ListName, list_called
-from chartspeak.workspace.commands import Keep
+from chartspeak.workspace.commands import PutItem
 from chartspeak.workspace.schedules import Every, Schedule, When
 from chartspeak.workspace.workspace import SCHEDULES, Key
 
@@ -53,7 +53,7 @@ class Notifications(Answer):
 async def send_test_alert(context: Context) -> Answer:
     """Send a message by the route that alerts take, and say whether it was taken."""
     outbox = _outbox(context)
-    message = Message(time=context.live.now, text="This is a test. Your alerts will arrive here.")
+    message = ReportText(time=context.live.now, text="This is a test. Your alerts will arrive here.")
     post = Post(kind="test", session_id=context.session_id, simulated=False, firing=message)
     if problem := await outbox.send(f"{context.session_id}:test:{secrets.token_hex(4)}", post):
         raise Refused(_problem_text(outbox, problem))
@@ -97,7 +97,7 @@ async def schedule_report(
         set_at=context.live.now,
     )
     if schedule.id not in context.workspace.schedules:
-        context.apply(Keep(Key(SCHEDULES, schedule.id), schedule))
+        context.apply(PutItem(Key(SCHEDULES, schedule.id), schedule))
     text = sentences(
         f"I will send {schedule_words(schedule)}, to {outbox.route.name}.",
         len(set(markets)) > 1 and f"That goes by the hours of {schedule.hours_of}'s market.",
@@ -114,7 +114,7 @@ async def delete_schedule(context: Context, id: str | None = None, every_one: bo
         raise Refused(f"There is no schedule {id}." if id else "Nothing is scheduled.")
     if found[1:] and not every_one:
         raise Refused(f"{len(found)} are scheduled. Delete one under Alerts, or say “stop all the reports”.")
-    context.apply(*(Keep(Key(SCHEDULES, each.id), None) for each in found))
+    context.apply(*(PutItem(Key(SCHEDULES, each.id), None) for each in found))
     return Answer(text=sentences(*(f"I will no longer send {each.title}." for each in found)))
 
 

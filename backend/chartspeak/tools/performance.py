@@ -12,9 +12,10 @@ from pydantic import Field
 from chartspeak.analysis.anchors import rows_between, trading_date
 from chartspeak.analysis.compare import base_row
 from chartspeak.analysis.performance import Curve, Record, curve_of, record_of
-from chartspeak.analysis.words import bar_name, caveat, day, dividends_text
+from chartspeak.analysis.words import bar_date, bar_name, caveat, dividends_text
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY, Interval
+from chartspeak.core.money import whole_currency
 from chartspeak.core.times import DAY_S, Timeframe
 from chartspeak.core.words import change, counted, first_few, money, percent, sentences
 from chartspeak.market.alignment import LONGEST_HOLIDAY_S, side_by_side
@@ -82,13 +83,14 @@ async def get_performance(
     end: Day | None = None,
     symbols: Annotated[list[Symbol], Field(max_length=MAX_LIST)] | None = None,
     amount: Amount | None = None,
+    currency: str | None = None,
     dividends: bool = False,
     focus: Focus = "change",
 ) -> Performance:
     """Give the change, annual return, volatility and worst drawdown between two dates, or over a timeframe.
 
-    By default, of the chart's symbols and span. `amount` is a sum invested. `focus` is what the user asked
-    about.
+    By default, of the chart's symbols and span. `amount` is invested in `currency`. `focus` is what was
+    asked.
     """
     if timeframe and (start or end):
         raise Refused("Give a timeframe or dates, not both.")
@@ -115,6 +117,12 @@ async def get_performance(
             _summary_text(sorted(records, key=_ORDER[focus]), main, focus, amount),
             _coverage_text(records, periods, start, end),
             dividends_text([each.bars for each in periods.values()], asked=dividends),
+            currency
+            and any(
+                whole_currency(each.history.instrument.currency or "") != currency
+                for each in periods.values()
+            )
+            and "Changes in the exchange rate are not counted.",
             failures_text(failed),
             split_warning(context, (each.bars for each in periods.values())),
             caveat(main.bars) if main.rows.stop == len(main.history) else None,
@@ -143,10 +151,13 @@ async def _between_dates(
     found, problems = await bars_with_progress(context, symbols, DAILY)
     if len(symbols) == 1 and problems:  # Its file may have only longer bars.
         found, problems = [await context.market.chart_bars(symbols[0], DAILY)], {}
-    periods = {}
+    periods: dict[str, _Period] = {}
     for bars in map(without_unit_error_bars, found):
         try:
-            rows = rows_between(bars, start, end)
+            # The reply names the first symbol's dates, so no other may run on past them.
+            last = next((trading_date(each.bars, -1) for each in periods.values()), None)
+            runs_on = last and (trading_date(bars, -1) - last).days > 4 and (not end or (end - last).days > 4)
+            rows = rows_between(bars, start, last if runs_on else end)
             periods[bars.symbol] = _Period(bars, slice(max(rows.start - 1, 0), rows.stop))
         except Refused as refusal:
             problems[bars.symbol] = str(refusal)
@@ -262,15 +273,16 @@ def _drawdown_text(record: Record, period: _Period, dates: str) -> str:
     later = history.time[period.rows.stop :][history.close[period.rows.stop :] >= peak]
     if fall.recovered is not None:
         back = (
-            f"It was back at that peak on {day(fall.recovered, history)}, "
+            f"It was back at that peak on {bar_date(fall.recovered, history)}, "
             f"{counted((fall.recovered - fall.trough) // DAY_S, 'day')} after the low."
         )
     elif len(later) and peak > history.close[period.rows.stop - 1]:
-        back = f"It was not back at that peak until after the period, on {day(later[0], history)}."
+        back = f"It was not back at that peak until after the period, on {bar_date(later[0], history)}."
     else:
         back = "It has not been back to that peak."
     return (
-        f"{_figure_text(record, 'drawdown')}, from {day(fall.peak, history)} to {day(fall.trough, history)}. "
+        f"{_figure_text(record, 'drawdown')}, from {bar_date(fall.peak, history)} "
+        f"to {bar_date(fall.trough, history)}. "
         f"{back} That is on closes, from {dates}."
     )
 
@@ -285,17 +297,17 @@ def _coverage_text(
         began = rows.start == 0 and start and trading_date(history, 0) >= start
         if began or abs(record.start - main.start) > LONGEST_HOLIDAY_S:
             notes.append(
-                f"{record.symbol}'s prices start on {day(history.time[0], history)}, "
+                f"{record.symbol}'s prices start on {bar_date(history.time[0], history)}, "
                 "so it is counted from then."
                 if rows.start == 0
-                else f"{record.symbol} is counted from {day(record.start, history)}."
+                else f"{record.symbol} is counted from {bar_date(record.start, history)}."
             )
         cut_short = rows.stop == len(history) and end and (end - trading_date(history, -1)).days > 4
         if cut_short or abs(record.end - main.end) > 4 * DAY_S:
             notes.append(
-                f"{record.symbol}'s prices end on {day(record.end, history)}."
+                f"{record.symbol}'s prices end on {bar_date(record.end, history)}."
                 if rows.stop == len(history)
-                else f"{record.symbol} is counted to {day(record.end, history)}."
+                else f"{record.symbol} is counted to {bar_date(record.end, history)}."
             )
     return sentences(*notes[:_SYMBOLS_SAID], notes[_SYMBOLS_SAID:] and "Others differ too: see the table.")
 

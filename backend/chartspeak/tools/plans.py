@@ -19,7 +19,7 @@ from chartspeak.analysis.sizing import (
     quantity,
     target_at,
 )
-from chartspeak.analysis.words import described
+from chartspeak.analysis.words import drawing_words
 from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.instrument import Instrument
 from chartspeak.core.money import Currency, Money, whole_currency
@@ -138,7 +138,7 @@ async def change_plan(
     """Change a plan as drawn now, with plan_trade's arguments; the rest stays. lock_r trails the stop."""
     old = context.chart.drawing(id)
     if not isinstance(old, Plan):
-        raise Refused(f"That is {described(old)}, not a plan.")
+        raise Refused(f"That is {drawing_words(old)}, not a plan.")
     if account_size is not None and risk_percent is None:
         raise Refused('What share of the account? Say, for example, "risk 1% of 50,000".')
     prices = [

@@ -18,7 +18,7 @@ from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.workspace.apply import MAX_DRAWINGS
-from chartspeak.workspace.commands import Keep, Move
+from chartspeak.workspace.commands import Move, PutItem
 from chartspeak.workspace.drawings import Drawing, Plan, prices_of
 from chartspeak.workspace.replay import Version, versions_in
 from chartspeak.workspace.replaying import drawing_keys
@@ -67,7 +67,7 @@ async def keep_practice_drawings(context: Context, id: str | None = None) -> Ans
         if len(held.keys() | {drawing.id}) > MAX_DRAWINGS:
             raise Refused(f"{real.symbol} has {MAX_DRAWINGS} drawings, the most it can. Remove some first.")
         if workspace.replay or drawing.id not in held:
-            context.apply(Keep(Key(drawings_shelf(real), drawing.id), drawing))
+            context.apply(PutItem(Key(drawings_shelf(real), drawing.id), drawing))
         if not workspace.replay:
             context.apply(*deletions_of(workspace, real._replace(practice=True), drawing))
     return Answer(text=f"Kept {counted(len(wanted), 'practice drawing')} on the live chart.")
@@ -90,9 +90,9 @@ async def close_practice_trade(context: Context) -> Answer:
     return Answer(text=score_text(found, closed))
 
 
-def deletions_of(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> list[Keep]:
+def deletions_of(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> list[PutItem]:
     """Not `Erase`, whose text would tell a client that the copy which was kept has gone."""
-    return [Keep(key, None) for key in drawing_keys(workspace, instrument, drawing.id)]
+    return [PutItem(key, None) for key in drawing_keys(workspace, instrument, drawing.id)]
 
 
 def practice_drawings(workspace: Workspace, until: int | None = None) -> list[tuple[InstrumentId, Drawing]]:

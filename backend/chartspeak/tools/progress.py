@@ -12,7 +12,7 @@ from chartspeak.core.words import counted
 from chartspeak.market.bars import Bars
 from chartspeak.market.many import bars_of_each
 from chartspeak.sessions.turns import stop_channel
-from chartspeak.store.base import Notice, StoreAway
+from chartspeak.store.base import Notice, StoreUnavailable
 from chartspeak.tools.context import Context
 
 FIRST_REPORT_S = 0.3
@@ -63,5 +63,5 @@ async def bars_with_progress(
     finally:
         work.cancel()
         if reported:
-            with suppress(StoreAway):
+            with suppress(StoreUnavailable):
                 await tell(len(symbols))

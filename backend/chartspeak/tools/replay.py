@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from chartspeak.analysis.words import bar_name, day
+from chartspeak.analysis.words import bar_date, bar_name
 from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.hours import Hours
 from chartspeak.core.interval import DAILY
-from chartspeak.core.times import DAY_S, EPOCH, Time, moment
+from chartspeak.core.times import DAY_S, Time, day_number, moment
 from chartspeak.core.validation import NUMERIC
 from chartspeak.core.words import calendar_day, counted, money, sentences
 from chartspeak.market.bars import Bars
@@ -76,7 +76,7 @@ async def set_replay(context: Context, time: Time | str | None = None, bar: Time
         daily = await context.live.chart_bars(chart.symbol, DAILY)
         if not finished_by(daily, replay.time):
             raise Refused(
-                f"{chart.symbol}'s prices begin on {day(daily.time[0], daily)}. Replay from then on."
+                f"{chart.symbol}'s prices begin on {bar_date(daily.time[0], daily)}. Replay from then on."
             )
     interval_notes = []
     for number in range(1, len(context.workspace.charts) + 1):
@@ -256,7 +256,7 @@ def _at_time(context: Context, bars: Bars, time: int | str) -> Replay:
         ) from None
     if written and written[2]:
         return _at(bars, int(when.replace(tzinfo=when.tzinfo or ZoneInfo(bars.timezone)).timestamp()))
-    close = _regular_hours(bars).closes_at((when.date() - EPOCH.date()).days)
+    close = _regular_hours(bars).closes_at(day_number(when.date()))
     return Replay(time=close, local=time)
 
 

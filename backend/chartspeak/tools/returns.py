@@ -20,7 +20,7 @@ from chartspeak.analysis.returns import (
     stands_out,
     summary_of,
 )
-from chartspeak.analysis.words import day, dividends_text
+from chartspeak.analysis.words import bar_date, dividends_text
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.validation import NUMERIC
@@ -86,7 +86,7 @@ async def get_returns(
     if not (groups if by in _POOLS else returns):
         raise Refused(
             f"{history.symbol} has no whole {unit} with a close before it in that time. "
-            f"Its prices start on {day(history.time[0], history)}."
+            f"Its prices start on {bar_date(history.time[0], history)}."
         )
     table: Any = [
         Pooled(period=number, **summary_of(changes)) for number, changes in groups.items()
@@ -99,7 +99,7 @@ async def get_returns(
         text = _periods_text(history.symbol, returns, ranked, unit, focus, span)
         if focus in ("best", "worst"):
             await _show(context, history, ranked[-1 if focus == "best" else 0], unit, str(focus))
-    late = start and rows.start == 0 and f"Its prices start on {day(history.time[0], history)}."
+    late = start and rows.start == 0 and f"Its prices start on {bar_date(history.time[0], history)}."
     return Returns.model_construct(
         text=sentences(
             text,

@@ -19,7 +19,7 @@ from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.tree import Name, Node
 from chartspeak.formulas.units import Measure, unit_of
 from chartspeak.market.bars import Bars
-from chartspeak.market.many import most_usual
+from chartspeak.market.many import median_by_time
 from chartspeak.market.precision import decimals_in
 from chartspeak.tools.answer import Priced
 from chartspeak.tools.context import Context
@@ -29,7 +29,7 @@ from chartspeak.tools.lists import ListName, list_called
 from chartspeak.tools.many_symbols import Failure, failures_of, failures_text, source_of, stale_text
 from chartspeak.tools.progress import LONG_TIMEOUT_S, bars_with_progress
 from chartspeak.tools.splits import LOOK_BACK_BARS, split_warning
-from chartspeak.workspace.commands import Keep
+from chartspeak.workspace.commands import PutItem
 from chartspeak.workspace.indicators import Length
 from chartspeak.workspace.library import Matches
 from chartspeak.workspace.workspace import MATCHES, Key
@@ -124,8 +124,8 @@ async def screen_watchlist(
         formula=formula_text,
         among=among.name,
     )
-    context.apply(Keep(Key(MATCHES, ""), matches if rows else None), undoable=False)
-    usual_bars = most_usual(scanned.answered) if scanned.answered else None
+    context.apply(PutItem(Key(MATCHES, ""), matches if rows else None), undoable=False)
+    usual_bars = median_by_time(scanned.answered) if scanned.answered else None
     return Screen.model_construct(
         text=sentences(
             usual_bars and _scan_text(scanned, rows, tree, order, among.name, usual_bars),

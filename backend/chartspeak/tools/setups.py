@@ -47,7 +47,7 @@ async def save_setup(context: Context, name: SetupName) -> SavedSetup:
     )
     one_symbol = len({chart.symbol for chart in workspace.charts}) == 1
     new = Setup(name=name, charts=charts, linked=workspace.linked, one_symbol=one_symbol)
-    context.apply(c.Keep(setup_key(name), new))
+    context.apply(c.PutItem(setup_key(name), new))
     replaced = old is not None and old != new
     text = sentences(
         f'Saved the set-up "{name}": {setup_words(new)}.',
@@ -96,7 +96,7 @@ async def list_setups(context: Context) -> Setups:
 async def delete_setup(context: Context, name: SetupName) -> Answer:
     """Forget a saved set-up. The charts stay as they are."""
     setup = _setup_named(context, name)
-    context.apply(c.Keep(setup_key(name), None))
+    context.apply(c.PutItem(setup_key(name), None))
     return Answer(text=f'Deleted the set-up "{setup.name}" ({setup_words(setup)}).')
 
 

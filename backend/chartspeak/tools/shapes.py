@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from chartspeak.analysis.precision import rounded
-from chartspeak.analysis.words import day, described
+from chartspeak.analysis.words import bar_date, drawing_words
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
 from chartspeak.core.times import DAY_S, EPOCH, moment
@@ -76,7 +76,7 @@ async def draw_shape(
     await require_traded(context, bars.symbol, *(point.price for point in placed))
     context.apply(Draw(context.chart.instrument, shape))
     drawn = ShapeDrawn(
-        text=sentences(f"Drew {described(shape)}.", await price_now_text(context, shape, bars)),
+        text=sentences(f"Drew {drawing_words(shape)}.", await price_now_text(context, shape, bars)),
         source=bars.source,
         id=context.chart.drawings[-1].id,
         points=shape.points,
@@ -155,7 +155,7 @@ def _date_of(time: int, bars: Bars) -> date:
 
 def _when(time: int, bars: Bars) -> str:
     is_a_date = time % DAY_S == 0 and bar_moment(bars, time).hour != 0
-    return calendar_day(_date_of(time, bars)) if is_a_date else day(time, bars)
+    return calendar_day(_date_of(time, bars)) if is_a_date else bar_date(time, bars)
 
 
 def _level_ray(shown: Bars, start: Point, prices_only: bool) -> list[Point]:

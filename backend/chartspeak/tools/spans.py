@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from chartspeak.analysis.coverage import timeframe_shown
-from chartspeak.analysis.words import day
+from chartspeak.analysis.words import bar_date
 from chartspeak.core.errors import NoPrices, Refused
 from chartspeak.core.interval import DAILY, ChartInterval, Interval
 from chartspeak.core.times import DAY_S, Span, Timeframe
@@ -154,7 +154,7 @@ def _usual_timeframe(context: Context, interval: Interval) -> Timeframe:
 
 
 def _extent(bars: Bars) -> str:
-    return f"{day(bars.time[0], bars)} to {day(bars.time[-1], bars)}"
+    return f"{bar_date(bars.time[0], bars)} to {bar_date(bars.time[-1], bars)}"
 
 
 def _days(context: Context, timeframe: Timeframe) -> float:

@@ -9,7 +9,7 @@ from pydantic import Field
 from chartspeak.analysis.words import jump_text
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY
-from chartspeak.core.times import DAY_S, EPOCH, moment
+from chartspeak.core.times import DAY_S, day_number, moment
 from chartspeak.core.validation import NUMERIC
 from chartspeak.core.words import calendar_day, first_few, sentences
 from chartspeak.market.bars import Bars, Split
@@ -96,7 +96,7 @@ def _latest(splits: Sequence[Split], day: date | None) -> Split | None:
 
 
 def _time_of(day: date) -> int:
-    return (day - EPOCH.date()).days * DAY_S
+    return day_number(day) * DAY_S
 
 
 def _named(split: Split) -> str:

@@ -18,7 +18,7 @@ from chartspeak.analysis.precision import rounded_point
 from chartspeak.analysis.swings import Extreme, flatten_bad_bars
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point, SignedPrice
-from chartspeak.core.times import DAY_S, EPOCH, LAST_TIME
+from chartspeak.core.times import DAY_S, LAST_TIME, day_number
 from chartspeak.core.validation import NUMERIC, Frozen
 from chartspeak.market.bars import Bars
 from chartspeak.market.resample import session_days
@@ -137,7 +137,7 @@ async def _point_at(context: Context, spot: Spot, old: Point | None) -> Point:
     elif spot.extreme:
         point = extreme(flatten_bad_bars(context.shown(bars)), spot.extreme)
     elif spot.date:
-        point = _close_of_day(history, bars, (spot.date - EPOCH.date()).days, priced=price is not None)
+        point = _close_of_day(history, bars, day_number(spot.date), priced=price is not None)
     else:
         bars = history if time is None and not bars.interval.intraday else bars  # "Now" is no week's Monday.
         row = len(bars) - 1 if time is None else max(int(bars.time.searchsorted(time, "right")) - 1, 0)

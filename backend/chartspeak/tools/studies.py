@@ -15,7 +15,7 @@ from typing_extensions import TypedDict
 from chartspeak.analysis.anchors import rows_between
 from chartspeak.analysis.returns import Summary
 from chartspeak.analysis.study import FEWEST_EVENTS, Findings, Path, Sample, Verdict, study
-from chartspeak.analysis.words import day, list_title
+from chartspeak.analysis.words import bar_date, list_title
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import DAILY, Interval
 from chartspeak.core.validation import NUMERIC
@@ -180,7 +180,7 @@ def _study_text(findings: Findings, subject: str, words: str, horizon: int, bars
     later = counted(horizon, "trading day" if unit == "day" and not bars.instrument.hours.every_day else unit)
     if findings.first is None or findings.last is None:
         return f"{subject} has no bar in that time with {later} after it, so there is nothing to study."
-    dates = f"from {day(findings.first, bars)} to {day(findings.last, bars)}"
+    dates = f"from {bar_date(findings.first, bars)} to {bar_date(findings.last, bars)}"
     if not own.count:
         recent = f" It has since, too lately to have {later} after it." if findings.unfinished else ""
         return (

@@ -21,7 +21,7 @@ from chartspeak.sessions.session import Session
 from chartspeak.sessions.turns import Halted
 from chartspeak.splits.following import bases_for, follow_splits
 from chartspeak.splits.items import symbols_priced_in
-from chartspeak.store.base import StoreAway
+from chartspeak.store.base import StoreUnavailable
 from chartspeak.tools.answer import Answer
 from chartspeak.tools.context import Context
 from chartspeak.tools.definition import AnyTool
@@ -70,7 +70,7 @@ class Toolbox:
             )
             if commit:
                 (call,) = with_ids([call], await context.commit())
-        except (StoreAway, Halted):
+        except (StoreUnavailable, Halted):
             raise
         except (Exception, asyncio.CancelledError) as error:
             if (task := asyncio.current_task()) and task.cancelling():

@@ -9,7 +9,7 @@ from chartspeak.analysis.precision import rounded, rounded_point
 from chartspeak.analysis.reading import distance
 from chartspeak.analysis.swings import flatten_bad_bars, why_no_swings
 from chartspeak.analysis.trendlines import Fit, fit_trendlines
-from chartspeak.analysis.words import caveat, day
+from chartspeak.analysis.words import bar_date, caveat
 from chartspeak.core.prices import Point, Scale
 from chartspeak.core.validation import Frozen
 from chartspeak.core.words import counted, money, sentences
@@ -82,6 +82,6 @@ def _line_text(line: FoundTrendline, bars: Bars) -> str:
     slope = "rising" if end.price > start.price else "falling" if end.price < start.price else "flat"
     swings = counted(len(line.touches), "low" if line.type == "support" else "high")
     return (
-        f"A {slope} line joins {swings} since {day(start.time, bars)}, "
+        f"A {slope} line joins {swings} since {bar_date(start.time, bars)}, "
         f"and stands at {money(line.price)}, {distance(line.price, bars.close[-1])} the price."
     )

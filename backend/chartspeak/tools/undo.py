@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-from chartspeak.alerts.rearming import brought_back
+from chartspeak.alerts.rearming import rearmed_after_undo
 from chartspeak.alerts.rule import Rule
-from chartspeak.analysis.words import described, list_title
+from chartspeak.analysis.words import drawing_words, list_title
 from chartspeak.core.times import moment
 from chartspeak.core.words import calendar_day, counted, listed
 from chartspeak.formulas.charted import title_of
@@ -30,7 +30,7 @@ from chartspeak.workspace.drawings import Drawing
 from chartspeak.workspace.library import OwnFormula, SymbolList
 from chartspeak.workspace.notes import Note
 from chartspeak.workspace.schedules import Schedule
-from chartspeak.workspace.steps import Way
+from chartspeak.workspace.steps import UndoOrRedo
 from chartspeak.workspace.workspace import DRAWINGS, REPLAY, Edit, Item, Key, Workspace, instrument_of_shelf
 
 _MOST_NAMED = 3
@@ -48,7 +48,7 @@ async def redo(context: Context) -> Answer:
     return Answer(text=f"Redone{await _step(context, 'redo')}.")
 
 
-async def _step(context: Context, way: Way) -> str:
+async def _step(context: Context, way: UndoOrRedo) -> str:
     await context.commit()
 
     async def amend(before: Workspace, after: Workspace) -> dict[Key, Alert]:
@@ -56,7 +56,7 @@ async def _step(context: Context, way: Way) -> str:
         priced = [symbol for key, edit in edits for symbol in symbols_priced_in(key, edit.after)]
         # If this follows a split, the step is read again.
         await follow_splits(context.session, context.live, [*priced, *symbols_in_view(after)])
-        return await brought_back(context.live, context.alerts, context.session_id, before, after)
+        return await rearmed_after_undo(context.live, context.alerts, context.session_id, before, after)
 
     before, after = await context.session.undo_or_redo(way, amend)
     context.discard()
@@ -123,7 +123,7 @@ def _name(key: Key, item: Item | None, workspace: Workspace) -> str | None:
     if key.kind == DRAWINGS:
         drawing, symbol = cast(Drawing, item), instrument_of_shelf(key.shelf).symbol
         label = f', labelled "{drawing.label}"' if drawing.label else ""
-        return f"{described(drawing)}{'' if symbol == workspace.chart.symbol else f' on {symbol}'}{label}"
+        return f"{drawing_words(drawing)}{'' if symbol == workspace.chart.symbol else f' on {symbol}'}{label}"
     return None
 
 

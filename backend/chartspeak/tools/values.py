@@ -6,7 +6,7 @@ import numpy as np
 
 from chartspeak.analysis.anchors import rows_between
 from chartspeak.analysis.verdict import verdict_text
-from chartspeak.analysis.words import bar_name, caveat, day
+from chartspeak.analysis.words import bar_date, bar_name, caveat
 from chartspeak.core.interval import ChartInterval, Interval
 from chartspeak.core.times import Times
 from chartspeak.core.validation import Frozen
@@ -128,8 +128,8 @@ async def find_bars(
     await show(context, bars, text_of(tree), [marked(bars.time[found])], rows=to_show)
     if len(known):
         searched = (
-            f"{bars.symbol}'s {bars.interval.bars_name} from {day(bars.time[known[0]], bars)} to "
-            f"{day(bars.time[known[-1]], bars)}"
+            f"{bars.symbol}'s {bars.interval.bars_name} from {bar_date(bars.time[known[0]], bars)} to "
+            f"{bar_date(bars.time[known[-1]], bars)}"
         )
         text = _found_text(bars, found, searched, described_formula(tree, bars.interval))
     else:

@@ -26,7 +26,7 @@ from chartspeak.tools.lists import MOST_SCANNED, ListName, empty_text, list_call
 from chartspeak.tools.many_symbols import ask_each, failures_text, source_of, stale_text
 from chartspeak.tools.progress import LONG_TIMEOUT_S
 from chartspeak.workspace.chart import FIRST_LIST
-from chartspeak.workspace.commands import Keep, Load
+from chartspeak.workspace.commands import Load, PutItem
 from chartspeak.workspace.library import Matches
 from chartspeak.workspace.workspace import MATCHES, Key
 
@@ -79,7 +79,7 @@ async def step_watchlist(
     else:
         row = len(symbols) - 1 if direction == "previous" else 0
     if among == "list":
-        context.apply(Keep(Key(MATCHES, ""), None))
+        context.apply(PutItem(Key(MATCHES, ""), None))
     return await _show(context, symbols, row, matches)
 
 
@@ -125,7 +125,7 @@ async def order_matches(
     held = set(matches.symbols if matches else ())
     kept = tuple(symbol for symbol in dict.fromkeys(symbols) if symbol in held)
     context.apply(
-        Keep(Key(MATCHES, ""), matches.but(symbols=kept) if matches and kept else None), undoable=False
+        PutItem(Key(MATCHES, ""), matches.but(symbols=kept) if matches and kept else None), undoable=False
     )
     if not kept:
         return Answer(text="No matches are left to step through.")
@@ -136,7 +136,7 @@ async def _show(context: Context, symbols: Sequence[str], row: int, matches: Mat
     symbol = symbols[row]
     place = f"{symbol}, {'match ' if matches else ''}{row + 1} of {len(symbols)}"
     # It is loaded even if it has no prices, or one bad symbol would stop "next" for good.
-    context.apply(Load(symbol), *([Keep(Key(MATCHES, ""), matches.but(begun=True))] if matches else []))
+    context.apply(Load(symbol), *([PutItem(Key(MATCHES, ""), matches.but(begun=True))] if matches else []))
     try:
         quote = await context.market.quote(symbol)
         if matches and matches.formula:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chartspeak.analysis.words import described
+from chartspeak.analysis.words import drawing_words
 from chartspeak.core.errors import Refused
 from chartspeak.core.words import counted, listed, sentences
 from chartspeak.formulas.charted import title_of
@@ -26,7 +26,7 @@ async def get_current_chart_state(context: Context) -> dict[str, Any]:
     view = (
         f"{chart.symbol}, {await view_as_seen(context)}{', on a log scale' if chart.scale == 'log' else ''}."
     )
-    drawings = [described(drawing) for drawing in chart.drawings[:DRAWINGS_NAMED]]
+    drawings = [drawing_words(drawing) for drawing in chart.drawings[:DRAWINGS_NAMED]]
     if unnamed := len(chart.drawings[DRAWINGS_NAMED:]):
         drawings.append(f"{unnamed} more")
     parts = {

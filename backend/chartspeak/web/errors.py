@@ -10,7 +10,7 @@ from chartspeak.core.errors import NoPrices, Refused, explain_errors
 from chartspeak.core.validation import Frozen
 from chartspeak.market.pricefile import AmbiguousDates
 from chartspeak.sessions.turns import QueueFull
-from chartspeak.store.base import StoreAway
+from chartspeak.store.base import StoreUnavailable
 from chartspeak.voice import Busy, TooLong, Unavailable
 
 STATUSES: dict[type[Exception], int] = {
@@ -18,7 +18,7 @@ STATUSES: dict[type[Exception], int] = {
     Busy: 429,
     Unavailable: 503,
     NoPrices: 503,
-    StoreAway: 503,
+    StoreUnavailable: 503,
     OverQuota: 429,
     QueueFull: 429,
     Refused: 422,

@@ -8,7 +8,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from chartspeak.services import Services
-from chartspeak.store.base import StoreAway
+from chartspeak.store.base import StoreUnavailable
 from chartspeak.tools.answer import reply_text
 from chartspeak.tools.definition import AnyTool
 from chartspeak.tools.registry import BUILT_IN
@@ -50,7 +50,7 @@ def session_manager(services: Services) -> StreamableHTTPSessionManager:
             session, call = await services.call_tool(
                 context.request.state.session_id, params.name, params.arguments or {}, for_model=True
             )
-        except StoreAway as away:
+        except StoreUnavailable as away:
             return types.CallToolResult(content=[types.TextContent(text=str(away))], is_error=True)
         said = types.TextContent(text=reply_text([call]))
         if not call.ok:

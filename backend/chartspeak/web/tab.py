@@ -19,7 +19,7 @@ from chartspeak.core.validation import Frozen
 from chartspeak.services import Services
 from chartspeak.sessions import turns
 from chartspeak.sessions.senders import Sender
-from chartspeak.store.base import CHANGED, StoreAway, StoreFailing
+from chartspeak.store.base import CHANGED, StoreFailing, StoreUnavailable
 from chartspeak.web.deps import ServerParts
 from chartspeak.web.errors import describe
 from chartspeak.web.frames import (
@@ -125,9 +125,9 @@ class Tab:
             self._health = _HEALTHY if time.monotonic() >= self._resume_at else HealthFrame(store="away")
         except StoreFailing as failure:
             self._health = HealthFrame(store="away", message=str(failure))
-            with suppress(StoreAway):
+            with suppress(StoreUnavailable):
                 await session.stored.refresh()  # A full store can still be read.
-        except StoreAway:
+        except StoreUnavailable:
             self._health = HealthFrame(store="away")
         if self._health == _HEALTHY and self._sender.failure:
             self._replace_sender()
@@ -184,7 +184,7 @@ class Tab:
                 continue
             try:
                 await self._handle(_tab_frame.validate_json(data), tasks)
-            except (ValidationError, StoreAway) as error:
+            except (ValidationError, StoreUnavailable) as error:
                 self._refuse(error, _request_id_in(data))
         raise WebSocketDisconnect
 
@@ -204,7 +204,7 @@ class Tab:
                 self._services.run_in_background(self._take_turn(frame, request_id, self._sender))
             case RenderedFrame(seq=seq, error=error) if self._sent and seq <= self._sent.seq:
                 report = turns.Signal(rendered_seq=seq, render_error=error and error[:300])
-                with suppress(StoreAway):
+                with suppress(StoreUnavailable):
                     await self._services.store.publish(turns.signal(self._session.id, report))
             case StopFrame():
                 await turns.stop(self._session)
@@ -219,7 +219,7 @@ class Tab:
         earlier, self._newest_turn = self._newest_turn, asyncio.current_task()
         try:
             reply = await self._services.orchestrator.answer(request, request_id, sender, frame.after)
-        except StoreAway as outage:
+        except StoreUnavailable as outage:
             if sender is self._sender or request_id not in self._unanswered:  # else it has been sent again
                 # Later sentences are refused too, until this one is sent again or the tab has time to stop.
                 self._resume_at = self._resume_at or time.monotonic() + RETRY_S
@@ -241,7 +241,7 @@ class Tab:
     async def _follow(self, request: SeriesRequest, chart: int) -> None:
         market = self._services.market.live
         simulated, sent_at = market.is_simulated(request.symbol), None
-        with suppress(StoreAway):
+        with suppress(StoreUnavailable):
             await self._session.stored.refresh()
         async with aclosing(self._services.market.changes.of(request.symbol)) as changes:
             while True:
@@ -249,7 +249,7 @@ class Tab:
                     # An import came or went, and other drawings belong on these prices.
                     simulated = not simulated
                     self._enqueue(CHANGED)
-                with suppress(Refused, StoreAway):
+                with suppress(Refused, StoreUnavailable):
                     clock = self._session.stored.workspace.clock
                     # A replay's bars are sent once, since only a step changes them.
                     if len(self._backlog) < BEHIND_FRAMES and (clock is None or clock != sent_at):

@@ -56,7 +56,7 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
         case c.SelectChart(number):
             return layouts.selected(workspace, number)
         case c.Load(symbol):
-            loaded = _with_view(workspace.marked(explained=None), symbol=symbol, compare=())
+            loaded = _with_view(workspace.with_bookkeeping(explained=None), symbol=symbol, compare=())
             return layouts.with_links_followed(loaded)
         case c.SetTimeframe(timeframe):
             return _with_view(workspace, timeframe=timeframe, span=None)
@@ -96,7 +96,7 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
             return _clear(workspace, command)
         case c.Explain(instrument, drawing_id):
             _find(workspace.drawings_on(instrument), drawing_id)
-            return workspace.marked(explained=drawing_id, last_touched=drawing_id)
+            return workspace.with_bookkeeping(explained=drawing_id, last_touched=drawing_id)
         case c.ArmAlert(alert, new_round):
             return _put_alert(workspace, alert, new_round)
         case c.DeleteAlerts(ids):
@@ -104,7 +104,7 @@ def apply(workspace: Workspace, command: c.Command) -> Workspace:
         case c.Watch(symbols, on, name):
             held = workspace.list_named(name) or SymbolList(name=name)
             return _put_item(workspace, list_key(name), held.but(symbols=_toggled(held.symbols, symbols, on)))
-        case c.Keep(key, item):
+        case c.PutItem(key, item):
             return _put_item(workspace, key, item)
         case c.AddNote(note):
             if workspace.note_count >= MAX_NOTES:
@@ -151,7 +151,7 @@ def _with_chart(workspace: Workspace, **changes: Any) -> Workspace:
 def _with_view(workspace: Workspace, **changes: Any) -> Workspace:
     framed = list(workspace.marks.framed)
     framed[workspace.active - 1] += 1
-    return _with_chart(workspace, **changes).marked(framed=tuple(framed))
+    return _with_chart(workspace, **changes).with_bookkeeping(framed=tuple(framed))
 
 
 def _put_item(workspace: Workspace, key: Key, item: Item | None) -> Workspace:
@@ -169,12 +169,12 @@ def _put_item(workspace: Workspace, key: Key, item: Item | None) -> Workspace:
 
 def _next_number(workspace: Workspace, kind: str) -> tuple[Workspace, int]:
     count = getattr(workspace.marks.issued, kind) + 1
-    return workspace.marked(issued=workspace.marks.issued.but(**{kind: count})), count
+    return workspace.with_bookkeeping(issued=workspace.marks.issued.but(**{kind: count})), count
 
 
 def _issue_id(workspace: Workspace, kind: str) -> tuple[Workspace, str]:
     workspace, count = _next_number(workspace, kind)
-    return workspace.marked(last_touched=f"{kind[0]}{count}"), f"{kind[0]}{count}"
+    return workspace.with_bookkeeping(last_touched=f"{kind[0]}{count}"), f"{kind[0]}{count}"
 
 
 def _check_limit(items: Collection[object], limit: int, holder: str, what: str) -> None:
@@ -216,7 +216,7 @@ def _change_indicator(workspace: Workspace, new: Indicator) -> Workspace:
     indicators = tuple(
         item for item in (held | {new.id: new}).values() if item is new or not new.same_line(item)
     )
-    return _with_chart(workspace.marked(last_touched=new.id), indicators=indicators)
+    return _with_chart(workspace.with_bookkeeping(last_touched=new.id), indicators=indicators)
 
 
 def _compare(workspace: Workspace, symbol: str, on: bool) -> Workspace:
@@ -224,13 +224,13 @@ def _compare(workspace: Workspace, symbol: str, on: bool) -> Workspace:
         raise Refused(f"{symbol} is the chart's own symbol. Name another to compare it with.")
     compare = _toggled(workspace.chart.compare, [symbol], on)
     _check_limit(compare, MAX_COMPARISONS, "A chart", "comparisons")
-    return _with_chart(workspace.marked(last_touched=symbol), compare=compare)
+    return _with_chart(workspace.with_bookkeeping(last_touched=symbol), compare=compare)
 
 
 def _put_drawing(workspace: Workspace, instrument: InstrumentId, drawing: Drawing) -> Workspace:
     workspace = workspace.with_items(drawing_items(workspace, instrument, drawing))
     _check_limit(workspace.drawings_on(instrument), MAX_DRAWINGS, "A symbol", "drawings")
-    return workspace.marked(last_touched=drawing.id)
+    return workspace.with_bookkeeping(last_touched=drawing.id)
 
 
 def _erase(workspace: Workspace, instrument: InstrumentId, ids: Collection[str]) -> Workspace:
@@ -265,7 +265,7 @@ def _put_alert(workspace: Workspace, alert: Alert, new_round: bool) -> Workspace
         workspace, count = _next_number(workspace, "rounds")
         alert = alert.but(round=count)
         if not alert.lines:  # With a line, "it" is the line that was moved.
-            workspace = workspace.marked(last_touched=alert.id)
+            workspace = workspace.with_bookkeeping(last_touched=alert.id)
     elif not alert.id:
         workspace, new_id = _issue_id(workspace, "alerts")
         alert = alert.but(id=new_id)

@@ -54,7 +54,7 @@ def command_text(command: c.Command) -> list[str]:
             return [f"EXPLAIN:{drawing_id}"]
         case c.ArmAlert(alert, new_round):
             return [] if (alert.id and alert.drawing) or not new_round else [_alert(alert)]
-        case c.DeleteAlerts() | c.Keep():
+        case c.DeleteAlerts() | c.PutItem():
             return []
         case c.Watch(symbols, on):
             return [f"WATCH:{symbol}:{_switch(on)}" for symbol in symbols]

@@ -142,7 +142,7 @@ class Watch:
 
 
 @dataclass(frozen=True)
-class Keep:
+class PutItem:
     """Puts an item in the library, or with None takes it out."""
 
     key: Key
@@ -229,7 +229,7 @@ Command = (
     | ArmAlert
     | DeleteAlerts
     | Watch
-    | Keep
+    | PutItem
     | AddNote
     | SetReplay
     | StepReplay

@@ -81,4 +81,4 @@ def _copied(workspace: Workspace, chart: Chart) -> tuple[Workspace, Chart]:
     issued = workspace.marks.issued
     copies = tuple(each.but(id=f"i{issued.indicators + n}") for n, each in enumerate(chart.indicators, 1))
     issued = issued.but(indicators=issued.indicators + len(copies))
-    return workspace.marked(issued=issued), chart.but(indicators=copies)
+    return workspace.with_bookkeeping(issued=issued), chart.but(indicators=copies)

@@ -51,10 +51,10 @@ class Renumbering:
                 return replace(command, alert=self._with_lines(alert).but(**ids))
             case c.DeleteAlerts(alert_ids):
                 return c.DeleteAlerts(tuple(map(self.id, alert_ids)))
-            case c.Keep(key, OwnFormula() as formula):
-                return c.Keep(key, self._with_lines(formula))
-            case c.Keep(key, note) if key.kind == NOTES:
-                return c.Keep(note_key(self.id(key.name)), note and note.but(id=self.id(key.name)))
+            case c.PutItem(key, OwnFormula() as formula):
+                return c.PutItem(key, self._with_lines(formula))
+            case c.PutItem(key, note) if key.kind == NOTES:
+                return c.PutItem(note_key(self.id(key.name)), note and note.but(id=self.id(key.name)))
             case _:
                 return command
 

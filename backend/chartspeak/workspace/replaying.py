@@ -14,7 +14,7 @@ MOVED_MEANWHILE = "The replay has been moved, started or ended meanwhile. Ask ag
 def apply_to_replay(workspace: Workspace, command: c.SetReplay | c.StepReplay | c.SetPlayback) -> Workspace:
     if isinstance(command, c.SetReplay):
         framed = tuple(count + 1 for count in workspace.marks.framed)
-        return _with_replay(paused(workspace).marked(framed=framed), command.replay, slide_s=None)
+        return _with_replay(paused(workspace).with_bookkeeping(framed=framed), command.replay, slide_s=None)
     if workspace.replay is None:
         raise Refused(MOVED_MEANWHILE)
     if isinstance(command, c.SetPlayback):
@@ -45,7 +45,9 @@ def _with_replay(workspace: Workspace, replay: Replay | None, slide_s: int | Non
             items[Key(CHARTS, name)] = chart.but(span=None)
     moved = workspace.with_items(items)
     return (
-        moved if is_visible(workspace.clock, moved.clock) else moved.marked(last_touched=None, explained=None)
+        moved
+        if is_visible(workspace.clock, moved.clock)
+        else moved.with_bookkeeping(last_touched=None, explained=None)
     )
 
 

@@ -18,7 +18,7 @@ from chartspeak.workspace.workspace import (
     Workspace,
 )
 
-Way = Literal["undo", "redo"]
+UndoOrRedo = Literal["undo", "redo"]
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,13 @@ class Step:
         }
         return replace(self, edits=edits)
 
-    def taken(self, way: Way, workspace: Workspace) -> Workspace:
+    def taken(self, way: UndoOrRedo, workspace: Workspace) -> Workspace:
         items = {
             key: _restored(workspace.get(key), *(edit if way == "redo" else edit[::-1]))
             for key, edit in self.edits.items()
         }
         touched = self.touched_after if way == "redo" else self.touched_before
-        return with_links_followed(workspace.with_items(items)).marked(last_touched=touched)
+        return with_links_followed(workspace.with_items(items)).with_bookkeeping(last_touched=touched)
 
 
 def _restored(now: Item | None, source: Item | None, target: Item | None) -> Item | None:

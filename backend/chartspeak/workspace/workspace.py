@@ -82,7 +82,7 @@ class Issued(Frozen):
     notes: int = 0
 
 
-class Marks(Frozen):
+class Bookkeeping(Frozen):
     """What a workspace keeps track of, other than items. A change to these alone is no undo step."""
 
     issued: Issued = Issued()
@@ -102,7 +102,7 @@ class Marks(Frozen):
 class Workspace:
     kinds: Mapping[str, Mapping[str, Shelf]] = field(default_factory=dict)
     """For each kind of item, its shelves."""
-    marks: Marks = field(default_factory=Marks)
+    marks: Bookkeeping = field(default_factory=Bookkeeping)
 
     @classmethod
     def showing(cls, chart: Chart) -> "Workspace":
@@ -250,10 +250,10 @@ class Workspace:
             shelves = cast(dict[str, Shelf], kinds[kind])
             shelves[shelf_name] = _updated(shelves.get(shelf_name, _EMPTY), updates)
         if kinds.get(NOTES) is not self.kinds.get(NOTES):
-            return Workspace(kinds, self.marks).marked(notes_version=self.marks.notes_version + 1)
+            return Workspace(kinds, self.marks).with_bookkeeping(notes_version=self.marks.notes_version + 1)
         return Workspace(kinds, self.marks)
 
-    def marked(self, **marks: object) -> "Workspace":
+    def with_bookkeeping(self, **marks: object) -> "Workspace":
         return Workspace(self.kinds, self.marks.but(**marks))
 
     def edits_since(self, earlier: "Workspace") -> dict[Key, Edit]:

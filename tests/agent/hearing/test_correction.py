@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from chartspeak.agent.hearing import correct_transcript
 from chartspeak.agent.hearing.repair import repair
 from chartspeak.core.errors import NoPrices
-from chartspeak.language import EXAMPLES, Grammar, Plan, Response, Situation
+from chartspeak.language import EXAMPLES, Grammar, Response, Situation, Understood
 from chartspeak.market.symbols import directory
 from chartspeak.tools.registry import load_tools
 from tests.language.situations import chart_of
@@ -63,7 +63,7 @@ async def test_a_mishearing_is_mended_by_sound(hear, grammar, heard, meant):
         chart_of(symbol="SPY" if "Tesla" in meant or "TSLA" in meant else "TSLA"), date(2026, 6, 15)
     )
     wanted = grammar.understand(meant, situation)
-    assert isinstance(wanted, Plan)
+    assert isinstance(wanted, Understood)
     assert grammar.understand(await hear(heard, situation.chart.symbol), situation) == wanted
 
 

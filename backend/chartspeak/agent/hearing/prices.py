@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from chartspeak.agent.hearing.numbers import HeardNumber, numbers_in, with_numbers_joined
 from chartspeak.core.errors import Refused
 from chartspeak.core.words import price_text
-from chartspeak.language import Grammar, Plan, Response, Situation
+from chartspeak.language import Grammar, Response, Situation, Understood
 from chartspeak.market.quote import Quote
 from chartspeak.market.view import MarketView
 from chartspeak.sessions.conversation import Choice
@@ -56,7 +56,7 @@ def _prices_in(sentence: str, grammar: Grammar, situation: Situation) -> dict[fl
     meaning = grammar.understand(sentence, situation)
     shown = situation.chart.symbol
     prices: dict[float, str] = {}
-    for call in meaning.calls if isinstance(meaning, Plan) else ():
+    for call in meaning.calls if isinstance(meaning, Understood) else ():
         symbol = call.arguments.get("symbol") or shown
         if call.name == "load_chart":
             shown = symbol

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from chartspeak.agent.hearing.guesses import Guess, Mend, guesses
 from chartspeak.agent.hearing.numbers import with_numbers_joined
 from chartspeak.agent.hearing.vocabulary import HeardWord, vocabulary_of
-from chartspeak.language import Declined, Grammar, Plan, Response, Situation
+from chartspeak.language import Declined, Grammar, Response, Situation, Understood
 from chartspeak.market.symbols import Directory
 from chartspeak.sessions.conversation import Choice
 
-Meaning = Plan | Response | Declined
+Meaning = Understood | Response | Declined
 
 _LONGEST_COMMAND = 160
 """In characters. Anything longer is left as it was heard."""
@@ -46,7 +46,7 @@ _DESTRUCTIVE = ("clear_", "remove_", "delete_", "undo")
 @dataclass(frozen=True)
 class _Reading:
     sentence: str
-    plan: Plan
+    plan: Understood
     guess: Guess
     differs: float
 
@@ -56,9 +56,9 @@ def repair(transcript: str, grammar: Grammar, situation: Situation, directory: D
 
     def understand(sentence: str) -> Meaning:
         meaning = grammar.understand(sentence, situation)
-        if isinstance(meaning, Plan) or (joined := with_numbers_joined(sentence)) == sentence:
+        if isinstance(meaning, Understood) or (joined := with_numbers_joined(sentence)) == sentence:
             return meaning
-        return plan if isinstance(plan := grammar.understand(joined, situation), Plan) else meaning
+        return plan if isinstance(plan := grammar.understand(joined, situation), Understood) else meaning
 
     if len(transcript) > _LONGEST_COMMAND or _NO_COMMAND.search(transcript):
         return transcript
@@ -93,7 +93,7 @@ def _is_suspect(meaning: Meaning, words: list[HeardWord]) -> bool:
             return True
         case Response():
             return bool(meaning.choices)
-        case Plan(calls):
+        case Understood(calls):
             arguments = {name for call in calls for name in call.arguments}
             # The grammar mends slips of typing, which may pick a name that sounds nothing like this.
             respelled = "symbol" in arguments and not all(word.known for word in words)
@@ -116,7 +116,7 @@ def _best_readings(
         sentence = guess.sentence(transcript)
         differs = sum(mend.distance for mend in guess.mends) / sounds
         plan = understand(sentence) if differs <= _WORTH_ASKING else None
-        if isinstance(plan, Plan) and all(plan.calls != other.plan.calls for other in readings):
+        if isinstance(plan, Understood) and all(plan.calls != other.plan.calls for other in readings):
             readings.append(_Reading(sentence, plan, guess, differs))
     return readings[:_MAX_CHOICES]
 

@@ -40,6 +40,8 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
     asking = Link("correction") in pieces or any(
         each.act or isinstance(each.entity, Request | Label) for each in changes
     )
+    if any(getattr(each, "tool", "") == "reply" for each in said) and any(each.words[4:] for each in remarks):
+        raise decline()  # A fixed answer would pass over what was really asked.
     if Change(act="keep") in changes and any("not" in each.words and each.about for each in remarks):
         raise decline()  # In "I do not care for log, keep it", "it" is not what was spoken of.
     if any(remark.idle and remark.about for remark in remarks) or not (

@@ -147,6 +147,6 @@ def _makes_sense(made: object) -> bool:
             return placed or amended(old, new) is not None
         case Lines(kind) if kind in values.SHAPES:
             return not (made.here and made.points)
-        case Lines(label=str()) | Lines(here=True):
+        case Lines(label=str()) | Lines(here=True) if made.which != "one":
             return bool(made.prices) != made.here
     return True

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from chartspeak.core.errors import Refused
 from chartspeak.formulas.indicators import INDICATORS
-from chartspeak.formulas.parse import is_condition, is_taken, parse
+from chartspeak.formulas.parse import is_built_in_name, is_condition, parse
 from chartspeak.formulas.printing import text_of
 from chartspeak.language.outcomes import Situation
 from chartspeak.language.parsing.amounts import AMOUNTS
@@ -81,7 +81,9 @@ class Readers:
         self._lists = [each.name for each in workspace.lists[1:]]
         self._setups = [each.name for each in workspace.setups]
         self._labels = [
-            each.label for each in situation.chart.drawings if each.label and each.author == "user"
+            each.label
+            for each in situation.chart.drawings
+            if each.label and each.type in ("level", "trendline")
         ]
         self._anywhere = (
             _ANYWHERE
@@ -272,7 +274,7 @@ class Readers:
             is_operand = (
                 piece[1] in (")", "]")
                 or piece[1][0] in ".0123456789"
-                or is_taken(piece[1].lower().split(".")[0])
+                or is_built_in_name(piece[1].lower().split(".")[0])
             )
             if depth < 0 or (not depth and not is_operand and piece[1] not in "+-*/"):
                 break

@@ -60,7 +60,9 @@ class Draft:
 
     def touch(self, item_id: str) -> None:
         """What has just been changed is "it" for the rest of the sentence."""
-        self._chart = replace(self.chart, workspace=self.chart.workspace.marked(last_touched=item_id))
+        self._chart = replace(
+            self.chart, workspace=self.chart.workspace.with_bookkeeping(last_touched=item_id)
+        )
 
     @property
     def chart(self) -> ChartState:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from chartspeak.analysis.words import described
+from chartspeak.analysis.words import drawing_words
 from chartspeak.core.words import price_text
 from chartspeak.language.outcomes import ask, decline, refuse
 from chartspeak.language.planning import referents, shapes
@@ -116,7 +116,7 @@ def alter(item: Drawing, said: Change, draft: Draft) -> None:
         erase([item], draft)
         draw(new, draft)
     elif not isinstance(item, Level):
-        raise refuse(f"I move only horizontal lines by price. Drag {described(item)}, or draw it again.")
+        raise refuse(f"I move only horizontal lines by price. Drag {drawing_words(item)}, or draw it again.")
     elif isinstance(new, Lines) and new.kind not in (item.type, "line"):
         erase([item], draft)
         if new.prices or new.kind not in referents.HORIZONTAL:

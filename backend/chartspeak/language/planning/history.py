@@ -26,6 +26,9 @@ def performance(said: dict[str, Any], symbols: list[str], draft: Draft) -> Asked
         symbols = [*(symbols or [draft.chart.symbol]), *map(draft.symbol, others)]
     symbol, dates = next(iter(symbols), None), said.pop("dates", None)
     period = _period(dates)
+    money = getattr(said.get("amount"), "unit", None)
+    if money and (money != "USD" or "." in (symbol or draft.chart.symbol)):
+        said["currency"] = money
     if dates and dates.length and dates.length.unit in ("minute", "hour") and not (said or symbols[1:]):
         return "get_value", {"symbol": symbol, "formula": getattr(gain_over(dates), "text", None)}
     if period == "today" and not said and len(symbols) < 2 and (symbols or not draft.chart.compare):

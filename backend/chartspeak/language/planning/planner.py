@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from chartspeak.formulas.charted import row_of
-from chartspeak.language.outcomes import Plan, ask, decline, refuse
+from chartspeak.language.outcomes import Understood, ask, decline, refuse
 from chartspeak.language.planning import (
     alerts,
     drawings,
@@ -45,13 +45,13 @@ from chartspeak.language.words.symbols import Mention
 _IN_CANDLES = re.compile(r"(?i)^(?!.*\b(line|area|heik|ohlc)).*\bcandle(stick)?s\b")
 
 
-def planned(said: list[Change], draft: Draft) -> Plan:
+def planned(said: list[Change], draft: Draft) -> Understood:
     said = [replace(each, act="show") if _keeps_what_is_not_there(each, draft) else each for each in said]
     kept = [each.entity for each in said if each.act in ("keep", "only") and each.entity]
     changes = [_plain(each, draft) for each in said if each.act not in ("keep", "dont")]
     volume = [each for each in changes if each.entity == Request("reply", {"topic": "volume"})]
     if volume and changes[1:]:  # It is always shown, so only a wish to be rid of it cannot be met.
-        if volume[0].act not in ADDING_ACTS:
+        if volume[0].act not in ADDING_ACTS or any(isinstance(each.entity, Lines) for each in changes):
             raise decline()
         changes.remove(volume[0])
     view = View(
@@ -84,7 +84,7 @@ def planned(said: list[Change], draft: Draft) -> Plan:
     _read_what_is_named(changes, draft)
     if not draft.calls:
         raise reply("nothing")
-    return Plan(tuple(draft.calls), draft.wants_latest)
+    return Understood(tuple(draft.calls), draft.wants_latest)
 
 
 def _means_its_alert(change: Change, mention: Mention, draft: Draft) -> bool:

@@ -195,7 +195,8 @@ def _implied_bars(tool: str, formulas: list[Formula], draft: Draft) -> str | Non
     if tool == "get_value" and "today" in draft.text.lower() and formulas[0].text in _OF_A_DAY:
         return "1d"
     within_a_day = any(_WITHIN_A_DAY.search(each.text) for each in formulas)
-    if not (within_a_day and Interval(chart_bars(draft)).intraday):
+    would_be_daily = tool in ON_DAILY_BARS or any(each.daily for each in formulas)
+    if not (within_a_day and would_be_daily and Interval(chart_bars(draft)).intraday):
         return None
     if any(each.daily and " and " in each.text for each in formulas):
         raise decline("That mixes a day's figures with one within the day. Ask for each by itself.")

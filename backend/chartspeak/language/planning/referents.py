@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
-from chartspeak.analysis.words import described
+from chartspeak.analysis.words import drawing_words
 from chartspeak.core.words import price_text
 from chartspeak.formulas.charted import row_of, title_of
 from chartspeak.language.outcomes import Halt, ask, decline, refuse
@@ -293,7 +293,7 @@ def _names(item: Item) -> tuple[str, str]:
                 part for part in (item.symbol or item.list_name, *against) if isinstance(part, str)
             ), f"alert {item.id}"
         case Plan():
-            return described(item), f"the {'long' if _slope(item) == 'up' else 'short'} plan"
+            return drawing_words(item), f"the {'long' if _slope(item) == 'up' else 'short'} plan"
         case Vertical():
-            return described(item), f"the vertical line on {item.day}"
-    return described(item), f"the {item.type} at {price_text(prices_of(item)[0])}"
+            return drawing_words(item), f"the vertical line on {item.day}"
+    return drawing_words(item), f"the {item.type} at {price_text(prices_of(item)[0])}"

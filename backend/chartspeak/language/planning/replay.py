@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from chartspeak.core.interval import Interval
-from chartspeak.core.times import DAY_S, EPOCH
+from chartspeak.core.times import DAY_S, day_number
 from chartspeak.language.outcomes import ask, decline, refuse
 from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
@@ -87,7 +87,7 @@ def _day(dates: Dates, draft: Draft) -> date:
         if last is None:
             raise decline()
         return last
-    days = (first - EPOCH.date()).days + np.arange(_LONGEST_CLOSURE_DAYS)
+    days = day_number(first) + np.arange(_LONGEST_CLOSURE_DAYS)
     return first + timedelta(int(draft.instrument().hours.trades_on(days).argmax()))
 
 

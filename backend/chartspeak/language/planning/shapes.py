@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from chartspeak.analysis.words import described
+from chartspeak.analysis.words import drawing_words
 from chartspeak.language.outcomes import ask, refuse
 from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
@@ -50,7 +50,7 @@ def move(shape: Shape, said: Change, shifted: Callable[[float], float], draft: D
     elif isinstance(new, Lines) and new.kind in (shape.type, "line"):
         points = _spots(new, draft)
     if len(points) != len(prices):
-        raise refuse(f'Drag {described(shape)}, or say how far, as in "move it up 2".')
+        raise refuse(f'Drag {drawing_words(shape)}, or say how far, as in "move it up 2".')
     draft.call("move_drawing", id=shape.id, points=points)
     draft.touch(shape.id)
 

@@ -21,7 +21,7 @@ from chartspeak.market.bars import COLUMNS, Bars
 from chartspeak.market.extended import with_extended_hours
 from chartspeak.market.packing import pack, unpack
 from chartspeak.market.symbols import Listing
-from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreUnavailable
 
 KEPT_S = 30 * DAY_S
 _PIECE_ROWS = 8
@@ -72,7 +72,7 @@ class SavedPrices:
     async def has_had_real_prices(self) -> bool:
         """Whether this store has ever had real prices. The mark is no cache, and moves with an export.
 
-        This alone raises `StoreAway`: a guess could start a trader's server on simulated prices.
+        This alone raises `StoreUnavailable`: a guess could start a trader's server on simulated prices.
         """
         return await self._store.read(_REAL_PRICES.record, "version") != [None]
 
@@ -83,7 +83,7 @@ class SavedPrices:
         record = f"{self._bars}:{symbol}:{interval}"
         about = await self._read(record, _About)
         if about and about.at > newer_than:
-            with suppress(StoreAway, NoPrices, KeyError, ValidationError):
+            with suppress(StoreUnavailable, NoPrices, KeyError, ValidationError):
                 [fields] = await self._store.read_records([record])
                 return await asyncio.to_thread(_assembled, fields, self._extended)
         return None
@@ -92,7 +92,7 @@ class SavedPrices:
         """If the store still holds the bars from `before`, only the newest are written."""
         bars = fetched.bars
         record = f"{self._bars}:{bars.symbol}:{bars.interval}"
-        with suppress(StoreAway):
+        with suppress(StoreUnavailable):
             if before and before.settled_rows <= (first := _first_change(before.bars, bars)) > 0:
                 fetched = fetched._replace(settled_rows=before.settled_rows)
                 with suppress(Conflict):
@@ -124,13 +124,13 @@ class SavedPrices:
         await self._write(f"cache:{self._feed}:pause", _Pause(until=until), math.ceil(until - now))
 
     async def _read(self, record: str, kind: type[R]) -> R | None:
-        with suppress(StoreAway, ValidationError):
+        with suppress(StoreUnavailable, ValidationError):
             [about] = await self._store.read(record, "about")
             return kind.model_validate_json(about) if about else None
         return None
 
     async def _write(self, record: str, about: _Record, ttl_s: int) -> None:
-        with suppress(StoreAway):
+        with suppress(StoreUnavailable):
             await self._store.write(Change(record, {"about": about.model_dump_json().encode()}, ttl_s))
 
 

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from chartspeak.core.validation import Frozen
 from chartspeak.market.feeds.base import OnEvent, Outdated, RemoteFeed, Tick, Wanted
-from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreAway
+from chartspeak.store.base import Change, Conflict, Expect, Notice, Store, StoreUnavailable
 
 REVIEW_S = 0.25
 RENEW_S = 2.0
@@ -46,7 +46,7 @@ class SharedStream:
         finally:
             if self._stream:
                 await self._let_go()
-                with suppress(Conflict, StoreAway):
+                with suppress(Conflict, StoreUnavailable):
                     await self._write_holder(self._name.encode(), None)
 
     async def _take_part(self) -> None:
@@ -55,7 +55,7 @@ class SharedStream:
             wanted, now = dict(self._wanted()), time.monotonic()
             self._others = {name: said for name, said in self._others.items() if now < said[0] + LEASE_S}
             # While the store is away, the holder carries on and no other starts.
-            with suppress(StoreAway):
+            with suppress(StoreUnavailable):
                 if wanted != told or (now >= renew_at and (wanted or self._stream)):
                     told, renew_at = wanted, now + RENEW_S
                     await self._send(_Message(sender=self._name, wanted=wanted))
@@ -100,7 +100,7 @@ class SharedStream:
             events, self._outbox = self._outbox, []
             ticks = tuple(event for event in events if isinstance(event, Tick))
             outdated = tuple(event.symbol for event in events if isinstance(event, Outdated))
-            with suppress(StoreAway):
+            with suppress(StoreUnavailable):
                 await self._send(_Message(sender=self._name, ticks=ticks, outdated=outdated))
 
     async def _send(self, message: _Message) -> None:
