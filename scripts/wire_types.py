@@ -1,4 +1,4 @@
-"""The page's wire types, written from the server's models so that the two cannot drift apart."""
+"""frontend/src/wire.ts, written from the server's models and constants so that the two cannot drift apart."""
 
 import json
 from typing import Any, get_args
@@ -13,10 +13,8 @@ from chartspeak.market.feeds.imports import Imported
 from chartspeak.market.symbols import Listing
 from chartspeak.sessions.conversation import Exchange
 from chartspeak.tools.alert_list import AlertList
-from chartspeak.tools.alerts import Armed
 from chartspeak.tools.backtests import Backtest
 from chartspeak.tools.brief import Brief
-from chartspeak.tools.extremes import Extremes
 from chartspeak.tools.lists import Watched
 from chartspeak.tools.notes import FoundNotes, NotesFile
 from chartspeak.tools.notifications import Notifications
@@ -27,50 +25,24 @@ from chartspeak.tools.replay import Replayed
 from chartspeak.tools.returns import Returns
 from chartspeak.tools.scans import Screen
 from chartspeak.tools.studies import Study
-from chartspeak.tools.values import FoundBars, Value
+from chartspeak.tools.values import FoundBars
 from chartspeak.tools.watchlist import Watchlist
 from chartspeak.voice import SpeechStatus
 from chartspeak.web.formula_routes import Checked
 from chartspeak.web.frames import ServerFrame, TabFrame
 from chartspeak.web.session_routes import About, ToolOutcome
+from scripts.wire_constants import CONSTANTS, UNIONS
 
 Schema = dict[str, Any]
 
 RESPONSES = [
-    Reply,
-    Exchange,
-    Listing,
-    Imported,
-    About,
-    ToolOutcome,
-    SpeechStatus,
-    CatalogueEntry,
-    Word,
-    Checked,
-]
-RECEIVED = [
-    *get_args(ServerFrame),
-    *RESPONSES,
-    AlertList,
-    Notifications,
-    Brief,
-    News,
-    FoundNotes,
-    NotesFile,
-    OpenPlans,
-    Watchlist,
-    Watched,
-    Screen,
-    Value,
-    FoundBars,
-    Armed,
-    Performance,
-    Returns,
-    Replayed,
-    Study,
-    Backtest,
-    Extremes,
-]
+    Reply, Exchange, Listing, Imported, About, ToolOutcome, SpeechStatus, CatalogueEntry, Word, Checked,
+]  # fmt: skip
+TOOL_RESULTS = [
+    AlertList, Notifications, Brief, News, FoundNotes, NotesFile, OpenPlans, Watchlist, Watched, Screen,
+    FoundBars, Performance, Returns, Replayed, Study, Backtest,
+]  # fmt: skip
+RECEIVED = [*get_args(ServerFrame), *RESPONSES, *TOOL_RESULTS]
 SENT = [*get_args(get_args(TabFrame)[0]), SeriesRequest, SparklinesRequest]
 SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
 
@@ -90,6 +62,8 @@ def typescript() -> str:
     parts += (_declaration(name, schema) for name, schema in sorted((sent | received).items()))
     for name, union in (("ServerFrame", ServerFrame), ("TabFrame", get_args(TabFrame)[0])):
         parts.append(f"export type {name} = {' | '.join(model.__name__ for model in get_args(union))};")
+    parts += (_declaration(name, {"enum": values}) for name, values in UNIONS.items())
+    parts += (f"export const {name} = {json.dumps(value)} as const;" for name, value in CONSTANTS.items())
     return "\n\n".join(parts) + "\n"
 
 

@@ -43,21 +43,6 @@ export interface AlertsFrame {
   type: "alerts";
 }
 
-export interface Armed {
-  text: string;
-  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
-  id: string;
-  symbol: string | null;
-  list: string | null;
-  direction: "above" | "below" | null;
-  rule: string;
-  formula: string;
-  interval: string;
-  repeat: boolean;
-  expires: string | null;
-  extended: boolean;
-}
-
 export interface Backtest {
   text: string;
   source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
@@ -248,16 +233,6 @@ export interface Exchange {
   choices: Choice[];
   suggestions: string[];
   replay?: number | null;
-}
-
-export interface Extremes {
-  text: string;
-  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
-  symbol: string;
-  high?: Point | null;
-  low?: Point | null;
-  open?: Point | null;
-  close?: Point | null;
 }
 
 export interface Failure {
@@ -914,11 +889,6 @@ export interface TabView {
   charts?: ChartInView[];
 }
 
-export interface Term {
-  formula: string;
-  value: number | null;
-}
-
 export interface TextMark {
   id: string;
   label: string | null;
@@ -970,17 +940,6 @@ export interface TurnFrame {
   request_id: string;
   query: string;
   number: number;
-}
-
-export interface Value {
-  text: string;
-  source: "yahoo" | "alpaca" | "coinbase" | "files" | "demo";
-  symbol: string;
-  interval: string;
-  formula: string;
-  time: number;
-  value: boolean | number | null;
-  terms: Term[];
 }
 
 export interface Vertical {
@@ -1040,3 +999,47 @@ export interface Zone {
 export type ServerFrame = StateFrame | TurnFrame | ToolFrame | DeltaFrame | ProgressFrame | ReplyFrame | LiveFrame | AlertsFrame | HealthFrame | ErrorFrame;
 
 export type TabFrame = QueryFrame | RenderedFrame | StopFrame | FollowFrame;
+
+export type BuiltInList = "sp500" | "sectors" | "crypto" | "all";
+
+export type UsualInterval = "1m" | "5m" | "15m" | "30m" | "1h" | "4h" | "1d" | "1wk" | "1mo";
+
+export const COMMON_SETTINGS = ["period", "fast", "slow", "signal", "smooth", "width"] as const;
+
+export const FIRST_LIST = "watchlist" as const;
+
+export const HEARTBEAT_S = 20 as const;
+
+export const KEPT_TURNS = 200 as const;
+
+export const MAX_CLIP_S = 60 as const;
+
+export const MAX_FILE_MB = 50 as const;
+
+export const MAX_FORMULA_NAME = 60 as const;
+
+export const MAX_LABEL = 200 as const;
+
+export const MAX_LIST_NAME = 60 as const;
+
+export const MAX_LIST_SYMBOLS = 1000 as const;
+
+export const MAX_NOTE = 2000 as const;
+
+export const MAX_SENTENCE = 2000 as const;
+
+export const MAX_SETUP_NAME = 60 as const;
+
+export const MAX_SPARKLINES = 200 as const;
+
+export const MAX_SYMBOL_TEXT = 100 as const;
+
+export const SAMPLE_RATE = 16000 as const;
+
+export const SESSION_ID_PATTERN = "^[A-Za-z0-9_-]{1,128}$" as const;
+
+export const SPARKLINE_BARS = 60 as const;
+
+export const THEME_COLORS = ["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "gray"] as const;
+
+export const UNIT_S = {"s": 1, "m": 60, "h": 3600, "d": 86400, "wk": 604800, "mo": 2592000} as const;

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from scripts.wire_constants import CONSTANTS
 from tests.browser.chart_probe import PHONE
 from tests.browser.page_driver import Tab
 from tests.harness import eventually
@@ -216,8 +217,7 @@ def test_the_focus_stays_near_when_a_row_or_a_dialog_s_opener_goes(tab):
 
 
 def test_every_colour_of_text_can_be_read_in_both_themes(tab):
-    inks = ["text", "muted", "accent", "up", "down", "warn"]
-    inks += ["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "gray"]
+    inks = ["text", "muted", "accent", "up", "down", "warn", *CONSTANTS["THEME_COLORS"]]
     for scheme in ("light", "dark"):
         tab.page.emulate_media(color_scheme=scheme)
         expect(tab.page.locator("html")).to_have_attribute("data-theme", scheme)

@@ -3,15 +3,15 @@ import { useSignal } from "@preact/signals";
 import { IconButton } from "../controls/IconButton";
 import { Option } from "../controls/Option";
 import { warn } from "../controls/Toasts";
+import { count } from "../format";
 import { Icon } from "../Icon";
 import { ask, say, stop, transcript } from "../session/connection";
 import { sessionId } from "../session/id";
 import { about, tabView } from "../session/state";
 import { VoiceControls } from "../voice";
+import { MAX_SENTENCE } from "../wire";
 import { complete } from "./completions";
 import { commandInput, draft, history, remember } from "./draft";
-
-const LONGEST_SENTENCE = 2_000;
 
 const askAloud = (text: string) => ask(text, true);
 
@@ -22,8 +22,8 @@ export function CommandLine() {
   function submit(event: Event) {
     event.preventDefault();
     const sentence = draft.value.trim();
-    if (sentence.length > LONGEST_SENTENCE) {
-      warn("A sentence can be 2,000 characters at most. Shorten it and send it again.");
+    if (sentence.length > MAX_SENTENCE) {
+      warn(`A sentence can be ${count(MAX_SENTENCE)} characters at most. Shorten it and send it again.`);
     } else if (sentence) {
       say(sentence);
       remember(sentence);

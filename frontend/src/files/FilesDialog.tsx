@@ -8,7 +8,7 @@ import { Icon } from "../Icon";
 import { closeDialog } from "../layout";
 import { chart, revision } from "../session/state";
 import { press } from "../session/tools";
-import type { Imported } from "../wire";
+import { type Imported, MAX_FILE_MB } from "../wire";
 import { ImportForm } from "./ImportForm";
 import { barCount, ImportList } from "./ImportList";
 
@@ -83,8 +83,8 @@ function Picker({ onPick }: { onPick(files: File[]): void }) {
       <Icon name="upload" size={26} />
       <strong>Choose a price file, or drop one anywhere</strong>
       <span class="muted">
-        Bars as text or a workbook, up to 50 MB: an export from TradingView, Yahoo, MetaTrader, Binance,
-        Nasdaq and the like.
+        Bars as text or a workbook, up to {MAX_FILE_MB} MB: an export from TradingView, Yahoo, MetaTrader,
+        Binance, Nasdaq and the like.
       </span>
       <input
         type="file"

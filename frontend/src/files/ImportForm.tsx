@@ -2,11 +2,8 @@ import { useSignal } from "@preact/signals";
 import { ApiError, request } from "../api";
 import { Problem, useAttempt } from "../controls/attempt";
 import { ChoiceField, TextField } from "../controls/fields";
-import type { Imported } from "../wire";
+import { type Imported, MAX_FILE_MB } from "../wire";
 import { guessSymbol } from "./filename";
-
-/** Checked here too, because a browser reports an upload that is refused midway as a lost connection. */
-const LARGEST_BYTES = 50 * 1024 * 1024;
 
 const ZONES = [
   ["", "Not stated"],
@@ -92,7 +89,8 @@ export function ImportForm({ file, onImported, onSkip }: Props) {
 }
 
 function upload(file: File, symbol: string, options: Record<string, string>): Promise<Imported> {
-  if (file.size > LARGEST_BYTES) throw new Error("A price file can be 50 MB at most.");
+  // Checked here too, because a browser reports an upload that is refused midway as a lost connection.
+  if (file.size > MAX_FILE_MB * 2 ** 20) throw new Error(`A price file can be ${MAX_FILE_MB} MB at most.`);
   const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value));
   return request(`/api/bars/${encodeURIComponent(symbol)}?${query}`, { method: "PUT", body: file });
 }

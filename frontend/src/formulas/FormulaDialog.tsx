@@ -6,12 +6,10 @@ import { IconButton } from "../controls/IconButton";
 import { openDialog } from "../layout";
 import { shownInterval } from "../session/state";
 import { change } from "../session/tools";
-import type { Checked, FoundBars, ToolOutcome } from "../wire";
+import { type Checked, type FoundBars, MAX_FORMULA_NAME, type ToolOutcome } from "../wire";
 import { FormulaField } from "./FormulaField";
 import { FoundDates } from "./FoundDates";
 import { refreshVocabulary, useVocabulary } from "./language";
-
-const NAME_LIMIT = 60;
 
 /** Both outlast the dialog, so that it can be opened again for the next date. */
 const formula = signal("");
@@ -131,7 +129,7 @@ function OwnNames({ canSave, save, forget }: NamesProps) {
           aria-label="Name"
           placeholder="Such as my pullback"
           required
-          maxLength={NAME_LIMIT}
+          maxLength={MAX_FORMULA_NAME}
           autocomplete="off"
           autocapitalize="off"
           value={name.value}

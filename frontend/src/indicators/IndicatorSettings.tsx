@@ -8,13 +8,10 @@ import { ChoiceField, TextField } from "../controls/fields";
 import { FormulaField } from "../formulas/FormulaField";
 import { change } from "../session/tools";
 import { barChoices } from "../topbar/choices";
-import type { CatalogueEntry, Indicator, SettingField } from "../wire";
+import { type CatalogueEntry, type Indicator, MAX_LABEL, type SettingField, THEME_COLORS } from "../wire";
 import { fullName, plainTitle, settingLabel } from "./catalogue";
 import { settingsOf } from "./settings";
 import { useCatalogue } from "./useCatalogue";
-
-const COLORS = ["blue", "teal", "green", "yellow", "orange", "red", "pink", "purple", "gray"];
-const LABEL_LIMIT = 200;
 
 /** Changes an indicator or a plotted formula, or adds the indicator if it has no id yet. */
 export function IndicatorSettings({ subject }: { subject: Indicator }) {
@@ -95,7 +92,7 @@ function FormulaSettings({ subject }: { subject: Indicator }) {
           label="Label"
           value={label}
           placeholder="The formula itself"
-          maxLength={LABEL_LIMIT}
+          maxLength={MAX_LABEL}
           optional
         />
       </SettingsForm>
@@ -142,7 +139,7 @@ function Swatches({ color }: { color: Signal<string | undefined> }) {
     <div class="field" role="radiogroup" aria-label="Colour">
       <span>Colour</span>
       <div class="swatches">
-        {COLORS.map((name) => (
+        {THEME_COLORS.map((name) => (
           <input
             key={name}
             type="radio"

@@ -1,14 +1,12 @@
 /** An indicator's settings, wherever the wire keeps them. */
 
-import type { Indicator } from "../wire";
+import { COMMON_SETTINGS, type Indicator } from "../wire";
 
 export type Settings = Record<string, number | string>;
 
-export function settingsOf({ period, fast, slow, signal, smooth, width, settings }: Indicator): Settings {
-  const own = Object.entries({ period, fast, slow, signal, smooth, width }).filter(
-    ([, value]) => value != null,
-  );
-  return { ...(Object.fromEntries(own) as Settings), ...settings };
+export function settingsOf(line: Indicator): Settings {
+  const common = COMMON_SETTINGS.flatMap((name) => (line[name] == null ? [] : [[name, line[name]]]));
+  return { ...Object.fromEntries(common), ...line.settings };
 }
 
 /** Whether the two give the same values. */

@@ -6,8 +6,7 @@ import { TextField } from "../controls/fields";
 import { IconButton } from "../controls/IconButton";
 import { chart } from "../session/state";
 import { change, tellUndoably } from "../session/tools";
-
-const NAME_LIMIT = 60;
+import { MAX_SETUP_NAME } from "../wire";
 
 export function SetupsDialog() {
   const name = useSignal("");
@@ -50,7 +49,7 @@ export function SetupsDialog() {
         <p class="muted">
           A set-up keeps the layout, intervals, indicators and styles, to put on any symbol.
         </p>
-        <TextField label="Save this as" value={name} maxLength={NAME_LIMIT} autofocus={!setups.length} />
+        <TextField label="Save this as" value={name} maxLength={MAX_SETUP_NAME} autofocus={!setups.length} />
         <FormEnd attempt={attempt} submit={taken ? "Replace" : "Save"} />
       </form>
     </Dialog>

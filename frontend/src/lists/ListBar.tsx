@@ -5,8 +5,8 @@ import { counted } from "../format";
 import { Icon } from "../Icon";
 import { openDialog } from "../layout";
 import { press, pressAndTell } from "../session/tools";
-import type { ShownChart } from "../wire";
-import { FIRST_LIST, listTitle } from "./names";
+import { FIRST_LIST, type ShownChart } from "../wire";
+import { listTitle } from "./names";
 
 /** Which list is in use, and what can be done with it. */
 export function ListBar({ shown: { lists, list_in_use: list, watchlist } }: { shown: ShownChart }) {

@@ -10,9 +10,9 @@ import { type OpenDialog, phone, reveal } from "../layout";
 import { followTable } from "../scans/scan";
 import { chart } from "../session/state";
 import { change } from "../session/tools";
-import type { Watched } from "../wire";
+import { MAX_LIST_NAME, MAX_LIST_SYMBOLS, type Watched } from "../wire";
 import { addSymbols, Unknown, unknownText } from "./adding";
-import { listTitle, MOST_SYMBOLS, NAME_LIMIT } from "./names";
+import { listTitle } from "./names";
 import { symbolsIn, textOf } from "./symbols";
 
 const MOST_BYTES = 2_000_000;
@@ -20,7 +20,7 @@ const MOST_BYTES = 2_000_000;
 /** Adds pasted or imported symbols to the list `into`, or else makes a list of them and puts it in use. */
 export function ListDialog({ into, symbols: given, dropped }: Extract<OpenDialog, { name: "list" }>) {
   const name = useSignal(into ?? "");
-  const text = useSignal(given?.slice(0, MOST_SYMBOLS).join(", ") ?? "");
+  const text = useSignal(given?.slice(0, MAX_LIST_SYMBOLS).join(", ") ?? "");
   const added = useSignal<Watched | null>(null);
   const chooser = useRef<HTMLInputElement>(null);
   const attempt = useAttempt();
@@ -35,7 +35,7 @@ export function ListDialog({ into, symbols: given, dropped }: Extract<OpenDialog
       const found = content.includes("\0") ? [] : symbolsIn(content);
       if (found.length === 0) throw new Error(`${file.name} has no symbols. Choose a text or CSV file.`);
       text.value = [...new Set([...symbolsIn(text.value), ...found])].join(", ");
-      name.value ||= file.name.replace(/\.\w+$/, "").slice(0, NAME_LIMIT);
+      name.value ||= file.name.replace(/\.\w+$/, "").slice(0, MAX_LIST_NAME);
     });
   }
   useEffect(() => read(dropped), [dropped]);
@@ -62,7 +62,7 @@ export function ListDialog({ into, symbols: given, dropped }: Extract<OpenDialog
           <TextField
             label="Name"
             value={name}
-            maxLength={NAME_LIMIT}
+            maxLength={MAX_LIST_NAME}
             hint={
               exists && !attempt.busy.value
                 ? "You have this list. The symbols will be added to it."
@@ -88,7 +88,7 @@ export function ListDialog({ into, symbols: given, dropped }: Extract<OpenDialog
           <span class="spacer muted number">
             {counted(symbols.length, "symbol")}
             {given &&
-              given.length > MOST_SYMBOLS &&
+              given.length > MAX_LIST_SYMBOLS &&
               `: a list holds only the first of these ${count(given.length)}`}
           </span>
           <button type="button" class="button outlined" onClick={() => chooser.current?.click()}>
@@ -124,7 +124,7 @@ export function RenameDialog({ list }: { list: string }) {
   return (
     <Dialog title={`Rename ${listTitle(list)}`} size="narrow">
       <form class="dialog-body" onSubmit={attempt.onSubmit(rename)}>
-        <TextField label="Name" value={name} maxLength={NAME_LIMIT} autofocus />
+        <TextField label="Name" value={name} maxLength={MAX_LIST_NAME} autofocus />
         <FormEnd attempt={attempt} submit="Rename" />
       </form>
     </Dialog>

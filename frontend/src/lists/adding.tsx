@@ -3,12 +3,11 @@
 import { Problem } from "../controls/attempt";
 import { count, counted } from "../format";
 import { changeSlowly } from "../session/tools";
-import type { Watched } from "../wire";
-import { MOST_SYMBOLS } from "./names";
+import { MAX_LIST_SYMBOLS, type Watched } from "../wire";
 
 export async function addSymbols(list: string, symbols: readonly string[]): Promise<Watched> {
-  if (symbols.length > MOST_SYMBOLS)
-    throw new Error(`That is ${count(symbols.length)} symbols, and a list holds ${count(MOST_SYMBOLS)}.`);
+  if (symbols.length > MAX_LIST_SYMBOLS)
+    throw new Error(`That is ${count(symbols.length)} symbols, and a list holds ${count(MAX_LIST_SYMBOLS)}.`);
   return (await changeSlowly("watch_symbol", { list, symbols })).result as Watched;
 }
 

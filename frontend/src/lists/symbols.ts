@@ -1,15 +1,16 @@
 /** Finds the symbols in pasted text or a file. Spellings such as NASDAQ:AAPL are the server's to read. */
 
+import { MAX_SYMBOL_TEXT } from "../wire";
+
 const HEADING = /^(symbols?|tickers?|ticker[ _]symbol)$/i;
 /** A fund's list of holdings starts with some lines about the fund. */
 const HEADING_WITHIN_ROWS = 15;
-const LONGEST = 100;
 
 export function symbolsIn(text: string): string[] {
   const plain = text.replace(/^\uFEFF/, "");
   const seen = new Set<string>();
   return (columnIn(plain) ?? loose(plain))
-    .map((symbol) => symbol.slice(0, LONGEST))
+    .map((symbol) => symbol.slice(0, MAX_SYMBOL_TEXT))
     .filter((symbol) => symbol && !seen.has(symbol.toUpperCase()) && seen.add(symbol.toUpperCase()));
 }
 

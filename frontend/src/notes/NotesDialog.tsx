@@ -12,10 +12,9 @@ import { useFetched } from "../session/fetched";
 import { sessionPath } from "../session/id";
 import { frame, shownSymbol } from "../session/state";
 import { change, press, read } from "../session/tools";
-import type { FoundNotes, Note } from "../wire";
+import { type FoundNotes, MAX_NOTE, type Note } from "../wire";
 import { notesVersion, pinnedNotes } from "./pinned";
 
-const NOTE_LIMIT = 2_000;
 const PAGE = 50;
 const TYPING_MS = 120;
 
@@ -74,7 +73,7 @@ export function NotesDialog(start: Extract<OpenDialog, { name: "notes" }>) {
             type="search"
             aria-label="Search the notes"
             placeholder="Search"
-            maxLength={NOTE_LIMIT}
+            maxLength={MAX_NOTE}
             value={search.value}
             onInput={({ currentTarget }) => {
               [search.value, pinned.value] = [currentTarget.value, undefined];

@@ -4,7 +4,7 @@ import { REPEATS } from "../controls/presses";
 import { tone } from "../format";
 import { Icon } from "../Icon";
 import { shownSymbol } from "../session/state";
-import type { Match, Screen } from "../wire";
+import { type Match, type Screen, SPARKLINE_BARS } from "../wire";
 import { Sparkline, useSparklines } from "./Sparkline";
 import { matches, order, showMatch, sortBy } from "./scan";
 import { columnsOf, type TableColumn } from "./table";
@@ -33,8 +33,8 @@ export function ScanTable({ screen }: { screen: Screen }) {
         <thead>
           <tr>
             <Heading column={first} />
-            <th scope="col" title="The last 60 closes">
-              <span>60 bars</span>
+            <th scope="col" title={`The last ${SPARKLINE_BARS} closes`}>
+              <span>{SPARKLINE_BARS} bars</span>
             </th>
             {columns.map((column) => (
               <Heading key={column.key} column={column} />

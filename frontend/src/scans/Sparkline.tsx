@@ -3,21 +3,20 @@ import { post } from "../api";
 import { tone } from "../format";
 import { useFetched } from "../session/fetched";
 import { sessionId } from "../session/id";
-import type { Screen } from "../wire";
+import { MAX_SPARKLINES, type Screen, type SparklinesRequest } from "../wire";
 
 const [WIDTH, HEIGHT] = [56, 22];
 /** Rows that only scroll past are not asked for. */
 const PAUSE_MS = 100;
-const MOST_AT_ONCE = 200;
 
 /** The closes of each symbol that has been in view. */
 export function useSparklines(screen: Screen, inView: readonly string[]): ReadonlyMap<string, number[]> {
   const held = useMemo(() => new Map<string, number[]>(), [screen]);
-  const symbols = inView.filter((symbol) => !held.has(symbol)).slice(0, MOST_AT_ONCE);
+  const symbols = inView.filter((symbol) => !held.has(symbol)).slice(0, MAX_SPARKLINES);
   useFetched(
     symbols.length > 0 ? `${screen.interval} ${symbols}` : null,
     async (abort) => {
-      const request = { symbols, interval: screen.interval };
+      const request: SparklinesRequest = { symbols, interval: screen.interval };
       const found = await post<Record<string, number[]>>(
         `/api/sparklines?session=${sessionId}`,
         request,

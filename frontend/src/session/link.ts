@@ -1,9 +1,9 @@
 /** A websocket that reconnects by itself, and notices when the far end has gone without a word. */
 
-import type { ServerFrame, TabFrame } from "../wire";
+import { HEARTBEAT_S, type ServerFrame, type TabFrame } from "../wire";
 
-/** The server sends a health frame every 20 s, so this is two missed. */
-export const SILENCE_MS = 45_000;
+/** Two missed health frames, and a little more. */
+export const SILENCE_MS = (2 * HEARTBEAT_S + 5) * 1000;
 const CONNECT_MS = 10_000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4_000;

@@ -1,9 +1,15 @@
 /** The turns of a conversation, and the sentences of this tab that still await an answer. */
 
 import { signal } from "@preact/signals";
-import type { DeltaFrame, Exchange, QueryFrame, Reply, ToolFrame, TurnFrame } from "../wire";
-
-const KEPT_TURNS = 200;
+import {
+  type DeltaFrame,
+  type Exchange,
+  KEPT_TURNS,
+  type QueryFrame,
+  type Reply,
+  type ToolFrame,
+  type TurnFrame,
+} from "../wire";
 
 export type Turn = { id: string; query: string; number?: number } & (
   | { phase: "waiting" }

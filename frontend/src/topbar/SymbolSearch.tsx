@@ -9,15 +9,14 @@ import { counted } from "../format";
 import { Icon } from "../Icon";
 import type { SearchPurpose } from "../layout";
 import { addSymbols, Unknown } from "../lists/adding";
-import { FIRST_LIST, listTitle } from "../lists/names";
+import { listTitle } from "../lists/names";
 import { looksLikeList, symbolsIn } from "../lists/symbols";
 import { useFetched } from "../session/fetched";
 import { chart } from "../session/state";
 import { change } from "../session/tools";
-import type { Listing, Watched } from "../wire";
+import { FIRST_LIST, type Listing, MAX_SYMBOL_TEXT, type Watched } from "../wire";
 
 const PAUSE_MS = 80;
-const LONGEST_QUERY = 100;
 
 export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
   const list = useRef(chart.value?.list_in_use ?? FIRST_LIST).current;
@@ -31,7 +30,7 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
   const adding = purpose === "watch";
   const surelyMany = adding && looksLikeList(query);
   const found = useFetched(
-    query.length > LONGEST_QUERY ? null : query,
+    query.length > MAX_SYMBOL_TEXT ? null : query,
     (abort) => get<Listing[]>(`/api/symbols?q=${encodeURIComponent(query)}`, abort),
     PAUSE_MS,
   );

@@ -1,7 +1,7 @@
 /** The names of a chart's settings. Each table must cover its type, so a new value fails the type check. */
 
 import type { Choices } from "../controls/fields";
-import type { ShownChart } from "../wire";
+import type { ShownChart, UsualInterval } from "../wire";
 
 /** The usual intervals, and after them the one given if it is another, such as 2h. */
 export function intervalsWith(interval: string | null | undefined) {
@@ -16,7 +16,7 @@ export function barChoices(...others: (string | null | undefined)[]): Choices {
   return Object.entries(all).flatMap(([key, { long }]) => (key === "auto" ? [] : [[key, long] as const]));
 }
 
-const INTERVALS: Record<ShownChart["interval"], { short: string; long: string }> = {
+const INTERVALS: Record<"auto" | UsualInterval, { short: string; long: string }> = {
   auto: { short: "Auto", long: "Bars to suit the timeframe" },
   "1m": { short: "1m", long: "1 minute" },
   "5m": { short: "5m", long: "5 minutes" },

@@ -6,6 +6,7 @@
  * the reading, and is an utterance only if it goes on once the reading has died away.
  */
 
+import { MAX_CLIP_S } from "../wire";
 import type { Block } from "./microphone";
 
 const QUIETEST_VOICE = 0.008;
@@ -17,7 +18,7 @@ const LEAD_IN_MS = 400;
 const ENDING_MS = 800;
 const ECHO_SAMPLE_MS = 1000;
 const ECHO_TAIL_MS = 300;
-export const LONGEST_MS = 59_000;
+export const LONGEST_MS = (MAX_CLIP_S - 1) * 1000;
 
 export type Boundary = { type: "start" } | { type: "end"; blocks: Block[] };
 

@@ -1,11 +1,12 @@
 /** The theme's colours, for the canvas, and which line gets which. */
 
 import { sameLine } from "../../indicators/settings";
-import type { Indicator, Series, ShownChart } from "../../wire";
+import { type Indicator, type Series, type ShownChart, THEME_COLORS } from "../../wire";
 
 const TOKENS = [
   ...["bg", "grid", "border", "border-strong", "text", "muted", "faint", "accent", "up", "down", "warn"],
-  ...["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "gray", "font"],
+  ...THEME_COLORS,
+  "font",
 ] as const;
 
 export type Token = (typeof TOKENS)[number];

@@ -1,11 +1,10 @@
 /** Which of the chart's candles a time belongs to, when it was taken from bars of another length. */
 
-import type { Point, Span } from "../../wire";
+import { type Point, type Span, UNIT_S } from "../../wire";
 import { type Clock, isIntraday } from "./clock";
 import { barAt, positionOf, type Timeline, timeAt } from "./timeline";
 
 const DAY_S = 86_400;
-const UNIT_S: Record<string, number> = { s: 1, m: 60, h: 3_600, d: DAY_S, wk: 7 * DAY_S, mo: 30 * DAY_S };
 
 interface Candles {
   series: { time: readonly number[] };
@@ -14,7 +13,9 @@ interface Candles {
 
 /** The nominal length of a bar. A month counts as 30 days. */
 export function secondsOf(interval: string): number {
-  return Number.parseInt(interval, 10) * (UNIT_S[interval.replace(/^\d+/, "")] ?? DAY_S);
+  return (
+    Number.parseInt(interval, 10) * (UNIT_S[interval.replace(/^\d+/, "") as keyof typeof UNIT_S] ?? DAY_S)
+  );
 }
 
 /** The candle that holds the start of a bar, or else the first within it. Null if none is held. */

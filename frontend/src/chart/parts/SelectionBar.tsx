@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../../controls/IconButton";
 import { REPEATS } from "../../controls/presses";
 import { day } from "../../format";
+import { MAX_LABEL } from "../../wire";
 import type { Scene } from "../canvas/scene";
 import type { Controller } from "../controller";
 import { fullText } from "../data/prices";
@@ -9,8 +10,6 @@ import { recordOf } from "../drawing/figures";
 import { type Drawing, KINDS, NEW_TEXT, pricesOf } from "../drawing/kinds";
 import { rulerText } from "../drawing/shapes";
 import type { Sketch } from "../drawing/sketch";
-
-const LABEL_LIMIT = 200;
 
 /** What can be done with the selected drawing, or a hint for the tool in hand. */
 export function SelectionBar({ chart }: { chart: Controller }) {
@@ -92,7 +91,7 @@ function LabelField({ drawing, sketch }: { drawing: Drawing; sketch: Sketch }) {
       class="input"
       aria-label="Label"
       placeholder="Add a label"
-      maxLength={LABEL_LIMIT}
+      maxLength={MAX_LABEL}
       defaultValue={drawing.label ?? ""}
       onInput={(event) => {
         typed.current = event.currentTarget.value;
