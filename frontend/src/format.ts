@@ -1,5 +1,9 @@
 /** Numbers and times as the page shows them. Figures use one spelling, that of the server's replies. */
 
+export const DAY_S = 86_400;
+export const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+export const NO_VALUE = "–";
+
 const MINUS = "−";
 const fixedFormats = new Map<number, Intl.NumberFormat>();
 const compactFormat = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 2 });
@@ -50,6 +54,11 @@ export function counted(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
 
+/** Long · 100 shares. Parts that are missing are left out. */
+export function dotted(...parts: (string | false | 0 | null | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
@@ -63,6 +72,11 @@ export function tone(change: number | null): "up" | "down" | "muted" {
 /** Mar 5, 2026. A daily bar's time is midnight UTC of its date, so leave `timeZone` out for one. */
 export function day(time: number, timeZone = "UTC"): string {
   return new Date(time * 1000).toLocaleDateString("en-US", { dateStyle: "medium", timeZone });
+}
+
+/** Mar 5, 2026, from 2026-03-05. */
+export function dayOfIso(date: string): string {
+  return day(Date.parse(date) / 1000);
 }
 
 /** 2026-03-05, by UTC. */

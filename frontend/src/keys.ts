@@ -66,7 +66,7 @@ export const SHORTCUTS = {
     does: "Stop a reply or a scan, or drop the drawing tool",
     matches: (event) => event.key === "Escape",
     run() {
-      if (progress.value || transcript.turns.value.some(({ phase }) => phase === "running")) stop();
+      if (progress.value || transcript.running) stop();
       chartHandle.current?.cancel();
       picking.value = false;
     },

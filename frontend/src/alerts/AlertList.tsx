@@ -2,7 +2,7 @@ import "./alerts.css";
 import { useSignal } from "@preact/signals";
 import { Problem } from "../controls/attempt";
 import { IconButton } from "../controls/IconButton";
-import { count, day } from "../format";
+import { count, dayOfIso, dotted } from "../format";
 import { SHORTCUTS } from "../keys";
 import { openDialog } from "../layout";
 import { press } from "../session/tools";
@@ -89,14 +89,12 @@ function AlertItem({ alert }: { alert: AlertRow }) {
 
 function factsOf({ repeat, expires, status }: AlertRow, firings: readonly Fired[]): string {
   const times = firings.reduce((sum, firing) => sum + firing.count, 0);
-  const last = expires && day(Date.parse(expires) / 1000);
-  return [
+  const last = expires && dayOfIso(expires);
+  return dotted(
     repeat && "Repeats",
     repeat && times > 0 && (times === 1 ? "Fired once" : `Fired ${count(times)} times`),
     last && `${status === "expired" ? "Ended" : "Until"} ${last}`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  );
 }
 
 function FiredSymbols({ firings }: { firings: readonly Fired[] }) {

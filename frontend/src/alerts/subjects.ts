@@ -1,7 +1,6 @@
 /** What on a chart an alert can watch, and the arguments that arm exactly that. */
 
-import { linesOf, pricesOf } from "../chart/drawing/kinds";
-import { exact } from "../format";
+import { linesOf, summaryOf } from "../chart/drawing/kinds";
 import { settingsOf } from "../indicators/settings";
 import type { Indicator, Plot, PlotLine, ShownChart } from "../wire";
 
@@ -29,7 +28,7 @@ export function subjectsOn({ indicators, drawings }: ShownChart, plots: Record<s
     return lines.map((line) => onLine(indicator, plot as Plot, line, lines.length > 1));
   });
   const onDrawings = drawings.flatMap((drawing): Subject[] => {
-    const name = `${drawing.label ?? drawing.type} ${pricesOf(drawing).slice(0, 2).map(exact).join(" → ")}`;
+    const name = summaryOf(drawing);
     return linesOf(drawing).map(({ line, part }) => ({
       id: line,
       label: `Price crosses ${part && `the ${part} line of `}${name}`,

@@ -25,7 +25,6 @@ import { PointerMemory } from "./drawing/pointer";
 import { type CallTool, Sketch } from "./drawing/sketch";
 import type { ChartFrame } from "./frames";
 import { picture } from "./picture";
-import { readout } from "./readout";
 
 /** More bars are fetched when the view comes this near to either end of those held. */
 const PAGE_MARGIN_BARS = 20;
@@ -95,16 +94,8 @@ export class Controller {
     nearestRow(this.scene.value?.series.time ?? [], this.pointed.value ?? this.lastInView.value),
   );
   /** Whether the legend, with no crosshair, describes some bar other than the newest. */
-  readonly endsEarly = computed(
-    () =>
-      this.scene.value?.series.newer ||
-      this.lastInView.value < (this.scene.value?.series.time.length ?? 0) - 1,
-  );
-  readonly lookingBack = computed(
-    () =>
-      this.scene.value?.series.newer ||
-      this.lastInView.value < (this.scene.value?.series.time.length ?? 0) - 2,
-  );
+  readonly endsEarly = computed(() => this.barsAfterView() > 0);
+  readonly lookingBack = computed(() => this.barsAfterView() > 1);
 
   private readonly surface: Surface;
   private readonly feed: SeriesFeed;
@@ -248,14 +239,7 @@ export class Controller {
     const scene = this.scene.value;
     if (!scene) throw new Error("There is no chart to export yet.");
     const bar = nearestRow(scene.series.time, this.lastInView.value);
-    return picture(
-      scene,
-      this.plainScreenshot(),
-      this.host.clientWidth,
-      this.surface.boxes(),
-      readout(scene, bar),
-      bar,
-    );
+    return picture(scene, this.plainScreenshot(), this.host.clientWidth, this.surface.boxes(), bar);
   }
 
   stop(): void {
@@ -267,6 +251,11 @@ export class Controller {
     this.feed.stop();
     this.gestures.stop();
     this.surface.remove();
+  }
+
+  private barsAfterView(): number {
+    const { newer, time = [] } = this.scene.value?.series ?? {};
+    return newer ? Infinity : time.length - 1 - this.lastInView.value;
   }
 
   private shareCrosshair(position: number | null, price: number | null): void {

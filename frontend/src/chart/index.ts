@@ -1,5 +1,5 @@
 export { ChartGrid, type ChartHandle } from "./ChartGrid";
-export { Clock, isIntraday } from "./data/clock";
+export { Clock, isIntraday, useClock } from "./data/clock";
 export { secondsOf } from "./data/intervals";
-export { decimalsFor } from "./data/prices";
 export { KINDS, PENS } from "./drawing/kinds";
+export { LIBRARY_NOTICE } from "./parts/Footer";

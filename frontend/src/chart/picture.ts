@@ -1,9 +1,10 @@
 /** The chart as a PNG that can be understood away from the page. */
 
+import { dotted } from "../format";
 import { faded } from "./canvas/palette";
 import type { Scene } from "./canvas/scene";
 import type { PaneBox } from "./canvas/surface";
-import { axisUnits, type Row } from "./readout";
+import { axisUnits, readout } from "./readout";
 
 const HEADER = 52;
 const FOOTER = 24;
@@ -12,16 +13,16 @@ const LINE = 19;
 
 type Run = [text: string, color: string];
 
-/** `plot` is the library's screenshot, `width` its width in CSS pixels, and `rows` the legend for bar `bar`. */
+/** `plot` is the library's screenshot, and `width` its width in CSS pixels. The legend describes `bar`. */
 export function picture(
   scene: Scene,
   plot: HTMLCanvasElement,
   width: number,
   panes: PaneBox[],
-  rows: Row[],
   bar: number,
 ): Promise<Blob> {
   const { chart, series, palette, clock } = scene;
+  const rows = readout(scene, bar);
   const ratio = plot.width / width;
   const height = HEADER + plot.height / ratio + FOOTER;
   const canvas = Object.assign(document.createElement("canvas"), {
@@ -53,7 +54,7 @@ export function picture(
 
   const { name } = series.quote;
   write([[name === series.symbol ? name : `${series.symbol} · ${name}`, palette.text]], 18, "600 15px");
-  const facts = [clock.full(series.time[bar] as number), ...axisUnits(scene)].join(" · ");
+  const facts = dotted(clock.full(series.time[bar] as number), axisUnits(scene));
   const simulated: Run[] = series.source === "demo" ? [["Simulated prices", palette.warn]] : [];
   const replayed: Run[] = chart.replay === null ? [] : [["Replay", palette.warn]];
   write([...replayed, ...simulated, [facts, palette.muted]], 38, "12px");

@@ -1,6 +1,6 @@
 /** The legend's words and numbers for one bar, shared by the page and the exported picture. */
 
-import { compact, day, percent, signed, tone } from "../format";
+import { compact, day, dotted, NO_VALUE, percent, signed, tone } from "../format";
 import type { Scene } from "./canvas/scene";
 import { colorAt, PRICE_PANE, type Study } from "./canvas/studies";
 import { decimalsFor, roundedText } from "./data/prices";
@@ -25,7 +25,6 @@ export interface Row {
   remove?: Call;
 }
 
-const NO_VALUE = "–";
 /** A line's label is shown if it is as short as R1 or +DI. Longer ones are told by their colour. */
 const SHORT_LABEL = 3;
 
@@ -38,17 +37,15 @@ export function readout(scene: Scene, bar: number): Row[] {
 }
 
 /** What the price axis and the time axis are measured in. */
-export function axisUnits({ series, clock, comparing }: Scene): string[] {
-  const since = clock.intraday ? clock.full(series.base.time) : day(series.base.time);
-  const unit = comparing ? `% since ${since}` : series.quote.currency;
-  return [unit, clock.intraday && clock.name].filter((fact) => typeof fact === "string");
+export function axisUnits({ series, clock, comparing }: Scene): string {
+  const since = (time: number) => `% since ${clock.intraday ? clock.full(time) : day(time)}`;
+  return dotted(comparing ? since(series.base.time) : series.quote.currency, clock.intraday && clock.name);
 }
 
-function barRow({ chart, series, candles, palette }: Scene, bar: number): Row {
+function barRow({ chart, series, candles, closeOnly, palette }: Scene, bar: number): Row {
   const close = candles.close[bar] as number;
   const previous = candles.close[bar - 1];
   const { decimals } = series.quote;
-  const closeOnly = chart.style === "line" || chart.style === "area";
   const barColor = close >= (candles.open[bar] as number) ? palette.up : palette.down;
   const columns = closeOnly
     ? { C: candles.close }
@@ -65,11 +62,7 @@ function barRow({ chart, series, candles, palette }: Scene, bar: number): Row {
   }
   const volume = series.volume[bar];
   if (volume) readings.push({ name: "Vol", text: compact(volume), color: palette.text });
-  const title = [
-    series.symbol,
-    series.interval,
-    ...(chart.style === "heikin_ashi" ? ["Heikin-Ashi"] : []),
-  ].join(" · ");
+  const title = dotted(series.symbol, series.interval, chart.style === "heikin_ashi" && "Heikin-Ashi");
   return { key: "bar", pane: PRICE_PANE, title, readings };
 }
 

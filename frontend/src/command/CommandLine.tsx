@@ -1,23 +1,19 @@
 import "./command.css";
 import { useSignal } from "@preact/signals";
 import { IconButton } from "../controls/IconButton";
-import { Option } from "../controls/Option";
+import { arrowStep, Option } from "../controls/Option";
 import { warn } from "../controls/Toasts";
 import { count } from "../format";
 import { Icon } from "../Icon";
-import { ask, say, stop, transcript } from "../session/connection";
-import { sessionId } from "../session/id";
-import { about, tabView } from "../session/state";
-import { VoiceControls } from "../voice";
+import { say, stop, transcript } from "../session/connection";
+import { about } from "../session/state";
+import { VoiceControls } from "../voice/VoiceControls";
 import { MAX_SENTENCE } from "../wire";
 import { complete } from "./completions";
 import { commandInput, draft, history, remember } from "./draft";
 
-const askAloud = (text: string) => ask(text, true);
-
 export function CommandLine() {
   const recall = useRecall();
-  const running = transcript.turns.value.some(({ phase }) => phase === "running");
 
   function submit(event: Event) {
     event.preventDefault();
@@ -57,8 +53,8 @@ export function CommandLine() {
           recall.reset(true);
         }}
       />
-      <VoiceControls sessionId={sessionId} view={tabView} onQuery={askAloud} onNotice={warn} />
-      {running && <IconButton icon="stop" label="Stop" shortcut="Esc" onClick={stop} />}
+      <VoiceControls />
+      {transcript.running && <IconButton icon="stop" label="Stop" shortcut="Esc" onClick={stop} />}
       <button type="submit" class="icon-button send" aria-label="Send" disabled={!draft.value.trim()}>
         <Icon name="send" size={16} />
       </button>
@@ -111,7 +107,7 @@ function useRecall() {
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.isComposing || event.altKey || event.shiftKey) return;
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const step = arrowStep(event);
     const places = completions.length + 1;
     if (step && listed) go(completions, ((place + 1 + step + places) % places) - 1);
     else if (step) go(history.value, Math.max(-1, Math.min(place - step, history.value.length - 1)));

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useRef } from "preact/hooks";
 import { Icon, type IconName } from "../Icon";
+import { arrowStep } from "./Option";
 
 const EDGE_PX = 8;
 const WIDTH_PX = 208;
@@ -39,7 +40,7 @@ export function Menu({ label, shows, items, children }: Props) {
   function moveFocus(event: KeyboardEvent) {
     // Closing hands the focus back to the menu's button, and Tab goes on from there.
     if (event.key === "Tab") list.current?.hidePopover();
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const step = arrowStep(event);
     if (!step) return;
     event.preventDefault();
     const buttons = [...(list.current?.querySelectorAll("button") ?? [])];

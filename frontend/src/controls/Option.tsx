@@ -8,6 +8,11 @@ interface Props {
   children: ComponentChildren;
 }
 
+/** 1 for the down arrow, and -1 for the up one. */
+export function arrowStep({ key }: KeyboardEvent): number | undefined {
+  return { ArrowDown: 1, ArrowUp: -1 }[key];
+}
+
 /** Where an arrow key leads from `place`, which is -1 while no option is active. */
 export function stepped(place: number, step: number, count: number): number {
   return place < 0 && step < 0 ? count - 1 : (place + step + count) % count;

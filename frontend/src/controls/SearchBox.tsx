@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentProps } from "preact";
 import { Icon } from "../Icon";
-import { stepped } from "./Option";
+import { arrowStep, stepped } from "./Option";
 
 interface Props extends Pick<ComponentProps<"input">, "placeholder" | "onPaste"> {
   label: string;
@@ -19,7 +19,7 @@ interface Props extends Pick<ComponentProps<"input">, "placeholder" | "onPaste">
 /** The field at the top of a dialog that searches. It keeps the focus while its keys walk the list. */
 export function SearchBox({ label, text, list, count, place, busy, onInput, onEnter, ...rest }: Props) {
   function onKeyDown(event: KeyboardEvent) {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const step = arrowStep(event);
     if (step && count > 0) place.value = stepped(place.value, step, count);
     else if (event.key === "Enter" && !event.isComposing) {
       onEnter(event);

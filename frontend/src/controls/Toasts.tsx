@@ -2,6 +2,7 @@
 
 import "./toasts.css";
 import { signal } from "@preact/signals";
+import { messageOf } from "../api";
 import { Icon } from "../Icon";
 
 const SHOWN_MS = 7_000;
@@ -17,6 +18,10 @@ const toasts = signal<readonly Toast[]>([]);
 
 export function warn(text: string): void {
   show({ text, kind: "warning" });
+}
+
+export function warnOf(error: unknown): void {
+  warn(messageOf(error));
 }
 
 export function inform(text: string, action?: Toast["action"]): void {

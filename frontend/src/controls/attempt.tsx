@@ -5,7 +5,7 @@ import { Icon } from "../Icon";
 import { closeDialog } from "../layout";
 import { Progress } from "../session/Progress";
 import { progress } from "../session/state";
-import { warn } from "./Toasts";
+import { warnOf } from "./Toasts";
 
 export type Attempt = ReturnType<typeof useAttempt>;
 
@@ -29,7 +29,7 @@ export function useAttempt() {
       await work();
     } catch (error) {
       if (open.current) problem.value = messageOf(error);
-      else warn(messageOf(error));
+      else warnOf(error);
     } finally {
       busy.value = false;
     }

@@ -3,8 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { arm } from "../alerts/alerts";
-import { messageOf } from "../api";
-import { warn } from "../controls/Toasts";
+import { warnOf } from "../controls/Toasts";
 import { check } from "../formulas/language";
 import { Icon, type IconName } from "../Icon";
 import { openDialog } from "../layout";
@@ -71,7 +70,7 @@ export function Reading({ tool, ran }: { tool: string; ran: Ran }) {
     try {
       await action.run(ran, (answer ?? (await check({ formula }))).is_condition);
     } catch (error) {
-      warn(messageOf(error));
+      warnOf(error);
     }
     running.value = null;
   }

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { now } from "../clock";
-import { age, count, percent, tone } from "../format";
+import { age, count, dotted, percent, tone } from "../format";
 import { FoundDates } from "../formulas/FoundDates";
 import { HistoryCard } from "../history/HistoryCard";
 import { Icon } from "../Icon";
@@ -71,7 +71,7 @@ function NewsList({ news }: { news: News }) {
         return (
           <li key={index} class="headline">
             {href ? <WebLink href={href}>{title}</WebLink> : title}
-            <span class="muted">{[publisher, time && age(time, now.value)].filter(Boolean).join(" · ")}</span>
+            <span class="muted">{dotted(publisher, time && age(time, now.value))}</span>
           </li>
         );
       })}

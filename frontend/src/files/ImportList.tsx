@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import { get, messageOf, request } from "../api";
 import { Problem, useAttempt } from "../controls/attempt";
 import { IconButton } from "../controls/IconButton";
+import { counted } from "../format";
 import { closeDialog } from "../layout";
 import { revision } from "../session/state";
 import { press } from "../session/tools";
@@ -72,5 +73,5 @@ export function ImportList() {
 }
 
 export function barCount({ rows, interval, currency }: Imported): string {
-  return `${rows.toLocaleString("en-US")} ${rows === 1 ? "bar" : "bars"} of ${interval}${currency ? `, in ${currency}` : ""}`;
+  return `${counted(rows, "bar")} of ${interval}${currency ? `, in ${currency}` : ""}`;
 }

@@ -1,5 +1,5 @@
-import { get, messageOf } from "../api";
-import { warn } from "../controls/Toasts";
+import { get } from "../api";
+import { warn, warnOf } from "../controls/Toasts";
 import { sessionId } from "../session/id";
 import { chartHandle } from "../session/state";
 import type { Series } from "../wire";
@@ -11,7 +11,7 @@ export function savePicture(): void {
   chartHandle.current
     ?.png()
     .then((picture) => download(picture, `${nameOf(bars)}.png`))
-    .catch((error) => warn(messageOf(error)));
+    .catch(warnOf);
 }
 
 /** The whole history at the chart's interval, of which the chart holds only a part. */
@@ -21,7 +21,7 @@ export function saveBars(): void {
   const query = new URLSearchParams({ symbol: shown.symbol, interval: shown.interval, timeframe: "MAX" });
   get<Bars>(`/api/bars?${query}&session=${sessionId}`)
     .then((bars) => download(new Blob([barsAsCsv(bars)], { type: "text/csv" }), `${nameOf(shown)}.csv`))
-    .catch((error) => warn(messageOf(error)));
+    .catch(warnOf);
 }
 
 function barsOnChart(): Series | null {

@@ -1,16 +1,13 @@
 import { useSignal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
-import { messageOf } from "../api";
-import { Clock, isIntraday, secondsOf } from "../chart";
+import { isIntraday, secondsOf, useClock } from "../chart";
 import { ROW_PX, useLongList } from "../controls/longList";
-import { warn } from "../controls/Toasts";
-import { count, isoDay } from "../format";
+import { warnOf } from "../controls/Toasts";
+import { count, DAY_S, isoDay } from "../format";
 import { chart, chartHandle, series } from "../session/state";
 import { change } from "../session/tools";
 import type { FoundBars } from "../wire";
 
 const BARS_EACH_SIDE = 60;
-const DAY_S = 86_400;
 const SESSION_S = 6.5 * 3_600;
 
 interface Props {
@@ -23,13 +20,13 @@ interface Props {
 /** The bars on which a condition held, newest first. Each takes the chart there. */
 export function FoundDates({ found, asked, onChoose }: Props) {
   const { times, symbol, timezone, interval } = found;
-  const clock = useMemo(() => new Clock(timezone, interval), [timezone, interval]);
+  const clock = useClock(timezone, interval);
   const list = useLongList(times.length, ROW_PX);
   const chosen = useSignal<number | null>(null);
 
   function choose(time: number) {
     chosen.value = time;
-    showBar(found, asked, time).catch((error) => warn(messageOf(error)));
+    showBar(found, asked, time).catch(warnOf);
     onChoose?.();
   }
 

@@ -3,8 +3,7 @@
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { get, post } from "../api";
-import { linesOf, pricesOf } from "../chart/drawing/kinds";
-import { exact } from "../format";
+import { linesOf, summaryOf } from "../chart/drawing/kinds";
 import { sessionPath } from "../session/id";
 import { chart } from "../session/state";
 import type { Checked, Word } from "../wire";
@@ -34,7 +33,7 @@ export function useVocabulary(): readonly Word[] {
 /** The lines on the chart, whose ids a user has no other way to learn. */
 export function drawnLines(): Word[] {
   return (chart.value?.drawings ?? []).flatMap((drawing): Word[] => {
-    const about = `${drawing.label ?? drawing.type} ${pricesOf(drawing).slice(0, 2).map(exact).join(" → ")}`;
+    const about = summaryOf(drawing);
     return linesOf(drawing).map(({ line }) => {
       const call = `line("${line}")`;
       return { name: call, kind: "function", insert: call, usage: call, about, lines: [] };

@@ -1,6 +1,6 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import { stepped } from "../controls/Option";
+import { arrowStep, stepped } from "../controls/Option";
 import type { Word } from "../wire";
 import { callAt, type Offer, offersAt } from "./completion";
 import { drawnLines } from "./language";
@@ -38,7 +38,7 @@ export function useCompletion(value: Signal<string>, words: readonly Word[]) {
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.isComposing) return;
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const step = arrowStep(event);
     const takes = (event.key === "Tab" && !event.shiftKey) || (event.key === "Enter" && active >= 0);
     if (listed && step) place.value = stepped(active, step, offers.length);
     else if (listed && takes) take(offers[Math.max(0, active)] as Offer);

@@ -1,5 +1,5 @@
 import "./help.css";
-import { KINDS, PENS } from "../chart";
+import { KINDS, LIBRARY_NOTICE, PENS } from "../chart";
 import { edit } from "../command/draft";
 import { Dialog } from "../controls/Dialog";
 import { WebLink } from "../conversation/ModelText";
@@ -59,8 +59,7 @@ export function HelpDialog() {
       </div>
       {/* The chart library's licence asks for its notice, and this link, where users can see them. */}
       <p class="credits muted">
-        TradingView Lightweight Charts™ Copyright (c) 2025 TradingView, Inc.{" "}
-        <WebLink href="https://www.tradingview.com/">https://www.tradingview.com/</WebLink>
+        {LIBRARY_NOTICE} <WebLink href="https://www.tradingview.com/">https://www.tradingview.com/</WebLink>
       </p>
     </Dialog>
   );

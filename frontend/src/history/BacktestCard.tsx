@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { Clock } from "../chart";
+import { type Clock, useClock } from "../chart";
 import { count, counted, price } from "../format";
 import type { Backtest, PastTrade } from "../wire";
 import { Card, type CardProps, Note } from "./Card";
@@ -8,7 +8,7 @@ import { Figures, SideBySide } from "./Figures";
 import { GrowthPlot } from "./plots/GrowthPlot";
 import { changeField, datePx, RowTable } from "./RowTable";
 import { backtestAsCsv } from "./sheets";
-import { barsName, barText, changeText, shareText, spanText } from "./words";
+import { barsName, barText, changeText, shareText, spanText, TRADE_VERBS } from "./words";
 
 const REASONS: Record<PastTrade["reason"], string> = {
   exit: "Exit rule",
@@ -20,7 +20,7 @@ const REASONS: Record<PastTrade["reason"], string> = {
 
 export function BacktestCard({ result, enlarge }: CardProps<Backtest>) {
   const { symbol, timezone, interval, curves, halves } = result;
-  const clock = useMemo(() => new Clock(timezone, interval), [timezone, interval]);
+  const clock = useClock(timezone, interval);
   const [large, [first, second]] = [!enlarge, halves];
   return (
     <Card
@@ -74,7 +74,7 @@ export function BacktestCard({ result, enlarge }: CardProps<Backtest>) {
 }
 
 function Rule({ test: { side, entry, exit, stop_percent, target_percent, max_bars } }: { test: Backtest }) {
-  const [enter, leave] = side === "long" ? ["Buy", "Sell"] : ["Short", "Cover"];
+  const [enter, leave] = TRADE_VERBS[side];
   const limits = [
     stop_percent && `at a ${stop_percent}% stop`,
     target_percent && `at a ${target_percent}% target`,

@@ -1,13 +1,12 @@
 /** A year to a row and a month to a column, with each month's record underneath. */
 
 import { useState } from "preact/hooks";
-import { price } from "../format";
+import { MONTHS, NO_VALUE, price } from "../format";
 import { phone } from "../layout";
 import type { Return, Returns } from "../wire";
 import { ofPeriod } from "./evidence";
-import { byYear, MONTHS, tallyOf } from "./periods";
+import { byYear, tallyOf } from "./periods";
 import { isShown, showEvidence } from "./showing";
-import { NO_VALUE } from "./words";
 
 const STRONGEST_PERCENT = 62;
 const MONTHS_A_KEY: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: 12, ArrowDown: -12 };

@@ -1,6 +1,5 @@
-import { useMemo } from "preact/hooks";
-import { Clock } from "../chart";
-import { counted, price } from "../format";
+import { type Clock, useClock } from "../chart";
+import { counted, DAY_S, NO_VALUE, price } from "../format";
 import type { Curve, Performance, Record } from "../wire";
 import { Card, type CardProps, LeftOut, Note } from "./Card";
 import { type Evidence, ofFall, ofRecord } from "./evidence";
@@ -9,9 +8,8 @@ import { DrawdownMarks } from "./plots/DrawdownMarks";
 import { GrowthPlot } from "./plots/GrowthPlot";
 import { changeField, datePx, type Field, RowTable } from "./RowTable";
 import { performanceAsCsv } from "./sheets";
-import { barText, changeText, NO_VALUE, spanText } from "./words";
+import { barText, changeText, spanText } from "./words";
 
-const DAY_S = 86_400;
 const COLORS = ["blue", "orange", "purple", "teal", "pink", "gray"];
 
 interface Part {
@@ -22,7 +20,7 @@ interface Part {
 
 export function PerformanceCard({ result, enlarge }: CardProps<Performance>) {
   const { symbol, changes, timezone, interval, since, until, dividends, failed } = result;
-  const clock = useMemo(() => new Clock(timezone, interval), [timezone, interval]);
+  const clock = useClock(timezone, interval);
   const part = { result, clock, large: !enlarge };
   const others = changes.filter((each) => each.symbol !== symbol);
   const against = others.length > 1 ? counted(others.length, "other") : others[0]?.symbol;
@@ -113,10 +111,10 @@ function stagesOf(record: Record, clock: Clock): Stage[] {
 }
 
 function Several({ result: { changes, curves, amount, since }, clock, large }: Part) {
-  const date = (title: string, time: (record: Record) => number | null, extra: boolean): Field<Record> => ({
+  const date = (title: string, time: (record: Record) => number | null): Field<Record> => ({
     title,
     px: datePx(clock),
-    extra,
+    extra: true,
     text(record) {
       const when = time(record);
       if (!record.drawdown.percent) return NO_VALUE;
@@ -147,9 +145,9 @@ function Several({ result: { changes, curves, amount, since }, clock, large }: P
           changeField<Record>("Per year", annualOf, otherStarts || amount !== null),
           { title: "Volatility", px: 64, text: volatilityText, extra: true },
           changeField<Record>("Worst fall", ({ drawdown }) => drawdown.percent),
-          date("Peak", ({ drawdown }) => drawdown.peak, true),
-          date("Trough", ({ drawdown }) => drawdown.trough, true),
-          date("Recovered", ({ drawdown }) => drawdown.recovered, true),
+          date("Peak", ({ drawdown }) => drawdown.peak),
+          date("Trough", ({ drawdown }) => drawdown.trough),
+          date("Recovered", ({ drawdown }) => drawdown.recovered),
         ]}
         evidence={(record) => ofRecord(record, clock)}
       />

@@ -1,10 +1,10 @@
 import { useMemo } from "preact/hooks";
-import { capitalized, count, day } from "../format";
+import { capitalized, count, day, MONTHS } from "../format";
 import type { Pooled, Return, Returns } from "../wire";
 import { Card, type CardProps, Note } from "./Card";
 import { ofPeriod } from "./evidence";
 import { HeatMap } from "./HeatMap";
-import { bestAndWorst, MONTHS, nameOf, WEEKDAYS } from "./periods";
+import { bestAndWorst, nameOf, WEEKDAYS } from "./periods";
 import { ColumnPlot } from "./plots/ColumnPlot";
 import { changeField, RowTable } from "./RowTable";
 import { returnsAsCsv } from "./sheets";

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { Clock } from "../chart";
+import { useClock } from "../chart";
 import { count, counted } from "../format";
 import type { Study } from "../wire";
 import { Card, type CardProps, LeftOut, Note } from "./Card";
@@ -68,7 +68,7 @@ function Verdict({ study: { verdict, count: events, occasions }, unit }: { study
 
 function Events({ study, large, later }: { study: Study; large: boolean; later: string }) {
   const { timezone, interval, events, list } = study;
-  const clock = useMemo(() => new Clock(timezone, interval), [timezone, interval]);
+  const clock = useClock(timezone, interval);
   const newestFirst = useMemo(() => events.toReversed(), [events]);
   type Event = (typeof events)[number];
   return (

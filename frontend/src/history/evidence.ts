@@ -4,7 +4,7 @@ import type { Clock } from "../chart";
 import { counted, price } from "../format";
 import type { Backtest, MarkedBars, PastTrade, Record, Return, Returns, Shading, Span, Study } from "../wire";
 import { nameOf, spanOf } from "./periods";
-import { barText, changeText, spanText, unitOf } from "./words";
+import { barText, changeText, spanText, TRADE_VERBS, unitOf } from "./words";
 
 /** The arguments of show_evidence. The title also tells which row is on the chart. */
 export interface Evidence extends Span {
@@ -54,7 +54,7 @@ export function ofTrade(
 ): Evidence {
   const { entry_time: start, exit_time: end, change_percent, reason } = trade;
   const long = side === "long";
-  const [enter, leave] = long ? ["Buy", "Sell"] : ["Short", "Cover"];
+  const [enter, leave] = TRADE_VERBS[side];
   const exit = `${reason === "open" ? "Still open" : leave} ${price(trade.exit_price, decimals)}`;
   return {
     symbol,

@@ -1,9 +1,8 @@
 /** The calendar periods that get_returns names: 2020, 2020-Q1, 2020-03 and 2020-03-16. */
 
-import { day } from "../format";
+import { day, MONTHS } from "../format";
 import type { Return, Returns, Span } from "../wire";
 
-export const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 export const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 type By = Returns["by"];
@@ -28,7 +27,7 @@ export function nameOf(period: string): string {
   return part ? `${MONTHS[Number(part) - 1] ?? part} ${year}` : year;
 }
 
-export interface Year {
+interface Year {
   year: string;
   months: (Return | undefined)[];
 }

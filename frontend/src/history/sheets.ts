@@ -1,8 +1,9 @@
 /** Each card's table as a spreadsheet takes it: plain numbers, ISO dates, and the oldest row first. */
 
 import { asCsv, stamp } from "../files/csv";
+import { MONTHS } from "../format";
 import type { Backtest, Performance, Pooled, Return, Returns, Study } from "../wire";
-import { byYear, MONTHS, WEEKDAYS } from "./periods";
+import { byYear, WEEKDAYS } from "./periods";
 
 export function performanceAsCsv({ changes, interval }: Performance): string {
   const when = (time: number | null) => (time === null ? null : stamp(time, interval));
@@ -60,18 +61,9 @@ export function studyAsCsv({ events, interval, formula }: Study): string {
 }
 
 export function backtestAsCsv({ symbol, side, trades, interval }: Backtest): string {
+  const headings = ["Symbol", "Side", "Entry", "Entry price", "Exit", "Exit price"];
   return asCsv([
-    [
-      "Symbol",
-      "Side",
-      "Entry",
-      "Entry price",
-      "Exit",
-      "Exit price",
-      "Bars",
-      "Reason",
-      "Change after costs %",
-    ],
+    [...headings, "Bars", "Reason", "Change after costs %"],
     ...trades.map((trade) => [
       symbol,
       side,

@@ -1,9 +1,7 @@
 /** How the cards write their figures and times. */
 
 import type { Clock } from "../chart";
-import { percent, signed } from "../format";
-
-export const NO_VALUE = "–";
+import { NO_VALUE, percent, signed } from "../format";
 
 /** +12.34%, and +12,346% where decimals would only take room. */
 export function changeText(value: number | null): string {
@@ -24,6 +22,9 @@ export function barText(clock: Clock, time: number): string {
 export function spanText(clock: Clock, start: number, end: number): string {
   return `${barText(clock, start)} to ${barText(clock, end)}`;
 }
+
+/** The verbs for opening a trade, and for closing it. */
+export const TRADE_VERBS = { long: ["Buy", "Sell"], short: ["Short", "Cover"] } as const;
 
 /** What one bar is called. */
 export function unitOf(interval: string): string {

@@ -2,7 +2,7 @@ import { useEffect } from "preact/hooks";
 import { Problem } from "../controls/attempt";
 import { IconButton } from "../controls/IconButton";
 import { ROW_PX, useLongList } from "../controls/longList";
-import { day, percent, price, tone } from "../format";
+import { dayOfIso, percent, price, tone } from "../format";
 import { openDialog } from "../layout";
 import { chart, quote } from "../session/state";
 import { press } from "../session/tools";
@@ -94,7 +94,7 @@ function Figures({
     <>
       <span class="clipped spacer muted">{name !== symbol && name}</span>
       {status === "stale" && <span class="feed-status stale">Stale</span>}
-      {dated && status !== "stale" && <span class="feed-status">{day(Date.parse(dated) / 1000)}</span>}
+      {dated && status !== "stale" && <span class="feed-status">{dayOfIso(dated)}</span>}
       {/* Beside an imported symbol, the header no longer says that the rest are made up. */}
       {status === "simulated" && !chart.value?.simulated && (
         <span class="feed-status simulated">Simulated</span>

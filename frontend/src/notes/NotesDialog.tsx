@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Attempt, Problem, useAttempt } from "../controls/attempt";
 import { Dialog } from "../controls/Dialog";
 import { IconButton } from "../controls/IconButton";
-import { count, counted, exact } from "../format";
+import { count, counted, dotted, exact } from "../format";
 import { Icon } from "../Icon";
 import { closeDialog, type OpenDialog, reveal } from "../layout";
 import { say } from "../session/connection";
@@ -179,9 +179,7 @@ function NoteRow({
           {symbol}
         </button>
         <span class="spacer muted number">
-          {[price !== null && exact(price), simulated && "simulated", practice && "replay", when, name]
-            .filter(Boolean)
-            .join(" · ")}
+          {dotted(price !== null && exact(price), simulated && "simulated", practice && "replay", when, name)}
         </span>
         <IconButton
           icon="edit"

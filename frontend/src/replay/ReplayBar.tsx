@@ -42,7 +42,7 @@ export function ReplayBar() {
       >
         <strong>Replay</strong>
         <time class="number" dateTime={playback.local}>
-          {format.day(Date.parse(day as string) / 1000)} {clock}
+          {format.dayOfIso(day as string)} {clock}
         </time>
       </button>
       <IconButton

@@ -1,8 +1,7 @@
 /** The session's replay, as this tab drives it. */
 
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { messageOf } from "../api";
-import { inform, warn } from "../controls/Toasts";
+import { inform, warnOf } from "../controls/Toasts";
 import { forgetScan } from "../scans/scan";
 import { refreshed } from "../session/refresh";
 import { chart, drawnSeq, frame, health, playing, replayTime } from "../session/state";
@@ -35,18 +34,14 @@ export async function startReplay(from: { time: string } | { bar: number; chart:
 }
 
 export function pickBar(chart: number, bar: number): void {
-  startReplay({ bar, chart }).catch((error) => warn(messageOf(error)));
+  startReplay({ bar, chart }).catch(warnOf);
 }
 
 export function endReplay(): void {
-  change("set_replay").then(
-    ({ text, result }) => {
-      const keep = () =>
-        change("keep_practice_drawings").then(tellUndoably, (error) => warn(messageOf(error)));
-      inform(text, (result as Replayed).drawings > 0 ? { label: "Keep", run: keep } : undefined);
-    },
-    (error) => warn(messageOf(error)),
-  );
+  change("set_replay").then(({ text, result }) => {
+    const keep = () => change("keep_practice_drawings").then(tellUndoably, warnOf);
+    inform(text, (result as Replayed).drawings > 0 ? { label: "Keep", run: keep } : undefined);
+  }, warnOf);
 }
 
 let stepsUnderWay = 0;
@@ -56,7 +51,7 @@ export function stepReplay(bars: number, repeated = false): void {
   if (repeated && stepsUnderWay > 0) return;
   stepsUnderWay += 1;
   change("step_replay", { bars })
-    .catch((error) => warn(messageOf(error)))
+    .catch(warnOf)
     .finally(() => {
       stepsUnderWay -= 1;
     });
@@ -96,7 +91,7 @@ function keepPlaying(): void {
         if (outdated) return;
         if (!isRetry) timer = setTimeout(step, RETRY_MS, true);
         else {
-          warn(messageOf(error));
+          warnOf(error);
           press("play_replay", { playing: false });
         }
       }

@@ -4,7 +4,7 @@ import { isIntraday } from "../chart";
 import { IconButton } from "../controls/IconButton";
 import { REPEATS } from "../controls/presses";
 import { saveCsv } from "../files/export";
-import { count, day, isoDay } from "../format";
+import { count, day, dotted, isoDay } from "../format";
 import { Icon } from "../Icon";
 import { ALT } from "../keys";
 import { openDialog, phone } from "../layout";
@@ -88,7 +88,7 @@ function headline({ formula, count: all, matches: { length }, scanned, failed }:
 
 function facts({ list, interval, time }: Screen): string {
   const zone = isIntraday(interval) ? Intl.DateTimeFormat().resolvedOptions().timeZone : "UTC";
-  return [listTitle(list), interval, ...(time === null ? [] : [day(time, zone)])].join(" · ");
+  return dotted(listTitle(list), interval, time !== null && day(time, zone));
 }
 
 /** Those that neither passed nor failed the test. */

@@ -2,10 +2,8 @@
 
 import { decimalsFor } from "../chart/data/prices";
 import { asCsv } from "../files/csv";
-import { compact, percent, price } from "../format";
+import { compact, NO_VALUE, percent, price } from "../format";
 import type { Column, Failure, Match, Screen } from "../wire";
-
-const NO_VALUE = "–";
 
 export interface TableColumn {
   key: string;

@@ -8,7 +8,7 @@ const CONNECT_MS = 10_000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4_000;
 
-export interface Listener {
+interface Listener {
   /** The server has sent a new socket's first frame, which `frame` has just been given. */
   connected(): void;
   frame(frame: ServerFrame): void;

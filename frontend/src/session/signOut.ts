@@ -1,10 +1,7 @@
-import { messageOf, post } from "../api";
-import { warn } from "../controls/Toasts";
+import { post } from "../api";
+import { warnOf } from "../controls/Toasts";
 
 /** Drops this browser's cookie. The server then answers the reload with its sign-in form. */
 export function signOut(): void {
-  post("/signout", {}).then(
-    () => location.reload(),
-    (error) => warn(messageOf(error)),
-  );
+  post("/signout", {}).then(() => location.reload(), warnOf);
 }

@@ -5,7 +5,7 @@ import { createRef } from "preact";
 import type { ChartHandle } from "../chart";
 import type { About, ProgressFrame, Reply, Series, StateFrame, TabView } from "../wire";
 
-export type Health = "connecting" | "ok" | "offline" | "store_away";
+type Health = "connecting" | "ok" | "offline" | "store_away";
 
 export const health = signal<Health>("connecting");
 /** What to do about a store that is full or damaged. */

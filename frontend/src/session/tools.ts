@@ -1,7 +1,7 @@
 /** Buttons change the chart as sentences do: by calling the server's tools. */
 
-import { messageOf, post } from "../api";
-import { inform, warn } from "../controls/Toasts";
+import { post } from "../api";
+import { inform, warn, warnOf } from "../controls/Toasts";
 import type { ToolOutcome } from "../wire";
 import { sessionPath } from "./id";
 import { frame, health } from "./state";
@@ -55,17 +55,17 @@ export function tellUndoably({ text, seq }: ToolOutcome): void {
 /** A change whose refusal is shown as a toast, and then thrown for the caller to undo its preview. */
 export function changeOrWarn(name: string, args: Arguments = {}): Promise<ToolOutcome> {
   return change(name, args).catch((error) => {
-    warn(messageOf(error));
+    warnOf(error);
     throw error;
   });
 }
 
 /** A change from a plain button. The chart shows its effect, and a toast its refusal. */
 export function press(name: string, args: Arguments = {}): void {
-  change(name, args).catch((error) => warn(messageOf(error)));
+  change(name, args).catch(warnOf);
 }
 
 /** A press that takes away more than can be seen. A toast says what, and offers it back. */
 export function pressAndTell(name: string, args: Arguments): void {
-  change(name, args).then(tellUndoably, (error) => warn(messageOf(error)));
+  change(name, args).then(tellUndoably, warnOf);
 }

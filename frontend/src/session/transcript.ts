@@ -36,6 +36,10 @@ export class Transcript {
 
   constructor(private readonly send: (sentence: Sentence) => void) {}
 
+  get running(): boolean {
+    return this.turns.value.some(({ phase }) => phase === "running");
+  }
+
   ask(sentence: Sentence): Promise<Reply> {
     return new Promise((resolve, reject) => {
       const entry = { sentence, resolve, reject };

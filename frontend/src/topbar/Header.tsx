@@ -78,7 +78,7 @@ function QuoteLine() {
         {previous_close !== null && change_percent !== null && (
           <span class={format.tone(change_percent)}>
             {format.signed(price - previous_close, decimals)} ({format.percent(change_percent)})
-            {shown.dated && ` on ${format.day(Date.parse(shown.dated) / 1000)}`}
+            {shown.dated && ` on ${format.dayOfIso(shown.dated)}`}
           </span>
         )}
       </span>

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
-import { get, messageOf, post } from "../api";
-import { warn } from "../controls/Toasts";
+import { get, post } from "../api";
+import { warnOf } from "../controls/Toasts";
 import { about, revision } from "../session/state";
 import type { About } from "../wire";
 
@@ -15,7 +15,7 @@ export function RealPrices() {
       about.value = await get<About>("/api/about");
       revision.value++;
     } catch (error) {
-      warn(messageOf(error));
+      warnOf(error);
     } finally {
       busy.value = false;
     }

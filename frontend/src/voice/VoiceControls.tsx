@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../Icon";
 import { Bubble } from "./Bubble";
 import { listenToKeys, TAP_MS } from "./keys";
-import { type Host, Voice } from "./voice";
+import { Voice } from "./voice";
 import "./voice.css";
 
 /** Tap to say one thing, or hold and let go. */
@@ -43,20 +43,13 @@ function MicrophoneButton({ voice }: { voice: Voice }) {
   );
 }
 
-export function VoiceControls(host: Host) {
-  const [voice] = useState(() => new Voice(host));
-  voice.host = host;
-  useEffect(() => {
-    const mounted = new AbortController();
-    listenToKeys(voice, mounted.signal);
-    return () => {
-      mounted.abort();
-      voice.dispose();
-    };
-  }, [voice]);
+export function VoiceControls() {
+  const [voice] = useState(() => new Voice());
+  useEffect(() => listenToKeys(voice), [voice]);
 
   const { reader } = voice;
   const handsFree = voice.mode.value === "hands-free";
+  const muteLabel = reader.muted.value ? "Unmute spoken replies" : "Mute spoken replies";
   return (
     <div class="voice">
       <Bubble voice={voice} />
@@ -64,8 +57,8 @@ export function VoiceControls(host: Host) {
         <button
           type="button"
           class={reader.reading.value ? "icon-button voice-reading" : "icon-button"}
-          aria-label={reader.muted.value ? "Unmute spoken replies" : "Mute spoken replies"}
-          title={reader.muted.value ? "Unmute spoken replies" : "Mute spoken replies"}
+          aria-label={muteLabel}
+          title={muteLabel}
           onClick={() => reader.toggleMute()}
         >
           <Icon name={reader.muted.value ? "muted" : "speaker"} />

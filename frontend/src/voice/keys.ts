@@ -13,7 +13,7 @@ function spaceIsFree(target: EventTarget | null, byKeyboard: boolean): boolean {
   return !(byKeyboard && target.matches("button, a, summary"));
 }
 
-export function listenToKeys(voice: Voice, signal: AbortSignal): void {
+export function listenToKeys(voice: Voice): void {
   let downAt: number | undefined;
   // A click leaves the focus on its button, and the next Space is then meant for talking.
   let byKeyboard = true;
@@ -50,8 +50,8 @@ export function listenToKeys(voice: Voice, signal: AbortSignal): void {
     downAt = undefined;
   };
 
-  addEventListener("keydown", down, { signal });
-  addEventListener("keyup", up, { signal });
-  addEventListener("blur", blur, { signal });
-  addEventListener("pointerdown", () => (byKeyboard = false), { signal });
+  addEventListener("keydown", down);
+  addEventListener("keyup", up);
+  addEventListener("blur", blur);
+  addEventListener("pointerdown", () => (byKeyboard = false));
 }

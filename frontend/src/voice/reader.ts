@@ -1,15 +1,14 @@
 /** Reads replies aloud. */
 
 import { signal } from "@preact/signals";
+import { remembered } from "../remembered";
 import { about } from "../session/state";
 import { voiceFor } from "./browsers";
 import { pronounce } from "./pronounce";
 
-const MUTED_KEY = "chartspeak.v1.muted";
-
 export class Reader {
   readonly available = "speechSynthesis" in window;
-  readonly muted = signal(localStorage.getItem(MUTED_KEY) === "true");
+  readonly muted = remembered("muted", false);
   readonly reading = signal(false);
   private last?: SpeechSynthesisUtterance;
 
@@ -43,6 +42,5 @@ export class Reader {
   toggleMute(): void {
     this.stop();
     this.muted.value = !this.muted.value;
-    localStorage.setItem(MUTED_KEY, String(this.muted.value));
   }
 }

@@ -17,10 +17,10 @@ const ONSET_MS = 80;
 const LEAD_IN_MS = 400;
 const ENDING_MS = 800;
 const ECHO_SAMPLE_MS = 1000;
-const ECHO_TAIL_MS = 300;
+export const ECHO_TAIL_MS = 300;
 export const LONGEST_MS = (MAX_CLIP_S - 1) * 1000;
 
-export type Boundary = { type: "start" } | { type: "end"; blocks: Block[] };
+type Boundary = { type: "start" } | { type: "end"; blocks: Block[] };
 
 export const millisecondsOf = (block: Block) => (1000 * block.samples.length) / block.rate;
 

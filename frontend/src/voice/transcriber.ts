@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { get, post, request } from "../api";
+import { sessionId } from "../session/id";
 import type { Reply, SpeechStatus, TabView } from "../wire";
 
 const POLL_MS = 500;
@@ -24,7 +25,7 @@ export class Transcriber {
   }
 
   /** Nothing is returned for a clip that was dropped while it waited for the model. */
-  async send(audio: Blob, sessionId: string, view: TabView): Promise<Reply | undefined> {
+  async send(audio: Blob, view: TabView): Promise<Reply | undefined> {
     const mine = ++this.newest;
     // Held here, not on the server, so that a long download does not end in a burst of stale commands.
     await this.preparing;

@@ -2,27 +2,22 @@
 
 import { signal } from "@preact/signals";
 import { messageOf } from "../api";
-import type { Reply, TabView } from "../wire";
+import { warn, warnOf } from "../controls/Toasts";
+import { ask } from "../session/connection";
+import { tabView } from "../session/state";
+import type { Reply } from "../wire";
 import { type Block, openMicrophone } from "./microphone";
 import { Reader } from "./reader";
 import { type Recognising, recognise } from "./recognition";
-import { LONGEST_MS, loudness, millisecondsOf, Segmenter } from "./segmenter";
+import { ECHO_TAIL_MS, LONGEST_MS, loudness, millisecondsOf, Segmenter } from "./segmenter";
 import { Transcriber } from "./transcriber";
 import { toWav } from "./wav";
 
-export interface Host {
-  sessionId: string;
-  view: () => TabView;
-  onQuery: (text: string) => Promise<Reply>;
-  onNotice: (message: string) => void;
-}
-
 /** `held` ends on release, `tapped` on a pause, and `hands-free` takes one utterance after another. */
-export type Mode = "held" | "tapped" | "hands-free";
+type Mode = "held" | "tapped" | "hands-free";
 
 const PATIENCE_MS = 8000;
 const CAPTION_MS = 3500;
-const ECHO_TAIL_MS = 300;
 
 export class Voice {
   readonly mode = signal<Mode | undefined>(undefined);
@@ -45,7 +40,7 @@ export class Voice {
   /** Two tabs that both listened would take each other's replies for commands. */
   private readonly tabs = new BroadcastChannel("chartspeak.voice");
 
-  constructor(public host: Host) {
+  constructor() {
     this.tabs.onmessage = () => this.cancel();
   }
 
@@ -112,11 +107,6 @@ export class Voice {
     if (caption) this.captionTimer = setTimeout(() => this.show(""), CAPTION_MS);
   }
 
-  dispose(): void {
-    this.cancel();
-    this.tabs.close();
-  }
-
   private close(): void {
     this.listening.abort();
     this.recorded = [];
@@ -127,7 +117,7 @@ export class Voice {
 
   private fail(message: string): void {
     this.cancel();
-    this.host.onNotice(message);
+    warn(message);
   }
 
   private hear(block: Block): void {
@@ -145,9 +135,8 @@ export class Voice {
   }
 
   private upload(blocks: Block[]): void {
-    const { sessionId, view } = this.host;
-    const seen = view();
-    void this.answer(toWav(blocks).then((audio) => this.transcriber.send(audio, sessionId, seen)));
+    const view = tabView();
+    void this.answer(toWav(blocks).then((audio) => this.transcriber.send(audio, view)));
   }
 
   private async recogniseInBrowser(signal: AbortSignal): Promise<void> {
@@ -159,7 +148,7 @@ export class Voice {
         if (this.recognising === recognising) this.recognising = undefined;
       });
       if (!handsFree && !signal.aborted) this.close();
-      if (words) await this.answer(this.host.onQuery(words));
+      if (words) await this.answer(ask(words, true));
       // The browser's recogniser cannot tell our voice from the user's, so it rests until ours has died away.
       do await new Promise((resolve) => setTimeout(resolve, ECHO_TAIL_MS));
       while (this.reader.reading.value);
@@ -180,7 +169,7 @@ export class Voice {
       const talking = this.mode.value === "hands-free" ? this.segmenter.active : this.mode.value;
       if (!(talking && !this.byBrowser) && !this.recognising) this.reader.read(reply.text);
     } catch (error) {
-      this.host.onNotice(messageOf(error));
+      warnOf(error);
     } finally {
       this.waiting.value--;
     }

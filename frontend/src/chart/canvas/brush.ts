@@ -16,7 +16,7 @@ import { faded, type Palette } from "./palette";
 
 const CAPTION_HEIGHT = 16;
 const CAPTION_PADDING = 5;
-const CAPTION_MOST_CHARACTERS = 60;
+export const CAPTION_MOST_CHARACTERS = 60;
 
 export class Brush {
   constructor(

@@ -14,7 +14,7 @@ import { type Palette, tinted } from "./palette";
 
 const TAG_HEIGHT = 18;
 
-export interface LayerSource {
+interface LayerSource {
   palette(): Palette;
   projection(): Projection | null;
   figures(projection: Projection): Figure[];

@@ -22,8 +22,7 @@ export class BarMarks {
 
   at(rows: readonly number[], side: MarkedBars["place"], color: string, label: string | null = null): Figure {
     const { scene, projection } = this;
-    const { chart, candles } = scene;
-    const closeOnly = chart.style === "line" || chart.style === "area";
+    const { closeOnly, candles } = scene;
     const edge = closeOnly ? candles.close : side === "above" ? candles.high : candles.low;
     const away = side === "above" ? -1 : 1;
     // A lone arrow must be easy to find however far out the chart is zoomed, and a crowd must not merge.

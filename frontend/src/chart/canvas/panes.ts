@@ -80,7 +80,7 @@ function mainPlot(scene: Scene, priceFormat: PriceFormatCustom): SeriesPlan {
   const { up, down, accent } = scene.palette;
   const key = `main ${chart.style}`;
   const common = { priceFormat, priceLineStyle: 1 };
-  if (chart.style === "line" || chart.style === "area") {
+  if (scene.closeOnly) {
     const row = valueRows(scene, series.close, factor);
     const fill = { lineColor: accent, topColor: faded(accent, 0.28), bottomColor: faded(accent, 0) };
     return chart.style === "line"

@@ -16,6 +16,8 @@ export interface Scene {
   clock: Clock;
   /** The bars as they are drawn, which for Heikin-Ashi is not as they traded. */
   candles: Candles;
+  /** The style shows nothing but the closes. */
+  closeOnly: boolean;
   /** By compared symbol, and by indicator id. */
   colors: Map<string, string>;
   studies: Study[];
@@ -43,6 +45,7 @@ export function sceneOf(chart: ShownChart, series: Series, palette: Palette, pre
     palette,
     clock: sameClock ? previous.clock : new Clock(series.timezone, series.interval),
     candles: chart.style === "heikin_ashi" ? heikinAshi(series) : series,
+    closeOnly: chart.style === "line" || chart.style === "area",
     colors,
     studies,
     ahead: Math.max(0, ...studies.flatMap(({ lines }) => lines.map(({ offset }) => offset))),

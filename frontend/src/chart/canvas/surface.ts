@@ -27,7 +27,7 @@ const LEFT_MARGIN = 0.02;
 const RIGHT_MARGIN = 0.06;
 const SEPARATOR_HEIGHT = 1;
 
-export interface SurfacePorts {
+interface SurfacePorts {
   figures(pane: string, scene: Scene, projection: Projection): Figure[];
   /** Prices, or an indicator's values, that a pane must make room for while these bars are in view. */
   keptInView(pane: string, scene: Scene, firstBar: number, lastBar: number): number[];

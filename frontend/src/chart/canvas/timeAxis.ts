@@ -9,6 +9,7 @@ import type {
   TimeMark,
   TimeScalePoint,
 } from "lightweight-charts";
+import { DAY_S } from "../../format";
 import { Clock } from "../data/clock";
 
 // The library treats these as opaque. Here they are plain epoch seconds.
@@ -54,7 +55,7 @@ export class TimeAxis implements IHorzScaleBehavior<number> {
       const point = points[index] as Mutable<TimeScalePoint>;
       const time = outward(point.time);
       const previous = points[index - 1];
-      const weight = this.clock.weight(time, previous ? outward(previous.time) : time - 86_400);
+      const weight = this.clock.weight(time, previous ? outward(previous.time) : time - DAY_S);
       point.timeWeight = weight as TickMarkWeightValue;
     }
   }

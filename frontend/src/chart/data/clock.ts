@@ -1,7 +1,8 @@
 /** The exchange's wall clock. Bar times are never shifted: only their labels are. */
 
-const DAY_S = 86_400;
-const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+import { useMemo } from "preact/hooks";
+import { DAY_S, MONTHS } from "../../format";
+
 const WEEKDAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 
 /** How round a moment is. The time axis labels the roundest that fit. */
@@ -21,6 +22,10 @@ const LEAST = 20;
 
 export function isIntraday(interval: string): boolean {
   return /\d[smh]$/.test(interval);
+}
+
+export function useClock(zone: string, interval: string): Clock {
+  return useMemo(() => new Clock(zone, interval), [zone, interval]);
 }
 
 export class Clock {

@@ -9,12 +9,12 @@ const RETRY_MS = [1_000, 2_000, 4_000, 8_000, 15_000];
 const PAGE_RETRY_MS = 5_000;
 const NOTHING: Span = { start: Infinity, end: -Infinity };
 
-export type FeedState =
+type FeedState =
   | { kind: "loading" }
   | { kind: "ready"; series: Series }
   | { kind: "failed"; message: string; retrying: boolean };
 
-export interface FeedPorts {
+interface FeedPorts {
   fetch(request: SeriesRequest, signal: AbortSignal): Promise<Series>;
   /** A replay has no live bars to follow. */
   follow(request: SeriesRequest | null): void;

@@ -1,10 +1,9 @@
 /** Which of the chart's candles a time belongs to, when it was taken from bars of another length. */
 
+import { DAY_S } from "../../format";
 import { type Point, type Span, UNIT_S } from "../../wire";
 import { type Clock, isIntraday } from "./clock";
 import { barAt, positionOf, type Timeline, timeAt } from "./timeline";
-
-const DAY_S = 86_400;
 
 interface Candles {
   series: { time: readonly number[] };

@@ -51,7 +51,7 @@ export function withNewer(held: Series, page: Series): Series {
   };
 }
 
-export type LiveOutcome =
+type LiveOutcome =
   /** The bars from row `from` on are new or changed. */
   | { kind: "merged"; series: Series; from: number }
   /** It is older than what is held, belongs to another chart, or lies beyond the bars fetched so far. */

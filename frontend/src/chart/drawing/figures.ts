@@ -1,6 +1,6 @@
 /** How each kind of drawing looks, and where it can be grabbed. */
 
-import { day, percent, price } from "../../format";
+import { day, dotted, percent, price } from "../../format";
 import type { Evidence, Fibonacci, Level, Plan, Point, Trendline } from "../../wire";
 import { across, box, type Caption, type Dot, type Figure, type XY } from "../canvas/figure";
 import { faded, type Token } from "../canvas/palette";
@@ -71,7 +71,7 @@ function level(drawing: Level, look: Look): Figure {
   const half = evidence?.half_width ?? 0;
   const [top, bottom] = [projection.y(drawing.price + half), projection.y(drawing.price - half)];
   const name = label ?? (type === "level" ? null : KINDS[type].name);
-  const text = [name, evidence && recordOf(evidence)].filter(Boolean).join(" · ");
+  const text = dotted(name, evidence && recordOf(evidence));
   const captionY = y - CAPTION_LIFT;
   const x = captionY - CAPTION_LIFT < legend.y ? Math.min(legend.x, projection.width) : 4;
   const touched = touches(evidence, color, look, [Math.min(top, captionY - CAPTION_LIFT), bottom]);
@@ -95,9 +95,7 @@ function trendline(drawing: Trendline, look: Look): Figure {
   const color = scene.palette.blue;
   const [start, end] = pixels(anchored(drawing.points, scene), projection) as [XY, XY];
   const [from, to] = extension([start, end], projection);
-  const text = [drawing.label, look.explained && drawing.evidence && recordOf(drawing.evidence)]
-    .filter(Boolean)
-    .join(" · ");
+  const text = dotted(drawing.label, look.explained && drawing.evidence && recordOf(drawing.evidence));
   const touched = touches(drawing.evidence, color, look);
   return {
     strokes: [
@@ -216,11 +214,10 @@ export function planTexts(plan: Plan): [string, string, string] {
   const risk =
     risk_amount === null ? null : `risk ${[price(risk_amount, 2), currency].filter(Boolean).join(" ")}`;
   const reward = ratio > 0 && Number.isFinite(ratio) ? `${Number(ratio.toFixed(2))}R` : null;
-  const joined = (...parts: (string | null)[]) => parts.filter(Boolean).join(" · ");
   return [
-    joined(label, target > entry ? "Long" : "Short", size),
-    joined(`Stop ${away(stop)}`, risk),
-    joined(`Target ${away(target)}`, reward),
+    dotted(label, target > entry ? "Long" : "Short", size),
+    dotted(`Stop ${away(stop)}`, risk),
+    dotted(`Target ${away(target)}`, reward),
   ];
 }
 

@@ -1,5 +1,6 @@
 /** What can be drawn, and the one tool call that each finished gesture makes. `figures.ts` has the painters. */
 
+import { exact } from "../../format";
 import type { Point, Series, ShownChart } from "../../wire";
 
 export type Drawing = ShownChart["drawings"][number];
@@ -64,6 +65,11 @@ export const NEW_TEXT = "Text";
 
 export function pricesOf(drawing: Drawing): number[] {
   return "price" in drawing ? [drawing.price] : drawing.points.map((point) => point.price);
+}
+
+/** trendline 190.00 → 205.00 */
+export function summaryOf(drawing: Drawing): string {
+  return `${drawing.label ?? drawing.type} ${pricesOf(drawing).slice(0, 2).map(exact).join(" → ")}`;
 }
 
 /** Each line of a drawing as a formula or an alert names it, with words for it. */

@@ -1,5 +1,6 @@
 /** Notes on the chart: a dot at each one's price, and a pin over each bar that has any. */
 
+import { DAY_S } from "../../format";
 import type { Note } from "../../wire";
 import type { Figure, Projection } from "../canvas/figure";
 import type { Scene } from "../canvas/scene";
@@ -9,7 +10,6 @@ import { barAt } from "../data/timeline";
 /** Pins nearer together than this would cover one another, so they become one. */
 const PIN_WIDTH = 26;
 const PIN_LIFT = 22;
-const DAY_S = 86_400;
 const LETTERS_SHOWN = 36;
 
 export function noteFigures(notes: readonly Note[], scene: Scene, projection: Projection): Figure[] {

@@ -1,7 +1,8 @@
 /** The painters of zones, rays, channels, vertical lines, texts and rulers. */
 
-import { counted, percent, signed } from "../../format";
+import { counted, dotted, percent, signed } from "../../format";
 import type { Channel, Ray, Ruler, TextMark, Vertical, Zone } from "../../wire";
+import { CAPTION_MOST_CHARACTERS } from "../canvas/brush";
 import { box, type Caption, type Figure, type Projection, type Stroke, type XY } from "../canvas/figure";
 import { faded } from "../canvas/palette";
 import type { Scene } from "../canvas/scene";
@@ -20,7 +21,6 @@ import {
 
 /** A text is grabbed along its words, whose width only the canvas knows exactly. */
 const LETTER_WIDTH = 6;
-const LETTERS_SHOWN = 60;
 const TEXT_INDENT = 8;
 
 /** The upper and the lower edge, each from left to right. */
@@ -116,7 +116,7 @@ export function text({ points, label }: TextMark, { scene, projection, active }:
   const color = scene.palette.text;
   const [at] = pixels(onCandles(points, scene), projection) as [XY];
   const words = label ?? "";
-  const width = TEXT_INDENT + LETTER_WIDTH * Math.min(words.length, LETTERS_SHOWN);
+  const width = TEXT_INDENT + LETTER_WIDTH * Math.min(words.length, CAPTION_MOST_CHARACTERS);
   // At the right edge the words go to the left of their point.
   const way = at.x + width > projection.width ? -1 : 1;
   return {
@@ -138,7 +138,7 @@ export function ruler(drawing: Ruler, look: Look): Figure {
     (Math.max(0, Math.min(start.x, end.x)) + Math.min(projection.width, Math.max(start.x, end.x))) / 2;
   const beyond = end.y + (rises ? -14 : 14);
   const caption: Caption = {
-    text: [drawing.label, rulerText(drawing, scene)].filter(Boolean).join(" · "),
+    text: dotted(drawing.label, rulerText(drawing, scene)),
     x: middle,
     y: beyond > CAPTION_LIFT && beyond < projection.height - CAPTION_LIFT ? beyond : (start.y + end.y) / 2,
     color: scene.palette.bg,

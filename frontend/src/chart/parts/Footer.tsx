@@ -4,7 +4,7 @@ import type { Controller } from "../controller";
 import { axisUnits } from "../readout";
 
 /** The chart library's licence asks for its notice and this link on the page. */
-const NOTICE = "TradingView Lightweight Charts™ Copyright © 2026 TradingView, Inc.";
+export const LIBRARY_NOTICE = "TradingView Lightweight Charts™ Copyright © 2026 TradingView, Inc.";
 
 interface Props {
   chart: Controller;
@@ -18,11 +18,11 @@ export function Footer({ chart, scale, children }: Props) {
   return (
     <footer class="chart-footer">
       {children}
-      <a href="https://www.tradingview.com/" target="_blank" rel="noopener noreferrer" title={NOTICE}>
+      <a href="https://www.tradingview.com/" target="_blank" rel="noopener noreferrer" title={LIBRARY_NOTICE}>
         Charts by TradingView
       </a>
-      <span class="chart-facts">{scene && axisUnits(scene).join(" · ")}</span>
-      {scene && /[0-9][smh]$/.test(scene.series.interval) && scene.series.timezone === "America/New_York" && (
+      <span class="chart-facts">{scene && axisUnits(scene)}</span>
+      {scene?.clock.intraday && scene.series.timezone === "America/New_York" && (
         <button
           type="button"
           class="button"

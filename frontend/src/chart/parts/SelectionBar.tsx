@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../../controls/IconButton";
 import { REPEATS } from "../../controls/presses";
-import { day } from "../../format";
+import { dayOfIso } from "../../format";
 import { MAX_LABEL } from "../../wire";
 import type { Scene } from "../canvas/scene";
 import type { Controller } from "../controller";
@@ -64,7 +64,7 @@ export function SelectionBar({ chart }: { chart: Controller }) {
 
 function factsOf(drawing: Drawing, scene: Scene): string {
   if (drawing.type === "ruler") return rulerText(drawing, scene);
-  if (drawing.type === "vertical") return drawing.day ? day(Date.parse(drawing.day) / 1000) : "";
+  if (drawing.type === "vertical") return drawing.day ? dayOfIso(drawing.day) : "";
   const prices = pricesOf(drawing).map((price) => fullText(price, scene.series.quote.decimals));
   return drawing.type === "plan" ? prices.join(" / ") : prices.slice(0, 2).join(" → ");
 }

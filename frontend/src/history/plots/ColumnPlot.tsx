@@ -37,7 +37,7 @@ export function ColumnPlot({ title, large, columns }: Props) {
     <Plot
       label={title}
       large={large}
-      across={(widthPx) => nameAxis("", names, widthPx / namePx)}
+      across={(widthPx) => nameAxis(names, widthPx / namePx)}
       up={(most) => percentAxis(title, values, most)}
       baseline={0}
       keys={keys}

@@ -5,7 +5,7 @@ import { type Area, type Key, Plot, points } from "./Plot";
 
 const TICK_PX = 52;
 
-export interface GrowthLine {
+interface GrowthLine {
   label: string;
   color: string;
   time: readonly number[];

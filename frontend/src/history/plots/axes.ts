@@ -2,15 +2,14 @@
 
 import { Clock } from "../../chart/data/clock";
 import { barAt } from "../../chart/data/timeline";
-import { compact, signed } from "../../format";
+import { compact, DAY_S, signed } from "../../format";
 
-const DAY_S = 86_400;
 /** Room for the labels of a line's highest and lowest points. */
 const PADDING = 0.16;
 /** Past this ratio of highest to lowest, a linear axis flattens the early years. */
 const LOG_FROM = 8;
 
-export interface Tick {
+interface Tick {
   value: number;
   label: string;
 }
@@ -44,7 +43,10 @@ export function growthAxis(values: readonly number[], most: number): Axis {
     const { title, ticks, share } = percentAxis("Change since the start", changes, most);
     return {
       title,
-      ticks: ticks.map(({ value, label }) => ({ value: 1 + value / 100, label })).filter(isPossible(least)),
+      ticks: ticks
+        .map(({ value, label }) => ({ value: 1 + value / 100, label }))
+        // No more than everything can be lost, unless the prices themselves go below zero.
+        .filter(({ value }) => value >= Math.min(0, least)),
       share: (growth) => share(100 * (growth - 1)),
     };
   }
@@ -65,11 +67,11 @@ export function countAxis(title: string, last: number, most: number): Axis {
 }
 
 /** A place for each name, with as many of them labelled as fit. */
-export function nameAxis(title: string, names: readonly string[], most: number): Axis {
+export function nameAxis(names: readonly string[], most: number): Axis {
   const every = Math.ceil(names.length / most);
   const ticks = names.map((label, value) => ({ value, label }));
   return {
-    title,
+    title: "",
     ticks: ticks.filter(({ value }) => (names.length - 1 - value) % every === 0),
     share: between(-0.5, names.length - 0.5),
   };
@@ -120,11 +122,6 @@ function dateTicks(first: number, last: number, most: number): Tick[] {
 function dateLabel(time: number, unit: "day" | "month"): string {
   const day = unit === "day" ? "numeric" : undefined;
   return new Date(time * 1000).toLocaleDateString("en-US", { month: "short", day, timeZone: "UTC" });
-}
-
-/** No more than everything can be lost, unless the prices themselves go below zero. */
-function isPossible(least: number): (tick: Tick) => boolean {
-  return ({ value }) => value >= Math.min(0, least);
 }
 
 function between(low: number, high: number): (value: number) => number {
