@@ -1,7 +1,7 @@
 /** Mounts the charts, and joins them to the session. */
 
 import { alerts } from "./alerts/alerts";
-import { ChartGrid } from "./chart";
+import { ChartGrid, type PagePorts } from "./chart";
 import { cramped, openDialog, phone } from "./layout";
 import { selectChart } from "./layouts/select";
 import { pinnedNotes } from "./notes/pinned";
@@ -24,6 +24,27 @@ import { changeOrWarn, press } from "./session/tools";
 import { theme } from "./theme";
 import { TimeframeButtons } from "./topbar/Timeframes";
 
+const PORTS: PagePorts = {
+  callTool: changeOrWarn,
+  onSelect: selectChart,
+  onClose: (number) => press("close_chart", { number }),
+  onFollow: follow,
+  onRendered: reportRendered,
+  onSeries: (number, series) => setForChart(seriesByChart, number, series),
+  onMoved: (number, moved) => setForChart(movedByChart, number, moved),
+  onOpenNotes: (pinned) => openDialog({ name: "notes", pinned }),
+  onEditIndicator(number, id) {
+    const subject = chart.value?.charts[number - 1]?.indicators.find((indicator) => indicator.id === id);
+    if (!subject) return;
+    selectChart(number);
+    openDialog({ name: "indicator", subject });
+  },
+  onClearMarks() {
+    press("clear_chart", { what: "marks" });
+    followTable();
+  },
+};
+
 export function ChartArea() {
   if (!frame.value) {
     return (
@@ -42,33 +63,12 @@ export function ChartArea() {
       live={liveByChart.value}
       alerts={alerts.rows.value}
       notes={pinnedNotes.rows.value}
-      onOpenNotes={(pinned) => openDialog({ name: "notes", pinned })}
       handle={chartHandle}
-      callTool={changeOrWarn}
-      onSelect={selectChart}
-      onClose={(number) => press("close_chart", { number })}
-      onFollow={follow}
-      onRendered={reportRendered}
-      onSeries={(number, series) => setForChart(seriesByChart, number, series)}
-      onMoved={(number, moved) => setForChart(movedByChart, number, moved)}
-      onEditIndicator={editIndicator}
-      onClearMarks={clearMarks}
+      ports={PORTS}
       onPick={picking.value ? pickBar : undefined}
     >
       {!cramped.value && <TimeframeButtons />}
       <ReplayButton />
     </ChartGrid>
   );
-}
-
-function clearMarks(): void {
-  press("clear_chart", { what: "marks" });
-  followTable();
-}
-
-function editIndicator(number: number, id: string): void {
-  const subject = chart.value?.charts[number - 1]?.indicators.find((indicator) => indicator.id === id);
-  if (!subject) return;
-  selectChart(number);
-  openDialog({ name: "indicator", subject });
 }

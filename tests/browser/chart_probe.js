@@ -1,6 +1,6 @@
 // Watches what the page paints and sends, so that the product needs no hooks for its tests.
 
-window.probe = { sent: [], socket: null };
+window.probe = { sent: [], socket: null, textsDrawn: 0 };
 
 const marks = new Map();
 const context = CanvasRenderingContext2D.prototype;
@@ -24,6 +24,7 @@ function wipe({ canvas }, _x, _y, width, height) {
 }
 
 after(context, "fillText", (context, text, x, y) => mark(context, x, y, { text }));
+after(context, "fillText", () => probe.textsDrawn++);
 after(context, "arc", (context, x, y, radius) => mark(context, x, y, { radius }));
 after(context, "drawImage", ({ canvas }, source) => {
   if (!canvas.isConnected) marks.set(canvas, [...(marks.get(canvas) ?? []), ...(marks.get(source) ?? [])]);

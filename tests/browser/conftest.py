@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.chart_probe import Chart
+from tests.browser.page_driver import Tab
 from tests.browser.price_files import price_file, sessions, weekdays
 from tests.harness import Server, launch_chromium
 
@@ -50,6 +52,16 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def chart(page, files_server):
+    return Chart(page, files_server)
+
+
+@pytest.fixture
+def tab(chart):
+    return Tab(chart.page, chart.server, chart.session)
 
 
 @pytest.fixture(scope="session")

@@ -9,22 +9,17 @@ from tests.harness import answered, eventually
 COLUMNS = ("time", "open", "high", "low", "close", "volume")
 
 
-@pytest.fixture
-def chart(page, files_server):
-    return Chart(page, files_server)
-
-
 def hold_series(chart, symbol):
     """Requests for this symbol's bars wait in the list that is returned."""
     held = []
 
-    def sort(route):
+    def hold_or_pass(route):
         if route.request.post_data_json["symbol"] == symbol:
             held.append(route)
         else:
             route.continue_()
 
-    chart.page.route("**/api/series", sort)
+    chart.page.route("**/api/series", hold_or_pass)
     return held
 
 
@@ -50,6 +45,24 @@ def test_a_slow_symbol_hides_the_old_bars_and_its_late_answer_is_dropped(chart):
         held[0].continue_()
     assert "1.16000" in chart.texts()
     expect(chart.legend()).to_contain_text("EURUSD=X")
+
+
+def test_the_first_live_frame_of_a_new_symbol_does_not_paint_it_again(chart):
+    for indicator in ("EMA", "RSI", "MACD"):
+        chart.call("add_chart_indicator", indicator=indicator)
+    chart.open().page.evaluate("""() => {
+      const receive = probe.socket.onmessage;
+      probe.socket.onmessage = (event) => {
+        if (JSON.parse(event.data).series?.symbol === "MSFT") probe.releaseLive = () => receive(event);
+        else receive(event);
+      };
+    }""")
+    chart.call("load_chart", symbol="MSFT")
+    eventually(lambda: chart.painted() and chart.page.evaluate("!!probe.releaseLive"))
+    before = chart.page.evaluate("probe.textsDrawn")
+    chart.page.evaluate("probe.releaseLive()")
+    chart.painted()
+    assert chart.page.evaluate("probe.textsDrawn") == before
 
 
 def test_missing_prices_are_reported_and_the_chart_returns_by_itself(chart):

@@ -1,12 +1,11 @@
-import { signal, useSignal } from "@preact/signals";
+import { signal, useComputed, useSignal } from "@preact/signals";
 import type { ComponentChildren, Ref } from "preact";
-import { useImperativeHandle, useMemo, useRef } from "preact/hooks";
-import type { AlertRow, Note, Series, SeriesRequest, StateFrame, TabView } from "../wire";
-import { ChartView } from "./ChartView";
+import { useImperativeHandle, useMemo } from "preact/hooks";
+import type { Series, StateFrame, TabView } from "../wire";
+import { ChartView, type CommonProps } from "./ChartView";
 import type { ChosenBar, Controller, Shared } from "./controller";
-import type { CallTool } from "./drawing/sketch";
 import { Frames } from "./frames";
-import { ChartCorner, ChartTabs } from "./parts/Choosers";
+import { ChartTabs } from "./parts/Choosers";
 import { Footer } from "./parts/Footer";
 import { SelectionBar } from "./parts/SelectionBar";
 import { Toolbar } from "./parts/Toolbar";
@@ -28,111 +27,56 @@ export interface ChartHandle {
   series(): Series | null;
 }
 
-/** Wherever a `chart` is a number, it is counted from 1. */
-interface Props {
+interface Props extends CommonProps {
   frame: StateFrame;
-  oneAtATime: boolean;
-  theme: string;
-  /** Each chart's newest bars. */
+  /** Each chart's newest bars, by its number. */
   live: Record<number, Series | null>;
-  alerts: readonly AlertRow[];
-  notes: readonly Note[];
-  revision: number;
   handle: Ref<ChartHandle>;
-  callTool: CallTool;
-  onSelect(chart: number): void;
-  onClose(chart: number): void;
-  onFollow(chart: number, request: SeriesRequest | null): void;
-  onRendered(seq: number, error: string | null): void;
-  onSeries(chart: number, series: Series | null): void;
-  onMoved(chart: number, moved: boolean): void;
-  onEditIndicator(chart: number, id: string): void;
-  onClearMarks(): void;
-  onOpenNotes(ids: string[]): void;
-  /** Given while a click chooses a bar. */
-  onPick?(chart: number, time: number): void;
   /** Controls for the start of the footer. */
-  children?: ComponentChildren;
+  children: ComponentChildren;
 }
 
 /** Up to four charts, inside one toolbar and one footer that serve whichever is active. */
-export function ChartGrid(props: Props) {
-  const { frame, oneAtATime } = props;
-  const latest = useRef(props);
-  latest.current = props;
-  const frames = useMemo(() => new Frames((seq, error) => latest.current.onRendered(seq, error)), []);
+export function ChartGrid({ frame, live, handle, children, ...common }: Props) {
+  const { ports, oneAtATime } = common;
+  const frames = useMemo(() => new Frames(ports.onRendered), []);
   const shared = useMemo<Shared>(
     () => ({ pen: signal(null), magnet: signal(true), crosshair: signal(null) }),
     [],
   );
   const shown = useMemo(() => frames.take(frame, oneAtATime), [frame, oneAtATime]);
   const mounted = useSignal<Record<number, Controller | null>>({});
+  // Given to the attribute as a signal, so that a chart's loading does not render the grid.
+  const busy = useComputed(() => Object.values(mounted.value).some((each) => each?.loading.value));
 
   const { charts, active, scale } = frame.chart_state;
   const several = charts.length > 1;
   const controllers = charts.map((_, index) => mounted.value[index + 1] ?? null);
   const chart = controllers[active - 1] ?? null;
-  useImperativeHandle(props.handle, () => handleOf(chart, controllers), [
-    mounted.value,
-    active,
-    charts.length,
-  ]);
+  useImperativeHandle(handle, () => handleOf(chart, controllers), [mounted.value, active, charts.length]);
 
   return (
-    <section
-      class="chart"
-      aria-label="Chart"
-      aria-busy={!chart || controllers.some((each) => each?.loading.value)}
-    >
+    <section class="chart" aria-label="Chart" aria-busy={busy}>
       {chart && <Toolbar chart={chart} compact={oneAtATime} />}
       <div class="chart-grid" data-charts={shown.length}>
-        {several && oneAtATime && <ChartTabs charts={charts} active={active} onSelect={props.onSelect} />}
-        {shown.map((own) => {
-          const { number } = own;
-          return (
-            <ChartView
-              key={number}
-              frame={own}
-              shared={shared}
-              theme={props.theme}
-              live={props.live[number] ?? null}
-              alerts={props.alerts}
-              notes={props.notes}
-              onOpenNotes={props.onOpenNotes}
-              revision={props.revision}
-              active={several ? number === active : undefined}
-              callTool={(name, args) => props.callTool(name, several ? { ...args, chart: number } : args)}
-              onMount={(controller) => {
-                mounted.value = { ...mounted.peek(), [number]: controller };
-                if (controller) return;
-                props.onFollow(number, null);
-                props.onSeries(number, null);
-              }}
-              onPress={() => props.onSelect(number)}
-              onFollow={(request) => props.onFollow(number, request)}
-              onRendered={(seq, error) => frames.rendered(number, seq, error)}
-              onSeries={(series) => props.onSeries(number, series)}
-              onMoved={(moved) => props.onMoved(number, moved)}
-              onEditIndicator={(id) => props.onEditIndicator(number, id)}
-              onClearMarks={props.onClearMarks}
-              onPick={props.onPick?.bind(null, number)}
-            >
-              {shown.length > 1 && (
-                <ChartCorner
-                  number={number}
-                  active={active}
-                  onSelect={props.onSelect}
-                  onClose={props.onClose}
-                />
-              )}
-            </ChartView>
-          );
-        })}
+        {several && oneAtATime && <ChartTabs charts={charts} active={active} onSelect={ports.onSelect} />}
+        {shown.map((own) => (
+          <ChartView
+            key={own.number}
+            {...common}
+            frame={own}
+            frames={frames}
+            shared={shared}
+            mounted={mounted}
+            live={live[own.number] ?? null}
+            active={several ? own.number === active : undefined}
+          />
+        ))}
       </div>
       {chart && <SelectionBar chart={chart} />}
       {chart && (
         <Footer chart={chart} scale={scale}>
-          {props.children}
+          {children}
         </Footer>
       )}
     </section>

@@ -1,4 +1,5 @@
 export { ChartGrid, type ChartHandle } from "./ChartGrid";
+export type { PagePorts } from "./ChartView";
 export { Clock, isIntraday, useClock } from "./data/clock";
 export { secondsOf } from "./data/intervals";
 export { KINDS, PENS } from "./drawing/kinds";

@@ -121,3 +121,15 @@ test("a price that comes during a fetch is not lost", async () => {
   await answer(0, HELD);
   expect(feed.state).toMatchObject({ series: { time: times(100 * DAY, 11) } });
 });
+
+test("live bars that repeat those held leave the series alone, and a new close does not", async () => {
+  const { feed, answer } = setUp();
+  feed.want(chartWith());
+  await answer(0, HELD);
+  const { state } = feed;
+  const repeat = seriesAt(times(108 * DAY, 2), { shown: HELD.shown, base: HELD.base, as_of: 5 });
+  feed.live(repeat);
+  expect(feed.state).toBe(state);
+  feed.live({ ...repeat, close: [101, 102] });
+  expect(feed.state).toMatchObject({ series: { close: [...HELD.close.slice(1), 102] } });
+});

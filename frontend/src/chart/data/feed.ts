@@ -3,7 +3,7 @@
 import { ApiError, messageOf } from "../../api";
 import type { Series, SeriesRequest, ShownChart, Span } from "../../wire";
 import { KINDS } from "../drawing/kinds";
-import { withLive, withNewer, withOlder } from "./joins";
+import { isUnchanged, withLive, withNewer, withOlder } from "./joins";
 
 const RETRY_MS = [1_000, 2_000, 4_000, 8_000, 15_000];
 const PAGE_RETRY_MS = 5_000;
@@ -80,8 +80,10 @@ export class SeriesFeed {
     if (this.fetching) this.early = live;
     if (this.fetching || this.state.kind !== "ready") return;
     const outcome = withLive(this.state.series, live);
-    if (outcome.kind === "merged") this.grow(outcome.series, outcome.from);
-    else if (outcome.kind === "apart") this.refresh();
+    if (outcome.kind === "apart") this.refresh();
+    // The server's first live frame mostly repeats the bars just fetched, which need no second painting.
+    else if (outcome.kind === "merged" && !isUnchanged(this.state.series, outcome.series, outcome.from))
+      this.grow(outcome.series, outcome.from);
   }
 
   /** Fetches the next page of bars at one end of those held. */

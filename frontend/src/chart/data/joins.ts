@@ -83,6 +83,14 @@ export function withLive(held: Series, live: Series): LiveOutcome {
   return runsOut ? { kind: "apart" } : { kind: "merged", series, from };
 }
 
+/** Whether live bars, merged from row `from` on, brought nothing new. */
+export function isUnchanged(held: Series, merged: Series, from: number): boolean {
+  const fromRow = (_: string, value: unknown) =>
+    Array.isArray(value) && value.length >= held.time.length ? value.slice(from) : value;
+  const text = (series: Series) => JSON.stringify({ ...series, as_of: 0, ahead: null }, fromRow);
+  return text(held) === text(merged);
+}
+
 /** A few live bars cannot tell that a plot has no value at all, so what the whole series said stands. */
 function withProblems(joined: Series, held: Series): Series {
   const plots = Object.entries(joined.plots).map(([id, plot]) => {

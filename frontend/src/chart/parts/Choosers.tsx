@@ -3,21 +3,28 @@
 import { Icon } from "../../Icon";
 import type { Chart } from "../../wire";
 
-interface Choosing {
+interface CornerProps {
+  number: number;
+  active: boolean;
+  onSelect(chart: number): void;
+  onClose(chart: number): void;
+}
+
+interface TabsProps {
+  charts: readonly Chart[];
   active: number;
   onSelect(chart: number): void;
 }
 
 /** In the corner that the two axes leave empty. */
-export function ChartCorner(props: Choosing & { number: number; onClose(chart: number): void }) {
-  const { number, active, onSelect, onClose } = props;
+export function ChartCorner({ number, active, onSelect, onClose }: CornerProps) {
   return (
     <div class="chart-corner number">
       <button
         type="button"
         aria-label={`Chart ${number}`}
         title={`Make this the active chart (Alt+${number})`}
-        aria-pressed={number === active}
+        aria-pressed={active}
         onClick={() => onSelect(number)}
       >
         {number}
@@ -36,7 +43,7 @@ export function ChartCorner(props: Choosing & { number: number; onClose(chart: n
 }
 
 /** For a screen that shows one at a time. */
-export function ChartTabs({ charts, active, onSelect }: Choosing & { charts: readonly Chart[] }) {
+export function ChartTabs({ charts, active, onSelect }: TabsProps) {
   return (
     <fieldset class="chart-tabs" aria-label="Charts">
       {charts.map(({ symbol, interval, timeframe }, index) => (
