@@ -2,21 +2,9 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chart_probe import Chart
 from tests.browser.page_driver import Tab
-
-
-@pytest.fixture
-def chart(page, files_server):
-    return Chart(page, files_server)
-
-
-@pytest.fixture
-def tab(chart):
-    return Tab(chart.page, chart.server, chart.session)
 
 
 def pressed(tab, group):

@@ -2,15 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chart_probe import PHONE, Chart
-from tests.browser.page_driver import Tab
 from tests.harness import eventually
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def chart(page, files_server):
-    return Chart(page, files_server)
 
 
 @pytest.fixture
@@ -206,10 +200,10 @@ def test_selecting_a_found_level_marks_its_touches(chart):
     assert [ring["y"] for ring in rings] == heights
 
 
-def test_a_selection_lasts_until_a_sentence_adds_or_changes_something_else(chart):
+def test_a_selection_lasts_until_a_sentence_adds_or_changes_something_else(chart, tab):
     chart.call("mark_price_level", price=200)
     chart.open().button("Select the next drawing").click()
-    tab, bar = Tab(chart.page, chart.server, chart.session), chart.page.locator(".chart-selection")
+    bar = chart.page.locator(".chart-selection")
     tab.draw("move it to 195", "MOVE:d1")
     tab.draw("log scale", "SCALE:LOG")
     expect(bar).to_contain_text("195.00")

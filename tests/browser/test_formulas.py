@@ -1,23 +1,10 @@
 """Indicators and formulas: drawn, written, changed and armed."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chart_probe import Chart
-from tests.browser.page_driver import Tab
 from tests.harness import answered, eventually
 
 AT_ONCE = 12
-
-
-@pytest.fixture
-def chart(page, files_server):
-    return Chart(page, files_server)
-
-
-@pytest.fixture
-def tab(chart):
-    return Tab(chart.page, chart.server, chart.session)
 
 
 def test_every_indicator_of_the_catalogue_is_drawn_on_long_and_short_bars(chart):

@@ -8,7 +8,6 @@ import random
 import time
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.browser.chart_probe import Chart
 from tests.browser.page_driver import Tab
@@ -39,7 +38,7 @@ READ_PAGE = """() => {
     symbol: texts(document, ".symbol-button")[0],
     interval: texts(document, '[aria-label="Interval"] [aria-pressed="true"]'),
     timeframe: texts(document, '[aria-label="Timeframe"] [aria-pressed="true"]'),
-    log: document.querySelector('[aria-label="Logarithmic scale"]')?.ariaPressed === "true",
+    log: document.querySelector('[aria-label="Log scale"]')?.ariaPressed === "true",
     charts: [...document.querySelectorAll(".chart-stage")].map((stage) => ({
       active: stage.ariaCurrent !== "false",
       title: (texts(stage, '[data-row="bar"] .legend-title')[0] ?? "").split(" · "),
@@ -73,10 +72,7 @@ class User:
         return name
 
     def say(self, sentence):
-        self.tab.line.fill(sentence)
-        self.tab.line.press("Enter")
-        expect(self.tab.turns.last.locator(".query")).to_have_text(sentence)
-        expect(self.tab.turns.last).to_have_class("turn answered")
+        self.tab.say(sentence)
         return sentence
 
     def sentence(self):
@@ -95,7 +91,7 @@ class User:
         return self.press(self.random.choice(list(INTERVALS)))
 
     def button(self):
-        return self.press(self.random.choice(("1D", "1M", "1Y", "MAX", "Logarithmic scale", "Reset view")))
+        return self.press(self.random.choice(("1D", "1M", "1Y", "MAX", "Log scale", "Reset view")))
 
     def undo(self):
         return self.press(self.random.choice(("Undo", "Undo", "Redo")))

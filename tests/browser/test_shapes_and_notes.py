@@ -14,8 +14,8 @@ def near(*places):
     return [pytest.approx(place, abs=5) for place in places]
 
 
-def test_every_shape_is_drawn_by_mouse_and_one_by_keyboard(page, files_server):
-    chart = Chart(page, files_server).open()
+def test_every_shape_is_drawn_by_mouse_and_one_by_keyboard(page, chart):
+    chart.open()
     chart.button("Snap to highs and lows").click()
     clicks = {
         "Zone": [(0.1, 0.7), (0.3, 0.8)],

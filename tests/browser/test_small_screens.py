@@ -21,14 +21,10 @@ def tab(new_page, demo_server, session):
     return Tab(new_page(**PHONE), demo_server, session).open()
 
 
-def send(tab, sentence):
-    tab.line.fill(sentence)
-    tab.line.press("Enter")
-
-
 def test_a_short_screen_keeps_its_chart_and_buttons_and_no_room_is_not_called_drawn(tab):
     page, stage = tab.page, tab.page.locator(".chart-stage")
-    send(tab, "Mark the key levels")
+    tab.line.fill("Mark the key levels")
+    tab.line.press("Enter")
     expect(page.locator(".latest-turn .render")).to_be_attached()
     for width, height in [(667, 375), (740, 360), (844, 390), (390, 420)]:
         page.set_viewport_size({"width": width, "height": height})
