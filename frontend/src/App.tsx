@@ -14,11 +14,11 @@ import { HistoryCard } from "./history/HistoryCard";
 import { Icon } from "./Icon";
 import { IndicatorSettings } from "./indicators/IndicatorSettings";
 import { IndicatorsDialog } from "./indicators/IndicatorsDialog";
-import { dialog, panelOpen, phone, sheet, shownList } from "./layout";
 import { SetupsDialog } from "./layouts/SetupsDialog";
 import { ListDialog, RenameDialog } from "./lists/ListDialog";
 import { Lists, PhoneTabs } from "./lists/Lists";
 import { NotesDialog } from "./notes/NotesDialog";
+import { dialog, panelOpen, phone, phonePanel, shownList } from "./panels";
 import { ReplayBar } from "./replay/ReplayBar";
 import { ReplayDialog } from "./replay/ReplayDialog";
 import { ScanDialog } from "./scans/ScanDialog";
@@ -64,7 +64,7 @@ export function App() {
         </aside>
       )}
       <footer>
-        {!conversation && phone.value && <LatestTurn key={sheet.value} />}
+        {!conversation && phone.value && <LatestTurn key={phonePanel.value} />}
         <CommandLine />
       </footer>
       {phone.value && <PhoneTabs />}
@@ -78,9 +78,9 @@ export function App() {
 function sideParts() {
   if (!phone.value) return { list: panelOpen.value && shownList.value, conversation: panelOpen.value };
   return {
-    list: sheet.value !== "conversation" && sheet.value !== "scan" && sheet.value,
-    scan: sheet.value === "scan" && screen.value,
-    conversation: sheet.value === "conversation",
+    list: phonePanel.value !== "conversation" && phonePanel.value !== "scan" && phonePanel.value,
+    scan: phonePanel.value === "scan" && screen.value,
+    conversation: phonePanel.value === "conversation",
   };
 }
 

@@ -2,12 +2,12 @@
 
 import { alerts } from "./alerts/alerts";
 import { ChartGrid, type PagePorts } from "./chart";
-import { cramped, openDialog, phone } from "./layout";
 import { selectChart } from "./layouts/select";
 import { pinnedNotes } from "./notes/pinned";
+import { narrowWindow, openDialog, phone } from "./panels";
 import { ReplayButton } from "./replay/ReplayBar";
 import { pickBar, picking } from "./replay/replay";
-import { followTable } from "./scans/scan";
+import { sendTableOrder } from "./scans/scan";
 import { follow, reportRendered } from "./session/connection";
 import {
   chart,
@@ -41,7 +41,7 @@ const PORTS: PagePorts = {
   },
   onClearMarks() {
     press("clear_chart", { what: "marks" });
-    followTable();
+    sendTableOrder();
   },
 };
 
@@ -67,7 +67,7 @@ export function ChartArea() {
       ports={PORTS}
       onPick={picking.value ? pickBar : undefined}
     >
-      {!cramped.value && <TimeframeButtons />}
+      {!narrowWindow.value && <TimeframeButtons />}
       <ReplayButton />
     </ChartGrid>
   );

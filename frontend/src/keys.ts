@@ -1,8 +1,8 @@
 /** The keys that work anywhere on the page. A plain character always goes to the command line. */
 
 import { commandInput } from "./command/draft";
-import { dialog, openDialog } from "./layout";
 import { selectChart } from "./layouts/select";
+import { dialog, openDialog } from "./panels";
 import { picking, playOrPause, stepReplay } from "./replay/replay";
 import { step } from "./scans/scan";
 import { stop, transcript } from "./session/connection";

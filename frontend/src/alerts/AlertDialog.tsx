@@ -4,8 +4,8 @@ import { FormEnd, useAttempt } from "../controls/attempt";
 import { Dialog } from "../controls/Dialog";
 import { ChoiceField, type Choices, TextField } from "../controls/fields";
 import { FormulaField } from "../formulas/FormulaField";
-import { reveal } from "../layout";
 import { listChoices, listTitle } from "../lists/names";
+import { reveal } from "../panels";
 import { barChoices } from "../topbar/choices";
 import { AlertForm, type AlertStart, THE_SYMBOL } from "./form";
 
@@ -65,7 +65,10 @@ export function AlertDialog({ start }: { start?: AlertStart }) {
           optional
           hint={expires.value ? undefined : "With none, it never expires."}
         />
-        <FormEnd attempt={attempt} submit={id ? (form.spent ? "Arm again" : "Save") : "Create alert"} />
+        <FormEnd
+          attempt={attempt}
+          submit={id ? (form.needsRearming ? "Arm again" : "Save") : "Create alert"}
+        />
       </form>
     </Dialog>
   );

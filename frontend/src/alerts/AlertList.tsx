@@ -4,7 +4,7 @@ import { Problem } from "../controls/attempt";
 import { IconButton } from "../controls/IconButton";
 import { count, dayOfIso, dotted } from "../format";
 import { SHORTCUTS } from "../keys";
-import { openDialog } from "../layout";
+import { openDialog } from "../panels";
 import { press } from "../session/tools";
 import type { AlertRow } from "../wire";
 import { alerts, askToNotify, permission } from "./alerts";

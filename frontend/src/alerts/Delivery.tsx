@@ -4,7 +4,7 @@ import { IconButton } from "../controls/IconButton";
 import { Icon } from "../Icon";
 import { say } from "../session/connection";
 import { refreshed } from "../session/refresh";
-import { alertNews, health } from "../session/state";
+import { alertsVersion, health } from "../session/state";
 import { press, read } from "../session/tools";
 import type { Notifications } from "../wire";
 
@@ -12,7 +12,7 @@ import type { Notifications } from "../wire";
 const REFRESH_MS = 300_000;
 
 export const notifications = refreshed(
-  () => String(alertNews.value),
+  () => String(alertsVersion.value),
   async () => [await read<Notifications>("get_notifications")],
   () => REFRESH_MS,
 );

@@ -1,5 +1,5 @@
 import { Icon } from "../Icon";
-import { reveal } from "../layout";
+import { reveal } from "../panels";
 import { press } from "../session/tools";
 import { unread } from "./alerts";
 

@@ -2,8 +2,8 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { refreshed } from "../session/refresh";
-import { alertNews, chart } from "../session/state";
-import { changeSlowly, read, tellUndoably } from "../session/tools";
+import { alertsVersion, chart } from "../session/state";
+import { changeInBackground, read, tellWithUndo } from "../session/tools";
 import type { AlertList } from "../wire";
 import { firingsOf, notificationsFor } from "./firings";
 
@@ -15,7 +15,7 @@ const NOTE_S = 0.16;
 export const alerts = refreshed(
   () =>
     chart.value?.alerts.length
-      ? JSON.stringify([alertNews.value, chart.value.alerts.map(({ id }) => id)])
+      ? JSON.stringify([alertsVersion.value, chart.value.alerts.map(({ id }) => id)])
       : "",
   async () => (await read<AlertList>("list_alerts")).alerts,
   () => BLIND_CHECK_MS,
@@ -34,7 +34,7 @@ export async function arm(
   tool: "create_alert" | "change_alert",
   args: Record<string, unknown>,
 ): Promise<void> {
-  tellUndoably(await changeSlowly(tool, args));
+  tellWithUndo(await changeInBackground(tool, args));
   void askToNotify();
 }
 

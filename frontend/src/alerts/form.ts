@@ -59,7 +59,7 @@ export class AlertForm {
   }
 
   /** Saving one that has fired or expired arms it again, even with nothing changed. */
-  get spent(): boolean {
+  get needsRearming(): boolean {
     const { status, paused } = this.start;
     return status === "fired" || status === "expired" || Object.keys(paused ?? {}).length > 0;
   }
@@ -89,6 +89,6 @@ export class AlertForm {
       { ...now, expires: expires.value || "never" },
       { ...row, ...rule, expires: row.expires ?? "never" },
     );
-    if (this.spent || Object.keys(changed).length > 0) await arm("change_alert", { id, ...changed });
+    if (this.needsRearming || Object.keys(changed).length > 0) await arm("change_alert", { id, ...changed });
   }
 }

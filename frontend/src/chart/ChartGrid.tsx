@@ -6,9 +6,9 @@ import { ChartView, type CommonProps } from "./ChartView";
 import type { ChosenBar, Controller, Shared } from "./controller";
 import { Frames } from "./frames";
 import { ChartTabs } from "./parts/Choosers";
+import { DrawingToolbar } from "./parts/DrawingToolbar";
 import { Footer } from "./parts/Footer";
 import { SelectionBar } from "./parts/SelectionBar";
-import { Toolbar } from "./parts/Toolbar";
 import "./chart.css";
 import "./grid.css";
 
@@ -57,7 +57,7 @@ export function ChartGrid({ frame, live, handle, children, ...common }: Props) {
 
   return (
     <section class="chart" aria-label="Chart" aria-busy={busy}>
-      {chart && <Toolbar chart={chart} compact={oneAtATime} />}
+      {chart && <DrawingToolbar chart={chart} compact={oneAtATime} />}
       <div class="chart-grid" data-charts={shown.length}>
         {several && oneAtATime && <ChartTabs charts={charts} active={active} onSelect={ports.onSelect} />}
         {shown.map((own) => (

@@ -3,13 +3,13 @@
 import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
 import { messageOf, post } from "../api";
 import type { AlertRow, Note, Series, SeriesRequest, ShownChart, TabView } from "../wire";
-import { priceBackdrop, studyBackdrop } from "./canvas/backdrop";
+import { indicatorBackdrop, priceBackdrop } from "./canvas/backdrop";
 import type { Figure, Projection, XY } from "./canvas/figure";
+import { PRICE_PANE } from "./canvas/indicators";
 import { extentOf, lineFigures } from "./canvas/lines";
 import { BarMarks, highlightMarks, shadings } from "./canvas/marks";
 import { readPalette } from "./canvas/palette";
 import { type Scene, sceneOf } from "./canvas/scene";
-import { PRICE_PANE } from "./canvas/studies";
 import { type PaneBox, Surface } from "./canvas/surface";
 import { SeriesFeed, viewKey } from "./data/feed";
 import { rowHolding } from "./data/intervals";
@@ -65,7 +65,7 @@ export interface ChosenBar {
   time: number;
 }
 
-export interface Problem {
+export interface ChartProblem {
   message: string;
   retrying: boolean;
 }
@@ -76,7 +76,7 @@ export class Controller {
   /** Null while there is nothing true to show: the canvas is then covered. */
   readonly scene = signal<Scene | null>(null);
   readonly loading = signal(true);
-  readonly problem = signal<Problem | null>(null);
+  readonly problem = signal<ChartProblem | null>(null);
   readonly alerts = signal<readonly AlertRow[]>([]);
   readonly notes = signal<readonly Note[]>([]);
   readonly chosenBar = signal<ChosenBar | null>(null);
@@ -121,23 +121,23 @@ export class Controller {
       figures: (pane, scene, projection) => this.figures(pane, scene, projection),
       keptInView: (pane, scene, first, last) => this.keptInView(pane, scene, first, last),
       pointed: (position) => assign(this.pointed, position),
-      aimed: (position, price) => this.shareCrosshair(position, price),
+      pointedByUser: (position, price) => this.shareCrosshair(position, price),
       painted: () => queueMicrotask(() => this.measure()),
     });
     this.feed = new SeriesFeed({
       fetch: (request, abort) => post("/api/series", request, abort),
       follow: ports.onFollow,
-      atRest: () => released(host),
-      settled: () => void this.present(false),
+      dragEnded: () => released(host),
+      fetched: () => void this.present(false),
       grew: (series, from) => this.scene.value && this.paint(this.scene.value.chart, series, from),
     });
-    const stage = {
+    const pane = {
       scene: () => this.scene.value,
       projection: () => this.surface.projection(),
       figures: () => this.surface.figures(),
     };
-    this.gestures = new Gestures(host, stage, this.sketch);
-    this.arrows = new Arrows(stage, this.sketch);
+    this.gestures = new Gestures(host, pane, this.sketch);
+    this.arrows = new Arrows(pane, this.sketch);
     this.stopRedrawing = effect(() => {
       const { drawings, selectedId, hoveredId, aim } = this.sketch;
       const { alerts, notes, legendCorner, chosenBar } = this;
@@ -395,17 +395,17 @@ export class Controller {
       );
     const marks = new BarMarks(scene, projection);
     const evidence = this.evidence(pane, scene, projection, marks);
-    const studies = scene.studies
-      .filter((study) => study.pane === pane)
-      .flatMap((study) => [
-        ...lineFigures(study, { scene, projection, marks }),
-        ...studyBackdrop(study, scene, projection),
+    const indicators = scene.indicators
+      .filter((indicator) => indicator.pane === pane)
+      .flatMap((indicator) => [
+        ...lineFigures(indicator, { scene, projection, marks }),
+        ...indicatorBackdrop(indicator, scene, projection),
       ]);
     const onTop = pane === PRICE_PANE ? this.drawn(scene, projection) : [];
     const backdrop = pane === PRICE_PANE ? priceBackdrop(scene, projection) : [];
     const notes =
       pane === PRICE_PANE && !this.exporting ? noteFigures(this.notes.peek(), scene, projection) : [];
-    return [...alerts, ...onTop, ...notes, ...evidence, ...studies, ...backdrop];
+    return [...alerts, ...onTop, ...notes, ...evidence, ...indicators, ...backdrop];
   }
 
   private evidence(pane: string, scene: Scene, projection: Projection, marks: BarMarks): Figure[] {
@@ -442,8 +442,8 @@ export class Controller {
   }
 
   private keptInView(pane: string, scene: Scene, firstBar: number, lastBar: number): number[] {
-    const lines = scene.studies.flatMap((study) =>
-      study.pane === pane ? extentOf(study, firstBar, lastBar) : [],
+    const lines = scene.indicators.flatMap((indicator) =>
+      indicator.pane === pane ? extentOf(indicator, firstBar, lastBar) : [],
     );
     if (pane === PRICE_PANE) return [...lines, ...this.headroom.prices(scene, firstBar, lastBar)];
     const levels = alertsOn(scene.chart).flatMap((alert) =>

@@ -29,8 +29,8 @@ const UNDRAWN = [
 export class Frames {
   private latest: StateFrame | null = null;
   private shown: ChartFrame[] = [];
-  private looks: string[] = [];
-  /** For each chart that has yet to draw its frame, the newest state that it has no part left in. */
+  private fingerprints: string[] = [];
+  /** For each chart that has yet to draw its frame, the newest state that it has nothing left to draw for. */
   private readonly behind = new Map<number, number>();
   private reported = -1;
   private problem: string | null = null;
@@ -41,11 +41,13 @@ export class Frames {
   take(state: StateFrame, oneAtATime: boolean): ChartFrame[] {
     const { active } = state.chart_state;
     const all = framesOf(state);
-    const looks = all.length > 1 ? all.map(lookOf) : [];
-    const changed = all.filter((_, index) => !looks[index] || looks[index] !== this.looks[index]);
+    const fingerprints = all.length > 1 ? all.map(fingerprintOf) : [];
+    const changed = all.filter(
+      (_, index) => !fingerprints[index] || fingerprints[index] !== this.fingerprints[index],
+    );
     const onShow = all.filter(({ number }) => !oneAtATime || number === active);
     const seen = changed.some((frame) => onShow.includes(frame));
-    if (changed[0] && !seen && looks.length === this.looks.length)
+    if (changed[0] && !seen && fingerprints.length === this.fingerprints.length)
       this.problem = `Chart ${changed[0].number} is out of sight, as this screen shows one at a time.`;
 
     const sameStore = this.latest?.epoch === state.epoch;
@@ -59,7 +61,7 @@ export class Frames {
       if (!this.behind.has(frame.number)) this.behind.set(frame.number, drawn);
       return frame;
     });
-    [this.latest, this.looks] = [state, looks];
+    [this.latest, this.fingerprints] = [state, fingerprints];
     return this.shown;
   }
 
@@ -89,7 +91,7 @@ function framesOf({ epoch, seq, chart_state, others, framed }: StateFrame): Char
     }));
 }
 
-function lookOf({ epoch, chart_state, framed }: ChartFrame): string {
+function fingerprintOf({ epoch, chart_state, framed }: ChartFrame): string {
   return JSON.stringify([
     epoch,
     framed,

@@ -1,7 +1,7 @@
 import "./dialog.css";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { closeDialog } from "../layout";
+import { closeDialog } from "../panels";
 import { IconButton } from "./IconButton";
 
 interface Props {

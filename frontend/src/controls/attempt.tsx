@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { messageOf } from "../api";
 import { Icon } from "../Icon";
-import { closeDialog } from "../layout";
+import { closeDialog } from "../panels";
 import { Progress } from "../session/Progress";
 import { progress } from "../session/state";
 import { warnOf } from "./Toasts";

@@ -2,11 +2,11 @@ import "./conversation.css";
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../controls/IconButton";
-import { reveal } from "../layout";
+import { reveal } from "../panels";
 import { transcript } from "../session/connection";
 import { replayTime } from "../session/state";
 import { sawLater } from "../session/transcript";
-import { Response, TurnView } from "./TurnView";
+import { TurnBody, TurnView } from "./TurnView";
 import { Welcome } from "./Welcome";
 
 const NEAR_END_PX = 40;
@@ -73,7 +73,7 @@ export function LatestTurn() {
   return (
     <div class="latest-turn">
       <div key={turn.id} class={`turn ${turn.phase}`}>
-        <Response turn={turn} />
+        <TurnBody turn={turn} />
       </div>
       <IconButton icon="chat" label="Show the conversation" small onClick={() => reveal("conversation")} />
       <IconButton

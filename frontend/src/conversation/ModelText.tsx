@@ -1,6 +1,6 @@
 import { type ComponentChildren, h } from "preact";
-import { splitOnFigures } from "./figures";
 import { type Block, type Inline, parseMarkdown } from "./markdown";
+import { splitOnFigures } from "./unverified";
 
 /** A model's reply, with the figures that nothing backs marked where they stand. */
 export function ModelText({ text, unverified = [] }: { text: string; unverified?: readonly string[] }) {

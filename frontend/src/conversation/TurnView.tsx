@@ -21,14 +21,14 @@ export function TurnView({ turn }: { turn: Turn }) {
     () => (
       <article class={`turn ${turn.phase}`}>
         <p class="query">{turn.query}</p>
-        <Response turn={turn} />
+        <TurnBody turn={turn} />
       </article>
     ),
     [turn],
   );
 }
 
-export function Response({ turn }: { turn: Turn }) {
+export function TurnBody({ turn }: { turn: Turn }) {
   switch (turn.phase) {
     case "waiting":
       return (

@@ -1,6 +1,6 @@
 /** What an empty conversation offers: one sentence of each kind, which works on the prices that the server has. */
 
-import { openDialog } from "../layout";
+import { openDialog } from "../panels";
 import { say } from "../session/connection";
 import { about } from "../session/state";
 import type { About } from "../wire";

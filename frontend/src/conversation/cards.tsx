@@ -1,19 +1,19 @@
 /** What stands under a reply for each tool that ran: its formula if it has one, and its card if it has one. */
 
 import type { ComponentChildren } from "preact";
-import { now } from "../clock";
 import { age, count, dotted, percent, tone } from "../format";
 import { FoundDates } from "../formulas/FoundDates";
 import { HistoryCard } from "../history/HistoryCard";
 import { Icon } from "../Icon";
 import { NotesButton, PlanList } from "../notes/cards";
 import { ExportLink } from "../notes/NotesDialog";
+import { now } from "../now";
 import { reopenScan } from "../scans/scan";
 import { press } from "../session/tools";
 import type { Brief, Exchange, FoundBars, News, NotesFile, OpenPlans, Screen, ToolCall } from "../wire";
+import { AnswerFormula, type FormulaResult } from "./AnswerFormula";
 import { WebLink } from "./ModelText";
 import { webAddress } from "./markdown";
-import { type Ran, Reading } from "./Reading";
 
 const CARDS: Record<string, (call: ToolCall) => ComponentChildren> = {
   get_morning_brief: ({ result }) => <BriefList brief={result as Brief} />,
@@ -27,17 +27,19 @@ const CARDS: Record<string, (call: ToolCall) => ComponentChildren> = {
 
 export function ToolResult({ call }: { call: ToolCall }) {
   if (!call.ok) return null;
-  const result = (call.result ?? {}) as Partial<Ran>;
+  const result = (call.result ?? {}) as Partial<FormulaResult>;
   return (
     <>
-      {typeof result.formula === "string" && <Reading tool={call.name} ran={result as Ran} />}
+      {typeof result.formula === "string" && (
+        <AnswerFormula tool={call.name} result={result as FormulaResult} />
+      )}
       {CARDS[call.name]?.(call)}
       <HistoryCard call={call} />
     </>
   );
 }
 
-/** The reply's words, without the headlines that it quotes for the ear and that its list shows anyway. */
+/** The reply's words, without the headlines that it quotes to be read aloud and that its list shows anyway. */
 export function shownText({ text, tool_calls }: Exchange): string {
   return tool_calls
     .flatMap(({ name, ok, result }) => (ok && name === "get_news" ? [result as News] : []))

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { splitOnFigures } from "./figures";
 import { parseMarkdown } from "./markdown";
+import { splitOnFigures } from "./unverified";
 
 const paragraph = (...children: unknown[]) => [{ tag: "p", children }];
 

@@ -2,7 +2,7 @@ import "./files.css";
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Icon } from "../Icon";
-import { dialog, openDialog } from "../layout";
+import { dialog, openDialog } from "../panels";
 
 /** Takes files dropped anywhere on the page, which the browser would otherwise leave the page to open. */
 export function DropZone() {

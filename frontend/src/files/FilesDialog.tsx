@@ -5,7 +5,7 @@ import { Problem } from "../controls/attempt";
 import { Dialog } from "../controls/Dialog";
 import { inform } from "../controls/Toasts";
 import { Icon } from "../Icon";
-import { closeDialog } from "../layout";
+import { closeDialog } from "../panels";
 import { chart, revision } from "../session/state";
 import { press } from "../session/tools";
 import { type Imported, MAX_FILE_MB } from "../wire";

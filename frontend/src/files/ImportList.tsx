@@ -4,7 +4,7 @@ import { get, messageOf, request } from "../api";
 import { Problem, useAttempt } from "../controls/attempt";
 import { IconButton } from "../controls/IconButton";
 import { counted } from "../format";
-import { closeDialog } from "../layout";
+import { closeDialog } from "../panels";
 import { revision } from "../session/state";
 import { press } from "../session/tools";
 import type { Imported } from "../wire";
@@ -12,7 +12,7 @@ import type { Imported } from "../wire";
 export function ImportList() {
   const imports = useSignal<readonly Imported[]>([]);
   /** Undo does not cover files, so removing one asks first. */
-  const doomed = useSignal<Imported | null>(null);
+  const toRemove = useSignal<Imported | null>(null);
   const { problem, run } = useAttempt();
 
   useEffect(
@@ -51,7 +51,7 @@ export function ImportList() {
               <strong class="clipped spacer">{entry.symbol}</strong>
               <span class="muted number">{barCount(entry)}</span>
             </button>
-            {doomed.value === entry ? (
+            {toRemove.value === entry ? (
               <button type="button" class="button down" onClick={() => remove(entry)}>
                 Remove for good
               </button>
@@ -61,7 +61,7 @@ export function ImportList() {
                 label={`Remove ${entry.symbol} ${entry.interval}`}
                 small
                 onClick={() => {
-                  doomed.value = entry;
+                  toRemove.value = entry;
                 }}
               />
             )}

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { Problem, useAttempt } from "../controls/attempt";
 import { Dialog } from "../controls/Dialog";
 import { IconButton } from "../controls/IconButton";
-import { openDialog } from "../layout";
+import { openDialog } from "../panels";
 import { shownInterval } from "../session/state";
 import { change } from "../session/tools";
 import { type Checked, type FoundBars, MAX_FORMULA_NAME, type ToolOutcome } from "../wire";

@@ -70,7 +70,7 @@ export function FormulaField(props: Props) {
         />
         {offers.length > 0 && <Offers id={id} offers={offers} active={active} take={take} />}
       </div>
-      <Says
+      <Feedback
         id={`${id}-says`}
         fault={fault}
         reading={text.trim() ? answer?.words : null}
@@ -140,7 +140,7 @@ function Offers({ id, offers, active, take }: OffersProps) {
   );
 }
 
-interface SaysProps {
+interface FeedbackProps {
   id: string;
   fault: Checked | null;
   reading: string | null | undefined;
@@ -151,7 +151,7 @@ interface SaysProps {
   call: Word | undefined;
 }
 
-function Says({ id, fault, reading, current, meaning, call }: SaysProps) {
+function Feedback({ id, fault, reading, current, meaning, call }: FeedbackProps) {
   return (
     <div id={id} class="formula-says" aria-live="polite">
       {fault && (

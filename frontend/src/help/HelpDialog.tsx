@@ -4,7 +4,7 @@ import { edit } from "../command/draft";
 import { Dialog } from "../controls/Dialog";
 import { WebLink } from "../conversation/ModelText";
 import { ALT, SHORTCUTS } from "../keys";
-import { closeDialog } from "../layout";
+import { closeDialog } from "../panels";
 import { about } from "../session/state";
 
 /** Keys that the command line, the voice controls and the chart handle themselves. */

@@ -2,12 +2,12 @@ import { useMemo } from "preact/hooks";
 import { type Clock, useClock } from "../chart";
 import { count, counted, price } from "../format";
 import type { Backtest, PastTrade } from "../wire";
-import { Card, type CardProps, Note } from "./Card";
+import { Card, type CardProps, Footnote } from "./Card";
+import { backtestAsCsv } from "./csv";
 import { ofTrade } from "./evidence";
-import { Figures, SideBySide } from "./Figures";
 import { GrowthPlot } from "./plots/GrowthPlot";
 import { changeField, datePx, RowTable } from "./RowTable";
-import { backtestAsCsv } from "./sheets";
+import { SideBySide, Statistics } from "./Statistics";
 import { barsName, barText, changeText, shareText, spanText, TRADE_VERBS } from "./words";
 
 const REASONS: Record<PastTrade["reason"], string> = {
@@ -54,20 +54,22 @@ export function BacktestCard({ result, enlarge }: CardProps<Backtest>) {
           ["Worst fall", result.drawdown_percent, result.hold_drawdown_percent],
         ]}
       />
-      <Figures
+      <Statistics
         figures={[
           ["Trades", count(result.count)],
           ["Won", shareText(result.win_percent)],
           ["Time in a trade", shareText(result.exposure_percent)],
         ]}
       />
-      <Note>
+      <Footnote>
         After costs of {result.cost_percent}% a side. Without them the rule made{" "}
         {changeText(result.without_costs_percent)}. Dividends are not counted.
-      </Note>
+      </Footnote>
       <Trades test={result} clock={clock} large={large} />
       {result.trades.length < result.count && (
-        <Note>Only the newest {count(result.trades.length)} trades were kept. Ask again for all.</Note>
+        <Footnote>
+          Only the newest {count(result.trades.length)} trades were kept. Ask again for all.
+        </Footnote>
       )}
     </Card>
   );

@@ -58,7 +58,7 @@ export function Card({ result, enlarge, title, about, fileName, csv, children }:
   );
 }
 
-export function Note({ children }: { children: ComponentChildren }) {
+export function Footnote({ children }: { children: ComponentChildren }) {
   return <p class="history-note muted">{children}</p>;
 }
 
@@ -69,9 +69,9 @@ export function LeftOut({ failed }: { failed: readonly Failure[] }) {
   const names = failed.slice(0, MOST_NAMED).map(({ symbol }) => symbol);
   const more = failed.length - names.length;
   return (
-    <Note>
+    <Footnote>
       No answer for {names.join(", ")}
       {more > 0 && ` and ${more} more`}. {failed.length === 1 && failed[0]?.problem}
-    </Note>
+    </Footnote>
   );
 }

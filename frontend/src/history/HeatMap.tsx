@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { MONTHS, NO_VALUE, price } from "../format";
-import { phone } from "../layout";
+import { phone } from "../panels";
 import type { Return, Returns } from "../wire";
 import { ofPeriod } from "./evidence";
 import { byYear, tallyOf } from "./periods";

@@ -1,6 +1,6 @@
 /** Chooses the card for an answer about history. */
 
-import { openDialog } from "../layout";
+import { openDialog } from "../panels";
 import type { Backtest, Performance, Returns, Study, ToolCall } from "../wire";
 import { BacktestCard } from "./BacktestCard";
 import { PerformanceCard } from "./PerformanceCard";

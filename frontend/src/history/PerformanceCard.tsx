@@ -1,13 +1,13 @@
 import { type Clock, useClock } from "../chart";
 import { counted, DAY_S, NO_VALUE, price } from "../format";
 import type { Curve, Performance, Record } from "../wire";
-import { Card, type CardProps, LeftOut, Note } from "./Card";
-import { type Evidence, ofFall, ofRecord } from "./evidence";
-import { Figures } from "./Figures";
+import { Card, type CardProps, Footnote, LeftOut } from "./Card";
+import { performanceAsCsv } from "./csv";
+import { type EvidenceRequest, ofFall, ofRecord } from "./evidence";
 import { DrawdownMarks } from "./plots/DrawdownMarks";
 import { GrowthPlot } from "./plots/GrowthPlot";
 import { changeField, datePx, type Field, RowTable } from "./RowTable";
-import { performanceAsCsv } from "./sheets";
+import { Statistics } from "./Statistics";
 import { barText, changeText, spanText } from "./words";
 
 const COLORS = ["blue", "orange", "purple", "teal", "pink", "gray"];
@@ -50,7 +50,7 @@ function One({ result: { changes, curves, amount }, clock, large }: Part) {
   ];
   return (
     <>
-      <Figures figures={figures.filter(([, figure]) => figure !== null && figure !== NO_VALUE)} />
+      <Statistics figures={figures.filter(([, figure]) => figure !== null && figure !== NO_VALUE)} />
       <GrowthPlot
         label={`${record.symbol}'s change, with its worst fall`}
         large={large}
@@ -81,14 +81,14 @@ function One({ result: { changes, curves, amount }, clock, large }: Part) {
   );
 }
 
-interface Stage {
+interface FallStage {
   name: string;
   time: number | null;
   since: string;
-  evidence: Evidence;
+  evidence: EvidenceRequest;
 }
 
-function stagesOf(record: Record, clock: Clock): Stage[] {
+function stagesOf(record: Record, clock: Clock): FallStage[] {
   const { percent, peak, trough, recovered } = record.drawdown;
   if (!percent) return [];
   const upTo = (name: string, end: number) => ofFall(record, clock, name, { start: peak, end });
@@ -152,7 +152,7 @@ function Several({ result: { changes, curves, amount, since }, clock, large }: P
         evidence={(record) => ofRecord(record, clock)}
       />
       {curves.length < changes.length && (
-        <Note>The picture has the first {curves.length} that were asked for.</Note>
+        <Footnote>The picture has the first {curves.length} that were asked for.</Footnote>
       )}
     </>
   );

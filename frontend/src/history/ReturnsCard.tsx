@@ -1,13 +1,13 @@
 import { useMemo } from "preact/hooks";
 import { capitalized, count, day, MONTHS } from "../format";
 import type { Pooled, Return, Returns } from "../wire";
-import { Card, type CardProps, Note } from "./Card";
+import { Card, type CardProps, Footnote } from "./Card";
+import { returnsAsCsv } from "./csv";
 import { ofPeriod } from "./evidence";
 import { HeatMap } from "./HeatMap";
 import { bestAndWorst, nameOf, WEEKDAYS } from "./periods";
 import { ColumnPlot } from "./plots/ColumnPlot";
 import { changeField, RowTable } from "./RowTable";
-import { returnsAsCsv } from "./sheets";
 import { shareText } from "./words";
 
 /** More than this would be too thin to tell apart. */
@@ -31,10 +31,10 @@ export function ReturnsCard({ result, enlarge }: CardProps<Returns>) {
     >
       <Body result={result} large={!enlarge} />
       {rows.length < result.count && (
-        <Note>
+        <Footnote>
           Only the newest {count(rows.length)} of {count(result.count)} were kept, with the best and the
           worst. Ask again for all.
-        </Note>
+        </Footnote>
       )}
     </Card>
   );

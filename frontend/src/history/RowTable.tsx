@@ -3,7 +3,7 @@
 import type { Clock } from "../chart";
 import { ROW_PX, useLongList } from "../controls/longList";
 import { tone } from "../format";
-import type { Evidence } from "./evidence";
+import type { EvidenceRequest } from "./evidence";
 import { isShown, showEvidence } from "./showing";
 import { changeText } from "./words";
 
@@ -22,7 +22,7 @@ interface Props<Row> {
   large: boolean;
   fields: readonly Field<Row>[];
   rows: readonly Row[];
-  evidence?(row: Row): Evidence | undefined;
+  evidence?(row: Row): EvidenceRequest | undefined;
   /** How many rows show without scrolling. */
   fitting?: number;
 }

@@ -2,12 +2,12 @@ import { useMemo } from "preact/hooks";
 import { useClock } from "../chart";
 import { count, counted } from "../format";
 import type { Study } from "../wire";
-import { Card, type CardProps, LeftOut, Note } from "./Card";
+import { Card, type CardProps, Footnote, LeftOut } from "./Card";
+import { studyAsCsv } from "./csv";
 import { ofEvent } from "./evidence";
-import { SideBySide } from "./Figures";
 import { PathPlot } from "./plots/PathPlot";
 import { changeField, datePx, RowTable } from "./RowTable";
-import { studyAsCsv } from "./sheets";
+import { SideBySide } from "./Statistics";
 import { barsName, barText, shareText, unitOf } from "./words";
 
 export function StudyCard({ result, enlarge }: CardProps<Study>) {
@@ -39,10 +39,16 @@ export function StudyCard({ result, enlarge }: CardProps<Study>) {
       )}
       <Events study={result} large={large} later={later} />
       {result.events.length < result.count && (
-        <Note>Only the newest {count(result.events.length)} events were kept. Ask again for all.</Note>
+        <Footnote>
+          Only the newest {count(result.events.length)} events were kept. Ask again for all.
+        </Footnote>
       )}
-      {unfinished > 0 && <Note>Left out: {counted(unfinished, "event")} too recent to have an outcome.</Note>}
-      {list && <Note>A list of today's members flatters the past, since those that failed are missing.</Note>}
+      {unfinished > 0 && (
+        <Footnote>Left out: {counted(unfinished, "event")} too recent to have an outcome.</Footnote>
+      )}
+      {list && (
+        <Footnote>A list of today's members flatters the past, since those that failed are missing.</Footnote>
+      )}
       <LeftOut failed={result.failed} />
     </Card>
   );

@@ -7,7 +7,7 @@ import { nameOf, spanOf } from "./periods";
 import { barText, changeText, spanText, TRADE_VERBS, unitOf } from "./words";
 
 /** The arguments of show_evidence. The title also tells which row is on the chart. */
-export interface Evidence extends Span {
+export interface EvidenceRequest extends Span {
   symbol: string;
   interval: string;
   title: string;
@@ -15,7 +15,7 @@ export interface Evidence extends Span {
   shadings: Shading[];
 }
 
-export function ofPeriod({ symbol, interval, by, start, end }: Returns, row: Return): Evidence {
+export function ofPeriod({ symbol, interval, by, start, end }: Returns, row: Return): EvidenceRequest {
   const whole = spanOf(row.period, by);
   const span = { start: Math.max(start, whole.start), end: Math.min(end, whole.end) };
   const name = `${by === "week" ? "week of " : ""}${nameOf(row.period)}`;
@@ -33,7 +33,7 @@ export function ofEvent(
   { interval, horizon }: Study,
   event: Study["events"][number],
   clock: Clock,
-): Evidence {
+): EvidenceRequest {
   const { symbol, time: start, end, change_percent } = event;
   const [change, tone] = [changeText(change_percent), toneOf(change_percent)];
   return {
@@ -51,7 +51,7 @@ export function ofTrade(
   { symbol, interval, side, decimals }: Backtest,
   trade: PastTrade,
   clock: Clock,
-): Evidence {
+): EvidenceRequest {
   const { entry_time: start, exit_time: end, change_percent, reason } = trade;
   const long = side === "long";
   const [enter, leave] = TRADE_VERBS[side];
@@ -71,7 +71,10 @@ export function ofTrade(
 }
 
 /** A symbol's whole period, with its worst fall marked. */
-export function ofRecord({ symbol, start, end, change_percent, drawdown }: Record, clock: Clock): Evidence {
+export function ofRecord(
+  { symbol, start, end, change_percent, drawdown }: Record,
+  clock: Clock,
+): EvidenceRequest {
   const { percent, peak, trough, recovered } = drawdown;
   const marks = [
     mark(peak, "Peak", "above"),
@@ -90,7 +93,7 @@ export function ofRecord({ symbol, start, end, change_percent, drawdown }: Recor
 }
 
 /** The same marks, close up: from the peak to the trough, or on to the recovery. */
-export function ofFall(record: Record, clock: Clock, name: string, span: Span): Evidence {
+export function ofFall(record: Record, clock: Clock, name: string, span: Span): EvidenceRequest {
   const title = `${record.symbol}, ${name}: ${spanText(clock, span.start, span.end)}`;
   return { ...ofRecord(record, clock), ...span, title };
 }

@@ -7,11 +7,11 @@ import { IconButton } from "../controls/IconButton";
 import { Option } from "../controls/Option";
 import { SearchBox } from "../controls/SearchBox";
 import { Icon } from "../Icon";
-import { openDialog } from "../layout";
+import { openDialog } from "../panels";
 import { chart, series } from "../session/state";
 import { change } from "../session/tools";
 import type { CatalogueEntry, Indicator } from "../wire";
-import { fullName, plainTitle, search, usual } from "./catalogue";
+import { fullName, plainTitle, search, withDefaults } from "./catalogue";
 import { sameLine } from "./settings";
 import { useCatalogue } from "./useCatalogue";
 
@@ -20,13 +20,13 @@ export function IndicatorsDialog() {
   const { catalogue, problem } = useCatalogue();
   const text = useSignal("");
   const place = useSignal(0);
-  /** Fast fingers outrun the catalogue, so Enter waits for it. */
+  /** Enter may come before the catalogue, and then waits for it. */
   const entered = useSignal<{ query: string; withSettings: boolean } | null>(null);
   const found = search(catalogue ?? [], text.value);
   const onChart = chart.value?.indicators ?? [];
 
   function add(entry: CatalogueEntry, withSettings: boolean) {
-    const wanted = usual(entry);
+    const wanted = withDefaults(entry);
     // A second line of a kind must differ from the first, so it starts with its settings.
     if (withSettings || onChart.some((line) => sameLine(line, wanted))) configure(wanted);
     else attempt.run(() => change("add_chart_indicator", { indicator: entry.name }));

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { CatalogueEntry } from "../wire";
-import { fullName, search, usual } from "./catalogue";
+import { fullName, search, withDefaults } from "./catalogue";
 import { sameLine } from "./settings";
 
 function entry(name: string, title: string, words: string[], about = ""): CatalogueEntry {
@@ -26,8 +26,8 @@ test("a full name keeps its abbreviations in capitals", () => {
 
 test("a setting is the same in a field of its own and among the others", () => {
   const onChart = { id: "i1", indicator: "MFI", period: 14, color: "red" };
-  expect([sameLine(usual(MFI), onChart), sameLine(usual(MFI), { ...onChart, period: 9 })]).toEqual([
-    true,
-    false,
-  ]);
+  expect([
+    sameLine(withDefaults(MFI), onChart),
+    sameLine(withDefaults(MFI), { ...onChart, period: 9 }),
+  ]).toEqual([true, false]);
 });

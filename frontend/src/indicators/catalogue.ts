@@ -39,7 +39,7 @@ export function settingLabel(name: string, catalogue: readonly CatalogueEntry[])
 }
 
 /** One that is not on the chart yet, and so has no id. */
-export function usual({ name, settings }: CatalogueEntry): Indicator {
+export function withDefaults({ name, settings }: CatalogueEntry): Indicator {
   const values = Object.fromEntries(settings.map((setting) => [setting.name, setting.default]));
   return { id: "", indicator: name, period: null, settings: values };
 }

@@ -1,6 +1,6 @@
 import { Menu, type MenuItem } from "../controls/Menu";
 import { Icon } from "../Icon";
-import { openDialog } from "../layout";
+import { openDialog } from "../panels";
 import { chart } from "../session/state";
 import { press, pressAndTell } from "../session/tools";
 

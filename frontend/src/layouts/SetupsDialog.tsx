@@ -5,7 +5,7 @@ import { Dialog } from "../controls/Dialog";
 import { TextField } from "../controls/fields";
 import { IconButton } from "../controls/IconButton";
 import { chart } from "../session/state";
-import { change, tellUndoably } from "../session/tools";
+import { change, tellWithUndo } from "../session/tools";
 import { MAX_SETUP_NAME } from "../wire";
 
 export function SetupsDialog() {
@@ -16,7 +16,7 @@ export function SetupsDialog() {
 
   /** The dialog would cover the toast that offers to undo it. */
   async function finish(tool: string, setup: string) {
-    tellUndoably(await change(tool, { name: setup }));
+    tellWithUndo(await change(tool, { name: setup }));
     attempt.close();
   }
 

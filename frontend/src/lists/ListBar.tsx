@@ -3,7 +3,7 @@ import { asCsv } from "../files/csv";
 import { saveCsv } from "../files/export";
 import { counted } from "../format";
 import { Icon } from "../Icon";
-import { openDialog } from "../layout";
+import { openDialog } from "../panels";
 import { press, pressAndTell } from "../session/tools";
 import { FIRST_LIST, type ShownChart } from "../wire";
 import { listTitle } from "./names";

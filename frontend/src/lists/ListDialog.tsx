@@ -6,12 +6,12 @@ import { TextField } from "../controls/fields";
 import { inform, warn } from "../controls/Toasts";
 import { count, counted } from "../format";
 import { Icon } from "../Icon";
-import { type OpenDialog, phone, reveal } from "../layout";
-import { followTable } from "../scans/scan";
+import { type OpenDialog, phone, reveal } from "../panels";
+import { sendTableOrder } from "../scans/scan";
 import { chart } from "../session/state";
 import { change } from "../session/tools";
 import { MAX_LIST_NAME, MAX_LIST_SYMBOLS, type Watched } from "../wire";
-import { addSymbols, Unknown, unknownText } from "./adding";
+import { addSymbols, UnknownSymbols, unknownText } from "./adding";
 import { listTitle } from "./names";
 import { symbolsIn, textOf } from "./symbols";
 
@@ -44,7 +44,7 @@ export function ListDialog({ into, symbols: given, dropped }: Extract<OpenDialog
     added.value = null;
     const result = await addSymbols(name.value.trim(), symbols);
     if (!into) await change("change_list", { list: result.list, action: "use" });
-    if (given) followTable();
+    if (given) sendTableOrder();
     if (!(given && phone.value)) reveal("watchlist");
     if (result.unknown.length === 0) {
       inform(result.text);
@@ -105,7 +105,7 @@ export function ListDialog({ into, symbols: given, dropped }: Extract<OpenDialog
             }}
           />
         </div>
-        <Unknown added={added.value} />
+        <UnknownSymbols added={added.value} />
         <FormEnd attempt={attempt} submit={exists ? "Add" : "Make list"} />
       </form>
     </Dialog>

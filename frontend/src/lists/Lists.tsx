@@ -6,7 +6,7 @@ import { unread } from "../alerts/alerts";
 import { IconButton } from "../controls/IconButton";
 import { Icon, type IconName } from "../Icon";
 import { SHORTCUTS } from "../keys";
-import { type ListName, phone, reveal, sheet } from "../layout";
+import { type ListName, phone, phonePanel, reveal } from "../panels";
 import { screen } from "../scans/scan";
 import { say } from "../session/connection";
 import { chart } from "../session/state";
@@ -71,7 +71,7 @@ function UnreadCount() {
   );
 }
 
-const SHEETS: [typeof sheet.value, IconName, string][] = [
+const PHONE_PANELS: [typeof phonePanel.value, IconName, string][] = [
   [null, "candles", "Chart"],
   ["conversation", "chat", "Conversation"],
   ["watchlist", "list", TITLES.watchlist],
@@ -82,14 +82,14 @@ const SHEETS: [typeof sheet.value, IconName, string][] = [
 export function PhoneTabs() {
   return (
     <nav class="phone-tabs" aria-label="Panels">
-      {SHEETS.map(([name, icon, label]) => (
+      {PHONE_PANELS.map(([name, icon, label]) => (
         <button
           key={label}
           type="button"
-          aria-pressed={sheet.value === name}
+          aria-pressed={phonePanel.value === name}
           onClick={() => {
             if (name === "scan" && !screen.value) SHORTCUTS.scan.run();
-            else sheet.value = sheet.value === name ? null : name;
+            else phonePanel.value = phonePanel.value === name ? null : name;
           }}
         >
           <Icon name={icon} size={20} />

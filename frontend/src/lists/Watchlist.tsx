@@ -3,7 +3,7 @@ import { Problem } from "../controls/attempt";
 import { IconButton } from "../controls/IconButton";
 import { ROW_PX, useLongList } from "../controls/longList";
 import { dayOfIso, percent, price, tone } from "../format";
-import { openDialog } from "../layout";
+import { openDialog } from "../panels";
 import { chart, quote } from "../session/state";
 import { press } from "../session/tools";
 import type { Quote, ShownChart } from "../wire";
@@ -63,7 +63,7 @@ function Rows({ shown: { watchlist, symbol: onChart, list_in_use: list } }: { sh
               >
                 <strong>{symbol}</strong>
                 {latest ? (
-                  <Figures quote={latest} />
+                  <QuoteCells quote={latest} />
                 ) : (
                   <span class="clipped muted" title={row?.problem ?? undefined}>
                     {row?.problem}
@@ -85,7 +85,7 @@ function Rows({ shown: { watchlist, symbol: onChart, list_in_use: list } }: { sh
   );
 }
 
-function Figures({
+function QuoteCells({
   quote: { symbol, name, price: last, decimals, change_percent, status, dated },
 }: {
   quote: Quote;

@@ -2,19 +2,19 @@
 
 import { Problem } from "../controls/attempt";
 import { count, counted } from "../format";
-import { changeSlowly } from "../session/tools";
+import { changeInBackground } from "../session/tools";
 import { MAX_LIST_SYMBOLS, type Watched } from "../wire";
 
 export async function addSymbols(list: string, symbols: readonly string[]): Promise<Watched> {
   if (symbols.length > MAX_LIST_SYMBOLS)
     throw new Error(`That is ${count(symbols.length)} symbols, and a list holds ${count(MAX_LIST_SYMBOLS)}.`);
-  return (await changeSlowly("watch_symbol", { list, symbols })).result as Watched;
+  return (await changeInBackground("watch_symbol", { list, symbols })).result as Watched;
 }
 
 export function unknownText({ unknown }: Watched): string {
   return `${counted(unknown.length, "symbol")} not known, and left out: ${unknown.join(", ")}. The rest are on the list.`;
 }
 
-export function Unknown({ added }: { added: Watched | null }) {
+export function UnknownSymbols({ added }: { added: Watched | null }) {
   return <Problem text={added?.unknown.length ? unknownText(added) : null} />;
 }

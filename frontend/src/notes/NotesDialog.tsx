@@ -6,7 +6,7 @@ import { Dialog } from "../controls/Dialog";
 import { IconButton } from "../controls/IconButton";
 import { count, counted, dotted, exact } from "../format";
 import { Icon } from "../Icon";
-import { closeDialog, type OpenDialog, reveal } from "../layout";
+import { closeDialog, type OpenDialog, reveal } from "../panels";
 import { say } from "../session/connection";
 import { useFetched } from "../session/fetched";
 import { sessionPath } from "../session/id";

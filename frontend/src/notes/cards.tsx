@@ -3,7 +3,7 @@
 import "./notes.css";
 import { count, exact, percent, price } from "../format";
 import { Icon } from "../Icon";
-import { openDialog } from "../layout";
+import { openDialog } from "../panels";
 import { press } from "../session/tools";
 import type { FoundNotes, OpenPlans, ToolCall } from "../wire";
 

@@ -5,7 +5,7 @@ import { inform, warnOf } from "../controls/Toasts";
 import { forgetScan } from "../scans/scan";
 import { refreshed } from "../session/refresh";
 import { chart, drawnSeq, frame, health, playing, replayTime } from "../session/state";
-import { change, press, read, tellUndoably } from "../session/tools";
+import { change, press, read, tellWithUndo } from "../session/tools";
 import type { Replayed } from "../wire";
 
 const RETRY_MS = 1_000;
@@ -30,7 +30,7 @@ export const scores = refreshed(
 
 export async function startReplay(from: { time: string } | { bar: number; chart: number }): Promise<void> {
   picking.value = false;
-  tellUndoably(await change("set_replay", from));
+  tellWithUndo(await change("set_replay", from));
 }
 
 export function pickBar(chart: number, bar: number): void {
@@ -39,7 +39,7 @@ export function pickBar(chart: number, bar: number): void {
 
 export function endReplay(): void {
   change("set_replay").then(({ text, result }) => {
-    const keep = () => change("keep_practice_drawings").then(tellUndoably, warnOf);
+    const keep = () => change("keep_practice_drawings").then(tellWithUndo, warnOf);
     inform(text, (result as Replayed).drawings > 0 ? { label: "Keep", run: keep } : undefined);
   }, warnOf);
 }

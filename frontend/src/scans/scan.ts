@@ -1,11 +1,11 @@
 /** The scan whose table is open in this tab, and stepping through it. */
 
 import { batch, computed, effect, untracked } from "@preact/signals";
-import { phone, sheet } from "../layout";
+import { phone, phonePanel } from "../panels";
 import { remembered } from "../remembered";
 import { sessionId } from "../session/id";
 import { newestReply, shownSeries } from "../session/state";
-import { changeSlowly, press } from "../session/tools";
+import { changeInBackground, press } from "../session/tools";
 import type { Screen } from "../wire";
 import { type Order, orderOf, sorted } from "./table";
 
@@ -22,7 +22,7 @@ export const order = remembered<Order | null>(`scan-order.${sessionId}`, null, s
 export const matches = computed(() => (screen.value ? sorted(screen.value, order.value) : []));
 
 export async function runScan(request: ScanRequest): Promise<void> {
-  show((await changeSlowly("screen_watchlist", { ...request })).result as Screen);
+  show((await changeInBackground("screen_watchlist", { ...request })).result as Screen);
 }
 
 export function openScansOfReplies(): void {
@@ -34,12 +34,12 @@ export function openScansOfReplies(): void {
 
 export function reopenScan(earlier: Screen): void {
   show(earlier);
-  followTable();
+  sendTableOrder();
 }
 
 export function forgetScan(): void {
   screen.value = null;
-  if (sheet.value === "scan") sheet.value = null;
+  if (phonePanel.value === "scan") phonePanel.value = null;
 }
 
 export function closeScan(): void {
@@ -50,7 +50,7 @@ export function closeScan(): void {
 /** Numbers start with the largest, and symbols with A. */
 export function sortBy(key: string): void {
   order.value = { key, ascending: order.value?.key === key ? !order.value.ascending : key === "symbol" };
-  followTable();
+  sendTableOrder();
 }
 
 export function showMatch(symbol: string): void {
@@ -68,7 +68,7 @@ export function step(direction: "next" | "previous"): void {
  * Makes "next" follow the table. The server keeps one set of matches for the session, and drops it with the
  * marks, a brief or another scan, so the table hands its own over again before each use.
  */
-export function followTable(): void {
+export function sendTableOrder(): void {
   if (!screen.value) return;
   const { list, formula, interval } = screen.value;
   press("order_matches", {
@@ -81,7 +81,7 @@ export function followTable(): void {
 
 /** A match is about its last bar, which dates that were chosen earlier would leave out of sight. */
 function readyToShow(): void {
-  followTable();
+  sendTableOrder();
   const { shown, time = [] } = shownSeries.value ?? {};
   if (shown && shown.end < (time.at(-1) ?? 0)) press("zoom_chart", { direction: "reset" });
 }
@@ -90,6 +90,6 @@ function show(result: Screen): void {
   batch(() => {
     screen.value = result;
     order.value = orderOf(result);
-    if (phone.value) sheet.value = "scan";
+    if (phone.value) phonePanel.value = "scan";
   });
 }

@@ -8,7 +8,7 @@ import { sessionId, sessionPath } from "./id";
 import { Link } from "./link";
 import {
   about,
-  alertNews,
+  alertsVersion,
   drawnSeq,
   frame,
   health,
@@ -97,7 +97,7 @@ function receive(received: ServerFrame): void {
       setForChart(liveByChart, received.chart, received.series);
       break;
     case "alerts":
-      alertNews.value++;
+      alertsVersion.value++;
       break;
     case "health":
       storeAdvice.value = received.message ?? null;

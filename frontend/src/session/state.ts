@@ -22,7 +22,7 @@ export const drawnSeq = signal(-1);
 /** Rises whenever what was fetched earlier may be out of date: after an outage, or a change of files. */
 export const revision = signal(0);
 /** Rises whenever an alert fires, changes or is read. */
-export const alertNews = signal(0);
+export const alertsVersion = signal(0);
 
 /** How far the server has read a long list, while it does. */
 export const progress = signal<ProgressFrame | null>(null);

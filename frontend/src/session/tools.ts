@@ -21,14 +21,14 @@ export async function read<Result>(name: string, args: Arguments = {}): Promise<
 
 /** Changes wait their turn, so that a slow load cannot land on top of the click that followed it. */
 export function change(name: string, args: Arguments = {}): Promise<ToolOutcome> {
-  const outcome = changeSlowly(name, args);
+  const outcome = changeInBackground(name, args);
   // Offline it fails at once, and must not let the next change overtake those that are under way.
   if (health.value !== "offline") lastChange = outcome;
   return outcome;
 }
 
 /** For work on a whole list, which can take minutes. It waits its turn, but holds up nothing after it. */
-export function changeSlowly(name: string, args: Arguments): Promise<ToolOutcome> {
+export function changeInBackground(name: string, args: Arguments): Promise<ToolOutcome> {
   // Queued behind a request on a dead link, a click would take effect minutes later.
   if (health.value === "offline")
     return Promise.reject(new Error("The page is offline. Nothing was changed."));
@@ -39,12 +39,12 @@ export function changeSlowly(name: string, args: Arguments): Promise<ToolOutcome
 /** Most changes are plain to see. These are not: what undo took back, and what went with a line or a chart. */
 function announce(name: string, outcome: ToolOutcome): ToolOutcome {
   const gone = (outcome.result ?? {}) as { alerts_removed?: number; charts_closed?: number };
-  if (gone.alerts_removed || gone.charts_closed) tellUndoably(outcome);
+  if (gone.alerts_removed || gone.charts_closed) tellWithUndo(outcome);
   else if (name === "undo" || name === "redo") inform(outcome.text);
   return outcome;
 }
 
-export function tellUndoably({ text, seq }: ToolOutcome): void {
+export function tellWithUndo({ text, seq }: ToolOutcome): void {
   const undo = () =>
     (frame.value?.seq ?? 0) > seq
       ? warn("The chart has changed since. Use the Undo button to go back step by step.")
@@ -67,5 +67,5 @@ export function press(name: string, args: Arguments = {}): void {
 
 /** A press that takes away more than can be seen. A toast says what, and offers it back. */
 export function pressAndTell(name: string, args: Arguments): void {
-  change(name, args).then(tellUndoably, warnOf);
+  change(name, args).then(tellWithUndo, warnOf);
 }

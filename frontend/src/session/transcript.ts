@@ -82,20 +82,20 @@ export class Transcript {
 
   answer(reply: Reply): void {
     this.put(answered(reply));
-    this.settle(reply.request_id)?.resolve(reply);
+    this.takeUnanswered(reply.request_id)?.resolve(reply);
   }
 
   refuse(id: string, reason: string): void {
     const query = this.unanswered.get(id)?.sentence.query;
     if (query === undefined) return;
     this.put({ id, query, phase: "refused", reason });
-    this.settle(id)?.reject(new Error(reason));
+    this.takeUnanswered(id)?.reject(new Error(reason));
   }
 
   /** Takes back a sentence that is waiting to be sent. */
   withdraw(id: string): void {
     this.turns.value = this.turns.value.filter((turn) => turn.id !== id);
-    this.settle(id)?.reject(new Error("The sentence was taken back."));
+    this.takeUnanswered(id)?.reject(new Error("The sentence was taken back."));
   }
 
   /** Takes the server's record, keeping this tab's open sentences and whatever happened meanwhile. */
@@ -119,7 +119,7 @@ export class Transcript {
     this.put({ id: entry.sentence.request_id, query: entry.sentence.query, phase: "waiting" });
   }
 
-  private settle(id: string): Unanswered | undefined {
+  private takeUnanswered(id: string): Unanswered | undefined {
     const entry = this.unanswered.get(id);
     this.unanswered.delete(id);
     return entry;

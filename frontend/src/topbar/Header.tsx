@@ -1,20 +1,20 @@
 import "./topbar.css";
 import { useSignalEffect } from "@preact/signals";
-import { now } from "../clock";
 import { IconButton } from "../controls/IconButton";
 import { Menu, type MenuItem } from "../controls/Menu";
 import { saveBars, savePicture } from "../files/export";
 import * as format from "../format";
 import { Icon } from "../Icon";
 import { SHORTCUTS } from "../keys";
-import { openDialog, panelOpen, phone } from "../layout";
 import logo from "../logo.svg";
+import { now } from "../now";
+import { openDialog, panelOpen, phone } from "../panels";
 import { signOut } from "../session/signOut";
 import { about, chart, health, quote, replayTime } from "../session/state";
 import { press } from "../session/tools";
 import { switchTheme, theme } from "../theme";
 import type { Quote } from "../wire";
-import { describeFeed, describeReplay } from "./feed";
+import { describeFeed, describeReplay } from "./feedStatus";
 import { RealPrices } from "./RealPrices";
 
 const FILE_ITEMS: MenuItem[] = [

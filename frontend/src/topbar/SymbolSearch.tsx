@@ -7,10 +7,10 @@ import { Option } from "../controls/Option";
 import { SearchBox } from "../controls/SearchBox";
 import { counted } from "../format";
 import { Icon } from "../Icon";
-import type { SearchPurpose } from "../layout";
-import { addSymbols, Unknown } from "../lists/adding";
+import { addSymbols, UnknownSymbols } from "../lists/adding";
 import { listTitle } from "../lists/names";
 import { looksLikeList, symbolsIn } from "../lists/symbols";
+import type { SearchPurpose } from "../panels";
 import { useFetched } from "../session/fetched";
 import { chart } from "../session/state";
 import { change } from "../session/tools";
@@ -64,7 +64,7 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
 
   function onEnter() {
     if (lead && place.value === 0) return addMany();
-    // Fast fingers outrun the list. The server then resolves the words as typed.
+    // Enter may come before the list. The server then resolves the words as typed.
     const symbol = (found.current && listings[place.value - lead]?.symbol) || query;
     if (symbol) choose(symbol);
   }
@@ -107,7 +107,7 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
         onPaste={onPaste}
       />
       <Problem text={attempt.problem.value ?? (lead ? null : found.problem)} />
-      <Unknown added={added.value} />
+      <UnknownSymbols added={added.value} />
       <div id="listings" class="listings" role="listbox" aria-label="Symbols">
         {lead > 0 && (
           <Option id="listings-0" active={place.value === 0} choose={addMany}>

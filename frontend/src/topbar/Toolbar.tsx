@@ -4,8 +4,8 @@ import { Menu } from "../controls/Menu";
 import { REPEATS } from "../controls/presses";
 import { Icon, type IconName } from "../Icon";
 import { SHORTCUTS } from "../keys";
-import { cramped, openDialog, phone } from "../layout";
 import { LayoutMenu } from "../layouts/LayoutMenu";
+import { narrowWindow, openDialog, phone } from "../panels";
 import { chart, frame, shownInterval } from "../session/state";
 import { press } from "../session/tools";
 import { entries, intervalsWith, STYLES } from "./choices";
@@ -23,8 +23,8 @@ export function Toolbar() {
   }));
   return (
     <fieldset class="bar toolbar" aria-label="Chart controls" disabled={!chart.value}>
-      {cramped.value ? <IntervalMenu /> : <IntervalButtons />}
-      {cramped.value && <TimeframeMenu />}
+      {narrowWindow.value ? <IntervalMenu /> : <IntervalButtons />}
+      {narrowWindow.value && <TimeframeMenu />}
       <hr />
       <Menu label="Chart style" shows={STYLES[style]} items={styles}>
         <Icon name={style} />

@@ -8,13 +8,13 @@ export function joinResults(results: readonly string[], userAgent: string): stri
   return results.filter((text, index) => text && !repeated(text, results[index + 1])).join(" ");
 }
 
-type Voice = Pick<SpeechSynthesisVoice, "default" | "lang" | "localService">;
+type SynthesisVoice = Pick<SpeechSynthesisVoice, "default" | "lang" | "localService">;
 
 /**
  * A remote voice sends the reply to its maker, so one on this machine comes first. Safari marks every voice as
  * the default, and uses the user's own only when it is given none.
  */
-export function voiceFor<V extends Voice>(
+export function voiceFor<V extends SynthesisVoice>(
   voices: readonly V[],
   language: string,
 ): { voice: V | null; lang: string } {

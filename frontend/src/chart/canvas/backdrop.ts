@@ -1,12 +1,12 @@
 /** What lies behind the lines: bands and clouds, guides, volume by price, the zero line and the watermark. */
 
 import type { PlotBand } from "../../wire";
-import { across, along, box, type Figure, type Projection, type XY, type Zone } from "./figure";
+import { across, along, box, type Figure, type Fill, type Projection, type XY } from "./figure";
+import { type PlottedIndicator, PRICE_PANE } from "./indicators";
 import { placer } from "./lines";
 import { faded } from "./palette";
 import { rowsBetween, rowsInView, runsOf, xOf } from "./rows";
 import type { Scene } from "./scene";
-import { PRICE_PANE, type Study } from "./studies";
 
 const GUIDE_DASH = [4, 4];
 /** The longest row of a profile, as a share of the pane's width. */
@@ -14,7 +14,7 @@ const PROFILE_SHARE = 0.24;
 
 export function priceBackdrop({ series, palette, comparing }: Scene, projection: Projection): Figure[] {
   const figures: Figure[] = [];
-  if (series.extended.length) figures.push({ zones: extendedHours(series.extended, palette, projection) });
+  if (series.extended.length) figures.push({ fills: extendedHours(series.extended, palette, projection) });
   if (comparing) {
     const zero = across(projection, projection.y(series.base.price));
     figures.push({ strokes: [{ ...zero, color: palette.faint, width: 1, dash: GUIDE_DASH }] });
@@ -27,7 +27,7 @@ function extendedHours(
   outside: readonly boolean[],
   palette: Scene["palette"],
   projection: Projection,
-): Zone[] {
+): Fill[] {
   const { position, width, height } = projection;
   const [first, last] = rowsBetween(outside.length, 0, position(0), position(width));
   const rows = Array.from({ length: Math.max(0, last - first + 1) }, (_, n) => first + n);
@@ -37,36 +37,45 @@ function extendedHours(
   });
 }
 
-export function studyBackdrop(study: Study, scene: Scene, projection: Projection): Figure[] {
-  const bands = study.plot.bands.flatMap((each) => band(study, each, scene, projection));
-  const behind = { zones: [...bands, ...profile(study, projection)] };
-  return study.pane === PRICE_PANE ? [behind] : [behind, guides(study, scene, projection)];
+export function indicatorBackdrop(
+  indicator: PlottedIndicator,
+  scene: Scene,
+  projection: Projection,
+): Figure[] {
+  const bands = indicator.plot.bands.flatMap((each) => band(indicator, each, scene, projection));
+  const behind = { fills: [...bands, ...profile(indicator, projection)] };
+  return indicator.pane === PRICE_PANE ? [behind] : [behind, guides(indicator, scene, projection)];
 }
 
 /** Dashed levels. The room between two is shaded. */
-function guides({ plot, color }: Study, { palette }: Scene, projection: Projection): Figure {
+function guides({ plot, color }: PlottedIndicator, { palette }: Scene, projection: Projection): Figure {
   const ys = plot.guides.map(projection.y);
   const [low, high] = ys;
   const look = { color: faded(palette.faint, 0.7), width: 1, dash: GUIDE_DASH };
   return {
     strokes: ys.map((y) => ({ ...across(projection, y), ...look })),
-    zones:
+    fills:
       low !== undefined && high !== undefined
         ? [box(0, projection.width, low, high, faded(color, 0.07))]
         : [],
   };
 }
 
-function band(study: Study, names: PlotBand, { palette }: Scene, projection: Projection): Zone[] {
+function band(
+  indicator: PlottedIndicator,
+  names: PlotBand,
+  { palette }: Scene,
+  projection: Projection,
+): Fill[] {
   const [upper, lower] = [names.upper, names.lower].map((name) =>
-    study.lines.find((line) => line.name === name),
+    indicator.lines.find((line) => line.name === name),
   );
   if (!upper || !lower) return [];
   const [top, bottom] = [placer(upper, projection), placer(lower, projection)];
   const bothKnown = (row: number) => (upper.values[row] !== null && lower.values[row] !== null) || null;
   return runsOf(rowsInView(upper.values, upper.offset, projection), bothKnown).flatMap((rows) => {
     const edges = rows.map((row): Edge => [top(row), bottom(row)]);
-    if (!names.cloud) return { corners: outline(edges), color: faded(study.color, 0.08) };
+    if (!names.cloud) return { corners: outline(edges), color: faded(indicator.color, 0.08) };
     return untwisted(edges).map(({ rising, edges: part }) => ({
       corners: outline(part),
       color: faded(rising ? palette.up : palette.down, 0.14),
@@ -99,7 +108,7 @@ function untwisted(edges: Edge[]): { rising: boolean; edges: Edge[] }[] {
 }
 
 /** Rows grow from the price axis. Those between the plot's levels are stronger. */
-function profile({ plot, lines, color }: Study, projection: Projection): Zone[] {
+function profile({ plot, lines, color }: PlottedIndicator, projection: Projection): Fill[] {
   const { edges = [], volumes = [] } = plot.profile ?? {};
   const levels = lines.flatMap(({ style, values }) => (style === "level" ? (values.at(-1) ?? []) : []));
   const [low, high, most] = [Math.min(...levels), Math.max(...levels), Math.max(...volumes)];

@@ -5,12 +5,12 @@ import {
   clipped,
   type Dot,
   type Figure,
+  type Fill,
   type Markers,
-  type Path,
+  type Polyline,
   type Projection,
   type Stroke,
   type XY,
-  type Zone,
 } from "./figure";
 import { faded, type Palette } from "./palette";
 
@@ -27,8 +27,8 @@ export class Brush {
   ) {}
 
   behindBars(figures: readonly Figure[]): void {
-    for (const { zones = [], watermark } of figures) {
-      for (const zone of zones) this.zone(zone);
+    for (const { fills = [], watermark } of figures) {
+      for (const fill of fills) this.fill(fill);
       if (watermark) this.watermark(watermark);
     }
     for (const { paths = [] } of figures.toReversed()) for (const path of paths) this.path(path);
@@ -71,7 +71,7 @@ export class Brush {
     context.stroke();
   }
 
-  private path({ points, color, width }: Path): void {
+  private path({ points, color, width }: Polyline): void {
     const { context } = this;
     context.beginPath();
     for (const { x, y } of points) context.lineTo(x, y);
@@ -105,7 +105,7 @@ export class Brush {
     this.context.fillRect(x, y, this.sharp(opposite.x) - x, this.sharp(opposite.y) - y);
   }
 
-  private zone({ corners, color }: Zone): void {
+  private fill({ corners, color }: Fill): void {
     if (corners.length === 2) {
       this.rectangle(...(corners as [XY, XY]), color);
       return;

@@ -31,7 +31,7 @@ export interface Stroke {
 }
 
 /** A line through many points, behind the bars. */
-export interface Path {
+export interface Polyline {
   points: XY[];
   color: string;
   width: number;
@@ -46,7 +46,7 @@ export interface Markers {
 }
 
 /** A shaded polygon behind the bars. Two corners are those of a rectangle. */
-export interface Zone {
+export interface Fill {
   corners: XY[];
   color: string;
 }
@@ -77,9 +77,9 @@ export interface Dot extends XY {
 export interface Figure {
   id?: string;
   strokes?: Stroke[];
-  paths?: Path[];
+  paths?: Polyline[];
   markers?: Markers[];
-  zones?: Zone[];
+  fills?: Fill[];
   captions?: Caption[];
   tags?: Tag[];
   dots?: Dot[];
@@ -99,7 +99,7 @@ export function across({ width }: Projection, y: number, left = 0): Pick<Stroke,
   return { from: { x: left, y }, to: { x: width, y } };
 }
 
-export function box(left: number, right: number, y1: number, y2: number, color: string): Zone {
+export function box(left: number, right: number, y1: number, y2: number, color: string): Fill {
   const corners = [
     { x: left, y: y1 },
     { x: right, y: y2 },

@@ -23,7 +23,7 @@ interface LayerSource {
   painted(): void;
 }
 
-interface Picture {
+interface Placed {
   key: string;
   projection: Projection;
   figures: Figure[];
@@ -31,7 +31,7 @@ interface Picture {
 }
 
 export class Layer implements ISeriesPrimitive<number> {
-  private held: Picture | null = null;
+  private held: Placed | null = null;
   private requestUpdate: (() => void) | null = null;
   private readonly views: IPrimitivePaneView[];
 
@@ -47,7 +47,7 @@ export class Layer implements ISeriesPrimitive<number> {
   }
 
   get figures(): Figure[] {
-    return this.picture()?.figures ?? [];
+    return this.placed()?.figures ?? [];
   }
 
   invalidate(): void {
@@ -64,7 +64,7 @@ export class Layer implements ISeriesPrimitive<number> {
   }
 
   priceAxisViews(): ISeriesPrimitiveAxisView[] {
-    return this.picture()?.tags ?? [];
+    return this.placed()?.tags ?? [];
   }
 
   autoscaleInfo(firstBar: number, lastBar: number): AutoscaleInfo | null {
@@ -75,7 +75,7 @@ export class Layer implements ISeriesPrimitive<number> {
   }
 
   /** The library asks many times a frame and on every mouse move, so figures are kept until the axes move. */
-  private picture(): Picture | null {
+  private placed(): Placed | null {
     const projection = this.source.projection();
     if (!projection) return null;
     const { width, height, spacing } = projection;
@@ -92,13 +92,11 @@ export class Layer implements ISeriesPrimitive<number> {
     target: Parameters<IPrimitivePaneRenderer["draw"]>[0],
     pass: "behindBars" | "overBars",
   ): void {
-    const picture = this.picture();
-    if (!picture) return;
+    const placed = this.placed();
+    if (!placed) return;
     target.useBitmapCoordinateSpace(({ context, horizontalPixelRatio, verticalPixelRatio }) => {
       context.scale(horizontalPixelRatio, verticalPixelRatio);
-      new Brush(context, picture.projection, this.source.palette(), verticalPixelRatio)[pass](
-        picture.figures,
-      );
+      new Brush(context, placed.projection, this.source.palette(), verticalPixelRatio)[pass](placed.figures);
     });
   }
 }

@@ -2,20 +2,20 @@ import { expect, test } from "vitest";
 import type { Highlight, Series } from "../../wire";
 import { readout } from "../readout";
 import { DAY, plotted, projectionOf, sceneWith } from "../samples";
-import { studyBackdrop } from "./backdrop";
+import { indicatorBackdrop } from "./backdrop";
+import type { PlottedIndicator } from "./indicators";
 import { extentOf, lineFigures } from "./lines";
 import { BarMarks, highlightMarks, shadings } from "./marks";
 import { rowsInView } from "./rows";
-import type { Study } from "./studies";
 
 function drawn(series: Series) {
   const scene = sceneWith(series, { indicators: [{ id: "i1", indicator: "ANY", period: null }] });
   const projection = projectionOf(series);
-  const sheet = { scene, projection, marks: new BarMarks(scene, projection) };
-  const study = scene.studies[0] as Study;
-  const figures = lineFigures(study, sheet);
+  const context = { scene, projection, marks: new BarMarks(scene, projection) };
+  const indicator = scene.indicators[0] as PlottedIndicator;
+  const figures = lineFigures(indicator, context);
   const bars = figures.map(({ paths }) => paths?.map(({ points }) => points.map(({ x }) => x / 10)));
-  return { ...sheet, study, figures, bars };
+  return { ...context, indicator, figures, bars };
 }
 
 test("a hole is a gap, and a value between two holes is still seen", () => {
@@ -43,7 +43,7 @@ test("a line drawn ahead shows from the last bar on, and one drawn behind ends e
 });
 
 test("steps are not joined, and neither they nor a hidden line stretch the price axis", () => {
-  const { figures, study } = drawn(
+  const { figures, indicator } = drawn(
     plotted({
       r1: { style: "steps", values: [110, 110, 120] },
       trend: { style: "hidden", values: [1, 1, 1] },
@@ -53,18 +53,18 @@ test("steps are not joined, and neither they nor a hidden line stretch the price
     [-5, 15, 200],
     [15, 25, 100],
   ]);
-  expect(extentOf(study, 0, 2)).toEqual([]);
+  expect(extentOf(indicator, 0, 2)).toEqual([]);
 });
 
 test("a cloud is parted where its lines cross", () => {
-  const { study, scene, projection } = drawn(
+  const { indicator, scene, projection } = drawn(
     plotted(
       { a: { values: [110, 100] }, b: { values: [100, 110] } },
       { bands: [{ upper: "a", lower: "b", cloud: true }] },
     ),
   );
-  const zones = studyBackdrop(study, scene, projection)[0]?.zones ?? [];
-  expect(zones.map(({ corners }) => [...new Set(corners.map(({ x }) => x))])).toEqual([
+  const fills = indicatorBackdrop(indicator, scene, projection)[0]?.fills ?? [];
+  expect(fills.map(({ corners }) => [...new Set(corners.map(({ x }) => x))])).toEqual([
     [0, 5],
     [5, 10],
   ]);
@@ -94,7 +94,7 @@ test("an answer's marks stack under a plot's, and its shading covers whole candl
   const [answers] = highlightMarks(highlight, scene, projection, marks);
   expect(answers?.markers?.[0]?.places).toEqual([{ x: 10, y: (plots?.y ?? 0) + 11 }]);
   expect(answers?.captions?.map(({ text }) => text)).toEqual(["Buy"]);
-  expect(shadings(highlight, scene, projection).zones?.[0]?.corners.map(({ x }) => x)).toEqual([5, 25]);
+  expect(shadings(highlight, scene, projection).fills?.[0]?.corners.map(({ x }) => x)).toEqual([5, 25]);
 });
 
 test("of the bars that share a pixel, a spike is the one kept", () => {

@@ -5,32 +5,36 @@
 
 import { nearestRow } from "../data/timeline";
 import { across, box, type Figure, type Projection, type Tag, type XY } from "./figure";
+import { colorAt, isAbovePrice, type PlottedIndicator, type PlottedLine, PRICE_PANE } from "./indicators";
 import type { BarMarks } from "./marks";
 import { faded } from "./palette";
 import { barsPerPixel, rowsBetween, rowsInView, runsOf, xOf } from "./rows";
 import type { Scene } from "./scene";
-import { colorAt, isAbovePrice, PRICE_PANE, type Study, type StudyLine } from "./studies";
 
 const CAPTION_LIFT = 9;
 /** A shorter step has no room for its name. */
 const NAMED_STEP_WIDTH = 24;
 
-interface Sheet {
+interface LineContext {
   scene: Scene;
   projection: Projection;
   marks: BarMarks;
 }
 
 /** The main line comes first, and so is painted on top. */
-export function lineFigures(study: Study, sheet: Sheet): Figure[] {
-  return study.lines.map((line) => ({
-    ...figureOf(study, line, sheet),
-    tags: lastValue(study, line, sheet),
+export function lineFigures(indicator: PlottedIndicator, context: LineContext): Figure[] {
+  return indicator.lines.map((line) => ({
+    ...figureOf(indicator, line, context),
+    tags: lastValue(indicator, line, context),
   }));
 }
 
 /** The least and greatest values that the axis must make room for between two bars. */
-export function extentOf({ lines, pane, plot }: Study, firstBar: number, lastBar: number): number[] {
+export function extentOf(
+  { lines, pane, plot }: PlottedIndicator,
+  firstBar: number,
+  lastBar: number,
+): number[] {
   let [low, high] = [Infinity, -Infinity];
   for (const { values, offset, style } of lines) {
     // Levels can lie far from the price, and would flatten the bars.
@@ -47,21 +51,27 @@ export function extentOf({ lines, pane, plot }: Study, firstBar: number, lastBar
   return [...(low <= high ? [low, high] : []), ...(pane === PRICE_PANE ? [] : plot.guides)];
 }
 
-function figureOf(study: Study, line: StudyLine, sheet: Sheet): Figure {
-  const { scene, projection, marks } = sheet;
+function figureOf(indicator: PlottedIndicator, line: PlottedLine, context: LineContext): Figure {
+  const { scene, projection, marks } = context;
   const { values, color } = line;
   const hasValue = (row: number) => (values[row] === null ? null : true);
   switch (line.style) {
     case "line":
-      return curve(study, line, sheet, 2, hasValue);
+      return curve(indicator, line, context, 2, hasValue);
     case "thin":
-      return curve(study, line, sheet, 1, hasValue);
+      return curve(indicator, line, context, 1, hasValue);
     case "trailing":
-      return curve(study, line, sheet, 2, (row) => hasValue(row) && isAbovePrice(line, row, scene.series));
+      return curve(
+        indicator,
+        line,
+        context,
+        2,
+        (row) => hasValue(row) && isAbovePrice(line, row, scene.series),
+      );
     case "steps":
       return steps(line, projection);
     case "histogram":
-      return histogram(study, line, sheet);
+      return histogram(indicator, line, context);
     case "level":
       return level(line, projection);
     case "dots": {
@@ -78,16 +88,16 @@ function figureOf(study: Study, line: StudyLine, sheet: Sheet): Figure {
   }
 }
 
-export function placer({ values, offset }: StudyLine, projection: Projection): (row: number) => XY {
+export function placer({ values, offset }: PlottedLine, projection: Projection): (row: number) => XY {
   const origin = xOf(projection, offset);
   return (row) => ({ x: origin + row * projection.spacing, y: projection.y(values[row] as number) });
 }
 
 /** It breaks wherever `side` changes or is null. */
 function curve(
-  study: Study,
-  line: StudyLine,
-  { scene, projection }: Sheet,
+  indicator: PlottedIndicator,
+  line: PlottedLine,
+  { scene, projection }: LineContext,
   width: number,
   side: (row: number) => unknown,
 ): Figure {
@@ -95,7 +105,7 @@ function curve(
   const paths = runsOf(rowsInView(line.values, line.offset, projection), side).map((rows) => {
     const first = rows[0] as number;
     const points = rows.length > 1 ? rows.map(place) : barWide(place(first), place(first), projection);
-    return { points, width, color: colorAt(study, line, first, scene.series, scene.palette) };
+    return { points, width, color: colorAt(indicator, line, first, scene.series, scene.palette) };
   });
   return { paths };
 }
@@ -108,7 +118,7 @@ function barWide(first: XY, last: XY, projection: Projection): [XY, XY] {
   ];
 }
 
-function steps(line: StudyLine, projection: Projection): Figure {
+function steps(line: PlottedLine, projection: Projection): Figure {
   const { values, color, label } = line;
   const place = placer(line, projection);
   const strokes = runsOf(rowsInView(values, line.offset, projection), (row) => values[row]).map((rows) => {
@@ -125,25 +135,29 @@ function steps(line: StudyLine, projection: Projection): Figure {
   return { strokes, captions: [{ ...caption, text: label, color }] };
 }
 
-/** Strong while it grows, pale while it shrinks. */
-function histogram(study: Study, line: StudyLine, { scene, projection }: Sheet): Figure {
+/** A column is strong where it has grown, and pale where it has shrunk. */
+function histogram(
+  indicator: PlottedIndicator,
+  line: PlottedLine,
+  { scene, projection }: LineContext,
+): Figure {
   const { values } = line;
   const [place, zero] = [placer(line, projection), projection.y(0)];
   const half = Math.max(1, Math.round(projection.spacing * 0.75)) / 2;
   const shades = new Map<string, [shrinking: string, growing: string]>();
-  const zones = rowsInView(values, line.offset, projection, 0).flatMap((row) => {
+  const fills = rowsInView(values, line.offset, projection, 0).flatMap((row) => {
     const value = values[row] ?? null;
     if (value === null) return [];
-    const color = colorAt(study, line, row, scene.series, scene.palette);
+    const color = colorAt(indicator, line, row, scene.series, scene.palette);
     const shade = shades.get(color) ?? [faded(color, 0.35), faded(color, 0.75)];
     shades.set(color, shade);
     const { x, y } = place(row);
     return box(x - half, x + half, zero, y, shade[Math.abs(value) >= Math.abs(values[row - 1] ?? 0) ? 1 : 0]);
   });
-  return { zones };
+  return { fills };
 }
 
-function level({ values, color, label }: StudyLine, projection: Projection): Figure {
+function level({ values, color, label }: PlottedLine, projection: Projection): Figure {
   const value = values.at(-1) ?? null;
   if (value === null) return {};
   const y = projection.y(value);
@@ -154,14 +168,20 @@ function level({ values, color, label }: StudyLine, projection: Projection): Fig
 }
 
 /** On the axis, the value at the last bar in view. Bands and steps have too many lines for that. */
-function lastValue(study: Study, line: StudyLine, { scene, projection }: Sheet): Tag[] {
+function lastValue(
+  indicator: PlottedIndicator,
+  line: PlottedLine,
+  { scene, projection }: LineContext,
+): Tag[] {
   const { series, palette } = scene;
-  const minor = line.style === "histogram" && line !== study.lines[0];
-  if (minor || study.plot.bands.length > 0 || line.style === "steps" || line.style === "marks") return [];
+  const minor = line.style === "histogram" && line !== indicator.lines[0];
+  if (minor || indicator.plot.bands.length > 0 || line.style === "steps" || line.style === "marks") return [];
   const lastInView = line.style === "level" ? Infinity : projection.position(projection.width) - line.offset;
   const row = nearestRow(series.time, lastInView);
   const value = line.values[row] ?? null;
   const y = value === null ? -1 : projection.y(value);
   if (value === null || y < 0 || y > projection.height) return [];
-  return [{ y, text: study.text(value), color: colorAt(study, line, row, series, palette), solid: true }];
+  return [
+    { y, text: indicator.text(value), color: colorAt(indicator, line, row, series, palette), solid: true },
+  ];
 }

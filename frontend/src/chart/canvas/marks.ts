@@ -64,7 +64,7 @@ export function shadings(
   scene: Scene,
   projection: Projection,
 ): Figure {
-  const zones = ranges.flatMap((range) => {
+  const fills = ranges.flatMap((range) => {
     const rows = rowsSpanned(scene, range, interval);
     if (!rows) return [];
     const [left, right] = [xOf(projection, rows[0] - 0.5), xOf(projection, rows[1] + 0.5)];
@@ -79,5 +79,5 @@ export function shadings(
       color,
     );
   });
-  return { zones };
+  return { fills };
 }

@@ -7,15 +7,15 @@ import {
   type PriceScaleMargins,
   PriceScaleMode,
 } from "lightweight-charts";
+import { PRICE_PANE } from "./indicators";
 import { faded, type Palette } from "./palette";
 import type { Scene } from "./scene";
-import { PRICE_PANE } from "./studies";
 
 /** Narrower than this, the legend spans the whole pane. */
 const NARROW = 600;
 
 export const VOLUME_MARGINS = { top: 0.84, bottom: 0 };
-export const STUDY_AXIS = {
+export const INDICATOR_AXIS = {
   mode: PriceScaleMode.Normal,
   autoScale: true,
   scaleMargins: { top: 0.2, bottom: 0.08 },
@@ -56,10 +56,10 @@ export function themed(palette: Palette): DeepPartial<ChartOptionsImpl<number>> 
 
 /** The bars keep clear of the volume below, and on a narrow chart of each row of the legend above. */
 export function priceMargins(
-  { chart, studies, comparing }: Scene,
+  { chart, indicators, comparing }: Scene,
   { clientWidth: width, clientHeight: height }: HTMLElement,
 ): PriceScaleMargins {
-  const overlays = studies.filter(({ pane }) => pane === PRICE_PANE);
+  const overlays = indicators.filter(({ pane }) => pane === PRICE_PANE);
   const rows = overlays.length + (chart.highlight ? 1 : 0) + (comparing ? chart.compare.length + 1 : 0);
   // A plan's target is often the highest line, and its label must not be under the legend.
   const planned = chart.drawings.some(({ type }) => type === "plan");

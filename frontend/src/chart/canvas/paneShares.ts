@@ -2,7 +2,7 @@
 
 import { remembered } from "../../remembered";
 import { sessionId } from "../../session/id";
-import { PRICE_PANE } from "./studies";
+import { PRICE_PANE } from "./indicators";
 
 /** Against 1 for each indicator's pane. */
 const PRICE_PANE_SHARE = 3.6;

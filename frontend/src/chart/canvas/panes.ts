@@ -13,13 +13,13 @@ import {
   type SeriesType,
 } from "lightweight-charts";
 import { percent, price, signed } from "../../format";
+import { type PlottedIndicator, PRICE_PANE } from "./indicators";
 import { faded } from "./palette";
 import { PAR, type Scene } from "./scene";
-import { PRICE_PANE, type Study } from "./studies";
 
 export const VOLUME_SCALE = "volume";
 
-export type Row = SeriesDataItemTypeMap<number>[SeriesType];
+export type SeriesRow = SeriesDataItemTypeMap<number>[SeriesType];
 
 export interface SeriesPlan {
   /** Two plots with one key are of one kind, so the library's series can be kept. */
@@ -27,7 +27,7 @@ export interface SeriesPlan {
   definition: SeriesDefinition<SeriesType>;
   options: SeriesPartialOptionsMap[SeriesType];
   /** Null where it has no value. */
-  row(index: number): Row | null;
+  row(index: number): SeriesRow | null;
 }
 
 export interface PanePlan {
@@ -44,9 +44,9 @@ export function panesOf(scene: Scene): PanePlan[] {
   const priceFormat = priceAxis(scene);
   const main = mainPlot(scene, priceFormat);
   const plots = [volumePlot(scene), main, ...comparisonPlots(scene, priceFormat)];
-  const below = scene.studies
+  const below = scene.indicators
     .filter(({ pane }) => pane !== PRICE_PANE)
-    .map((study) => ({ id: study.pane, plots: [axisPlot(scene, study)], anchor: "axis" }));
+    .map((indicator) => ({ id: indicator.pane, plots: [axisPlot(scene, indicator)], anchor: "axis" }));
   return [{ id: PRICE_PANE, plots, anchor: main.key }, ...below];
 }
 
@@ -116,7 +116,7 @@ function volumePlot({ series, palette }: Scene): SeriesPlan {
 }
 
 /** An indicator's lines are figures. The library gives a pane an axis only for a series, so it has one point. */
-function axisPlot({ series }: Scene, { lines, text, decimals }: Study): SeriesPlan {
+function axisPlot({ series }: Scene, { lines, text, decimals }: PlottedIndicator): SeriesPlan {
   const last = series.time.length - 1;
   const value = lines.flatMap(({ values }) => values.findLast((each) => each !== null) ?? [])[0];
   return {

@@ -3,8 +3,8 @@
 import type { Series, ShownChart } from "../../wire";
 import { Clock } from "../data/clock";
 import { type Candles, heikinAshi } from "../data/heikinAshi";
+import { type PlottedIndicator, plotIndicator } from "./indicators";
 import { lineColors, type Palette } from "./palette";
-import { type Study, studyOf } from "./studies";
 
 /** With comparisons, each line is plotted as an index that is this at `Series.base`. */
 export const PAR = 100;
@@ -20,7 +20,7 @@ export interface Scene {
   closeOnly: boolean;
   /** By compared symbol, and by indicator id. */
   colors: Map<string, string>;
-  studies: Study[];
+  indicators: PlottedIndicator[];
   /** How many bars past the last one a line reaches. */
   ahead: number;
   comparing: boolean;
@@ -35,9 +35,9 @@ export function sceneOf(chart: ShownChart, series: Series, palette: Palette, pre
   const comparing = series.compare.length > 0;
   const sameClock = previous?.clock.zone === series.timezone && previous.clock.interval === series.interval;
   const colors = lineColors(chart, series, palette);
-  const studies = chart.indicators.flatMap((indicator) => {
-    const plot = series.plots[indicator.id];
-    return plot ? studyOf(indicator, plot, series, colors.get(indicator.id) as string, palette) : [];
+  const indicators = chart.indicators.flatMap((spec) => {
+    const plot = series.plots[spec.id];
+    return plot ? plotIndicator(spec, plot, series, colors.get(spec.id) as string, palette) : [];
   });
   return {
     chart,
@@ -47,8 +47,8 @@ export function sceneOf(chart: ShownChart, series: Series, palette: Palette, pre
     candles: chart.style === "heikin_ashi" ? heikinAshi(series) : series,
     closeOnly: chart.style === "line" || chart.style === "area",
     colors,
-    studies,
-    ahead: Math.max(0, ...studies.flatMap(({ lines }) => lines.map(({ offset }) => offset))),
+    indicators,
+    ahead: Math.max(0, ...indicators.flatMap(({ lines }) => lines.map(({ offset }) => offset))),
     comparing,
     factor: comparing ? PAR / series.base.price : 1,
   };

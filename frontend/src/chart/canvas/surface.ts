@@ -12,15 +12,15 @@ import {
 import type { Span } from "../../wire";
 import { barAt, nearestRow, positionOf } from "../data/timeline";
 import type { Figure, Projection } from "./figure";
+import { PRICE_PANE } from "./indicators";
 import { Layer } from "./layer";
-import { OPTIONS, priceMargins, STUDY_AXIS, themed, VOLUME_MARGINS } from "./options";
+import { INDICATOR_AXIS, OPTIONS, priceMargins, themed, VOLUME_MARGINS } from "./options";
 import { keepShare, shareOf } from "./paneShares";
-import { type PanePlan, panesOf, type Row, type SeriesPlan, VOLUME_SCALE } from "./panes";
+import { type PanePlan, panesOf, type SeriesPlan, type SeriesRow, VOLUME_SCALE } from "./panes";
 import type { Scene } from "./scene";
-import { PRICE_PANE } from "./studies";
 import { TimeAxis } from "./timeAxis";
 
-type Plotted = ISeriesApi<SeriesType, number>;
+type LibrarySeries = ISeriesApi<SeriesType, number>;
 
 /** As shares of the bars shown: room for the first date's label, and room after the newest bar. */
 const LEFT_MARGIN = 0.02;
@@ -33,8 +33,8 @@ interface SurfacePorts {
   keptInView(pane: string, scene: Scene, firstBar: number, lastBar: number): number[];
   /** The bar under the crosshair. */
   pointed(position: number | null): void;
-  /** The same with its price, if it is on the price pane, unless the crosshair only echoes another chart's. */
-  aimed(position: number | null, price: number | null): void;
+  /** Not called while the crosshair only echoes another chart's. It has a price only on the price pane. */
+  pointedByUser(position: number | null, price: number | null): void;
   painted(): void;
 }
 
@@ -46,8 +46,8 @@ export interface PaneBox {
 
 interface Pane {
   id: string;
-  plotted: Map<string, Plotted>;
-  anchor: Plotted | null;
+  plotted: Map<string, LibrarySeries>;
+  anchor: LibrarySeries | null;
   layer: Layer;
 }
 
@@ -73,7 +73,7 @@ export class Surface {
       const price = point && paneIndex === 0 ? this.projection()?.price(point.y) : null;
       if (this.echoing) return;
       this.pointer = point ? { ...point, pane: paneIndex ?? 0, lifted: false } : null;
-      ports.aimed(logical ?? null, price ?? null);
+      ports.pointedByUser(logical ?? null, price ?? null);
     });
   }
 
@@ -235,7 +235,7 @@ export class Surface {
         anchor,
       );
     this.ports.pointed(row);
-    this.ports.aimed(row, pointer.pane === 0 ? (projection?.price(pointer.y) ?? null) : null);
+    this.ports.pointedByUser(row, pointer.pane === 0 ? (projection?.price(pointer.y) ?? null) : null);
   }
 
   private roomAhead(barsShown: number): number {
@@ -280,7 +280,7 @@ export class Surface {
     pane.setPreserveEmptyPane(true);
     let share = shareOf(id);
     pane.setStretchFactor(share);
-    pane.priceScale("right").applyOptions(STUDY_AXIS);
+    pane.priceScale("right").applyOptions(INDICATOR_AXIS);
     const layer = new Layer({
       palette: () => (this.scene as Scene).palette,
       projection: () => this.projection(index),
@@ -316,7 +316,7 @@ export class Surface {
       unused.delete(plot.key);
       added ||= !held;
     }
-    const wanted = pane.plotted.get(anchor) as Plotted;
+    const wanted = pane.plotted.get(anchor) as LibrarySeries;
     if (pane.anchor !== wanted) {
       pane.anchor?.detachPrimitive(pane.layer);
       pane.anchor = wanted;
@@ -345,8 +345,8 @@ export class Surface {
     }
   }
 
-  private rows(plot: SeriesPlan, from = 0): Row[] {
-    const rows: Row[] = [];
+  private rows(plot: SeriesPlan, from = 0): SeriesRow[] {
+    const rows: SeriesRow[] = [];
     const count = this.scene?.series.time.length ?? 0;
     for (let index = from; index < count; index++) {
       const row = plot.row(index);

@@ -17,9 +17,9 @@ function setUp() {
   const asked: { request: SeriesRequest; resolve(series: Series): void; reject(error: Error): void }[] = [];
   const feed = new SeriesFeed({
     fetch: (request) => new Promise((resolve, reject) => asked.push({ request, resolve, reject })),
-    atRest: async () => {},
+    dragEnded: async () => {},
     follow() {},
-    settled() {},
+    fetched() {},
     grew() {},
   });
   const answer = async (n: number, outcome: Series | Error) => {

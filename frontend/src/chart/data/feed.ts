@@ -19,9 +19,9 @@ interface FeedPorts {
   /** A replay has no live bars to follow. */
   follow(request: SeriesRequest | null): void;
   /** Resolves once no drag is in progress. The library drags from the last bar, which a later page would move. */
-  atRest(): Promise<void>;
+  dragEnded(): Promise<void>;
   /** A fetch has ended, and `state` says how. */
-  settled(): void;
+  fetched(): void;
   /** The series has gained older bars (`from` is 0) or later ones. */
   grew(series: Series, from: number): void;
 }
@@ -45,12 +45,12 @@ export class SeriesFeed {
   private followed: SeriesRequest | null = null;
   private view = "";
   private reach = NOTHING;
-  private flight = new AbortController();
+  private requests = new AbortController();
   private retry: ReturnType<typeof setTimeout> | undefined;
   private pageAfter = 0;
   private fetching = false;
   /** The latest live frame to come during a fetch, whose answer may be older than it. */
-  private early: Series | null = null;
+  private liveDuringFetch: Series | null = null;
 
   constructor(private readonly ports: FeedPorts) {}
 
@@ -77,7 +77,7 @@ export class SeriesFeed {
 
   live(live: Series): void {
     if (this.request?.replay !== undefined) return;
-    if (this.fetching) this.early = live;
+    if (this.fetching) this.liveDuringFetch = live;
     if (this.fetching || this.state.kind !== "ready") return;
     const outcome = withLive(this.state.series, live);
     if (outcome.kind === "apart") this.refresh();
@@ -91,12 +91,12 @@ export class SeriesFeed {
     const { state, request } = this;
     if (state.kind !== "ready" || !request || !state.series[side]) return;
     if (this.fetching || Date.now() < this.pageAfter) return;
-    const { signal } = this.flight;
+    const { signal } = this.requests;
     const { time } = state.series;
     this.pageAfter = Infinity;
     const edge = side === "older" ? { before: time[0] } : { after: time.at(-1) };
     const page = await this.ports.fetch({ ...request, ...edge }, signal).catch(() => null);
-    if (side === "newer") await this.ports.atRest();
+    if (side === "newer") await this.ports.dragEnded();
     if (signal.aborted) return;
     this.pageAfter = page ? 0 : Date.now() + PAGE_RETRY_MS;
     if (!page || this.state.kind !== "ready") return;
@@ -106,17 +106,17 @@ export class SeriesFeed {
   }
 
   stop(): void {
-    this.flight.abort();
+    this.requests.abort();
     clearTimeout(this.retry);
   }
 
   private async load(failures = 0): Promise<void> {
     if (!this.request) return;
     this.stop();
-    this.flight = new AbortController();
+    this.requests = new AbortController();
     this.fetching = true;
-    this.early = null;
-    const { signal } = this.flight;
+    this.liveDuringFetch = null;
+    const { signal } = this.requests;
     const { start, end } = this.reach;
     const reach = Number.isFinite(start) ? { reach: start, reach_ahead: end } : { reach: null };
     const state = await this.ports.fetch({ ...this.request, ...reach }, signal).then(arrival, failure);
@@ -128,17 +128,18 @@ export class SeriesFeed {
     if (state.kind === "failed" && state.retrying) {
       this.retry = setTimeout(() => this.load(failures + 1), RETRY_MS[failures] ?? RETRY_MS.at(-1));
     }
-    this.ports.settled();
+    this.ports.fetched();
     this.catchUp();
   }
 
   /** Following only now keeps the server from building live frames while the user waits for bars. */
   private catchUp(): void {
-    const { early, state } = this;
+    const { liveDuringFetch, state } = this;
     const request = this.request?.replay === undefined ? this.request : null;
     if (request !== this.followed) this.ports.follow(request);
     this.followed = request;
-    if (early && state.kind === "ready" && early.quote.as_of > state.series.quote.as_of) this.live(early);
+    if (liveDuringFetch && state.kind === "ready" && liveDuringFetch.quote.as_of > state.series.quote.as_of)
+      this.live(liveDuringFetch);
   }
 
   private grow(series: Series, from: number): void {

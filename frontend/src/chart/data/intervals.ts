@@ -5,7 +5,7 @@ import { type Point, type Span, UNIT_S } from "../../wire";
 import { type Clock, isIntraday } from "./clock";
 import { barAt, positionOf, type Timeline, timeAt } from "./timeline";
 
-interface Candles {
+interface CandleTimes {
   series: { time: readonly number[] };
   clock: Clock;
 }
@@ -18,13 +18,13 @@ export function secondsOf(interval: string): number {
 }
 
 /** The candle that holds the start of a bar, or else the first within it. Null if none is held. */
-export function rowHolding(candles: Candles, time: number, interval: string): number | null {
+export function rowHolding(candles: CandleTimes, time: number, interval: string): number | null {
   return rowsSpanned(candles, { start: time, end: time }, interval)?.[0] ?? null;
 }
 
 /** The first and last candles that overlap the bars from `start` to `end`, both included. */
 export function rowsSpanned(
-  { series: { time }, clock }: Candles,
+  { series: { time }, clock }: CandleTimes,
   { start, end }: Span,
   interval: string,
 ): [number, number] | null {
@@ -43,7 +43,7 @@ export function rowsSpanned(
  * The time of the candle that holds a drawing's point, or the point's own time if no candle does.
  * A point does not record its interval, but one from daily bars is at midnight UTC, where few shorter bars open.
  */
-export function candleTime(candles: Candles, time: number): number {
+export function candleTime(candles: CandleTimes, time: number): number {
   const times = candles.series.time;
   if (times[barAt(times, time)] === time) return time;
   const row = rowHolding(candles, time, time % DAY_S === 0 ? "1d" : "1s");

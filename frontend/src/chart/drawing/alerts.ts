@@ -3,12 +3,12 @@
 import { sameLine } from "../../indicators/settings";
 import type { AlertRow, ShownAlert, ShownChart } from "../../wire";
 import { across, clipped, type Figure, type Projection, type XY } from "../canvas/figure";
+import { type PlottedIndicator, PRICE_PANE } from "../canvas/indicators";
 import type { Scene } from "../canvas/scene";
-import { PRICE_PANE, type Study } from "../canvas/studies";
 import { anchored, candleTime } from "../data/intervals";
 import { fullText } from "../data/prices";
 import { type Drawing, KINDS } from "./kinds";
-import { extension, pixels, type Segment } from "./look";
+import { extension, pixels, type Segment } from "./painting";
 import { edgesOf } from "./shapes";
 
 const DASH = [6, 4];
@@ -33,11 +33,11 @@ export function alertFigure(
 ): Figure {
   const { palette, series } = scene;
   const color = palette[COLORS[row?.status ?? "armed"]];
-  const study = watched(alert, scene);
+  const indicator = watched(alert, scene);
   const pin = (place: XY | undefined) => (place ? { ...place, alert: alert.id } : undefined);
   const atEdge = (y: number) =>
     pin(y >= 0 && y <= projection.height ? { x: projection.width, y } : undefined);
-  const onPrice = !study || study.pane === PRICE_PANE;
+  const onPrice = !indicator || indicator.pane === PRICE_PANE;
   const fired = onPrice && row?.fired;
   const dots = fired
     ? [{ x: projection.x(candleTime(scene, fired.time)), y: projection.y(fired.price), color: palette.warn }]
@@ -62,7 +62,7 @@ export function alertFigure(
     const seen = [...onward, ...lines].map((line) => clipped(...line, projection)).find(Boolean);
     return { strokes, dots, pin: pin(seen?.[1]) };
   }
-  const latest = study?.lines[0]?.values.at(-1) ?? null;
+  const latest = indicator?.lines[0]?.values.at(-1) ?? null;
   return { dots, pin: latest === null ? undefined : atEdge(projection.y(latest)) };
 }
 
@@ -80,6 +80,6 @@ function watchedLines(
   return edge ? [edge === "upper" ? upper : lower] : [upper, lower];
 }
 
-function watched({ indicator }: ShownAlert, { studies }: Scene): Study | undefined {
-  return indicator && studies.find((study) => sameLine({ ...study.indicator, interval: null }, indicator));
+function watched({ indicator: wanted }: ShownAlert, { indicators }: Scene): PlottedIndicator | undefined {
+  return wanted && indicators.find((indicator) => sameLine({ ...indicator.spec, interval: null }, wanted));
 }

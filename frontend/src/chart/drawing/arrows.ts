@@ -1,8 +1,8 @@
 /** The keyboard on the price pane: arrows and Enter place a drawing's points, and arrows move a selected one. */
 
 import type { XY } from "../canvas/figure";
-import type { Stage } from "./gestures";
-import { isPossible, isWhole } from "./kinds";
+import type { PricePane } from "./gestures";
+import { hasExtent, isPossible } from "./kinds";
 import { dragged, type Placing, pointAt } from "./placing";
 import type { Sketch } from "./sketch";
 
@@ -21,13 +21,13 @@ export class Arrows {
   private moving = false;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly pane: PricePane,
     private readonly sketch: Sketch,
   ) {}
 
   /** Says whether the key had a use here. */
   down({ key, shiftKey, repeat }: KeyboardEvent): boolean {
-    const [scene, projection] = [this.stage.scene(), this.stage.projection()];
+    const [scene, projection] = [this.pane.scene(), this.pane.projection()];
     if (!scene || !projection) return false;
     const { sketch } = this;
     if (!sketch.pen.value || !(sketch.draft.value || sketch.aim.value)) this.cursor = null;
@@ -53,13 +53,13 @@ export class Arrows {
     const { x, y } = this.cursor ?? { x: width / 2, y: height / 2 };
     this.cursor = { x: Math.max(0, Math.min(width, x + by.x)), y: Math.max(0, Math.min(height, y + by.y)) };
     const pull = this.sketch.magnet.value ? STEP_PX : 0;
-    this.sketch.reach(pointAt({ ...placing, pull }, this.cursor), placing.scene.series);
+    this.sketch.movePen(pointAt({ ...placing, pull }, this.cursor), placing.scene.series);
     return true;
   }
 
   private place(): boolean {
     this.sketch.begin();
-    this.sketch.settle();
+    this.sketch.placePoint();
     return true;
   }
 
@@ -70,7 +70,7 @@ export class Arrows {
     const isFlat =
       "price" in selected || selected.type === "plan" || ("full_width" in selected && selected.full_width);
     const idle = by.y ? selected.type === "vertical" : isFlat;
-    if (idle || !isWhole(moved) || !isPossible(moved, placing.scene.series)) return true;
+    if (idle || !hasExtent(moved) || !isPossible(moved, placing.scene.series)) return true;
     this.sketch.draft.value = moved;
     this.moving = true;
     return true;

@@ -5,14 +5,14 @@ import { readout } from "../readout";
 import { DAY, projectionOf, sceneWith, seriesAt, times } from "../samples";
 import { figureOf, planTexts } from "./figures";
 import { Headroom } from "./headroom";
-import type { Look } from "./look";
+import type { PaintContext } from "./painting";
 import { dragged, pointAt } from "./placing";
 
 const series = seriesAt(times(0, 80));
 const scene = sceneWith(series);
 const projection = projectionOf(series);
 const placing = { scene, projection, pull: 8 };
-const look: Look = { scene, projection, legend: { x: 0, y: 0 }, active: true, explained: false };
+const context: PaintContext = { scene, projection, legend: { x: 0, y: 0 }, active: true, explained: false };
 
 const point = (bar: number, price: number) => ({ time: bar * DAY, price });
 const common = { id: "d1", label: null, author: "user" } as const;
@@ -59,7 +59,7 @@ test("dragging a plan's stop moves that price alone, and shows no stale size", (
 });
 
 test("a trendline is grabbed by its handle first, and along its extension to the right only", () => {
-  const grip = (x: number, y: number) => hit([figureOf(LINE, look)], { x, y }, 6)?.grip;
+  const grip = (x: number, y: number) => hit([figureOf(LINE, context)], { x, y }, 6)?.grip;
   expect([grip(197, 181), grip(150, 190), grip(900, 40), grip(20, 216)]).toEqual([
     1,
     "whole",
@@ -71,7 +71,7 @@ test("a trendline is grabbed by its handle first, and along its extension to the
 test("Fibonacci levels are prices first, so a log axis does not change them", () => {
   const fibonacci: Fibonacci = { ...common, type: "fibonacci", points: [point(20, 100), point(40, 400)] };
   const log = { ...projection, y: (price: number) => 700 - 100 * Math.log(price) };
-  const half = figureOf(fibonacci, { ...look, projection: log }).captions?.[3];
+  const half = figureOf(fibonacci, { ...context, projection: log }).captions?.[3];
   expect(half).toMatchObject({ text: "0.5 (250.00)", y: log.y(250) });
 });
 
@@ -85,7 +85,7 @@ test("touches are marked only when their level is explained", () => {
   };
   const level: Level = { ...common, type: "support", price: 98, evidence };
   const texts = (explained: boolean) =>
-    figureOf(level, { ...look, explained }).captions?.map(({ text }) => text);
+    figureOf(level, { ...context, explained }).captions?.map(({ text }) => text);
   expect(texts(false)).toEqual(["Support · held 2, broke 1"]);
   expect(texts(true)).toEqual(["Support · held 2, broke 1", "Jan 4, 1970", "Jan 10, 1970"]);
 });

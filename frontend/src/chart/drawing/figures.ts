@@ -14,11 +14,11 @@ import {
   captionAlong,
   extension,
   handles,
-  type Look,
   onCandles,
+  type PaintContext,
   pixels,
   pointTags,
-} from "./look";
+} from "./painting";
 import { channel, ray, ruler, text, vertical, zone } from "./shapes";
 
 const LEVEL_COLORS: Record<Level["type"], Token> = { level: "blue", support: "up", resistance: "down" };
@@ -36,7 +36,9 @@ const DATE_WIDTH = 86;
 /** A plan is made on the newest bar, where there would be no room to see or grab it. */
 const PLAN_LEAST_WIDTH = 160;
 
-type Painters = { [Type in Drawing["type"]]: (drawing: Drawing & { type: Type }, look: Look) => Figure };
+type Painters = {
+  [Type in Drawing["type"]]: (drawing: Drawing & { type: Type }, context: PaintContext) => Figure;
+};
 
 const PAINTERS: Painters = {
   level,
@@ -53,18 +55,18 @@ const PAINTERS: Painters = {
   ruler,
 };
 
-export function figureOf(drawing: Drawing, look: Look): Figure {
-  const paint = PAINTERS[drawing.type] as (drawing: Drawing, look: Look) => Figure;
+export function figureOf(drawing: Drawing, context: PaintContext): Figure {
+  const paint = PAINTERS[drawing.type] as (drawing: Drawing, context: PaintContext) => Figure;
   // One that the server has not named yet cannot be grabbed.
-  return { id: drawing.id || undefined, ...paint(drawing, look) };
+  return { id: drawing.id || undefined, ...paint(drawing, context) };
 }
 
 export function recordOf({ held, broke }: Evidence): string {
   return `held ${held}, broke ${broke}`;
 }
 
-function level(drawing: Level, look: Look): Figure {
-  const { scene, projection, legend, active } = look;
+function level(drawing: Level, context: PaintContext): Figure {
+  const { scene, projection, legend, active } = context;
   const { evidence, label, type } = drawing;
   const color = scene.palette[LEVEL_COLORS[type]];
   const y = projection.y(drawing.price);
@@ -74,10 +76,12 @@ function level(drawing: Level, look: Look): Figure {
   const text = dotted(name, evidence && recordOf(evidence));
   const captionY = y - CAPTION_LIFT;
   const x = captionY - CAPTION_LIFT < legend.y ? Math.min(legend.x, projection.width) : 4;
-  const touched = touches(evidence, color, look, [Math.min(top, captionY - CAPTION_LIFT), bottom]);
+  const touched = touches(evidence, color, context, [Math.min(top, captionY - CAPTION_LIFT), bottom]);
   return {
     strokes: [{ ...across(projection, y), color, width: active ? 2 : 1, grip: "whole" }],
-    zones: evidence ? [box(0, projection.width, top, bottom, faded(color, look.explained ? 0.2 : 0.11))] : [],
+    fills: evidence
+      ? [box(0, projection.width, top, bottom, faded(color, context.explained ? 0.2 : 0.11))]
+      : [],
     captions: [
       ...(text ? [{ text, x, y: captionY, color, align: "left" } as const] : []),
       ...touched.captions,
@@ -90,13 +94,13 @@ function level(drawing: Level, look: Look): Figure {
   };
 }
 
-function trendline(drawing: Trendline, look: Look): Figure {
-  const { scene, projection, active } = look;
+function trendline(drawing: Trendline, context: PaintContext): Figure {
+  const { scene, projection, active } = context;
   const color = scene.palette.blue;
   const [start, end] = pixels(anchored(drawing.points, scene), projection) as [XY, XY];
   const [from, to] = extension([start, end], projection);
-  const text = dotted(drawing.label, look.explained && drawing.evidence && recordOf(drawing.evidence));
-  const touched = touches(drawing.evidence, color, look);
+  const text = dotted(drawing.label, context.explained && drawing.evidence && recordOf(drawing.evidence));
+  const touched = touches(drawing.evidence, color, context);
   return {
     strokes: [
       { from: start, to: end, color, width: active ? 2.5 : 1.75, grip: "whole" },
@@ -104,12 +108,12 @@ function trendline(drawing: Trendline, look: Look): Figure {
     ],
     captions: [...captionAlong([start, end], text, color, projection), ...touched.captions],
     dots: [...(active ? handles([start, end], color) : []), ...touched.dots],
-    tags: active ? pointTags(drawing.points, color, look) : [],
+    tags: active ? pointTags(drawing.points, color, context) : [],
   };
 }
 
-function fibonacci(drawing: Fibonacci, look: Look): Figure {
-  const { scene, projection, active } = look;
+function fibonacci(drawing: Fibonacci, context: PaintContext): Figure {
+  const { scene, projection, active } = context;
   const [first, second] = drawing.points;
   const [start, end] = pixels(onCandles(drawing.points, scene), projection) as [XY, XY];
   const [left, right] = [Math.min(start.x, end.x), Math.max(start.x, end.x)];
@@ -140,15 +144,15 @@ function fibonacci(drawing: Fibonacci, look: Look): Figure {
       })),
       { from: start, to: end, color: gray, width: 1, dash: [4, 4], grip: "whole" },
     ],
-    zones: bands,
+    fills: bands,
     captions,
     dots: active ? handles([start, end], scene.palette.blue) : [],
-    tags: active ? pointTags(drawing.points, gray, look) : [],
+    tags: active ? pointTags(drawing.points, gray, context) : [],
   };
 }
 
-function plan(drawing: Plan, look: Look): Figure {
-  const { scene, projection, active } = look;
+function plan(drawing: Plan, context: PaintContext): Figure {
+  const { scene, projection, active } = context;
   const { text: ink, down, up, bg } = scene.palette;
   const planned = projection.x(candleTime(scene, drawing.points[0].time));
   if (planned > projection.width) return {};
@@ -180,7 +184,7 @@ function plan(drawing: Plan, look: Look): Figure {
       width: active ? 2 : 1,
       grip,
     })),
-    zones: [
+    fills: [
       box(
         start,
         projection.width,
@@ -199,7 +203,7 @@ function plan(drawing: Plan, look: Look): Figure {
       align: "right",
     })),
     dots: active ? lines.map(({ y, color }, grip) => ({ x, y, color, grip })) : [],
-    tags: lines.flatMap(({ color }, n) => pointTags([drawing.points[n] as Point], color, look)),
+    tags: lines.flatMap(({ color }, n) => pointTags([drawing.points[n] as Point], color, context)),
   };
 }
 
@@ -225,14 +229,14 @@ export function planTexts(plan: Plan): [string, string, string] {
 function touches(
   evidence: Evidence | null | undefined,
   color: string,
-  look: Look,
+  context: PaintContext,
   [top, bottom] = [Infinity, -Infinity],
 ): { dots: Dot[]; captions: Caption[] } {
-  if (!evidence || !look.explained) return { dots: [], captions: [] };
-  const { series } = look.scene;
+  if (!evidence || !context.explained) return { dots: [], captions: [] };
+  const { series } = context.scene;
   const zone = isIntraday(evidence.interval) ? series.timezone : "UTC";
-  const onBars = onCandles(evidence.touches, look.scene);
-  const places = pixels(onBars, look.projection);
+  const onBars = onCandles(evidence.touches, context.scene);
+  const places = pixels(onBars, context.projection);
   let tier = 0;
   const captions = evidence.touches.map(({ time, price: touched }, n): Caption => {
     const { x, y } = places[n] as XY;

@@ -3,7 +3,7 @@
 import type { Point } from "../../wire";
 import { distance, type Figure, type Grip, type Hit, hit, type Projection, type XY } from "../canvas/figure";
 import type { Scene } from "../canvas/scene";
-import { callToMove, type Drawing, isPossible, isWhole } from "./kinds";
+import { callToMove, type Drawing, hasExtent, isPossible } from "./kinds";
 import { dragged, type Placing, pointAt } from "./placing";
 import { PointerMemory } from "./pointer";
 import type { Sketch } from "./sketch";
@@ -12,7 +12,7 @@ import type { Sketch } from "./sketch";
 const FINE = { reach: 6, pull: 8, slop: 3 };
 const COARSE = { reach: 18, pull: 14, slop: 8 };
 
-export interface Stage {
+export interface PricePane {
   /** Null while the chart is covered. */
   scene(): Scene | null;
   projection(): Projection | null;
@@ -41,7 +41,7 @@ export class Gestures {
 
   constructor(
     private readonly host: HTMLElement,
-    private readonly stage: Stage,
+    private readonly pane: PricePane,
     private readonly sketch: Sketch,
   ) {
     const options = { capture: true, signal: this.listening.signal };
@@ -53,7 +53,7 @@ export class Gestures {
     host.addEventListener("pointermove", contact(this.hover), options);
     host.addEventListener("pointerleave", (event) => this.leave(event), { signal: options.signal });
     // A drag goes on outside the chart. Capturing the pointer instead would freeze the library's crosshair.
-    window.addEventListener("pointermove", contact(this.carry), options);
+    window.addEventListener("pointermove", contact(this.drag), options);
     window.addEventListener("pointerup", contact(this.up), options);
     window.addEventListener("pointercancel", () => this.abandon(), options);
     // The library starts to pan on these, and they come after `pointerdown`.
@@ -76,7 +76,7 @@ export class Gestures {
 
   private contact(event: PointerEvent): Contact | null {
     if (!this.press && !this.host.contains(event.target as Node)) return null;
-    const [scene, projection] = [this.stage.scene(), this.stage.projection()];
+    const [scene, projection] = [this.pane.scene(), this.pane.projection()];
     if (!scene || !projection) return null;
     const { left, top } = this.host.getBoundingClientRect();
     const at = { x: event.clientX - left, y: event.clientY - top };
@@ -96,7 +96,7 @@ export class Gestures {
     this.pointer.press(exactPoint(contact));
     if (sketch.pen.value) {
       this.press = { ...begun, kind: "draw" };
-      this.reach(contact);
+      this.movePen(contact);
       sketch.begin();
       return;
     }
@@ -120,7 +120,7 @@ export class Gestures {
     const pen = this.sketch.pen.value;
     this.pointer.move(exactPoint(contact), event.timeStamp);
     if (!pen) this.sketch.hoveredId.value = this.hit(contact)?.id ?? null;
-    else this.reach(contact);
+    else this.movePen(contact);
   }
 
   private leave(event: PointerEvent): void {
@@ -130,15 +130,15 @@ export class Gestures {
     if (!this.press && !this.sketch.chosen.value.length) this.sketch.draft.value = null;
   }
 
-  private carry(contact: Contact): void {
+  private drag(contact: Contact): void {
     const { press, sketch } = this;
     if (!press) return;
     press.moved ||= distance(press.from, contact.at) > contact.slop;
     if (!press.moved) return;
-    if (press.kind === "draw") this.reach(contact);
+    if (press.kind === "draw") this.movePen(contact);
     if (press.kind === "drag") {
       const draft = dragged(contact.placing, press.drawing, press.grip, press.from, contact.at);
-      if (isWhole(draft) && isPossible(draft, contact.placing.scene.series)) sketch.draft.value = draft;
+      if (hasExtent(draft) && isPossible(draft, contact.placing.scene.series)) sketch.draft.value = draft;
     }
   }
 
@@ -148,7 +148,7 @@ export class Gestures {
     this.press = null;
     if (press?.kind === "pan" && !press.moved) sketch.selectedId.value = press.over;
     if (!press || !draft) return;
-    if (press.kind === "draw") sketch.settle();
+    if (press.kind === "draw") sketch.placePoint();
     if (press.kind === "drag") {
       const changed = JSON.stringify(callToMove(draft)) !== JSON.stringify(callToMove(press.drawing));
       if (changed) void sketch.move(draft);
@@ -156,12 +156,12 @@ export class Gestures {
     }
   }
 
-  private reach({ placing, at }: Contact): void {
-    this.sketch.reach(pointAt(placing, at), placing.scene.series);
+  private movePen({ placing, at }: Contact): void {
+    this.sketch.movePen(pointAt(placing, at), placing.scene.series);
   }
 
   private hit({ at, reach }: Contact): Hit | null {
-    return hit(this.stage.figures(), at, reach);
+    return hit(this.pane.figures(), at, reach);
   }
 }
 

@@ -1,11 +1,11 @@
-/** What can be drawn, and the one tool call that each finished gesture makes. `figures.ts` has the painters. */
+/** What can be drawn, and the one tool call that each finished gesture makes. `figures.ts` paints them. */
 
 import { exact } from "../../format";
 import type { Point, Series, ShownChart } from "../../wire";
 
 export type Drawing = ShownChart["drawings"][number];
 export type Pen = Exclude<Drawing["type"], "plan">;
-export type Call = [name: string, args: Record<string, unknown>];
+export type ToolRequest = [name: string, args: Record<string, unknown>];
 
 interface Kind {
   name: string;
@@ -97,7 +97,7 @@ export function isPossible(drawing: Drawing, { low }: Series): boolean {
 }
 
 /** Whether its first two points leave it anything to show. */
-export function isWhole(drawing: Drawing): boolean {
+export function hasExtent(drawing: Drawing): boolean {
   if ("price" in drawing || drawing.type === "plan") return true;
   const [start, end] = drawing.points;
   if (!end) return true;
@@ -116,7 +116,7 @@ export function inTimeOrder(drawing: Drawing): Drawing {
   return start.time <= end.time ? drawing : ({ ...drawing, points: [end, start, ...rest] } as Drawing);
 }
 
-export function callToDraw(drawing: Drawing): Call {
+export function callToDraw(drawing: Drawing): ToolRequest {
   if (drawing.type === "level") return ["mark_price_level", { price: drawing.price }];
   if ("price" in drawing) return ["mark_support_resistance", { price: drawing.price, type: drawing.type }];
   const { type, points, label } = drawing;
@@ -133,7 +133,7 @@ export function callToDraw(drawing: Drawing): Call {
   ];
 }
 
-export function callToMove(drawing: Drawing): Call {
+export function callToMove(drawing: Drawing): ToolRequest {
   const place = "price" in drawing ? { price: drawing.price } : { points: drawing.points };
   return ["move_drawing", { id: drawing.id, ...place }];
 }

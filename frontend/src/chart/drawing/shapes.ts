@@ -12,12 +12,12 @@ import {
   captionAlong,
   extension,
   handles,
-  type Look,
   onCandles,
+  type PaintContext,
   pixels,
   pointTags,
   type Segment,
-} from "./look";
+} from "./painting";
 
 /** A text is grabbed along its words, whose width only the canvas knows exactly. */
 const LETTER_WIDTH = 6;
@@ -44,8 +44,8 @@ export function edgesOf(drawing: Zone | Channel, scene: Scene, projection: Proje
   return gap < 0 ? [parallel, base] : [base, parallel];
 }
 
-export function zone(drawing: Zone, look: Look): Figure {
-  const { scene, projection, legend, active } = look;
+export function zone(drawing: Zone, context: PaintContext): Figure {
+  const { scene, projection, legend, active } = context;
   const color = scene.palette.purple;
   const [[topLeft, topRight], [bottomLeft, bottomRight]] = edgesOf(drawing, scene, projection);
   const corners = pixels(onCandles(drawing.points, scene), projection);
@@ -59,15 +59,15 @@ export function zone(drawing: Zone, look: Look): Figure {
   const grips = drawing.full_width ? corners.map(({ y }) => ({ x: projection.width / 2, y })) : corners;
   return {
     strokes: sides.map((side) => stroke(side, color, active ? 2 : 1)),
-    zones: [box(topLeft.x, topRight.x, topLeft.y, bottomLeft.y, faded(color, 0.14))],
+    fills: [box(topLeft.x, topRight.x, topLeft.y, bottomLeft.y, faded(color, 0.14))],
     captions: drawing.label && topRight.x > 0 ? [{ text: drawing.label, x, y, color, align: "left" }] : [],
     dots: active ? handles(grips, color) : [],
-    tags: active || drawing.full_width ? pointTags(drawing.points, color, look) : [],
+    tags: active || drawing.full_width ? pointTags(drawing.points, color, context) : [],
   };
 }
 
-export function ray(drawing: Ray, look: Look): Figure {
-  const { scene, projection, active } = look;
+export function ray(drawing: Ray, context: PaintContext): Figure {
+  const { scene, projection, active } = context;
   const color = scene.palette.teal;
   const ends = pixels(anchored(drawing.points, scene), projection) as Segment;
   const [start, end] = drawing.points;
@@ -76,12 +76,12 @@ export function ray(drawing: Ray, look: Look): Figure {
     strokes: [ends, extension(ends, projection)].map((part) => stroke(part, color, active ? 2.5 : 1.75)),
     captions: captionAlong(ends, drawing.label, color, projection),
     dots: active ? handles(ends, color) : [],
-    tags: active || isLevel ? pointTags(drawing.points, color, look) : [],
+    tags: active || isLevel ? pointTags(drawing.points, color, context) : [],
   };
 }
 
-export function channel(drawing: Channel, look: Look): Figure {
-  const { scene, projection, active } = look;
+export function channel(drawing: Channel, context: PaintContext): Figure {
+  const { scene, projection, active } = context;
   const color = scene.palette.blue;
   const [upper, lower] = edgesOf(drawing, scene, projection);
   return {
@@ -89,14 +89,14 @@ export function channel(drawing: Channel, look: Look): Figure {
       stroke(edge, color, active ? 2.5 : 1.75),
       stroke(extension(edge, projection), faded(color, active ? 0.9 : 0.6), 1),
     ]),
-    zones: [{ corners: [...upper, ...lower.toReversed()], color: faded(color, 0.09) }],
+    fills: [{ corners: [...upper, ...lower.toReversed()], color: faded(color, 0.09) }],
     captions: captionAlong(upper, drawing.label, color, projection),
     dots: active ? handles(pixels(anchored(drawing.points, scene), projection), color) : [],
-    tags: active ? pointTags(drawing.points, color, look) : [],
+    tags: active ? pointTags(drawing.points, color, context) : [],
   };
 }
 
-export function vertical(drawing: Vertical, { scene, projection, active }: Look): Figure {
+export function vertical(drawing: Vertical, { scene, projection, active }: PaintContext): Figure {
   const color = scene.palette.orange;
   const [{ x }] = pixels(onCandles(drawing.points, scene), projection) as [XY];
   const { height } = projection;
@@ -112,7 +112,7 @@ export function vertical(drawing: Vertical, { scene, projection, active }: Look)
   };
 }
 
-export function text({ points, label }: TextMark, { scene, projection, active }: Look): Figure {
+export function text({ points, label }: TextMark, { scene, projection, active }: PaintContext): Figure {
   const color = scene.palette.text;
   const [at] = pixels(onCandles(points, scene), projection) as [XY];
   const words = label ?? "";
@@ -129,8 +129,8 @@ export function text({ points, label }: TextMark, { scene, projection, active }:
   };
 }
 
-export function ruler(drawing: Ruler, look: Look): Figure {
-  const { scene, projection, active } = look;
+export function ruler(drawing: Ruler, context: PaintContext): Figure {
+  const { scene, projection, active } = context;
   const [start, end] = pixels(onCandles(drawing.points, scene), projection) as Segment;
   const rises = drawing.points[1].price >= drawing.points[0].price;
   const color = scene.palette[rises ? "up" : "down"];
@@ -147,10 +147,10 @@ export function ruler(drawing: Ruler, look: Look): Figure {
   };
   return {
     strokes: [{ ...stroke([start, end], color, active ? 2 : 1.25), dash: [5, 4] }],
-    zones: [box(start.x, end.x, start.y, end.y, faded(color, 0.11))],
+    fills: [box(start.x, end.x, start.y, end.y, faded(color, 0.11))],
     captions: [caption],
     dots: active ? handles([start, end], color) : [],
-    tags: active ? pointTags(drawing.points, color, look) : [],
+    tags: active ? pointTags(drawing.points, color, context) : [],
   };
 }
 

@@ -3,17 +3,17 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Point, Series, ShownChart } from "../../wire";
 import {
-  type Call,
   callToDraw,
   callToMove,
   type Drawing,
   drafted,
+  hasExtent,
   inTimeOrder,
   isPossible,
   isSame,
-  isWhole,
   KINDS,
   type Pen,
+  type ToolRequest,
 } from "./kinds";
 
 /** Rejects if the call is refused, and has then told the user why. */
@@ -103,7 +103,7 @@ export class Sketch {
   }
 
   /** Takes the pen to a point. */
-  reach(point: Point, series: Series): void {
+  movePen(point: Point, series: Series): void {
     const [pen, chosen] = [this.pen.value, this.chosen.value];
     if (!pen) return;
     const draft = drafted(pen, ...chosen, point);
@@ -128,9 +128,9 @@ export class Sketch {
   }
 
   /** Places the point that the pen is at, unless it is still on the last. The final one finishes the drawing. */
-  settle(): void {
+  placePoint(): void {
     const [draft, chosen, tip] = [this.draft.value, this.chosen.value, this.tip];
-    if (!draft || !tip || !isWhole(draft) || chosen.some((point) => isSame(point, tip))) return;
+    if (!draft || !tip || !hasExtent(draft) || chosen.some((point) => isSame(point, tip))) return;
     if (chosen.length + 1 < KINDS[draft.type].steps.length) this.chosen.value = [...chosen, tip];
     else void this.draw(draft);
   }
@@ -177,7 +177,11 @@ export class Sketch {
   }
 
   /** Shows the edit at once, and takes it back if it is refused. Gives the drawing as the server has it. */
-  private async send(id: string, drawing: Drawing | null, [name, args]: Call): Promise<Drawing | null> {
+  private async send(
+    id: string,
+    drawing: Drawing | null,
+    [name, args]: ToolRequest,
+  ): Promise<Drawing | null> {
     const edit = { id, drawing, seq: Infinity };
     batch(() => {
       this.edits.value = [...this.edits.value, edit];

@@ -29,8 +29,8 @@ export function AlertPins({ chart }: { chart: Controller }) {
 /** The symbol's alerts that have no line to sit on. */
 export function UnpinnedAlerts({ chart }: { chart: Controller }) {
   const scene = chart.scene.value;
-  const homeless = scene ? alertsOn(scene.chart).filter((alert) => paneOf(alert, scene) === null) : [];
-  const rows = chart.alerts.value.filter((row) => homeless.some(({ id }) => id === row.id));
+  const lineless = scene ? alertsOn(scene.chart).filter((alert) => paneOf(alert, scene) === null) : [];
+  const rows = chart.alerts.value.filter((row) => lineless.some(({ id }) => id === row.id));
   return (
     <>
       {rows.map((row) => (

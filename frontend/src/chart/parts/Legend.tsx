@@ -1,9 +1,9 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../../Icon";
 import type { Highlight } from "../../wire";
-import { PRICE_PANE } from "../canvas/studies";
+import { PRICE_PANE } from "../canvas/indicators";
 import type { Controller } from "../controller";
-import { type Row, readout } from "../readout";
+import { type ReadoutRow, readout } from "../readout";
 import { UnpinnedAlerts } from "./Alerts";
 import "./legend.css";
 
@@ -31,7 +31,7 @@ export function Legend({ chart, onEditIndicator, onClearMarks }: Props & { onCle
   const scene = chart.scene.value;
   const rows = scene ? readout(scene, chart.bar.value) : [];
   const [bar, ...overlays] = rows.filter((row) => row.pane === PRICE_PANE);
-  const line = (row: Row) => (
+  const line = (row: ReadoutRow) => (
     <LegendRow key={row.key} row={row} chart={chart} onEditIndicator={onEditIndicator} />
   );
   const time = scene?.series.time[chart.bar.value];
@@ -84,7 +84,7 @@ function HighlightChip({ highlight: { title }, clear }: { highlight: Highlight; 
   );
 }
 
-function LegendRow({ row, chart, onEditIndicator }: Props & { row: Row }) {
+function LegendRow({ row, chart, onEditIndicator }: Props & { row: ReadoutRow }) {
   const { title, readings, indicator, remove } = row;
   return (
     <div class="legend-row" data-row={row.key}>

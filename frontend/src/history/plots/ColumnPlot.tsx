@@ -1,25 +1,25 @@
 import { percent, signed, tone } from "../../format";
-import type { Evidence } from "../evidence";
+import type { EvidenceRequest } from "../evidence";
 import { showEvidence } from "../showing";
 import { nameAxis, percentAxis } from "./axes";
-import { type Area, type Key, Plot, widthOf } from "./Plot";
+import { type Area, type Key, PlotFrame, widthOf } from "./PlotFrame";
 
 const WIDEST_PX = 56;
 /** The labels of so few are set close, so that each month keeps its name. */
 const ALWAYS_NAMED = 12;
 
-export interface Column {
+export interface PlotColumn {
   name: string;
   percent: number;
   partial?: boolean;
-  evidence?: Evidence;
+  evidence?: EvidenceRequest;
 }
 
 interface Props {
   /** What a column's height is. */
   title: string;
   large: boolean;
-  columns: readonly Column[];
+  columns: readonly PlotColumn[];
 }
 
 /** A column for each period. The table beside it gives the keyboard the same figures and clicks. */
@@ -34,7 +34,7 @@ export function ColumnPlot({ title, large, columns }: Props) {
   if (columns.some(({ partial }) => partial))
     keys.push({ label: "Pale: part of a period", color: "var(--muted)", look: "area" });
   return (
-    <Plot
+    <PlotFrame
       label={title}
       large={large}
       across={(widthPx) => nameAxis(names, widthPx / namePx)}
@@ -43,11 +43,11 @@ export function ColumnPlot({ title, large, columns }: Props) {
       keys={keys}
     >
       {(area) => <Columns area={area} columns={columns} />}
-    </Plot>
+    </PlotFrame>
   );
 }
 
-function Columns({ area: { x, y, top, bottom }, columns }: { area: Area; columns: readonly Column[] }) {
+function Columns({ area: { x, y, top, bottom }, columns }: { area: Area; columns: readonly PlotColumn[] }) {
   const slot = x(1) - x(0);
   const width = Math.min(WIDEST_PX, slot * 0.76);
   const greatest = Math.max(...columns.map((column) => Math.abs(column.percent)));

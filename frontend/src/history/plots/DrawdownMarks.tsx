@@ -1,5 +1,5 @@
 import type { Curve, Drawdown } from "../../wire";
-import { type Area, centred, widthOf } from "./Plot";
+import { type Area, centred, widthOf } from "./PlotFrame";
 
 const ROW_PX = 12;
 

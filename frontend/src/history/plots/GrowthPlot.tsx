@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Clock } from "../../chart";
 import { growthAxis, timeAxis } from "./axes";
-import { type Area, type Key, Plot, points } from "./Plot";
+import { type Area, type Key, PlotFrame, points } from "./PlotFrame";
 
 const TICK_PX = 52;
 
@@ -27,7 +27,7 @@ export function GrowthPlot({ label, large, clock, lines, moreKeys = [], children
   const times = [...new Set(lines.flatMap(({ time }) => time))].sort((a, b) => a - b);
   const values = lines.flatMap(({ growth }) => growth);
   return (
-    <Plot
+    <PlotFrame
       label={label}
       large={large}
       across={(widthPx) => timeAxis(times, clock, widthPx / TICK_PX)}
@@ -43,6 +43,6 @@ export function GrowthPlot({ label, large, clock, lines, moreKeys = [], children
           {children?.(area)}
         </>
       )}
-    </Plot>
+    </PlotFrame>
   );
 }

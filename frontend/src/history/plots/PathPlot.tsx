@@ -1,7 +1,7 @@
 import { capitalized } from "../../format";
 import type { Path } from "../../wire";
 import { countAxis, percentAxis } from "./axes";
-import { type Area, Plot, points } from "./Plot";
+import { type Area, PlotFrame, points } from "./PlotFrame";
 
 const TICK_PX = 36;
 const [EVENTS, BASE] = ["var(--accent)", "var(--orange)"];
@@ -19,7 +19,7 @@ export function PathPlot({ path, base, unit, large }: Props) {
   const values = [path, base].flatMap(({ low, median, high }) => [...low, ...median, ...high]);
   const title = unit === "day" ? "Trading days later" : `${capitalized(unit)}s later`;
   return (
-    <Plot
+    <PlotFrame
       label={`The change after the events, against that after any ${unit}`}
       large={large}
       across={(widthPx) => countAxis(title, path.bars.at(-1) as number, widthPx / TICK_PX)}
@@ -44,7 +44,7 @@ export function PathPlot({ path, base, unit, large }: Props) {
           <polyline class="bold" style={{ color: EVENTS }} points={points(area, path.bars, path.median)} />
         </>
       )}
-    </Plot>
+    </PlotFrame>
   );
 }
 

@@ -38,7 +38,7 @@ interface Props {
   children(area: Area): ComponentChildren;
 }
 
-export function Plot(props: Props) {
+export function PlotFrame(props: Props) {
   const element = useRef<HTMLElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
@@ -51,7 +51,7 @@ export function Plot(props: Props) {
   return (
     <figure ref={element} class="plot number">
       <svg role="img" aria-label={props.label} width="100%" height={height}>
-        {width > 0 && <Drawing {...props} width={width} height={height} />}
+        {width > 0 && <PlotBody {...props} width={width} height={height} />}
       </svg>
       <figcaption class={props.paired ? "plot-keys paired" : "plot-keys"}>
         {props.keys.map(({ label, color, look }) => (
@@ -64,7 +64,7 @@ export function Plot(props: Props) {
   );
 }
 
-function Drawing({
+function PlotBody({
   width,
   height,
   large,

@@ -46,7 +46,7 @@ function matching(media: string): ReadonlySignal<boolean> {
 /** Upright, or on its side. The style sheets have the same query. */
 export const phone = matching("(max-width: 760px), (max-width: 960px) and (max-height: 540px)");
 /** Too narrow for a button for each interval and timeframe, which then become menus. */
-export const cramped = matching("(max-width: 1080px)");
+export const narrowWindow = matching("(max-width: 1080px)");
 
 export type ListName = "watchlist" | "alerts";
 
@@ -55,11 +55,11 @@ export const panelOpen = remembered("panel", true);
 export const shownList = remembered<ListName>("list", "watchlist");
 
 /** On a phone: what shares the screen with the chart. */
-export const sheet = signal<ListName | "conversation" | "scan" | null>(null);
+export const phonePanel = signal<ListName | "conversation" | "scan" | null>(null);
 
 export function reveal(part: ListName | "conversation"): void {
   if (phone.value) {
-    sheet.value = part;
+    phonePanel.value = part;
     return;
   }
   panelOpen.value = true;

@@ -7,7 +7,7 @@ import type { Controller } from "../controller";
 import { KINDS, PENS, type Pen } from "../drawing/kinds";
 
 /** When `compact`, the shapes share one menu. */
-export function Toolbar({ chart, compact }: { chart: Controller; compact: boolean }) {
+export function DrawingToolbar({ chart, compact }: { chart: Controller; compact: boolean }) {
   const { sketch } = chart;
   const held = sketch.pen.value;
   const toggle = (pen: Pen) => sketch.choose(sketch.pen.value === pen ? null : pen);
@@ -26,8 +26,8 @@ export function Toolbar({ chart, compact }: { chart: Controller; compact: boolea
   }, [sketch]);
   useArrows(chart);
 
-  const tucked = compact ? PENS.filter((pen) => KINDS[pen].shape) : [];
-  const items = tucked.map((pen) => ({
+  const inMenu = compact ? PENS.filter((pen) => KINDS[pen].shape) : [];
+  const items = inMenu.map((pen) => ({
     label: KINDS[pen].name,
     icon: pen,
     chosen: held === pen,
@@ -43,7 +43,7 @@ export function Toolbar({ chart, compact }: { chart: Controller; compact: boolea
         aria-pressed={!held}
         onClick={() => sketch.choose(null)}
       />
-      {PENS.filter((pen) => !tucked.includes(pen)).map((pen) => (
+      {PENS.filter((pen) => !inMenu.includes(pen)).map((pen) => (
         <IconButton
           key={pen}
           icon={pen}
@@ -55,7 +55,7 @@ export function Toolbar({ chart, compact }: { chart: Controller; compact: boolea
       ))}
       {compact && (
         <Menu label="More drawings" items={items}>
-          <Icon name={tucked.find((pen) => pen === held) ?? "more"} />
+          <Icon name={inMenu.find((pen) => pen === held) ?? "more"} />
         </Menu>
       )}
       <hr />

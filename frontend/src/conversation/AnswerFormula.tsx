@@ -6,14 +6,14 @@ import { arm } from "../alerts/alerts";
 import { warnOf } from "../controls/Toasts";
 import { check } from "../formulas/language";
 import { Icon, type IconName } from "../Icon";
-import { openDialog } from "../layout";
+import { openDialog } from "../panels";
 import { runScan } from "../scans/scan";
 import { useFetched } from "../session/fetched";
 import { chart, shownInterval } from "../session/state";
 import { change } from "../session/tools";
 
 /** The fields that any tool's result may have. */
-export interface Ran {
+export interface FormulaResult {
   formula: string;
   symbol?: string | null;
   list?: string | null;
@@ -26,7 +26,7 @@ interface Action {
   /** The tools that have done this already. */
   doneBy?: string[];
   conditionsOnly?: boolean;
-  run(ran: Ran, isCondition: boolean): unknown;
+  run(result: FormulaResult, isCondition: boolean): unknown;
 }
 
 const ACTIONS: Action[] = [
@@ -58,8 +58,8 @@ const ACTIONS: Action[] = [
   },
 ];
 
-export function Reading({ tool, ran }: { tool: string; ran: Ran }) {
-  const { formula } = ran;
+export function AnswerFormula({ tool, result }: { tool: string; result: FormulaResult }) {
+  const { formula } = result;
   const { element, seen } = useSeen();
   const { answer } = useFetched(seen ? formula : null, (abort) => check({ formula }, abort));
   const running = useSignal<Action | null>(null);
@@ -68,7 +68,7 @@ export function Reading({ tool, ran }: { tool: string; ran: Ran }) {
     if (running.value === action) return;
     running.value = action;
     try {
-      await action.run(ran, (answer ?? (await check({ formula }))).is_condition);
+      await action.run(result, (answer ?? (await check({ formula }))).is_condition);
     } catch (error) {
       warnOf(error);
     }

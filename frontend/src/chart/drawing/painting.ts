@@ -8,7 +8,7 @@ import { fullText } from "../data/prices";
 
 export const CAPTION_LIFT = 10;
 
-export interface Look {
+export interface PaintContext {
   scene: Scene;
   projection: Projection;
   /** The legend's bottom right corner, which captions keep clear of. */
@@ -21,7 +21,7 @@ export interface Look {
 
 export type Segment = [from: XY, to: XY];
 
-/** A sloping line's points are `anchored` instead: it must run exactly where the server reads it. */
+/** Not for a sloping line, whose points are `anchored`: it must run exactly where the server reads it. */
 export function onCandles(points: readonly Point[], scene: Scene): Point[] {
   return points.map((point) => ({ ...point, time: candleTime(scene, point.time) }));
 }
@@ -57,7 +57,7 @@ export function handles(places: XY[], color: string): Dot[] {
   return places.map((place, grip) => ({ ...place, color, grip }));
 }
 
-export function pointTags(points: readonly Point[], color: string, { scene, projection }: Look) {
+export function pointTags(points: readonly Point[], color: string, { scene, projection }: PaintContext) {
   const { decimals } = scene.series.quote;
   return points.map((point) => ({
     y: projection.y(point.price),

@@ -4,9 +4,9 @@ import { tone } from "../format";
 import { changeText } from "./words";
 
 /** A number is a change in per cent, and is coloured by its sign. */
-type Figure = string | number | null;
+type Statistic = string | number | null;
 
-export function Figures({ figures }: { figures: readonly (readonly [string, Figure])[] }) {
+export function Statistics({ figures }: { figures: readonly (readonly [string, Statistic])[] }) {
   return (
     <dl class="history-figures number">
       {figures.map(([name, figure]) => (
@@ -22,7 +22,7 @@ export function Figures({ figures }: { figures: readonly (readonly [string, Figu
 interface Props {
   label: string;
   headings: readonly [string, string];
-  rows: readonly (readonly [string, Figure, Figure])[];
+  rows: readonly (readonly [string, Statistic, Statistic])[];
 }
 
 export function SideBySide({ label, headings, rows }: Props) {
@@ -51,7 +51,7 @@ export function SideBySide({ label, headings, rows }: Props) {
   );
 }
 
-function written(figure: Figure) {
+function written(figure: Statistic) {
   return typeof figure === "string"
     ? { children: figure }
     : { class: tone(figure), children: changeText(figure) };
