@@ -142,9 +142,10 @@ def test_older_bars_load_as_one_scrolls_back_and_nothing_in_view_moves(chart):
 @pytest.mark.parametrize(
     ("symbol", "hours"), [("BTC-USD", ["05:00", "06:00", "07:00"]), ("SPY", ["01:00", "01:00", "02:00"])]
 )
-def test_the_night_that_clocks_go_back_shows_every_bar_once_in_order(chart, symbol, hours):
+def test_the_night_that_clocks_go_back_shows_every_bar_once_in_order(chart, request, symbol, hours):
     times = np.arange("2025-11-02T04:30", "2025-11-02T07:45", 15, dtype="datetime64[m]")
     answered(chart.server.http.put(f"/api/bars/{symbol}", content=price_file(times)))
+    request.addfinalizer(lambda: chart.server.http.delete(f"/api/imports/{symbol}"))
     chart.call("load_chart", symbol=symbol)
     chart.call("set_chart_interval", interval="15m", timeframe="5D")
     chart.open()
