@@ -1,8 +1,8 @@
 /** The keys that work anywhere on the page. A plain character always goes to the command line. */
 
 import { commandInput } from "./command/draft";
-import { dialog, openDialog } from "./layout";
 import { selectChart } from "./layouts/select";
+import { dialog, openDialog } from "./panels";
 import { picking, playOrPause, stepReplay } from "./replay/replay";
 import { step } from "./scans/scan";
 import { stop, transcript } from "./session/connection";
@@ -66,7 +66,7 @@ export const SHORTCUTS = {
     does: "Stop a reply or a scan, or drop the drawing tool",
     matches: (event) => event.key === "Escape",
     run() {
-      if (progress.value || transcript.turns.value.some(({ phase }) => phase === "running")) stop();
+      if (progress.value || transcript.running) stop();
       chartHandle.current?.cancel();
       picking.value = false;
     },

@@ -3,7 +3,8 @@ import { useEffect } from "preact/hooks";
 import { get, messageOf, request } from "../api";
 import { Problem, useAttempt } from "../controls/attempt";
 import { IconButton } from "../controls/IconButton";
-import { closeDialog } from "../layout";
+import { counted } from "../format";
+import { closeDialog } from "../panels";
 import { revision } from "../session/state";
 import { press } from "../session/tools";
 import type { Imported } from "../wire";
@@ -11,7 +12,7 @@ import type { Imported } from "../wire";
 export function ImportList() {
   const imports = useSignal<readonly Imported[]>([]);
   /** Undo does not cover files, so removing one asks first. */
-  const doomed = useSignal<Imported | null>(null);
+  const toRemove = useSignal<Imported | null>(null);
   const { problem, run } = useAttempt();
 
   useEffect(
@@ -50,7 +51,7 @@ export function ImportList() {
               <strong class="clipped spacer">{entry.symbol}</strong>
               <span class="muted number">{barCount(entry)}</span>
             </button>
-            {doomed.value === entry ? (
+            {toRemove.value === entry ? (
               <button type="button" class="button down" onClick={() => remove(entry)}>
                 Remove for good
               </button>
@@ -60,7 +61,7 @@ export function ImportList() {
                 label={`Remove ${entry.symbol} ${entry.interval}`}
                 small
                 onClick={() => {
-                  doomed.value = entry;
+                  toRemove.value = entry;
                 }}
               />
             )}
@@ -72,5 +73,5 @@ export function ImportList() {
 }
 
 export function barCount({ rows, interval, currency }: Imported): string {
-  return `${rows.toLocaleString("en-US")} ${rows === 1 ? "bar" : "bars"} of ${interval}${currency ? `, in ${currency}` : ""}`;
+  return `${counted(rows, "bar")} of ${interval}${currency ? `, in ${currency}` : ""}`;
 }

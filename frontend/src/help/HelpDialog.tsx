@@ -1,10 +1,10 @@
 import "./help.css";
-import { KINDS, PENS } from "../chart";
+import { KINDS, LIBRARY_NOTICE, PENS } from "../chart";
 import { edit } from "../command/draft";
 import { Dialog } from "../controls/Dialog";
 import { WebLink } from "../conversation/ModelText";
 import { ALT, SHORTCUTS } from "../keys";
-import { closeDialog } from "../layout";
+import { closeDialog } from "../panels";
 import { about } from "../session/state";
 
 /** Keys that the command line, the voice controls and the chart handle themselves. */
@@ -59,8 +59,7 @@ export function HelpDialog() {
       </div>
       {/* The chart library's licence asks for its notice, and this link, where users can see them. */}
       <p class="credits muted">
-        TradingView Lightweight Charts™ Copyright (c) 2025 TradingView, Inc.{" "}
-        <WebLink href="https://www.tradingview.com/">https://www.tradingview.com/</WebLink>
+        {LIBRARY_NOTICE} <WebLink href="https://www.tradingview.com/">https://www.tradingview.com/</WebLink>
       </p>
     </Dialog>
   );

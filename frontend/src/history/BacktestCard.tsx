@@ -1,14 +1,14 @@
 import { useMemo } from "preact/hooks";
-import { Clock } from "../chart";
+import { type Clock, useClock } from "../chart";
 import { count, counted, price } from "../format";
 import type { Backtest, PastTrade } from "../wire";
-import { Card, type CardProps, Note } from "./Card";
+import { Card, type CardProps, Footnote } from "./Card";
+import { backtestAsCsv } from "./csv";
 import { ofTrade } from "./evidence";
-import { Figures, SideBySide } from "./Figures";
 import { GrowthPlot } from "./plots/GrowthPlot";
 import { changeField, datePx, RowTable } from "./RowTable";
-import { backtestAsCsv } from "./sheets";
-import { barsName, barText, changeText, shareText, spanText } from "./words";
+import { SideBySide, Statistics } from "./Statistics";
+import { barsName, barText, changeText, shareText, spanText, TRADE_VERBS } from "./words";
 
 const REASONS: Record<PastTrade["reason"], string> = {
   exit: "Exit rule",
@@ -20,7 +20,7 @@ const REASONS: Record<PastTrade["reason"], string> = {
 
 export function BacktestCard({ result, enlarge }: CardProps<Backtest>) {
   const { symbol, timezone, interval, curves, halves } = result;
-  const clock = useMemo(() => new Clock(timezone, interval), [timezone, interval]);
+  const clock = useClock(timezone, interval);
   const [large, [first, second]] = [!enlarge, halves];
   return (
     <Card
@@ -54,27 +54,29 @@ export function BacktestCard({ result, enlarge }: CardProps<Backtest>) {
           ["Worst fall", result.drawdown_percent, result.hold_drawdown_percent],
         ]}
       />
-      <Figures
+      <Statistics
         figures={[
           ["Trades", count(result.count)],
           ["Won", shareText(result.win_percent)],
           ["Time in a trade", shareText(result.exposure_percent)],
         ]}
       />
-      <Note>
+      <Footnote>
         After costs of {result.cost_percent}% a side. Without them the rule made{" "}
         {changeText(result.without_costs_percent)}. Dividends are not counted.
-      </Note>
+      </Footnote>
       <Trades test={result} clock={clock} large={large} />
       {result.trades.length < result.count && (
-        <Note>Only the newest {count(result.trades.length)} trades were kept. Ask again for all.</Note>
+        <Footnote>
+          Only the newest {count(result.trades.length)} trades were kept. Ask again for all.
+        </Footnote>
       )}
     </Card>
   );
 }
 
 function Rule({ test: { side, entry, exit, stop_percent, target_percent, max_bars } }: { test: Backtest }) {
-  const [enter, leave] = side === "long" ? ["Buy", "Sell"] : ["Short", "Cover"];
+  const [enter, leave] = TRADE_VERBS[side];
   const limits = [
     stop_percent && `at a ${stop_percent}% stop`,
     target_percent && `at a ${target_percent}% target`,

@@ -5,9 +5,8 @@ import { Dialog } from "../controls/Dialog";
 import { TextField } from "../controls/fields";
 import { IconButton } from "../controls/IconButton";
 import { chart } from "../session/state";
-import { change, tellUndoably } from "../session/tools";
-
-const NAME_LIMIT = 60;
+import { change, tellWithUndo } from "../session/tools";
+import { MAX_SETUP_NAME } from "../wire";
 
 export function SetupsDialog() {
   const name = useSignal("");
@@ -17,7 +16,7 @@ export function SetupsDialog() {
 
   /** The dialog would cover the toast that offers to undo it. */
   async function finish(tool: string, setup: string) {
-    tellUndoably(await change(tool, { name: setup }));
+    tellWithUndo(await change(tool, { name: setup }));
     attempt.close();
   }
 
@@ -50,7 +49,7 @@ export function SetupsDialog() {
         <p class="muted">
           A set-up keeps the layout, intervals, indicators and styles, to put on any symbol.
         </p>
-        <TextField label="Save this as" value={name} maxLength={NAME_LIMIT} autofocus={!setups.length} />
+        <TextField label="Save this as" value={name} maxLength={MAX_SETUP_NAME} autofocus={!setups.length} />
         <FormEnd attempt={attempt} submit={taken ? "Replace" : "Save"} />
       </form>
     </Dialog>

@@ -2,8 +2,8 @@ import { useEffect } from "preact/hooks";
 import { Problem } from "../controls/attempt";
 import { IconButton } from "../controls/IconButton";
 import { ROW_PX, useLongList } from "../controls/longList";
-import { day, percent, price, tone } from "../format";
-import { openDialog } from "../layout";
+import { dayOfIso, percent, price, tone } from "../format";
+import { openDialog } from "../panels";
 import { chart, quote } from "../session/state";
 import { press } from "../session/tools";
 import type { Quote, ShownChart } from "../wire";
@@ -63,7 +63,7 @@ function Rows({ shown: { watchlist, symbol: onChart, list_in_use: list } }: { sh
               >
                 <strong>{symbol}</strong>
                 {latest ? (
-                  <Figures quote={latest} />
+                  <QuoteCells quote={latest} />
                 ) : (
                   <span class="clipped muted" title={row?.problem ?? undefined}>
                     {row?.problem}
@@ -85,7 +85,7 @@ function Rows({ shown: { watchlist, symbol: onChart, list_in_use: list } }: { sh
   );
 }
 
-function Figures({
+function QuoteCells({
   quote: { symbol, name, price: last, decimals, change_percent, status, dated },
 }: {
   quote: Quote;
@@ -94,7 +94,7 @@ function Figures({
     <>
       <span class="clipped spacer muted">{name !== symbol && name}</span>
       {status === "stale" && <span class="feed-status stale">Stale</span>}
-      {dated && status !== "stale" && <span class="feed-status">{day(Date.parse(dated) / 1000)}</span>}
+      {dated && status !== "stale" && <span class="feed-status">{dayOfIso(dated)}</span>}
       {/* Beside an imported symbol, the header no longer says that the rest are made up. */}
       {status === "simulated" && !chart.value?.simulated && (
         <span class="feed-status simulated">Simulated</span>

@@ -4,18 +4,17 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Attempt, Problem, useAttempt } from "../controls/attempt";
 import { Dialog } from "../controls/Dialog";
 import { IconButton } from "../controls/IconButton";
-import { count, counted, exact } from "../format";
+import { count, counted, dotted, exact } from "../format";
 import { Icon } from "../Icon";
-import { closeDialog, type OpenDialog, reveal } from "../layout";
+import { closeDialog, type OpenDialog, reveal } from "../panels";
 import { say } from "../session/connection";
 import { useFetched } from "../session/fetched";
 import { sessionPath } from "../session/id";
 import { frame, shownSymbol } from "../session/state";
 import { change, press, read } from "../session/tools";
-import type { FoundNotes, Note } from "../wire";
+import { type FoundNotes, MAX_NOTE, type Note } from "../wire";
 import { notesVersion, pinnedNotes } from "./pinned";
 
-const NOTE_LIMIT = 2_000;
 const PAGE = 50;
 const TYPING_MS = 120;
 
@@ -74,7 +73,7 @@ export function NotesDialog(start: Extract<OpenDialog, { name: "notes" }>) {
             type="search"
             aria-label="Search the notes"
             placeholder="Search"
-            maxLength={NOTE_LIMIT}
+            maxLength={MAX_NOTE}
             value={search.value}
             onInput={({ currentTarget }) => {
               [search.value, pinned.value] = [currentTarget.value, undefined];
@@ -180,9 +179,7 @@ function NoteRow({
           {symbol}
         </button>
         <span class="spacer muted number">
-          {[price !== null && exact(price), simulated && "simulated", practice && "replay", when, name]
-            .filter(Boolean)
-            .join(" · ")}
+          {dotted(price !== null && exact(price), simulated && "simulated", practice && "replay", when, name)}
         </span>
         <IconButton
           icon="edit"

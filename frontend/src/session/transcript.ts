@@ -1,9 +1,15 @@
 /** The turns of a conversation, and the sentences of this tab that still await an answer. */
 
 import { signal } from "@preact/signals";
-import type { DeltaFrame, Exchange, QueryFrame, Reply, ToolFrame, TurnFrame } from "../wire";
-
-const KEPT_TURNS = 200;
+import {
+  type DeltaFrame,
+  type Exchange,
+  KEPT_TURNS,
+  type QueryFrame,
+  type Reply,
+  type ToolFrame,
+  type TurnFrame,
+} from "../wire";
 
 export type Turn = { id: string; query: string; number?: number } & (
   | { phase: "waiting" }
@@ -29,6 +35,10 @@ export class Transcript {
   private paused = true;
 
   constructor(private readonly send: (sentence: Sentence) => void) {}
+
+  get running(): boolean {
+    return this.turns.value.some(({ phase }) => phase === "running");
+  }
 
   ask(sentence: Sentence): Promise<Reply> {
     return new Promise((resolve, reject) => {
@@ -72,20 +82,20 @@ export class Transcript {
 
   answer(reply: Reply): void {
     this.put(answered(reply));
-    this.settle(reply.request_id)?.resolve(reply);
+    this.takeUnanswered(reply.request_id)?.resolve(reply);
   }
 
   refuse(id: string, reason: string): void {
     const query = this.unanswered.get(id)?.sentence.query;
     if (query === undefined) return;
     this.put({ id, query, phase: "refused", reason });
-    this.settle(id)?.reject(new Error(reason));
+    this.takeUnanswered(id)?.reject(new Error(reason));
   }
 
   /** Takes back a sentence that is waiting to be sent. */
   withdraw(id: string): void {
     this.turns.value = this.turns.value.filter((turn) => turn.id !== id);
-    this.settle(id)?.reject(new Error("The sentence was taken back."));
+    this.takeUnanswered(id)?.reject(new Error("The sentence was taken back."));
   }
 
   /** Takes the server's record, keeping this tab's open sentences and whatever happened meanwhile. */
@@ -109,7 +119,7 @@ export class Transcript {
     this.put({ id: entry.sentence.request_id, query: entry.sentence.query, phase: "waiting" });
   }
 
-  private settle(id: string): Unanswered | undefined {
+  private takeUnanswered(id: string): Unanswered | undefined {
     const entry = this.unanswered.get(id);
     this.unanswered.delete(id);
     return entry;

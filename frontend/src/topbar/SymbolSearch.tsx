@@ -7,17 +7,16 @@ import { Option } from "../controls/Option";
 import { SearchBox } from "../controls/SearchBox";
 import { counted } from "../format";
 import { Icon } from "../Icon";
-import type { SearchPurpose } from "../layout";
-import { addSymbols, Unknown } from "../lists/adding";
-import { FIRST_LIST, listTitle } from "../lists/names";
+import { addSymbols, UnknownSymbols } from "../lists/adding";
+import { listTitle } from "../lists/names";
 import { looksLikeList, symbolsIn } from "../lists/symbols";
+import type { SearchPurpose } from "../panels";
 import { useFetched } from "../session/fetched";
 import { chart } from "../session/state";
 import { change } from "../session/tools";
-import type { Listing, Watched } from "../wire";
+import { FIRST_LIST, type Listing, MAX_SYMBOL_TEXT, type Watched } from "../wire";
 
 const PAUSE_MS = 80;
-const LONGEST_QUERY = 100;
 
 export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
   const list = useRef(chart.value?.list_in_use ?? FIRST_LIST).current;
@@ -31,7 +30,7 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
   const adding = purpose === "watch";
   const surelyMany = adding && looksLikeList(query);
   const found = useFetched(
-    query.length > LONGEST_QUERY ? null : query,
+    query.length > MAX_SYMBOL_TEXT ? null : query,
     (abort) => get<Listing[]>(`/api/symbols?q=${encodeURIComponent(query)}`, abort),
     PAUSE_MS,
   );
@@ -65,7 +64,7 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
 
   function onEnter() {
     if (lead && place.value === 0) return addMany();
-    // Fast fingers outrun the list. The server then resolves the words as typed.
+    // Enter may come before the list. The server then resolves the words as typed.
     const symbol = (found.current && listings[place.value - lead]?.symbol) || query;
     if (symbol) choose(symbol);
   }
@@ -108,7 +107,7 @@ export function SymbolSearch({ purpose }: { purpose: SearchPurpose }) {
         onPaste={onPaste}
       />
       <Problem text={attempt.problem.value ?? (lead ? null : found.problem)} />
-      <Unknown added={added.value} />
+      <UnknownSymbols added={added.value} />
       <div id="listings" class="listings" role="listbox" aria-label="Symbols">
         {lead > 0 && (
           <Option id="listings-0" active={place.value === 0} choose={addMany}>

@@ -17,9 +17,9 @@ function setUp() {
   const asked: { request: SeriesRequest; resolve(series: Series): void; reject(error: Error): void }[] = [];
   const feed = new SeriesFeed({
     fetch: (request) => new Promise((resolve, reject) => asked.push({ request, resolve, reject })),
-    atRest: async () => {},
+    dragEnded: async () => {},
     follow() {},
-    settled() {},
+    fetched() {},
     grew() {},
   });
   const answer = async (n: number, outcome: Series | Error) => {
@@ -120,4 +120,16 @@ test("a price that comes during a fetch is not lost", async () => {
   feed.live(seriesAt(times(109 * DAY, 2)));
   await answer(0, HELD);
   expect(feed.state).toMatchObject({ series: { time: times(100 * DAY, 11) } });
+});
+
+test("live bars that repeat those held leave the series alone, and a new close does not", async () => {
+  const { feed, answer } = setUp();
+  feed.want(chartWith());
+  await answer(0, HELD);
+  const { state } = feed;
+  const repeat = seriesAt(times(108 * DAY, 2), { shown: HELD.shown, base: HELD.base, as_of: 5 });
+  feed.live(repeat);
+  expect(feed.state).toBe(state);
+  feed.live({ ...repeat, close: [101, 102] });
+  expect(feed.state).toMatchObject({ series: { close: [...HELD.close.slice(1), 102] } });
 });

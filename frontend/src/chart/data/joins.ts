@@ -51,7 +51,7 @@ export function withNewer(held: Series, page: Series): Series {
   };
 }
 
-export type LiveOutcome =
+type LiveOutcome =
   /** The bars from row `from` on are new or changed. */
   | { kind: "merged"; series: Series; from: number }
   /** It is older than what is held, belongs to another chart, or lies beyond the bars fetched so far. */
@@ -81,6 +81,14 @@ export function withLive(held: Series, live: Series): LiveOutcome {
   const series = withProblems(splice(held, from, live), held);
   const runsOut = held.ahead.length >= FEWEST_AHEAD && series.ahead.length < FEWEST_AHEAD;
   return runsOut ? { kind: "apart" } : { kind: "merged", series, from };
+}
+
+/** Whether live bars, merged from row `from` on, brought nothing new. */
+export function isUnchanged(held: Series, merged: Series, from: number): boolean {
+  const fromRow = (_: string, value: unknown) =>
+    Array.isArray(value) && value.length >= held.time.length ? value.slice(from) : value;
+  const text = (series: Series) => JSON.stringify({ ...series, as_of: 0, ahead: null }, fromRow);
+  return text(held) === text(merged);
 }
 
 /** A few live bars cannot tell that a plot has no value at all, so what the whole series said stands. */
