@@ -10,7 +10,7 @@ from chartspeak.analysis.series import SPARKLINE_BARS, SparklinesRequest
 from chartspeak.core.interval import Interval, Unit
 from chartspeak.market.pricefile.reader import MAX_BYTES
 from chartspeak.market.symbols.built_in import BUILT_IN_LISTS
-from chartspeak.market.view import _USUAL
+from chartspeak.market.view import USUAL_INTERVALS
 from chartspeak.sessions.records import KEPT_TURNS
 from chartspeak.tools.formulas import define_formula
 from chartspeak.tools.lists import ListName
@@ -57,5 +57,5 @@ CONSTANTS = {
     "UNIT_S": {unit: Interval(f"1{unit}").seconds for unit in get_args(Unit)},
 }
 
-UNIONS = {"BuiltInList": list(BUILT_IN_LISTS), "UsualInterval": _USUAL}
+UNIONS = {"BuiltInList": list(BUILT_IN_LISTS), "UsualInterval": USUAL_INTERVALS}
 """The page has its own words for these. As types, they make it give each one some."""

@@ -246,5 +246,7 @@ async def test_a_rival_is_counted_only_to_the_date_that_the_reply_names(app):
 
 
 async def test_a_sum_in_another_currency_is_not_said_to_be_converted(chartspeak):
-    replies = [await chartspeak.say(f"what would {each} in SPY in 2020 be worth") for each in ("£500", "$500")]
+    replies = [
+        await chartspeak.say(f"what would {each} in SPY in 2020 be worth") for each in ("£500", "$500")
+    ]
     assert ["exchange rate are not counted" in reply["text"] for reply in replies] == [True, False]

@@ -138,7 +138,7 @@ class MarketView:
         supplied = await self._routing.source_for(symbol).intervals(symbol)
         if base_interval(supplied, wanted):
             return wanted
-        offered = [*supplied, *(each for each in _USUAL if base_interval(supplied, each))]
+        offered = [*supplied, *(each for each in USUAL_INTERVALS if base_interval(supplied, each))]
         return min(offered, key=lambda each: abs(math.log(each.seconds / wanted.seconds)))
 
     def look_back_days(self, symbol: str, interval: str) -> int | None:
@@ -244,7 +244,7 @@ class MarketView:
             raise Refused(f"I have only today's {what}, and the replay is at {calendar_day(self.today)}.")
 
 
-_USUAL = tuple(map(Interval, ("1m", "5m", "15m", "30m", "1h", "4h", "1d", "1wk", "1mo")))
+USUAL_INTERVALS = tuple(map(Interval, ("1m", "5m", "15m", "30m", "1h", "4h", "1d", "1wk", "1mo")))
 
 
 def _has_begun(bars: Bars, row: int, as_of: int) -> bool:
