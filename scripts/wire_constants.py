@@ -16,7 +16,7 @@ from chartspeak.tools.formulas import define_formula
 from chartspeak.tools.lists import ListName
 from chartspeak.tools.setups import SetupName
 from chartspeak.voice.audio import MAX_CLIP_S, RATE
-from chartspeak.web.market_routes import Short
+from chartspeak.web.market_routes import ShortText
 from chartspeak.web.tab import HEARTBEAT_S
 from chartspeak.workspace.apply import MAX_LIST
 from chartspeak.workspace.chart import FIRST_LIST
@@ -49,7 +49,7 @@ CONSTANTS = {
     "MAX_SENTENCE": _schema(Query)["maxLength"],
     "MAX_SETUP_NAME": _schema(SetupName)["maxLength"],
     "MAX_SPARKLINES": _schema(SparklinesRequest)["properties"]["symbols"]["maxItems"],
-    "MAX_SYMBOL_TEXT": _schema(Short)["maxLength"],
+    "MAX_SYMBOL_TEXT": _schema(ShortText)["maxLength"],
     "SAMPLE_RATE": RATE,
     "SESSION_ID_PATTERN": _schema(SessionId)["pattern"],
     "SPARKLINE_BARS": SPARKLINE_BARS,

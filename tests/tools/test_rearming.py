@@ -54,4 +54,7 @@ async def test_a_repeating_alert_that_undo_brings_back_ignores_the_time_it_was_g
         desk.add(price)
     await desk.app.call("undo")
     (row,) = await desk.rows_after_check()
-    assert row["fired"] in (first, None)
+    assert row["fired"] == first
+    desk.add(112)
+    (row,) = await desk.rows_after_check()
+    assert row["fired"]["price"] == 112

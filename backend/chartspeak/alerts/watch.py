@@ -101,9 +101,11 @@ class AlertWatch:
         alert = self.rule.alert
         if own.symbol in alert.paused or has_other_feeds_volume(self.rule, own.symbol, own.source):
             return len(own)
-        if last := self.firings.get(own.symbol):
-            return int(own.time.searchsorted(last.bar or last.time)) if alert.repeat else len(own)
         armed = alert.armed[own.symbol]
+        if last := self.firings.get(own.symbol):
+            # Undo may have brought it back since, and the time that it was gone does not count.
+            since = max(int(own.time.searchsorted(last.bar or last.time)), first_new_row(own, armed) - 1)
+            return since if alert.repeat else len(own)
         return first_new_row(own, armed) if alert.trigger == "close" or has_moved(newest, armed) else len(own)
 
 
