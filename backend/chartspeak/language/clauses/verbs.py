@@ -207,6 +207,8 @@ def _with_late_verbs(clauses: list[_Clause]) -> list[_Clause]:
         ):
             kept.append(clause)
             continue
+        if act == "add" and not clause.changes and "and" in clause.marks:
+            raise decline()  # What was to be added is missing, or was taken for a filler.
         if act in ADDING_ACTS and previous.act not in (*REMOVING_ACTS, "dont"):
             previous.act = previous.act or "show"
         elif (
