@@ -250,3 +250,10 @@ async def test_a_sum_in_another_currency_is_not_said_to_be_converted(chartspeak)
         await chartspeak.say(f"what would {each} in SPY in 2020 be worth") for each in ("£500", "$500")
     ]
     assert ["exchange rate are not counted" in reply["text"] for reply in replies] == [True, False]
+
+
+async def test_a_lists_dates_are_not_those_of_a_member_whose_prices_have_stopped(app):
+    await put(app, "STOPPED", BARS[:-400])
+    await put(app, "TWIN", BARS)
+    answer = await result(app, "get_performance", symbols=["STOPPED", BARS.symbol, "TWIN"], timeframe="YTD")
+    assert (answer["until"], [each["symbol"] for each in answer["failed"]]) == (BARS.time[-1], ["STOPPED"])

@@ -97,6 +97,8 @@ async def get_performance(
     chart = context.chart
     named = [await context.symbol(each) for each in [*([symbol] if symbol else []), *(symbols or ())]]
     asked = list(dict.fromkeys(named)) or [chart.symbol, *chart.compare]
+    if len(asked) > 2 and not set(asked) <= {chart.symbol, *chart.compare}:
+        asked = await _latest_first(context, asked)
     if start or end:
         periods, problems = await _between_dates(context, asked, start, end)
     else:
@@ -142,6 +144,14 @@ async def get_performance(
             for each in records[:_CURVES_DRAWN]
         ),
     )
+
+
+async def _latest_first(context: Context, symbols: Sequence[str]) -> list[str]:
+    """The first symbol's dates are the answer's, so it must not be one whose prices have stopped."""
+    found, _ = await bars_with_progress(context, symbols, DAILY)
+    latest = max((bars.time[-1] for bars in found), default=0)
+    current = {bars.symbol for bars in found if latest - bars.time[-1] <= 4 * DAY_S}
+    return sorted(symbols, key=lambda symbol: symbol not in current)
 
 
 async def _between_dates(

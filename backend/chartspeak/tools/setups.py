@@ -51,6 +51,7 @@ async def save_setup(context: Context, name: SetupName) -> SavedSetup:
     replaced = old is not None and old != new
     text = sentences(
         f'Saved the set-up "{name}": {setup_words(new)}.',
+        len({each.symbol for each in workspace.charts}) > 1 and "It keeps no symbols, so it loads on any.",
         old and replaced and f"It replaces the one of that name ({setup_words(old)}). Undo brings that back.",
         old == new and "It replaces one that was the same.",
     )

@@ -187,6 +187,8 @@ def call_of(said: Indicators | Literal[False], chart: ChartState) -> Formula | L
         return False
     settings: Sequence[object] = [*said.periods, *([said.width] if said.width and said.periods else [])]
     bars = Duration(1, said.unit) if said.unit else None
+    if bars and "of" in row.settings:  # Daily pivots are those of a day, on any bars.
+        settings, bars = [f"1{UNITS[bars.unit]}"], None
     if not settings and len(shown) == 1 and not said.source:
         settings, own = settings_in_order(shown[0]), shown[0].interval
         bars = bars or (Duration(own.size, own.unit_name) if own else None)

@@ -84,6 +84,11 @@ def numeric(sentence: Sentence, at: int) -> bool:
     return begins_number(sentence.words, at)
 
 
+def bar_length(sentence: Sentence, at: int) -> bool:
+    """A length of bar may come next: "make them all weekly" is of the charts, and "make them all red" not."""
+    return numeric(sentence, at) or sentence.word(at) in ("hourly", "daily", "weekly", "monthly")
+
+
 def indefinite(sentence: Sentence, at: int) -> bool:
     """No "the" is here: "give me one minute" asks for patience, and "give me the one minute" for bars."""
     return "the" not in (sentence.word(at - 1), sentence.word(at))
@@ -183,6 +188,7 @@ GUARDS: dict[str, Callable[[Sentence, int], bool]] = {
         passive,
         unspanned,
         numeric,
+        bar_length,
         indefinite,
         acting,
         finished,

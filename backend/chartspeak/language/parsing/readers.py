@@ -238,7 +238,9 @@ class Readers:
             yield Found(
                 end,
                 self._sentence.written(start, end),
-                (2 * links + 0.03) * (end - start) + (0.5 if whole else 4),
+                (2 * links + 0.03) * (end - start)
+                + (0.5 if whole else 4)
+                - 0.02 * (self._words[start] == "my"),
             )
 
     def new_name(self, start: int) -> Iterator[Found]:

@@ -1,5 +1,6 @@
 """Questions about a figure on one bar."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -15,11 +16,14 @@ from chartspeak.language.planning.formulas import formula_of
 from chartspeak.language.values import AVERAGES, Formula, Group, Indicators, It
 from chartspeak.workspace.indicators import Indicator
 
+_LAST_COLUMN = re.compile(r"\b(?:open|high|low|close)(?=(?:\)|\[1\])*$)")
+
 
 def each_asked(given: dict[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
     """The question once for each of its figures: "RSI and ATR", "the 50 and 200 day", "my indicators"."""
     said = dict(given)
     formulas: list[Any] = list(said.pop("formulas", ()))
+    formulas[1:] = [_of_the_same(formulas[0], each) for each in formulas[1:]]
     pointed = said.pop("pointed", None)
     match said.pop("several", None) or (pointed and It()):
         case Indicators(periods=(_, *_)) as averages:
@@ -44,6 +48,17 @@ def each_asked(given: dict[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
     if not formulas or not all(formulas):
         raise decline()
     return ({**said, "formula": formula} for formula in formulas)
+
+
+def _of_the_same(first: Formula, other: Formula) -> Formula:
+    """In "yesterday's high, low and close", all three are yesterday's."""
+    if not _LAST_COLUMN.fullmatch(other.text):
+        return other
+    if _LAST_COLUMN.search(first.text):
+        return replace(first, text=_LAST_COLUMN.sub(other.text, first.text))
+    if other.text != "close" and re.search(r"\b(highest|lowest|swing_\w+)\(", first.text):
+        raise decline()
+    return other
 
 
 def read_plainly(tree: Node, symbol: str | None, interval: str | None, draft: Draft) -> bool:

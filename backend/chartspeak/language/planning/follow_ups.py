@@ -348,6 +348,8 @@ def _with_it(tool: str, said: Said, asked: list[Call], draft: Draft) -> None:
     if len(asked) != 1 or draft.calls:
         raise decline()
     was, old = _as_said(asked[0])
+    if (was, tool) == ("get_extremes", "plot_formula"):
+        return questions.plan("mark_extremes", old, draft)
     formula = old.get(_MAIN.get(was, "")) or (
         old.get("sort") if tool in ("plot_formula", "define_formula") else None
     )

@@ -1,5 +1,6 @@
 """Settles a question's formulas: which symbol and which bars they are asked of, and which lines they read."""
 
+import operator
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from chartspeak.core.errors import Refused
 from chartspeak.core.interval import wanted_interval
-from chartspeak.formulas.charted import main_line
+from chartspeak.formulas.charted import configure, main_line
 from chartspeak.formulas.parse import tree_of
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import sides
@@ -59,6 +60,8 @@ def resolved(
             key: replace(each, text=re.sub(rf"\b{name}\(\)", name + settings, each.text))
             for key, each in formulas.items()
         }
+    if not one_symbol and any('line("now")' in each.text for each in formulas.values()):
+        raise decline()
     trees = {name: _tree(formula, draft, symbol) for name, formula in formulas.items()}
     named = [place for tree in trees.values() for place in _places(tree, "of")]
     if named and None not in named and not one_symbol:
@@ -140,6 +143,10 @@ def _figure_spoken_of(draft: Draft, symbol: str | None) -> str | None:
         }
         return f'on("{result["interval"]}", {text_of(levels.pop())})' if len(levels) == 1 else None
     line = referents.recent_indicator(draft)
+    if last.name == "get_indicator_value":
+        line = configure(
+            last.arguments["indicator"], last.arguments.get("interval"), period=last.arguments.get("period")
+        )
     return formula_of(line).text if line and line.indicator in AVERAGES else None
 
 
@@ -195,16 +202,37 @@ def _tree(formula: Formula, draft: Draft, symbol: str | None) -> Node:
         raise decline()
     elif formula.lines:
         text = _on_its_line(text, formula.lines, draft)
+    if 'line("now")' in text:
+        return _from_the_price_now(parsed(text), draft, symbol)
     tree = parsed(text.replace(step[0], f"/ {price_steps(text, draft)[step[1]]}") if step else text)
     if formula.lines and (bands := {item.id for item in draft.drawings if item.parts == EDGES}):
         tree = rewritten(tree, lambda node: _on_edges(node, bands))
     said = formula.number
     if said and (said.others or said.unit):  # "Above two fifty" is as the market has it.
         compared = [sides(node) for node in walk(tree) if Number(said.value) in sides(node)]
-        if compared and all("price" in map(unit_of, each) for each in compared):
+        is_a_base = f"close / {text_of(Number(said.value))} -" in text_of(tree)
+        if is_a_base or (compared and all("price" in map(unit_of, each) for each in compared)):
             price = Number(draft.price(said, symbol))
             return rewritten(tree, lambda node: price if node == Number(said.value) else node)
     return tree
+
+
+def _from_the_price_now(tree: Node, draft: Draft, symbol: str | None) -> Node:
+    """ "Falls 10% from here" is a fall to one price, which is worked out as it is said."""
+    if any(_moves(tree)) or not re.search(r"(?i)\b(if|when|once)\b", draft.text):
+        raise decline()
+    latest = draft.latest(symbol)
+    sums = {"*": operator.mul, "+": operator.add, "-": operator.sub}
+
+    def worked_out(node: Node) -> Node:
+        match node:
+            case Apply("line", (Text("now"),)):
+                return Number(round(latest.price, latest.decimals))
+            case Chain((Number(first), Number(second)), (how,)) if how in sums:
+                return Number(round(sums[how](first, second), latest.decimals))
+        return node
+
+    return rewritten(rewritten(tree, worked_out), worked_out)
 
 
 def _places(node: Node, move: str, back: bool = False) -> Iterator[str | None]:

@@ -1,5 +1,6 @@
 """The periods that questions about performance and about highs and lows are asked over."""
 
+import re
 from typing import Any
 
 from chartspeak.language.outcomes import ask, decline, refuse
@@ -24,6 +25,9 @@ def performance(said: dict[str, Any], symbols: list[str], draft: Draft) -> Asked
         symbols = symbols + _members(name, draft)
     if others := said.pop("others", ()):
         symbols = [*(symbols or [draft.chart.symbol]), *map(draft.symbol, others)]
+    last = next((call.arguments for call in draft.just_did("get_performance")), {})
+    if last and not symbols and "dates" not in said and re.match(r"(?i)(and )?(which|who)\b", draft.text):
+        return "get_performance", {name: last[name] for name in last.keys() - {"focus"}} | said
     symbol, dates = next(iter(symbols), None), said.pop("dates", None)
     period = _period(dates)
     money = getattr(said.get("amount"), "unit", None)

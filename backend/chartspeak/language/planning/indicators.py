@@ -192,7 +192,7 @@ def _arguments(said: Indicators, name: str, draft: Draft) -> list[dict[str, Any]
         lines = [{order[0] if len(order) == 1 else "period": number} for number in numbers] or [{}]
     # "200 day" means days, whatever bars the chart has now or later.
     shared = {
-        "interval": referents.OWN_BARS.get(said.unit or ""),
+        "of" if "of" in order else "interval": referents.OWN_BARS.get(said.unit or ""),
         "color": said.color,
         "multiplier" if "multiplier" in order else "width": said.width,
         "anchor": _anchor(said.anchor, draft),

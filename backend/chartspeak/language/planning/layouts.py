@@ -32,6 +32,8 @@ def plan(tool: str, said: Said, draft: Draft) -> None:
         draft.call(tool, number=number)
         if tool == "select_chart":
             draft.simulate(SelectChart, number)
+        if "alone" in said:
+            draft.call("set_layout", charts=1)
 
 
 def chart_meant(place: Said, chart: ChartState, again: str) -> int:

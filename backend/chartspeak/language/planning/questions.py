@@ -25,6 +25,7 @@ from chartspeak.language.values import DRAWING_TOOLS, Dates, Duration, Formula, 
 from chartspeak.language.words.numbers import Number
 from chartspeak.language.words.symbols import Mention
 from chartspeak.sessions.conversation import Choice
+from chartspeak.workspace.drawings import PLAN_LINES
 from chartspeak.workspace.indicators import Indicator
 
 _FORMULAS = ("formula", "condition", "sort", "entry", "exit")
@@ -59,11 +60,20 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
     if said.get("list") is True or ("list" not in said and tool in ("screen_watchlist", "get_watchlist")):
         meant = _list_meant(draft)
         said |= {"list": meant} if "list" in said or meant != draft.chart.workspace.watchlist.name else {}
-    if tool == "get_extremes" and draft.just_did("mark_extremes") and draft.text.lower().startswith("and "):
+    goes_on = draft.calls or draft.text.lower().startswith("and ")
+    if tool == "get_extremes" and goes_on and draft.just_did("mark_extremes"):
         tool = tool if "?" in draft.text else "mark_extremes"
     if said.pop("and_close", False):
         plan(tool, said | {"symbols": symbols}, draft)
         said["which"] = "close"
+    over = said.get("over") or said.get("dates")
+    if (
+        said.get("sort") is True
+        and getattr(over, "start", None)
+        and said.keys().isdisjoint({"condition", "either_way"})
+    ):
+        # A scan sees only the last bar, so a ranking between dates is one of performance.
+        tool, said = "get_performance", {"dates": over, "list": said.get("list") or _list_meant(draft)}
     if tool == "get_performance":
         return _call(*history.performance(said, symbols, draft), draft)
     if (symbols[1:] and tool in DRAWING_TOOLS) or (symbols and "list" in said):
@@ -123,6 +133,14 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
         history.name_period(said)
     if tool == "screen_watchlist":
         _order(said, draft)
+    if (
+        tool == "get_value"
+        and getattr(said["formula"], "reaching", False)
+        and getattr(said["formula"].lines, "part", None) in PLAN_LINES
+    ):
+        if not draft.chart.workspace.replay:  # The last bar alone cannot say whether a plan's line was hit.
+            raise refuse("I follow a plan's fills only in a replay. Say “alert me if it hits my target”.")
+        return draft.call("get_replay")
     if tool == "find_bars":
         _ask_which_fall(said["formula"], draft)
     if tool == "backtest":
@@ -165,7 +183,7 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
             and "date" not in said
             and figures.read_plainly(trees["formula"], symbol, interval, draft)
         ):
-            return
+            return None
     for name in said.keys() & {"horizon", "max_bars"}:
         said[name] = _bars_in(said[name], said.get("interval") or "1d")
     if dates := said.pop("dates", None):

@@ -73,6 +73,15 @@ def run(request: Request, draft: Draft) -> None:
             )
         case "list_notes" if said.pop("shown", False):
             draft.call("list_notes", symbol=draft.chart.symbol)
+        case "delete_note" if "symbol" in said:
+            notes = [each for each in draft.chart.workspace.notes() if each.symbol in said["symbol"].symbols]
+            if len(notes) != 1:
+                raise refuse(
+                    f"There are {len(notes)} notes on it. Open Notes to pick one."
+                    if notes
+                    else "There is no note on it."
+                )
+            draft.call("delete_note", id=notes[0].id)
         case "delete_note":
             draft.call("delete_note", id=f"n{said['id']}" if said else None)
         case "explain_level":

@@ -76,7 +76,9 @@ class SymbolReader:
                 if sentence.word(start - 1) in ("a", "an") and sentence.word(end) in ("", PAUSE):
                     continue  # "I want a Tesla."
                 span, future = (offset, sentence.spans[end - 1][1]), f"{symbols[0]}=F"
-                if "futures" in sentence.words and self._directory.get(future):  # ES is a stock too.
+                if sentence.word(end) in ("futures", "future") and self._directory.get(
+                    future
+                ):  # ES is a stock too.
                     yield end, Mention((future,), span)
                 else:
                     yield end, Mention(symbols, span, sure)
@@ -93,11 +95,19 @@ class SymbolReader:
         return mention._replace(symbols=tuple(held)) if len(held) == 1 else mention
 
     def as_future(self, mention: Mention, sentence: Sentence, chart: ChartState) -> Mention:
-        """To a trader who is looking at futures or has listed this one, a bare "CL" is crude, not Colgate."""
-        future = f"{sentence.text[slice(*mention.span)].upper()}=F"
-        if not self._directory.get(future) or chart.symbol in mention.symbols or "stock" in sentence.words:
+        """To a trader who has futures in view, or this one listed, a bare "CL" is crude, not Colgate."""
+        future, listing = (
+            f"{sentence.text[slice(*mention.span)].upper()}=F",
+            self._directory.get(mention.symbols[0]),
+        )
+        if not (self._directory.get(future) and listing and listing.kind == "stock"):
             return mention
-        in_view = any(each.symbol.endswith("=F") for each in (chart, *chart.others))
+        if chart.symbol in mention.symbols or "stock" in sentence.words:
+            return mention
+        named = (each.symbol for word in sentence.words for each in self._directory.names.get(word, ())[:1])
+        in_view = "futures" in sentence.words or any(
+            each.endswith("=F") for each in (*named, *(one.symbol for one in (chart, *chart.others)))
+        )
         return mention._replace(symbols=(future,)) if in_view or future in chart.watchlist else mention
 
     def code(self, sentence: Sentence, start: int) -> Iterator[tuple[int, Mention]]:
