@@ -226,6 +226,7 @@ class Readers:
         if quoted := next(self.quoted(start), None):
             yield quoted
             return
+        keeps_my = self._words[start] == "my" and not {"label", "labeled"}.isdisjoint(self._words[:start])
         for end in range(start + 1, min(start + _LONGEST_TEXT, len(self._words)) + 1):
             if self._words[end - 1] == PAUSE:
                 return
@@ -238,9 +239,7 @@ class Readers:
             yield Found(
                 end,
                 self._sentence.written(start, end),
-                (2 * links + 0.03) * (end - start)
-                + (0.5 if whole else 4)
-                - 0.02 * (self._words[start] == "my"),
+                (2 * links + 0.03) * (end - start) + (0.5 if whole else 4) - 0.1 * keeps_my,
             )
 
     def new_name(self, start: int) -> Iterator[Found]:

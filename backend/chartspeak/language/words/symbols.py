@@ -76,9 +76,7 @@ class SymbolReader:
                 if sentence.word(start - 1) in ("a", "an") and sentence.word(end) in ("", PAUSE):
                     continue  # "I want a Tesla."
                 span, future = (offset, sentence.spans[end - 1][1]), f"{symbols[0]}=F"
-                if sentence.word(end) in ("futures", "future") and self._directory.get(
-                    future
-                ):  # ES is a stock too.
+                if "futures" in sentence.words and self._directory.get(future):  # ES is a stock too.
                     yield end, Mention((future,), span)
                 else:
                     yield end, Mention(symbols, span, sure)
@@ -105,7 +103,7 @@ class SymbolReader:
         if chart.symbol in mention.symbols or "stock" in sentence.words:
             return mention
         named = (each.symbol for word in sentence.words for each in self._directory.names.get(word, ())[:1])
-        in_view = "futures" in sentence.words or any(
+        in_view = any(
             each.endswith("=F") for each in (*named, *(one.symbol for one in (chart, *chart.others)))
         )
         return mention._replace(symbols=(future,)) if in_view or future in chart.watchlist else mention
