@@ -75,3 +75,20 @@ async def test_dragging_any_line_recomputes_the_plan(chartspeak):
         (plan,) = (await chartspeak.call("move_drawing", **to(*prices)))["chart_state"]["drawings"]
         assert [plan[name] for name in ("shares", "risk_amount", "reward_ratio")] == expected
     assert "long's stop must be below" in await chartspeak.refusal("move_drawing", **to(249, 275, 270))
+
+
+@pytest.mark.parametrize(
+    ("symbol", "entry", "stop", "lines"),
+    [
+        ("AAPL", 400, 394.59, (394.59, 413.52)),
+        ("AAPL", 400, 405.41, (405.41, 386.48)),
+        ("AAPL", 412.37, "(412.37 * 0.985)", (406.18, 427.84)),
+        ("AAPL", 10.005, 10.001, (10.001, 10.015)),
+        ("AAPL", 0.5, 0.4987, (0.4987, 0.5032)),
+        ("EURUSD=X", 1.17, 1.16503, (1.16503, 1.18242)),
+    ],
+)
+async def test_a_computed_line_is_on_a_price_that_can_be_quoted(chartspeak, symbol, entry, stop, lines):
+    await chartspeak.call("load_chart", symbol=symbol)
+    plan = await result(chartspeak, "plan_trade", entry=entry, stop=stop, reward_ratio=2.5)
+    assert (plan["stop"], plan["target"]) == lines

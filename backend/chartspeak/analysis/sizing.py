@@ -80,6 +80,11 @@ def on_tick(price: Decimal, tick: Decimal | None, toward: Decimal | int = 0) -> 
     return ticks.to_integral_value(ROUND_CEILING if toward > 0 else ROUND_FLOOR) * tick
 
 
+def last_decimal(price: Decimal) -> Decimal:
+    """0.001 for 10.125."""
+    return Decimal(1).scaleb(int(price.normalize().as_tuple().exponent))
+
+
 def price_words(price: float, instrument: Instrument) -> str:
     """A Treasury future's price as traders write it, 110'205, and any other in decimals."""
     whole, eighths = divmod(exact(price) * 256, 256)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from chartspeak.analysis.sizing import (
     TradeSide,
     checked_trade,
     exact,
+    last_decimal,
     lots_in,
     on_tick,
     price_words,
@@ -32,7 +34,7 @@ from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import why_no_value
 from chartspeak.formulas.tree import Apply, Name, walk
 from chartspeak.market.bars import Bars
-from chartspeak.market.precision import decimals_in
+from chartspeak.market.precision import decimals_at, decimals_in
 from chartspeak.market.resample import bar_end
 from chartspeak.tools.account import Amount, Percent, instrument_shown
 from chartspeak.tools.alerts import alerts_on, move_with_alerts, rearm
@@ -106,7 +108,7 @@ async def plan_trade(
             '"risk 1% of 50,000". I never send orders.'
         )
     instrument = await instrument_shown(context)
-    trade, moved = _trade_on_ticks(instrument, entry, stop, target, reward_ratio, side)
+    trade, moved = await _trade_on_ticks(context, entry, stop, target, reward_ratio, side)
     now, warning = await _check_entry(context, entry)
     plan, notes = await sized(context, instrument, _plan(trade, (now, now, now)), trade, risk)
     replaced = await _draw(context, plan, trade.side)
@@ -152,7 +154,7 @@ async def change_plan(
         prices[1] = await _stop_that_locks(context, old, lock_r)
     if reward_ratio is not None:
         aim = None if target is None else prices[2]
-        trade, _ = _trade_on_ticks(instrument, prices[0], prices[1], aim, reward_ratio, _side(old))
+        trade, _ = await _trade_on_ticks(context, prices[0], prices[1], aim, reward_ratio, _side(old))
         prices[2] = float(trade.target)
     first, second, third = (point.but(price=price) for point, price in zip(old.points, prices, strict=True))
     if risk_currency and risk_amount is None and risk_percent is None:
@@ -213,12 +215,11 @@ async def _price(context: Context, given: float | str) -> float:
         raise Refused(why_no_value(tree, bars) if math.isnan(value) else f"{text_of(tree)} is not a price.")
     if value <= 0:
         raise Refused(f"That would put a line at {value:.6g}, and a plan needs prices above zero.")
-    reads_bars = any(isinstance(node, Name | Apply) for node in walk(tree))
-    price, tick = float(f"{value:.12g}"), (await instrument_shown(context)).tick
-    if not reads_bars:
-        return price
-    await _check_current(context, bars)
-    return float(on_tick(exact(price), tick)) if tick else round(price, decimals_in(bars))
+    if any(isinstance(node, Name | Apply) for node in walk(tree)):
+        await _check_current(context, bars)
+    elif (await instrument_shown(context)).tick:
+        return float(f"{value:.12g}")  # It is put on the tick as a given price is, and the reply says so.
+    return await _rounded(context, value)
 
 
 async def _check_current(context: Context, bars: Bars) -> None:
@@ -259,7 +260,7 @@ async def replan(
         new = plan.but(points=_points(wanted, times), reward_ratio=ratio)
         new = await kept_size(context, instrument, new, wanted)
         return new, _plan_text(new, instrument)
-    trade, moved = _trade_on_ticks(instrument, entry, stop, target, None, side)
+    trade, moved = await _trade_on_ticks(context, entry, stop, target, None, side)
     new, notes = await sized(context, instrument, _plan(trade, times), trade, risk)
     new = new.but(id=plan.id, label=plan.label, scored_on=plan.scored_on, closed=plan.closed)
     return new, sentences(_plan_text(new, instrument), moved, notes)
@@ -277,7 +278,7 @@ async def _stop_that_locks(context: Context, plan: Plan, r: float) -> float:
         entry, risk = score.entry_price, score.risk
     if r * risk >= abs(target - entry) * (1 - 1e-9):
         raise Refused(f"A stop at {r:g}R would be at or beyond the target. Move the target first.")
-    return float(f"{entry + math.copysign(r * risk, target - entry):.12g}")
+    return await _rounded(context, entry + math.copysign(r * risk, target - entry))
 
 
 async def _check_trailing(context: Context, score: Score, trade: Trade, was: Trade) -> None:
@@ -306,8 +307,21 @@ def _risks_nothing(trade: Trade, side: TradeSide) -> bool:
     return sign * trade.entry <= sign * trade.stop < sign * trade.target
 
 
-def _trade_on_ticks(
-    instrument: Instrument,
+async def _price_step(context: Context, near: float) -> Decimal:
+    """The symbol's tick, or else the last decimal that it is quoted to."""
+    instrument = await instrument_shown(context)
+    decimals = decimals_at(near, instrument.kind)
+    with suppress(Refused):
+        decimals = max(decimals, decimals_in(await context.bars()))
+    return instrument.tick or Decimal(10) ** -decimals
+
+
+async def _rounded(context: Context, computed: float) -> float:
+    return float(on_tick(exact(float(f"{computed:.12g}")), await _price_step(context, computed)))
+
+
+async def _trade_on_ticks(
+    context: Context,
     entry: float,
     stop: float,
     target: float | None,
@@ -315,9 +329,12 @@ def _trade_on_ticks(
     side: TradeSide | None,
 ) -> tuple[Trade, str | None]:
     """The trade, and a sentence if a line had to move. A stop moves away from the entry, a target to it."""
-    tick, to_stop = instrument.tick, exact(stop) - exact(entry)
+    tick, to_stop = (await instrument_shown(context)).tick, exact(stop) - exact(entry)
     new_entry, new_stop = on_tick(exact(entry), tick), on_tick(exact(stop), tick, to_stop)
     aim = _target(new_entry, new_stop, target, ratio)
+    if target is None and not tick:
+        given = (last_decimal(price) for price in (new_entry, new_stop))
+        aim = on_tick(aim, min(await _price_step(context, float(aim)), *given), to_stop)
     trade = checked_trade(new_entry, new_stop, on_tick(aim, tick, to_stop), side)
     moved = trade != Trade(exact(entry), exact(stop), aim)
     return trade, f"I put the prices on the tick of {money(float(tick))}." if tick and moved else None
