@@ -250,3 +250,18 @@ async def test_a_sum_in_another_currency_is_not_said_to_be_converted(chartspeak)
         await chartspeak.say(f"what would {each} in SPY in 2020 be worth") for each in ("£500", "$500")
     ]
     assert ["exchange rate are not counted" in reply["text"] for reply in replies] == [True, False]
+
+
+async def test_a_study_shows_the_bar_that_is_still_forming(chartspeak):
+    await chartspeak.call("load_chart", symbol="BTC-USD")
+    newest = (await result(chartspeak, "get_value", formula="close"))["time"]
+    reply = await chartspeak.say("what happens after RSI drops under 30?")
+    assert reply["chart_state"]["span"]["end"] >= newest
+
+
+async def test_the_way_back_has_the_dates_of_the_bars_that_were_shown(app):
+    await app.call("set_chart_range", start="1990-01-01", end="2100-01-01")
+    start, end = BARS.time[[100, 200]].tolist()
+    moved = await app.call("show_evidence", symbol="TEST", interval="1d", start=start, end=end)
+    span = moved["chart_state"]["highlight"]["came_from"]["span"]
+    assert span == {"start": BARS.time[0], "end": BARS.time[-1]}

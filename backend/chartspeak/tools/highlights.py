@@ -1,6 +1,7 @@
 """Puts an answer's evidence on the chart. Only a sentence moves the view to it, and that is no undo step."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -70,8 +71,9 @@ async def show(
     old, here = context.workspace.highlight, _view(context)
     came_from = old.came_from if old and (old.chart, old.went_to) == (context.chart.number, here) else None
     if rows and (move or context.in_a_turn):
+        way_back = await _way_back(context)
         _move(context, await _view_of(context, bars, rows, compare))
-        came_from = came_from or (here if _view(context) != here else None)
+        came_from = came_from or (way_back if _view(context) != here else None)
     highlight = Highlight(
         symbol=bars.symbol,
         interval=bars.interval,
@@ -100,6 +102,21 @@ def _on_bars(shading: Shading, bars: Bars) -> Shading:
     return shading.but(start=int(within[0]), end=int(within[-1])) if len(within) else shading
 
 
+async def _way_back(context: Context) -> View:
+    """With the dates of the bars shown, since those asked for may reach beyond the prices."""
+    view = _view(context)
+    if view.span:
+        with suppress(Refused):
+            bars = await context.bars()
+            rows = shown_rows(bars, view.timeframe, view.span)
+            return view.but(span=_span(bars, rows.start, rows.stop - 1))
+    return view
+
+
+def _span(bars: Bars, first: int, last: int) -> Span:
+    return Span(start=int(bars.time[first]), end=max(int(bars.time[last]), int(bars.time[first]) + 1))
+
+
 def _view(context: Context) -> View:
     return View.model_construct(**{name: getattr(context.chart, name) for name in View.model_fields})
 
@@ -111,7 +128,6 @@ async def _view_of(context: Context, bars: Bars, rows: slice, compare: Sequence[
     margin = 0 if compare else max(round(count * _MARGIN), (_FEWEST_SHOWN - count) // 2, 1)
     compare = tuple(compare) or (here.compare if bars.symbol == here.symbol else ())
     first, last = max(rows.start - margin, 0), min(rows.stop + margin, len(bars)) - 1
-    span = Span(start=int(bars.time[first]), end=max(int(bars.time[last]), int(bars.time[first]) + 1))
     shown = await context.market.nearest_interval(bars.symbol, here.interval, here.timeframe)
     suits = (
         shown.intraday == bars.interval.intraday
@@ -119,7 +135,7 @@ async def _view_of(context: Context, bars: Bars, rows: slice, compare: Sequence[
     )
     return here.but(
         symbol=bars.symbol,
-        span=span,
+        span=_span(bars, first, last),
         compare=compare,
         interval=here.interval if suits or shown == bars.interval else bars.interval,
     )

@@ -106,7 +106,7 @@ async def study_event(
             "Give dates or a longer horizon."
         )
     failed = failures_of(problems)
-    await _show(context, findings, tree, is_list=among is not None)
+    await _show(context, findings, studied, tree, is_list=among is not None)
     subject = f"{counted(len(studied), 'symbol')} of {list_title(among.name)}" if among else studied[0].symbol
     return Study.model_construct(
         text=sentences(
@@ -208,7 +208,9 @@ def _study_text(findings: Findings, subject: str, words: str, horizon: int, bars
     )
 
 
-async def _show(context: Context, findings: Findings, tree: Node, *, is_list: bool) -> None:
+async def _show(
+    context: Context, findings: Findings, studied: list[Bars], tree: Node, *, is_list: bool
+) -> None:
     """Of a list, only the symbol that is on the chart."""
     for bars, rows, changes in findings.events:
         if not is_list or bars.symbol == context.chart.symbol:
@@ -216,5 +218,6 @@ async def _show(context: Context, findings: Findings, tree: Node, *, is_list: bo
                 marked(bars.time[rows[changes > 0]], tone="up"),
                 marked(bars.time[rows[changes <= 0]], tone="down"),
             ]
-            latest = None if is_list else slice(int(rows[-_EVENTS_IN_VIEW:][0]), len(bars))
-            await show(context, bars, text_of(tree), marks, rows=latest)
+            whole = next(each for each in studied if each.symbol == bars.symbol)  # With its forming bar.
+            latest = None if is_list else slice(int(rows[-_EVENTS_IN_VIEW:][0]), len(whole))
+            await show(context, whole, text_of(tree), marks, rows=latest)
