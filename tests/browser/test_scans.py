@@ -136,3 +136,17 @@ def test_on_a_phone_a_long_scan_can_be_stopped_and_a_long_table_names_its_failur
     table.get_by_role("button", name="MSFT").tap()
     tab.shows("MSFT")
     expect(page.locator(".chart-canvas")).to_be_in_viewport(ratio=1)
+
+
+def test_the_tables_edge_cuts_no_column_and_no_heading_is_cut(page, demo_server, session):
+    tab = Tab(page, demo_server, session).open()
+    tab.say("which sectors are above the 200 day and have volume above half the 20 day average volume?")
+    expect(page.locator(".scan-table")).to_be_visible()
+    for width in (1280, 1500):
+        page.set_viewport_size({"width": width, "height": 800})
+        cut = page.locator(".scan-table thead th").evaluate_all("""cells => cells.filter(cell => {
+            const edge = cell.closest(".scan-scroller").getBoundingClientRect().right;
+            const [{ left, right }, words] = [cell.getBoundingClientRect(), cell.querySelector("span")];
+            return (left < edge - 1 && right > edge + 1) || words.scrollHeight > words.clientHeight + 1;
+        }).map(cell => cell.textContent)""")
+        assert cut == []

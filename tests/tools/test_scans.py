@@ -107,3 +107,12 @@ async def test_a_long_scan_shows_its_progress_and_can_be_stopped(app, monkeypatc
 async def test_a_built_in_list_is_scanned_whole(chartspeak, name, count):
     screen = await result(chartspeak, "screen_watchlist", sort="roc(5)", list=name)
     assert (len(screen["matches"]), screen["failed"], screen["source"]) == (count, [], "demo")
+
+
+async def test_a_new_scan_clears_the_marks_of_the_last(app):
+    await app.call("screen_watchlist", condition="close > sma(200)", list="all")
+    await app.call("step_watchlist")
+    again = await app.call("screen_watchlist", condition="close > sma(200)", list="all")
+    assert again["chart_state"]["highlight"]["title"] == "close > sma(200)"
+    other = await app.call("screen_watchlist", sort="roc(21)", list="all")
+    assert other["chart_state"]["highlight"] is None

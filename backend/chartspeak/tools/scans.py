@@ -32,7 +32,7 @@ from chartspeak.tools.splits import LOOK_BACK_BARS, split_warning
 from chartspeak.workspace.commands import PutItem
 from chartspeak.workspace.indicators import Length
 from chartspeak.workspace.library import Matches
-from chartspeak.workspace.workspace import MATCHES, Key
+from chartspeak.workspace.workspace import HIGHLIGHT, MATCHES, Key
 
 _FROM_AVERAGE = "100 * (close / sma({n}) - 1)"
 _USUAL_ORDER = {
@@ -124,6 +124,7 @@ async def screen_watchlist(
         formula=formula_text,
         among=among.name,
     )
+    _clear_other_marks(context, formula_text)
     context.apply(PutItem(Key(MATCHES, ""), matches if rows else None), undoable=False)
     usual_bars = median_by_time(scanned.answered) if scanned.answered else None
     return Screen.model_construct(
@@ -148,6 +149,15 @@ async def screen_watchlist(
         failed=failed,
         matches=tuple(_match(context, row) for row in rows),
     )
+
+
+def _clear_other_marks(context: Context, formula: str | None) -> None:
+    """They would pass for this scan's. Those of an answer that moved the chart stay, with the way back."""
+    highlight, earlier = context.workspace.highlight, context.workspace.matches
+    if not highlight or highlight.title == formula:
+        return
+    if not highlight.came_from or (earlier and earlier.formula == highlight.title):
+        context.apply(PutItem(Key(HIGHLIGHT, ""), None), undoable=False)
 
 
 def _column(term: Node, interval: Interval) -> Column:

@@ -30,7 +30,11 @@ export function ScanPanel({ screen }: { screen: Screen }) {
       start: { condition: formula ?? undefined, sort: sort ?? undefined, ascending, list, interval },
     });
   return (
-    <section class={wide.value ? "scan wide" : "scan"} aria-label="Scan results">
+    <section
+      class={wide.value ? "scan wide" : "scan"}
+      aria-label="Scan results"
+      style={{ "--terms": screen.columns.length }}
+    >
       <div class="bar">
         <h2 class="clipped">{headline(screen)}</h2>
         {screen.source === "demo" && <span class="feed-status simulated">Simulated</span>}

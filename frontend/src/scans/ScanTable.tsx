@@ -25,11 +25,7 @@ export function ScanTable({ screen }: { screen: Screen }) {
 
   return (
     <div class="scan-scroller" {...list.scroller}>
-      <table
-        class="scan-table number"
-        aria-rowcount={rows.length + 1}
-        style={{ "--terms": screen.columns.length }}
-      >
+      <table class="scan-table number" aria-rowcount={rows.length + 1}>
         <thead>
           <tr>
             <Heading column={first} />

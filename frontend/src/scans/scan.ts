@@ -4,7 +4,7 @@ import { batch, computed, effect, untracked } from "@preact/signals";
 import { phone, phonePanel } from "../panels";
 import { remembered } from "../remembered";
 import { sessionId } from "../session/id";
-import { newestReply, shownSeries } from "../session/state";
+import { chart, newestReply, shownSeries } from "../session/state";
 import { changeInBackground, press } from "../session/tools";
 import type { Screen } from "../wire";
 import { type Order, orderOf, sorted } from "./table";
@@ -33,6 +33,8 @@ export function openScansOfReplies(): void {
 }
 
 export function reopenScan(earlier: Screen): void {
+  const [marked, open] = [chart.value?.highlight?.title, screen.value?.formula];
+  if (open && marked === open && open !== earlier.formula) press("clear_chart", { what: "marks" });
   show(earlier);
   sendTableOrder();
 }
