@@ -49,6 +49,7 @@ def test_a_replay_from_a_click_moves_every_chart_and_scores_a_plan(page, demo_se
     expect(tab.button("Play")).to_be_visible()
     shows_the_replays_price(tab)
     expect(bar).to_contain_text(re.compile("stopped out|reached its target"))
+    assert len(re.findall(r"\dR", bar.inner_text())) == 1
     paused_at = day.text_content()
     page.reload()
     expect(day).to_have_text(paused_at)

@@ -85,11 +85,15 @@ export function ReplayBar() {
 function Scores({ plans }: { plans: readonly Score[] }) {
   const newest = plans.findLast(({ exit_time }) => exit_time === null) ?? plans.at(-1);
   const total = plans.reduce((sum, { r }) => sum + (r ?? 0), 0);
+  const isTotal = plans.some((plan) => plan !== newest && plan.r !== null);
+  // A lone score is taken from the end of its sentence, where it could be cut off.
+  const words = isTotal ? newest?.text : newest?.text.replace(/( at|:) \S+R\.$/, "");
   return (
     <p class="replay-score" title={plans.map(({ text }) => text).join("\n")}>
-      <span class="clipped">{newest?.text ?? "Later prices are hidden. What you draw is practice."}</span>
+      <span class="clipped">{words ?? "Later prices are hidden. What you draw is practice."}</span>
       {plans.some(({ r }) => r !== null) && (
         <strong class={`number ${format.tone(total)}`} title="All the plans, open ones at the last price">
+          {isTotal && <span>Total </span>}
           {format.signed(total, 2)}R
         </strong>
       )}
