@@ -106,7 +106,12 @@ def test_a_performance_names_its_worst_fall_and_a_click_shows_it(tab):
 
 
 def test_several_symbols_get_a_line_a_row_and_a_line_of_the_file_each(tab):
+    tab.server.call("add_chart_indicator", tab.session, indicator="SMA")  # It takes the first colour.
     card, result = tab.ask("get_performance", symbols=["AAPL", "MSFT", "EURUSD=X"], start="2026-01-01")
+    for symbol, line in (("EURUSD=X", 0), ("MSFT", 1)):
+        reading = tab.page.locator(f'[data-row="compare {symbol}"] .legend-reading')
+        color = reading.evaluate("element => getComputedStyle(element).color")
+        expect(card.locator("polyline").nth(line)).to_have_css("color", color)
     ranked = [(record["symbol"], record["change_percent"]) for record in result["changes"]]
     expect(card.locator("figcaption span")).to_have_text(["AAPL", "MSFT", "EURUSD=X"])
     expect(card.locator("polyline")).to_have_count(3)

@@ -1,5 +1,7 @@
-import { type Clock, useClock } from "../chart";
+import { useComputed } from "@preact/signals";
+import { type Clock, symbolColors, useClock } from "../chart";
 import { counted, DAY_S, NO_VALUE, price } from "../format";
+import { chart, series } from "../session/state";
 import type { Curve, Performance, Record } from "../wire";
 import { Card, type CardProps, Footnote, LeftOut } from "./Card";
 import { performanceAsCsv } from "./csv";
@@ -9,8 +11,6 @@ import { GrowthPlot } from "./plots/GrowthPlot";
 import { changeField, datePx, type Field, RowTable } from "./RowTable";
 import { Statistics } from "./Statistics";
 import { barText, changeText, spanText } from "./words";
-
-const COLORS = ["blue", "orange", "purple", "teal", "pink", "gray"];
 
 interface Part {
   result: Performance;
@@ -121,10 +121,13 @@ function Several({ result: { changes, curves, amount, since }, clock, large }: P
       return when === null ? "Not by the end" : barText(clock, when);
     },
   });
+  const symbols = curves.map(({ symbol }) => symbol);
+  // As text, so that a live price does not draw the card again.
+  const colors = useComputed(() => symbolColors(symbols, chart.value, series.value).join()).value.split(",");
   const lines = curves.map((curve, place) => ({
     ...curve,
     label: curve.symbol,
-    color: `var(--${COLORS[place]})`,
+    color: colors[place] as string,
   }));
   const otherStarts = changes.some(({ start }) => Math.abs(start - since) > 7 * DAY_S);
   return (

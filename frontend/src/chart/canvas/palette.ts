@@ -69,6 +69,20 @@ export function lineColors({ indicators, compare, charts }: ShownChart, { plots 
   return colors;
 }
 
+/** CSS colours for a picture of several symbols. Those that are on the chart have the colours that they have there. */
+export function symbolColors(symbols: string[], chart: ShownChart | null, series: Series | null): string[] {
+  const palette = Object.fromEntries(TOKENS.map((token) => [token, `var(--${token})`])) as Palette;
+  const onChart =
+    chart?.compare.length && series
+      ? lineColors(chart, series, palette).set(chart.symbol, palette.accent)
+      : null;
+  const held = symbols.map((symbol) => onChart?.get(symbol));
+  const free = (["accent", ...COMPARISON_COLORS] as const)
+    .map((token) => palette[token])
+    .filter((color) => !held.includes(color));
+  return held.map((color) => color ?? (free.shift() as string));
+}
+
 export function colorNamed(color: string, palette: Palette): string {
   // Either would vanish in one of the two themes.
   if (color === "white" || color === "black") return palette.text;
