@@ -274,3 +274,16 @@ def test_a_trendline_that_ends_in_the_future_is_the_same_line_on_hourly_bars(cha
     assert chart.time_at(start + (end - start) / 3) == last + 13.5 * 3_600
     now = [chart.call("get_value", formula='line("d1")', interval=each) for each in ("1d", "1h")]
     assert [each["result"]["value"] for each in now] == pytest.approx([195, 195 + 6 / 7])
+
+
+def test_in_the_past_the_axes_show_the_legends_values(chart):
+    chart.call("add_chart_indicator", indicator="RSI")
+    chart.call("set_chart_range", start="2022-01-01", end="2024-12-31")
+    chart.open()
+    for share in (0, 0.013, 0.0137):
+        if share:
+            chart.pan(share)
+            chart.page.mouse.move(0, 0)
+        tags = chart.texts()
+        assert chart.legend("i1").locator(".legend-reading").inner_text() in tags
+        assert chart.legend().locator(".legend-reading").nth(3).inner_text().removeprefix("C ") in tags

@@ -94,3 +94,18 @@ def test_a_finger_draws_a_channel_and_keeps_notes(new_page, files_server):
     assert MARKUP in saved.value.path().read_text(encoding="utf-8-sig")
     tab.button("Close").tap()
     expect(tab.button("Open 2 notes")).to_be_visible()
+
+
+def test_a_notes_pin_makes_way_for_an_alerts_bell(page, chart):
+    chart.call("set_chart_timeframe", timeframe="3M")
+    chart.call("add_note", text="watch this")
+    page.set_viewport_size({"width": 1000, "height": 700})
+    chart.open()
+    pin = page.locator(".note-pin")
+    pixels_a_dollar = chart.y_of(200) - chart.y_of(201)
+    chart.call(
+        "create_alert",
+        price=round(200 + (chart.y_of(200) - pin.bounding_box()["y"] - 12) / pixels_a_dollar, 2),
+    )
+    bell = page.locator(".alert-pin").bounding_box()
+    eventually(lambda: not -24 < pin.bounding_box()["y"] - bell["y"] < bell["height"])

@@ -403,8 +403,9 @@ export class Controller {
       ]);
     const onTop = pane === PRICE_PANE ? this.drawn(scene, projection) : [];
     const backdrop = pane === PRICE_PANE ? priceBackdrop(scene, projection) : [];
+    const bells = alerts.flatMap(({ pin }) => pin ?? []);
     const notes =
-      pane === PRICE_PANE && !this.exporting ? noteFigures(this.notes.peek(), scene, projection) : [];
+      pane === PRICE_PANE && !this.exporting ? noteFigures(this.notes.peek(), bells, scene, projection) : [];
     return [...alerts, ...onTop, ...notes, ...evidence, ...indicators, ...backdrop];
   }
 

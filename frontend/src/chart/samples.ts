@@ -134,6 +134,7 @@ export function projectionOf(series: Series): Projection {
     width: 1_000,
     height: 600,
     spacing: 10,
+    edgeBar: 100,
     x: (time) => positionOf(series, time) * 10,
     y: (price) => (130 - price) * 10,
     position: (x) => x / 10,

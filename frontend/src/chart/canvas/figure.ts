@@ -11,6 +11,8 @@ export interface Projection {
   height: number;
   /** Pixels from one bar to the next. */
   spacing: number;
+  /** The bar at the right edge, whose values the axes and the legend show. It may lie past the newest. */
+  edgeBar: number;
   x(time: number): number;
   y(price: number): number;
   /** The fractional bar number. */

@@ -176,7 +176,7 @@ function lastValue(
   const { series, palette } = scene;
   const minor = line.style === "histogram" && line !== indicator.lines[0];
   if (minor || indicator.plot.bands.length > 0 || line.style === "steps" || line.style === "marks") return [];
-  const lastInView = line.style === "level" ? Infinity : projection.position(projection.width) - line.offset;
+  const lastInView = line.style === "level" ? Infinity : projection.edgeBar - line.offset;
   const row = nearestRow(series.time, lastInView);
   const value = line.values[row] ?? null;
   const y = value === null ? -1 : projection.y(value);

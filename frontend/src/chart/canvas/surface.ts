@@ -169,7 +169,7 @@ export class Surface {
     if (!range || !this.scene) return null;
     const { time } = this.scene.series;
     const first = (range.from + range.to * LEFT_MARGIN) / (1 + LEFT_MARGIN);
-    return [nearestRow(time, first), nearestRow(time, range.to)];
+    return [nearestRow(time, first), nearestRow(time, this.edgeBar())];
   }
 
   boxes(): PaneBox[] {
@@ -200,6 +200,7 @@ export class Surface {
       width: timeScale.width(),
       height: anchor.getPane().getHeight(),
       spacing,
+      edgeBar: this.edgeBar(),
       x: (time) => origin + positionOf(series, time) * spacing,
       y: (price) => anchor.priceToCoordinate(price * factor) as number,
       position: (x) => (x - origin) / spacing,
@@ -236,6 +237,11 @@ export class Surface {
       );
     this.ports.pointed(row);
     this.ports.pointedByUser(row, pointer.pane === 0 ? (projection?.price(pointer.y) ?? null) : null);
+  }
+
+  /** As the library finds it for the price's own tag. */
+  private edgeBar(): number {
+    return Math.ceil(this.chart.timeScale().getVisibleLogicalRange()?.to ?? 0);
   }
 
   private roomAhead(barsShown: number): number {
