@@ -257,3 +257,27 @@ async def test_a_lists_dates_are_not_those_of_a_member_whose_prices_have_stopped
     await put(app, "TWIN", BARS)
     answer = await result(app, "get_performance", symbols=["STOPPED", BARS.symbol, "TWIN"], timeframe="YTD")
     assert (answer["until"], [each["symbol"] for each in answer["failed"]]) == (BARS.time[-1], ["STOPPED"])
+
+
+async def test_a_study_shows_the_bar_that_is_still_forming(chartspeak):
+    await chartspeak.call("load_chart", symbol="BTC-USD")
+    newest = (await result(chartspeak, "get_value", formula="close"))["time"]
+    reply = await chartspeak.say("what happens after RSI drops under 30?")
+    assert reply["chart_state"]["span"]["end"] >= newest
+
+
+async def test_the_way_back_has_the_dates_of_the_bars_that_were_shown(app):
+    await app.call("set_chart_range", start="1990-01-01", end="2100-01-01")
+    start, end = BARS.time[[100, 200]].tolist()
+    moved = await app.call("show_evidence", symbol="TEST", interval="1d", start=start, end=end)
+    span = moved["chart_state"]["highlight"]["came_from"]["span"]
+    assert span == {"start": BARS.time[0], "end": BARS.time[-1]}
+
+
+async def test_a_days_high_is_timed_and_marked_on_an_intraday_chart(chartspeak):
+    await chartspeak.say("ES on the 5 minute")
+    answer = await result(chartspeak, "get_extremes", period="yesterday", which="high")
+    bars = (await chartspeak.http.get("/api/bars?symbol=ES=F&interval=5m")).json()
+    (time,) = (await chartspeak.chart())["highlight"]["marks"][0]["times"]
+    assert bars["high"][bars["time"].index(time)] == pytest.approx(answer["high"]["price"], abs=0.01)
+    assert f"at {pd.Timestamp(time, unit='s', tz=bars['timezone']):%H:%M}" in answer["text"]

@@ -1,5 +1,7 @@
 """The high, low, open and close of a period."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal, get_args
@@ -20,6 +22,7 @@ from chartspeak.analysis.precision import rounded_point
 from chartspeak.analysis.words import bar_date, caveat
 from chartspeak.core.errors import Refused
 from chartspeak.core.prices import Point
+from chartspeak.core.times import moment
 from chartspeak.core.validation import omitted_when_none
 from chartspeak.core.words import calendar_day, listed, money, sentences
 from chartspeak.market.bars import Bars, without_unit_error_bars
@@ -100,10 +103,12 @@ async def get_extremes(
     one_day = period in ("today", "yesterday") or (period is None and first == last)
     verb = "was" if period in ("yesterday", "last_week", "last_month", None) else "is"
     names = {part: f"{part}est close" if on_closes and part in ("high", "low") else part for part in parts}
-    said = [
-        f"{names[part]} {verb} {money(point.price)}{'' if one_day else f' on {bar_date(point.time, bars)}'}"
-        for part, point in points.items()
-    ]
+    finer, times = await _within_the_day(context, bars, points) if period and one_day else (None, {})
+    when = {part: "" if one_day else f" on {bar_date(point.time, bars)}" for part, point in points.items()}
+    when |= {
+        part: f" at {moment(times[part], bars.timezone):%H:%M}" for part in times.keys() & {"high", "low"}
+    }
+    said = [f"{names[part]} {verb} {money(point.price)}{when[part]}" for part, point in points.items()]
     note = None
     if one_day:
         head = f"For {bars.symbol} on {first:%A}, {calendar_day(first)}, the "
@@ -119,7 +124,7 @@ async def get_extremes(
             note = f"The prices that I have start on {calendar_day(first)}."
     marks = [
         marked(
-            [point.time],
+            [times.get(part, point.time)],
             f"{names[part].capitalize()} {money(point.price)}",
             place="below" if part == "low" else "above",
         )
@@ -127,7 +132,7 @@ async def get_extremes(
     ]
     rows = slice(*days.bars.time.searchsorted([bars.time[0], bars.time[-1] + 1]).tolist())
     title = f"{bars.symbol}'s {listed(list(names.values()))}"
-    await show(context, days.bars, title, marks, rows=None if period else rows)
+    await show(context, finer or days.bars, title, marks, rows=None if period else rows)
     text = sentences(
         f"{head}{' and the '.join(said)}.",
         note,
@@ -161,6 +166,23 @@ async def mark_extremes(
     return found.but(
         text=sentences(found.text, "Marked both." if which == "both" else "Marked it.", *dict.fromkeys(notes))
     )
+
+
+async def _within_the_day(
+    context: Context, day: Bars, points: Mapping[Part, Point]
+) -> tuple[Bars | None, dict[Part, int]]:
+    """On an intraday chart, its bars and the time of each of a day's prices, if it has them all."""
+    shown = await context.bars() if day.symbol == context.chart.symbol else day
+    if not shown.interval.intraday:
+        return None, {}
+    bars = within_the_session(regular_session(shown))
+    bars = bars[trading_dates(bars) == np.datetime64(trading_date(day, 0))]
+    found = {part: _part(bars, part) for part in points if len(bars)}
+    if not found or any(
+        not math.isclose(found[part].price, points[part].price, rel_tol=1e-3) for part in points
+    ):
+        return None, {}
+    return shown, {part: point.time for part, point in found.items()}
 
 
 def _bars_of(days: Days, period: NamedPeriod | None, start: date | None, end: date | None) -> Bars:
