@@ -60,6 +60,10 @@ def target(tree: Node, said: Formula, symbol: str | None, draft: Draft) -> dict[
             now = draft.latest(symbol).price if said.crossing and way else 0
             if not now or (now > price) != (way == "above"):
                 return {"price": price, "direction": way}
+        case Name("close"), Apply("sma" | "ema" as name, (_, Number(period))) if (
+            said.closing and isinstance(tree, Chain) and way and is_indicator(level) and period <= MOST_PERIOD
+        ):
+            return {"indicator": name.upper(), "period": int(period), "direction": way}
         case Apply(name, (*_, Number(period))), Number(price) if (
             is_indicator(subject) and not (said.crossing and way) and _is_usual(subject, period)
         ):

@@ -137,7 +137,7 @@ def _as_said(call: Call) -> tuple[str, Said]:
             "formula": text_of(main_line(configure(said.pop("indicator"), period=said.pop("period", None)))),
             **said,
         }
-    if call.name == "create_alert" and said.get("indicator") and said.get("price") is not None:
+    if call.name == "create_alert" and said.get("indicator"):
         said = {
             name: value
             for name, value in said.items()
