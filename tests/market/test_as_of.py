@@ -37,6 +37,7 @@ ARGUMENTS = {
     "mark_price_level": [{"price": 101}],
     "draw_trendline": [{"start_price": 99, "end_price": 101}],
     "add_fibonacci_levels": [{"high": 110, "low": 90}],
+    "fib_between": [{"start": {"extreme": "low", "month": 2}, "end": {}}],
     "move_drawing": [{"id": "d1", "price": 96}],
     "label_drawing": [{"id": "d1", "label": "x"}],
     "remove_drawing": [{"id": "d2"}],

@@ -154,7 +154,7 @@ class Grammar:
             return Declined(reason="I cannot tell how that goes on from the last question. Ask it in full.")
         if (
             Link("likewise") in readings[0]
-            and "about" in sentence.words
+            and not {"about", "same"}.isdisjoint(sentence.words)
             and situation.previous
             and situation.previous.error
         ):
@@ -209,22 +209,15 @@ class Grammar:
     def _outcome(self, readings: list[Reading], sentence: Sentence, situation: Situation) -> Outcome:
         outcomes: list[Outcome] = []
         for pieces in readings:
+            draft = Draft(sentence.text, situation, self._directory, self._parameters)
             try:
-                outcomes.append(
-                    planned(
-                        changes_in(pieces, sentence, situation),
-                        Draft(sentence.text, situation, self._directory, self._parameters),
-                    )
-                )
+                outcomes.append(planned(changes_in(pieces, sentence, situation), draft))
             except Halt as halt:
-                outcomes.append(
-                    replace(
-                        halt.outcome,
-                        names_symbol=any(
-                            isinstance(getattr(piece, "entity", None), Mention) for piece in pieces
-                        ),
-                    )
-                )
+                outcome = halt.outcome
+                if isinstance(outcome, Response) and outcome.refused and draft.calls:
+                    outcome = replace(outcome, text=f"{outcome.text} Nothing was changed.")
+                named = any(isinstance(getattr(piece, "entity", None), Mention) for piece in pieces)
+                outcomes.append(replace(outcome, names_symbol=named))
         plans = [each for each in outcomes if isinstance(each, Understood)]
         if any(each.calls != plans[0].calls for each in plans):
             return Declined(reason="I can read that in two ways. Please put it differently.")

@@ -17,7 +17,8 @@ from chartspeak.tools.context import Context
 from chartspeak.tools.definition import tool
 from chartspeak.tools.extremes import whole_days
 from chartspeak.tools.found_lines import bars_to_search, redraw
-from chartspeak.tools.spots import Month, Year, named_ends
+from chartspeak.tools.spots import Month, Spot, Year, named_ends, points_at
+from chartspeak.workspace.commands import Draw
 from chartspeak.workspace.drawings import Fibonacci, Trendline
 
 _RETRACEMENTS = (0.382, 0.5, 0.618)
@@ -77,12 +78,28 @@ async def fib_last_swing(context: Context) -> Anchored:
     start, end = (rounded_point(point, decimals) for point in swing)
     drawing = Fibonacci(points=(start, end), label=_LAST_SWING, author="agent")
     (new_id,), kept = redraw(context, [drawing], lambda old: old.label == _LAST_SWING)
+    text = sentences(_fib_text(start, end, bars, decimals), kept)
+    return Anchored(text=text, source=bars.source, id=new_id, points=drawing.points)
+
+
+@tool(for_models=False)
+async def fib_between(context: Context, start: Spot, end: Spot) -> Anchored:
+    """Draw Fibonacci retracements between two points, such as a month's low and a day's high."""
+    bars, (first, last) = await context.bars(), await points_at(context, [start, end])
+    if first.price == last.price:
+        raise Refused("Those two points are at one price.")
+    first, last = (first, last) if first.time <= last.time else (last, first)
+    context.apply(Draw(context.chart.instrument, Fibonacci(points=(first, last))))
+    text = _fib_text(first, last, bars, await context.price_decimals())
+    return Anchored(text=text, source=bars.source, id=context.chart.drawings[-1].id, points=(first, last))
+
+
+def _fib_text(start: Point, end: Point, bars: Bars, decimals: int) -> str:
     retraced = [
         f"{ratio * 100:g}% at {money(rounded(end.price + ratio * (start.price - end.price), decimals))}"
         for ratio in _RETRACEMENTS
     ]
-    text = (
+    return (
         f"Drew Fibonacci levels on the {'rise' if end.price > start.price else 'fall'} from "
         f"{_priced(start, bars, decimals)} to {_priced(end, bars, decimals)}: {listed(retraced)}."
     )
-    return Anchored(text=sentences(text, kept), source=bars.source, id=new_id, points=drawing.points)

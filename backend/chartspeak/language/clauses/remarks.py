@@ -103,6 +103,7 @@ def _may_qualify(remark: Remark, is_first: bool) -> bool:
         bool(remark.about)
         or any(word[0].isdigit() for word in remark.words)
         or not personal
+        or remark.words[0] in ("any", "anything", "which")
         or (remark.words[0] in ("for", "while", "before", "after", "like") and not is_first)
         or not (remark.leading or word_list("qualifiers").isdisjoint(remark.words))
     )

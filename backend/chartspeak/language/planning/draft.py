@@ -32,7 +32,7 @@ _KINDS = {"etf": "ETF", "future": "futures"}
 _MOVING_THE_CLOCK = frozenset({"set_replay", "step_replay"})
 _NOT_SIMULATED = _MOVING_THE_CLOCK | frozenset(
     {"undo", "redo", "step_watchlist", "draw_trendline", "add_fibonacci_levels", "plan_trade", "find_levels"}
-    | {"find_trendlines", "connect_swings", "fib_last_swing", "mark_extremes", "draw_shape"}
+    | {"find_trendlines", "connect_swings", "fib_last_swing", "fib_between", "mark_extremes", "draw_shape"}
 )
 """Tools that draw or travel in ways that depend on bars or history, which the grammar does not have."""
 

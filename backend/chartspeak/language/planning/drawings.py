@@ -28,6 +28,9 @@ def one_of(lines: Lines, draft: Draft, sentence: str) -> Drawing:
 def draw(lines: Lines, draft: Draft) -> None:
     if lines.kind in SHAPES:
         return shapes.draw(lines, draft)
+    if lines.kind == "fibonacci" and lines.points:
+        start, end = shapes.spots_of(lines, draft)
+        return draft.call("fib_between", start=start, end=end)
     prices = [draft.price(number) for number in lines.prices] or (
         [pointer_price(draft)] if lines.here else []
     )

@@ -60,7 +60,8 @@ def resolved(
             key: replace(each, text=re.sub(rf"\b{name}\(\)", name + settings, each.text))
             for key, each in formulas.items()
         }
-    if not one_symbol and any('line("now")' in each.text for each in formulas.values()):
+    formulas = {name: _with_its_own_level(each) for name, each in formulas.items()}
+    if not one_symbol and any("line(" in each.text for each in formulas.values()):
         raise decline()
     trees = {name: _tree(formula, draft, symbol) for name, formula in formulas.items()}
     named = [place for tree in trees.values() for place in _places(tree, "of")]
@@ -126,6 +127,26 @@ def line_of(lines: Lines, draft: Draft) -> str:
     return f'line("{line_name(item.id, lines.part)}")'
 
 
+def _with_its_own_level(formula: Formula) -> Formula:
+    """In "a rising 50 day, and closed above it", "it" is that average."""
+    before, found, _ = formula.text.partition('line("d0")')
+    if formula.lines != Lines(which="this") or not found or " and " not in before:
+        return formula
+    level = _only_level(formula.text)
+    return replace(formula, text=formula.text.replace(found, f"({level})"), lines=None) if level else formula
+
+
+def _only_level(formula: str) -> str | None:
+    """The one average, band or the like that it reads."""
+    tree = parsed(formula)
+    calls = {node for node in walk(tree) if isinstance(node, Apply) and node.name not in (*_JOINING, "line")}
+    levels = {node for node in calls if unit_of(node) == "price"}
+    if len(levels) != 1:
+        return None
+    on_its_bars = [node for node in _moves(tree) if node.arguments[1] in levels]
+    return text_of(on_its_bars[0] if on_its_bars else levels.pop())
+
+
 def _figure_spoken_of(draft: Draft, symbol: str | None) -> str | None:
     """In "when was it last below it?", the average or the price that the last turn was about."""
     last = next(reversed(draft.earlier), None)
@@ -136,12 +157,8 @@ def _figure_spoken_of(draft: Draft, symbol: str | None) -> str | None:
         is_its_own = result["symbol"] == (symbol or draft.chart.symbol)
         return repr(result[last.arguments["which"]]["price"]) if is_its_own else None
     if last.name in ("get_value", "find_bars"):
-        levels = {
-            node
-            for node in walk(parsed(result["formula"]))
-            if isinstance(node, Apply) and node.name not in _JOINING and unit_of(node) == "price"
-        }
-        return f'on("{result["interval"]}", {text_of(levels.pop())})' if len(levels) == 1 else None
+        level = _only_level(result["formula"])
+        return level and f'on("{result["interval"]}", {level})'
     line = referents.recent_indicator(draft)
     if last.name == "get_indicator_value":
         line = configure(

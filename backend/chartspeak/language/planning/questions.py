@@ -63,6 +63,9 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
     goes_on = draft.calls or draft.text.lower().startswith("and ")
     if tool == "get_extremes" and goes_on and draft.just_did("mark_extremes"):
         tool = tool if "?" in draft.text else "mark_extremes"
+    if second := said.pop("second", None):
+        plan(tool, said | {"symbols": symbols}, draft)
+        said["formula"] = second
     if said.pop("and_close", False):
         plan(tool, said | {"symbols": symbols}, draft)
         said["which"] = "close"

@@ -41,6 +41,7 @@ DRAWING = (
     "move_drawing",
     "draw_trendline",
     "add_fibonacci_levels",
+    "fib_between",
     "draw_shape",
 )
 FINDING = ("find_levels", "find_trendlines", "mark_extremes")

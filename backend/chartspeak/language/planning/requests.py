@@ -56,10 +56,15 @@ def run(request: Request, draft: Draft) -> None:
             "all",
             "spared",
             "matches",
+            "limit",
             "empty",
             "source",
         }:
             symbols.watch(said, draft)
+        case "define_formula" if "list" in said["name"].split():
+            raise decline()
+        case "screen_watchlist" if "scan again" in draft.text.lower():
+            raise decline("I cannot tell which earlier scan that is. Ask it in full.")
         case "define_formula" if "formula" in said and not said["formula"].lines:
             draft.call("define_formula", name=said["name"], formula=text_of(parsed(said["formula"].text)))
         case "set_layout" | "select_chart" | "close_chart" | "load_setup":

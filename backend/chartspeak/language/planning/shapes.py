@@ -22,7 +22,7 @@ _QUESTIONS = {
 
 
 def draw(said: Lines, draft: Draft) -> None:
-    points = _spots(said, draft)
+    points = spots_of(said, draft)
     if said.kind == "text" and not said.label:
         raise ask('With what words? Say, for example, write "breakout" at 250.')
     if said.kind != "text" and (not points or (said.kind in ("zone", "channel", "ruler") and not points[1:])):
@@ -44,18 +44,18 @@ def move(shape: Shape, said: Change, shifted: Callable[[float], float], draft: D
     elif isinstance(new, Amount) and not new.numbers[1:] and (said.way or is_level):
         points = [{"price": shifted(price)} for price in prices]
     elif isinstance(new, Amount) and not said.way and not new.percent:
-        points = _spots(Lines(prices=new.numbers), draft)
+        points = spots_of(Lines(prices=new.numbers), draft)
     elif isinstance(new, Here):
-        points = _spots(Lines(here=True), draft)
+        points = spots_of(Lines(here=True), draft)
     elif isinstance(new, Lines) and new.kind in (shape.type, "line"):
-        points = _spots(new, draft)
+        points = spots_of(new, draft)
     if len(points) != len(prices):
         raise refuse(f'Drag {drawing_words(shape)}, or say how far, as in "move it up 2".')
     draft.call("move_drawing", id=shape.id, points=points)
     draft.touch(shape.id)
 
 
-def _spots(said: Lines, draft: Draft) -> list[Spot]:
+def spots_of(said: Lines, draft: Draft) -> list[Spot]:
     named = [*(Where(price) for price in said.prices), *said.points, *[Where(here=True)] * said.here]
     return [_spot(each, draft) for each in named for _ in range(1 + each.twice)]
 

@@ -91,6 +91,9 @@ def watch(said: Mapping[str, Any], draft: Draft) -> None:
         )
         if not is_scan and not symbols[1:]:
             raise ask("Which symbols?")
+        symbols = symbols[: said.get("limit")]
+    if "empty" in said and re.search(r"(?i) (from|of|with|by) ", said["list"]):
+        raise decline()  # The rest of the sentence is no name.
     if "all" in said:
         spared = {symbol for mention in said.get("spared", ()) for symbol in mention.symbols}
         if not (symbols := [symbol for symbol in held if symbol not in spared]):
