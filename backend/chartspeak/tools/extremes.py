@@ -105,9 +105,9 @@ async def get_extremes(
     names = {part: f"{part}est close" if on_closes and part in ("high", "low") else part for part in parts}
     finer, times = await _within_the_day(context, bars, points) if period and one_day else (None, {})
     when = {part: "" if one_day else f" on {bar_date(point.time, bars)}" for part, point in points.items()}
-    when |= {
-        part: f" at {moment(times[part], bars.timezone):%H:%M}" for part in times.keys() & {"high", "low"}
-    }
+    for part in times.keys() & {"high", "low"}:
+        at = moment(times[part], bars.timezone)
+        when[part] = f" at {at:%H:%M}{' the evening before' * (at.date() < first)}"
     said = [f"{names[part]} {verb} {money(point.price)}{when[part]}" for part, point in points.items()]
     note = None
     if one_day:

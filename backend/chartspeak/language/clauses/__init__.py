@@ -42,9 +42,6 @@ def _decline_half_a_question(pieces: Sequence[Piece], sentence: Sentence) -> Non
     against_another = Link("versus") in pieces and Change(Indicators("RSI")) in changes
     if against_another and "strength" in sentence.words and "index" not in sentence.words:
         raise decline()
-    ending = sentence.words[-3:]
-    if changes[1:] and changes[-1] == Change(act="show") and "open" in ending and "chart" not in ending:
-        raise decline()  # In "replay March 18 from the open" it is no verb.
     if Change(Lines("line")) in changes and any(change.act == "ask" for change in changes):
         raise decline()  # "A line showing ..." is no style of chart.
 

@@ -25,6 +25,7 @@ from chartspeak.workspace.state import ChartState
 SUBJECT = "$"
 """Stands for the first side of a relation, such as "above 70", until that side is known."""
 UNITS = {"minute": "m", "hour": "h", "day": "d", "week": "wk", "month": "mo", "year": "y"}
+_UNDER_THE_RANGE = re.compile(r"((?:<=?|crossunder\(\(\w+\),) opening_range\(\d*\))(?!\.)")
 _APART = ({"price", "plain"}, {"price", "percent"}, {"price", "volume"}, {"volume", "percent"})
 
 
@@ -74,7 +75,7 @@ def compared(fields: dict[str, Any]) -> Formula | Literal[False]:
         if subject != "close":
             text = _of_another(text, subject, made)
         text = text.replace(SUBJECT, f"({subject})")
-        text = _of_one_indicator(text, subject)
+        text = _UNDER_THE_RANGE.sub(r"\1.low", _of_one_indicator(text, subject))
         pairs = [sides(each) for each in comparisons(tree_of(text))]
     except Refused:
         return False

@@ -168,6 +168,11 @@ def verbal(sentence: Sentence, at: int) -> bool:
     return not sentence.text[sentence.spans[at][1] :].lstrip().startswith(tuple("-+*/<>=["))
 
 
+def unowned(sentence: Sentence, at: int) -> bool:
+    """The next word can be a verb, as "open" is not in "today's open" or "from the open"."""
+    return sentence.word(at - 1) not in ("'s", "the", "daily", "weekly", "monthly")
+
+
 def qualified(sentence: Sentence, at: int) -> bool:
     """What comes next is no bare "high" or "low"."""
     return sentence.word(at) not in ("high", "highs", "low", "lows")
@@ -197,6 +202,7 @@ GUARDS: dict[str, Callable[[Sentence, int], bool]] = {
         past,
         present,
         qualified,
+        unowned,
         verbal,
         apart,
         lasting,

@@ -94,10 +94,15 @@ class Makers:
         tool = arguments.pop("tool", None)
         if getattr(arguments.get("about"), "periods", None):  # "What is RSI 14" asks for its value.
             return False
-        if arguments.pop("replaying", False) and not self._chart.workspace.replay:
-            return False
-        if arguments.pop("among_charts", False) and not self._chart.others:
-            return False
+        chart = self._chart
+        states = {
+            "replaying": chart.workspace.replay,
+            "among_charts": chart.others,
+            "in_the_past": chart.span and not chart.workspace.replay,
+        }
+        for state, is_so in states.items():
+            if arguments.pop(state, False) and not is_so:
+                return False
         if named := arguments.pop("showing", None):
             numbers = [
                 each.number for each in (self._chart, *self._chart.others) if each.symbol in named.symbols

@@ -83,7 +83,7 @@ class Readers:
         self._labels = [
             each.label
             for each in situation.chart.drawings
-            if each.label and each.type in ("level", "trendline")
+            if each.label and each.type in ("level", "trendline", "zone")
         ]
         self._anywhere = (
             _ANYWHERE

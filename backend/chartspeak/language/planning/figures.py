@@ -16,6 +16,7 @@ from chartspeak.language.planning.formulas import formula_of
 from chartspeak.language.values import AVERAGES, Formula, Group, Indicators, It
 from chartspeak.workspace.indicators import Indicator
 
+_ABOVE_THE_RANGE = re.compile(r"close > (opening_range\(\d*\))")
 _LAST_COLUMN = re.compile(r"\b(?:open|high|low|close)(?=(?:\)|\[1\])*$)")
 
 
@@ -43,6 +44,13 @@ def each_asked(given: dict[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
             formulas.append(formula_of(last) if isinstance(last, Indicator) else Formula("close"))
     if "formula" in said:
         formulas.append(said.pop("formula"))
+    if (
+        formulas
+        and all(formulas)
+        and " or " in draft.text
+        and (band := _ABOVE_THE_RANGE.fullmatch(formulas[0].text))
+    ):
+        formulas.append(Formula(f"close < {band[1]}.low"))  # It may be neither.
     if within := said.pop("within", None):
         formulas = [filled({"text": "count({x}, {n})", "x": each, "n": within}) for each in formulas]
     if not formulas or not all(formulas):

@@ -166,6 +166,12 @@ def _changed(tool: str, old: Said, new: Said, draft: Draft) -> tuple[str, Said]:
         and is_condition(parsed(new["swap"].text))
     ):
         new[main] = new.pop("swap")
+    if (
+        new.get("side") == "short" != old.get("side")
+        and "exit" in old
+        and new.keys().isdisjoint({"entry", "exit"})
+    ):
+        old["entry"], old["exit"] = old["exit"], old["entry"]  # The short side is in while the long is out.
     if shift := new.pop("shift", 0):
         if old.get("start", "")[4:] != "-01-01" or old.get("end") != f"{old['start'][:4]}-12-31":
             raise decline()

@@ -236,7 +236,7 @@ def _tree(formula: Formula, draft: Draft, symbol: str | None) -> Node:
 
 def _from_the_price_now(tree: Node, draft: Draft, symbol: str | None) -> Node:
     """ "Falls 10% from here" is a fall to one price, which is worked out as it is said."""
-    if any(_moves(tree)) or not re.search(r"(?i)\b(if|when|once)\b", draft.text):
+    if any(_moves(tree)) or not re.search(r"(?i)\b(if|when|once|alert)\b", draft.text):
         raise decline()
     latest = draft.latest(symbol)
     sums = {"*": operator.mul, "+": operator.add, "-": operator.sub}

@@ -8,7 +8,7 @@ from chartspeak.language.parsing.formulas import gain_over
 from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.view import timeframe_of
-from chartspeak.language.values import Dates
+from chartspeak.language.values import Dates, Duration
 from chartspeak.market.symbols.built_in import BUILT_IN_LISTS, built_in_list
 
 Asked = tuple[str, dict[str, Any]]
@@ -48,6 +48,25 @@ def performance(said: dict[str, Any], symbols: list[str], draft: Draft) -> Asked
     elif dates:
         said["start"], said["end"] = between(dates, draft, symbol)
     return "get_performance", said | ({"symbols": symbols} if symbols[1:] else {"symbol": symbol})
+
+
+def ranking(said: dict[str, Any], draft: Draft) -> dict[str, Any] | None:
+    """A scan sees only the last bar and counts back in bars, so some rankings are left to get_performance."""
+    sort, dates = said.get("sort"), said.get("over") or said.get("dates")
+    written = getattr(sort, "text", "")
+    if not said.keys().isdisjoint({"condition", "either_way"}):
+        return None
+    if written == "100 * (close / highest(close) - 1)" and re.search(
+        r"(?i)\b(had|max|maximum)\b", draft.text
+    ):
+        return {"dates": dates, "focus": "drawdown"}
+    if years := re.fullmatch(r'roc\("(\d+)y"\)', written):
+        sort, dates = True, Dates(length=Duration(int(years[1]), "year"), counted="past")
+    if sort is not True or not dates:
+        return None
+    is_long = dates.length and dates.length.unit == "year" and dates.length.count > 1
+    is_whole = said.get("limit") in (None, 1) and not said.get("ascending")
+    return {"dates": dates} if dates.start or (is_long and is_whole) else None
 
 
 def over_bars(said: dict[str, Any]) -> bool:

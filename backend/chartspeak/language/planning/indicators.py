@@ -123,6 +123,7 @@ def change(old: Indicators, new: Indicators, draft: Draft) -> None:
 def set_up(said: Indicators, draft: Draft) -> None:
     """ "Make the RSI 21", "make the 50 day exponential": one phrase holds both the old and the new."""
     if said.partial:
+        require_colourable(said, draft)
         return change(Indicators(), said, draft)
     exact = referents.indicators(replace(said, color=None), draft)
     averages = referents.indicators(Indicators(average=True), draft) if said.is_average else []
@@ -138,6 +139,12 @@ def set_up(said: Indicators, draft: Draft) -> None:
         change(Indicators(average=True, plural=said.plural), said, draft)
     else:
         add(said, draft)
+
+
+def require_colourable(said: Indicators, draft: Draft) -> None:
+    """ "Colour it green" is said of what was last touched."""
+    if said.color and not said.periods and not isinstance(draft.selected or draft.touched, Indicator | None):
+        raise refuse("Only an indicator has a colour. Name one, as in “make the RSI blue”.")
 
 
 def substitute(said: Indicators, draft: Draft) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from chartspeak.language.outcomes import decline, refuse
+from chartspeak.language.outcomes import decline
 from chartspeak.language.parsing.amounts import USUAL_AVERAGES
 from chartspeak.language.planning import alerts, drawings, indicators, referents
 from chartspeak.language.planning.draft import Draft, Item
@@ -29,8 +29,7 @@ def change(it: It, said: Change, draft: Draft) -> None:
     if isinstance(new, Amount) and said.act != "swap" and not said.way and _changes_view(new, draft):
         return None
     if isinstance(new, Indicators) and not it.plural and not it.which:
-        if new.color and not isinstance(draft.selected or draft.touched, Indicator | None):
-            raise refuse("Only an indicator has a colour. Name one, as in “make the RSI blue”.")
+        indicators.require_colourable(new, draft)
         found: list[Item] = [draft.touched] if isinstance(draft.touched, Indicator) else [*draft.indicators]
         if len(found) != 1:
             return indicators.substitute(new, draft)

@@ -8,7 +8,9 @@ from datetime import date
 from typing import Any
 
 from chartspeak.core.interval import Interval
+from chartspeak.core.words import listed
 from chartspeak.formulas.charted import configure, is_overlay, main_line
+from chartspeak.formulas.parse import is_condition
 from chartspeak.formulas.printing import text_of
 from chartspeak.formulas.terms import comparisons, sides
 from chartspeak.formulas.tree import Apply, Name
@@ -37,6 +39,7 @@ ON_DAILY_BARS = ("screen_watchlist", "study_event", "backtest")
 _OF_A_DAY = ("volume", "open", "high", "low")
 _TODAY = Dates(length=Duration(), counted="this")
 _PRICE_AND_NUMBER = re.compile(r"(?=.*\(close\))(\W|\d|close|cross\w*|low|high|not)*")
+_EACH = re.compile(r"(?i)\b(each one|each of (them|those|mine)|is each)\b")
 _THEM = re.compile(r"(?i)\b(them|those|these|ones)\b")
 _WITHIN_A_DAY = re.compile(r"\b(vwap|opening_range)")
 _LARGE_FALL = re.compile(r"roc\(1\) <=? -([1-9]\d[\d.]*)")
@@ -69,14 +72,16 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
     if said.pop("and_close", False):
         plan(tool, said | {"symbols": symbols}, draft)
         said["which"] = "close"
-    over = said.get("over") or said.get("dates")
-    if (
-        said.get("sort") is True
-        and getattr(over, "start", None)
-        and said.keys().isdisjoint({"condition", "either_way"})
-    ):
-        # A scan sees only the last bar, so a ranking between dates is one of performance.
-        tool, said = "get_performance", {"dates": over, "list": said.get("list") or _list_meant(draft)}
+    if tool == "get_value" and not symbols and _EACH.search(draft.text):
+        said, *more = figures.each_asked(said, draft)
+        if more:
+            raise decline()
+        use = "condition" if is_condition(parsed(said["formula"].text)) else "sort"
+        tool, said[use], said["list"] = "screen_watchlist", said.pop("formula"), _list_meant(draft)
+    if said.pop("in_money", False) and tool in ("get_returns", "get_performance") and "amount" not in said:
+        raise decline()  # These answer in per cent.
+    if tool == "screen_watchlist" and (over_dates := history.ranking(said, draft)):
+        tool, said = "get_performance", over_dates | {"list": said.get("list") or _list_meant(draft)}
     if tool == "get_performance":
         return _call(*history.performance(said, symbols, draft), draft)
     if (symbols[1:] and tool in DRAWING_TOOLS) or (symbols and "list" in said):
@@ -93,7 +98,11 @@ def _list_meant(draft: Draft) -> str:
     if named and named[-1] and _THEM.search(draft.text):
         return str(named[-1])
     filled = [each.name for each in workspace.lists if each.symbols]
-    return filled[0] if len(filled) == 1 and not draft.calls else workspace.watchlist.name
+    if draft.calls or workspace.watchlist.symbols or not filled:
+        return workspace.watchlist.name
+    if filled[1:]:
+        raise ask(f"Of which list? Name {listed(filled[:8], 'or')} in the question.")
+    return filled[0]
 
 
 def _spoken_of(said: Said, draft: Draft) -> list[str]:
@@ -200,8 +209,8 @@ def _ask_which_fall(formula: Formula | str, draft: Draft) -> None:
     """ "How often does it fall 20%?" is as likely asked of corrections as of single days."""
     text = draft.text.rstrip(" ?.")
     if (
-        _LARGE_FALL.fullmatch(getattr(formula, "text", ""))
-        and re.search(r"(?i)\bhow often\b", text)
+        (fall := _LARGE_FALL.fullmatch(getattr(formula, "text", "")))
+        and (float(fall[1]) >= 20 or re.search(r"(?i)\bhow often\b", text))
         and not re.search(r"(?i)\b(days?|daily|session|weekly|monthly)\b", text)
     ):
         ways = ("in one day", "from its all-time high")

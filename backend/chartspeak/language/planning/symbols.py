@@ -11,6 +11,8 @@ from chartspeak.language.words.symbols import Mention
 from chartspeak.sessions.conversation import Choice
 from chartspeak.workspace.commands import Compare, Load
 
+_INTO_IT = frozenset({"in", "on", "to", "it", "there", "instead", "its", "place"})
+"""What may end "take Apple off my list and put Amazon in"."""
 _BESIDE_A_COMPARISON = ("get_performance", "set_chart_timeframe", "set_chart_range")
 
 
@@ -33,6 +35,16 @@ def plan(said: Change, mention: Mention, draft: Draft, alone: bool) -> None:
     ):  # The list, or the chart?
         if listed[-1].name in ("screen_watchlist", "undo"):
             raise ask("To the chart, or to a list? Say which.")
+        return draft.call("watch_symbol", symbol=symbol, list=listed[-1].arguments.get("list"))
+    around = draft.text[: mention.span[0]].lower().split()[-1:] + re.findall(
+        r"\w+", draft.text[mention.span[1] :]
+    )
+    if (
+        draft.calls
+        and listed == draft.calls[-1:]
+        and around[:1] in (["put"], ["add"])
+        and _INTO_IT.issuperset(around[1:])
+    ):
         return draft.call("watch_symbol", symbol=symbol, list=listed[-1].arguments.get("list"))
     if gone := [each for each in getattr(said.old, "symbols", ()) if each in chart.compare]:
         compare(gone[0], draft, on=False)

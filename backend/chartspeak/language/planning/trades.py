@@ -144,7 +144,10 @@ def _keep_account(said: dict[str, Any], draft: Draft, unfinished: bool) -> bool:
     if "risk_amount" not in said:
         said.pop("risk_currency", None)
     draft.call(
-        "set_account", size=size and size.value, currency=currency, risk_percent=percent and percent.value
+        "set_account",
+        size=size and size.value,
+        currency=currency,
+        risk_percent=getattr(percent, "value", percent),
     )
     return True
 
