@@ -281,3 +281,15 @@ async def test_a_days_high_is_timed_and_marked_on_an_intraday_chart(chartspeak):
     (time,) = (await chartspeak.chart())["highlight"]["marks"][0]["times"]
     assert bars["high"][bars["time"].index(time)] == pytest.approx(answer["high"]["price"], abs=0.01)
     assert f"at {pd.Timestamp(time, unit='s', tz=bars['timezone']):%H:%M}" in answer["text"]
+
+
+async def test_yesterdays_lines_are_those_of_the_file_on_the_chart(open_app, tmp_path):
+    times = [f"2024-01-0{day} {hour}:00:00-05:00" for day in (3, 4) for hour in range(10, 16)]
+    (tmp_path / "SPY_1h.csv").write_text(
+        "\n".join(["Date,Open,High,Low,Close", *(f"{t},100,102,99,101" for t in times)])
+    )
+    days = [f"2024-01-0{day},99,101,98,100" for day in (2, 3, 4)]  # Adjusted for a later dividend.
+    (tmp_path / "SPY.csv").write_text("\n".join(["Date,Open,High,Low,Close", *days]))
+    app = await open_app(data=str(tmp_path))
+    await app.say("SPY hourly")
+    assert (await result(app, "get_extremes", period="yesterday", which="high"))["high"]["price"] == 102

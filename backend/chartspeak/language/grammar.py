@@ -24,7 +24,7 @@ from chartspeak.language.parsing.statements import quotes_someone
 from chartspeak.language.planning.draft import Draft
 from chartspeak.language.planning.follow_ups import last_asked
 from chartspeak.language.planning.planner import planned
-from chartspeak.language.values import Act, Change, It, Link, Piece, Remark, Request
+from chartspeak.language.values import Act, Amount, Change, Dates, It, Link, Piece, Remark, Request
 from chartspeak.language.which_chart import ChartChooser, places_in
 from chartspeak.language.words.numbers import NUMBER_WORDS, begins_number
 from chartspeak.language.words.restarts import without_restarts
@@ -152,12 +152,7 @@ class Grammar:
             return not_understood(sentence, parser, self._speller, self._directory)
         if last and last not in _READING and _seems_to_go_on(sentence, readings[0]):
             return Declined(reason="I cannot tell how that goes on from the last question. Ask it in full.")
-        if (
-            Link("likewise") in readings[0]
-            and not {"about", "same"}.isdisjoint(sentence.words)
-            and situation.previous
-            and situation.previous.error
-        ):
+        if situation.previous and situation.previous.error and _leans_on_the_last(sentence, readings[0]):
             return Declined(
                 reason="I did not answer the last question, so cannot go on from it. Ask it in full."
             )
@@ -248,6 +243,16 @@ def typed_formula(sentence: str, situation: Situation) -> Understood | None:
 
 def _acts(pieces: Reading) -> list[Act | None]:
     return [piece.act for piece in pieces if isinstance(piece, Change)]
+
+
+def _leans_on_the_last(sentence: Sentence, pieces: Reading) -> bool:
+    """ "What about Ford?", "and in Microsoft?", "I meant 2018"."""
+    entities = [each.entity for each in pieces if isinstance(each, Change)]
+    if Link("correction") in pieces:
+        return all(isinstance(each, Amount | Dates) for each in entities)
+    if Link("likewise") in pieces:
+        return not {"about", "same"}.isdisjoint(sentence.words)
+    return sentence.word(0) == "and" and "?" in sentence.text and not any(_acts(pieces))
 
 
 def _is_that_for_another(pieces: Reading) -> bool:

@@ -19,8 +19,8 @@ async def set_extended_hours(context: Context, on: bool) -> Answer:
         bars = await context.bars()
         if not on and bars.source == "files" and outside_the_session(bars).any():
             text += f" {symbol}'s file is still shown whole at its own interval."
-        elif on and not has_extended_hours(bars.instrument):
-            text += f" Only US stocks have them, so {symbol}'s chart stays as it is."
+        elif not has_extended_hours(bars.instrument):
+            text += f" Only US stocks have them, so {symbol}'s chart still shows its whole session."
         elif on and not bars.interval.intraday:
             text += f" They are no part of {bars.interval.bars_name}. Ask for 5-minute bars to see them."
         elif on and not outside_the_session(bars).any():

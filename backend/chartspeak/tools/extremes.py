@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal, get_args
@@ -94,6 +95,8 @@ async def get_extremes(
     Yesterday is the last day that traded before today. Last week and last month are those of the calendar.
     """
     days = await whole_days(context, await context.symbol(symbol))
+    if period in ("today", "yesterday"):
+        days = await _as_charted(context, days, period)
     bars = _bars_of(days, period, start, end)
     period = None if start or end else period or "all_time"
     searched = replace(bars, high=bars.close, low=bars.close) if on_closes else bars
@@ -103,7 +106,7 @@ async def get_extremes(
     one_day = period in ("today", "yesterday") or (period is None and first == last)
     verb = "was" if period in ("yesterday", "last_week", "last_month", None) else "is"
     names = {part: f"{part}est close" if on_closes and part in ("high", "low") else part for part in parts}
-    finer, times = await _within_the_day(context, bars, points) if period and one_day else (None, {})
+    finer, times = await _within_the_day(context, bars, points) if one_day else (None, {})
     when = {part: "" if one_day else f" on {bar_date(point.time, bars)}" for part, point in points.items()}
     for part in times.keys() & {"high", "low"}:
         at = moment(times[part], bars.timezone)
@@ -130,7 +133,7 @@ async def get_extremes(
         )
         for part, point in points.items()
     ]
-    rows = slice(*days.bars.time.searchsorted([bars.time[0], bars.time[-1] + 1]).tolist())
+    rows = rows_between(finer or days.bars, first, last)
     title = f"{bars.symbol}'s {listed(list(names.values()))}"
     await show(context, finer or days.bars, title, marks, rows=None if period else rows)
     text = sentences(
@@ -166,6 +169,20 @@ async def mark_extremes(
     return found.but(
         text=sentences(found.text, "Marked both." if which == "both" else "Marked it.", *dict.fromkeys(notes))
     )
+
+
+async def _as_charted(context: Context, days: Days, period: NamedPeriod) -> Days:
+    """A daily file that is adjusted for dividends would put yesterday's lines off an intraday file's bars."""
+    shown = await context.bars() if days.bars.symbol == context.chart.symbol else days.bars
+    if shown.source != "files" or not shown.interval.intraday:
+        return days
+    finer = within_the_session(regular_session(shown))
+    with suppress(Refused):
+        ours, theirs = (period_bars(each, period, days.today) for each in (finer, days.bars))
+        apart = ours.high.max() > 1.002 * theirs.high.max() and ours.low.min() > 1.002 * theirs.low.min()
+        if apart and trading_date(ours, 0) == trading_date(theirs, 0):
+            return Days(finer, days.today)
+    return days
 
 
 async def _within_the_day(

@@ -34,6 +34,7 @@ from chartspeak.workspace.indicators import Length
 from chartspeak.workspace.library import Matches
 from chartspeak.workspace.workspace import HIGHLIGHT, MATCHES, Key
 
+_LONG_LIST = 20
 _FROM_AVERAGE = "100 * (close / sma({n}) - 1)"
 _USUAL_ORDER = {
     "oversold": ("rsi({n}) <= 30", "rsi({n})", 14, True),
@@ -208,7 +209,8 @@ def _scan_text(
     else:
         shown = f"The first {len(rows)}" if len(rows) < count else ""
         lead = f". {capitalized(sentences(shown, by))}" if shown or by else ""
-        found = f"{count:,} of {of} {'matches' if count == 1 else 'match'}{lead}: {names}."
+        share = f" ({count / len(scanned.answered):.0%})" if len(scanned.answered) >= _LONG_LIST else ""
+        found = f"{count:,} of {of} {'matches' if count == 1 else 'match'}{share}{lead}: {names}."
     tested = f"The test: {described_formula(condition, interval)}," if condition else "That is"
     later = first_few([bars.symbol for bars in scanned.answered if _is_later(bars, usual)])
     return sentences(

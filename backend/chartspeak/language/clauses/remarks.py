@@ -42,6 +42,9 @@ def without_remarks(pieces: list[Piece], chart: ChartState) -> list[Piece]:
     )
     if any(getattr(each, "tool", "") == "reply" for each in said) and any(each.words[4:] for each in remarks):
         raise decline()  # A fixed answer would pass over what was really asked.
+    lists = {each.name.casefold() for each in chart.workspace.lists}
+    if any(each.words[:1] == ("for",) and lists.intersection(each.words) for each in remarks):
+        raise decline()  # "For my ISA" is no mere reason, if there is such a list.
     if Change(act="keep") in changes and any("not" in each.words and each.about for each in remarks):
         raise decline()  # In "I do not care for log, keep it", "it" is not what was spoken of.
     if any(remark.idle and remark.about for remark in remarks) or not (

@@ -16,6 +16,7 @@ from chartspeak.language.planning.formulas import formula_of
 from chartspeak.language.values import AVERAGES, Formula, Group, Indicators, It
 from chartspeak.workspace.indicators import Indicator
 
+_THE_RANGE = re.compile(r"opening_range\(\d+\)")
 _ABOVE_THE_RANGE = re.compile(r"close > (opening_range\(\d*\))")
 _LAST_COLUMN = re.compile(r"\b(?:open|high|low|close)(?=(?:\)|\[1\])*$)")
 
@@ -43,7 +44,7 @@ def each_asked(given: dict[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
             )
             formulas.append(formula_of(last) if isinstance(last, Indicator) else Formula("close"))
     if "formula" in said:
-        formulas.append(said.pop("formula"))
+        formulas.append(Formula(one) if isinstance(one := said.pop("formula"), str) else one)
     if (
         formulas
         and all(formulas)
@@ -51,6 +52,14 @@ def each_asked(given: dict[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
         and (band := _ABOVE_THE_RANGE.fullmatch(formulas[0].text))
     ):
         formulas.append(Formula(f"close < {band[1]}.low"))  # It may be neither.
+    if (
+        any("volume_profile" in getattr(each, "text", "") for each in formulas)
+        and "day" in draft.text.lower()
+    ):
+        raise decline("The volume profile is of a count of bars, and not of one day.")
+    formulas += [
+        Formula(f"{each.text}.low") for each in formulas[:1] if each and _THE_RANGE.fullmatch(each.text)
+    ]
     if within := said.pop("within", None):
         formulas = [filled({"text": "count({x}, {n})", "x": each, "n": within}) for each in formulas]
     if not formulas or not all(formulas):

@@ -79,8 +79,14 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
         return _with_it(str(tool), said, asked, draft)
     narrow, same = said.pop("narrow", False), said.pop("same", False)
     said.pop("again", None)
-    if narrow and not draft.earlier:  # A turn that ran nothing leaves "those" as it was.
+    is_after_a_scan = any(call.name == "screen_watchlist" for call in asked)
+    names_the_scan = same and re.search(r"(?i)\bsame (scan|screen)\b", draft.text)
+    # A turn that ran nothing leaves "those" as it was.
+    if (narrow and not draft.earlier) or (names_the_scan and not is_after_a_scan):
         asked = _last_scan(draft.situation)
+    if is_after_a_scan and [each.symbols for each in said.get("symbols", ())] == [("^GSPC",)]:
+        said["list"] = "sp500"
+        del said["symbols"]
     if said.pop("another", False):
         return _another_alert(said, asked, draft)
     if tool and not narrow and asked:  # "And how did Berkshire do over that same year?"

@@ -21,13 +21,15 @@ _PERIODS = {
 
 
 def performance(said: dict[str, Any], symbols: list[str], draft: Draft) -> Asked:
+    last = next((call.arguments for call in draft.just_did("get_performance")), {})
+    asks_which = re.match(r"(?i)(and )?(which|who)\b", draft.text) and not (symbols or said.get("dates"))
+    if last and asks_which and ("list" not in said or re.search(r"(?i)\bof (those|them)\b", draft.text)):
+        kept = {name: value for name, value in last.items() if name != "focus"}
+        return "get_performance", kept | {name: said[name] for name in said.keys() - {"list", "dates"}}
     if name := said.pop("list", None):
         symbols = symbols + _members(name, draft)
     if others := said.pop("others", ()):
         symbols = [*(symbols or [draft.chart.symbol]), *map(draft.symbol, others)]
-    last = next((call.arguments for call in draft.just_did("get_performance")), {})
-    if last and not symbols and "dates" not in said and re.match(r"(?i)(and )?(which|who)\b", draft.text):
-        return "get_performance", {name: last[name] for name in last.keys() - {"focus"}} | said
     symbol, dates = next(iter(symbols), None), said.pop("dates", None)
     period = _period(dates)
     money = getattr(said.get("amount"), "unit", None)

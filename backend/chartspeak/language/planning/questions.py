@@ -40,6 +40,7 @@ _OF_A_DAY = ("volume", "open", "high", "low")
 _TODAY = Dates(length=Duration(), counted="this")
 _PRICE_AND_NUMBER = re.compile(r"(?=.*\(close\))(\W|\d|close|cross\w*|low|high|not)*")
 _EACH = re.compile(r"(?i)\b(each one|each of (them|those|mine)|is each)\b")
+_ONLY_WHILE = re.compile(r"(?i)\b(hold|own|long)\w*\b.*\b(only (when|if)|while|as long as)\b")
 _THEM = re.compile(r"(?i)\b(them|those|these|ones)\b")
 _WITHIN_A_DAY = re.compile(r"\b(vwap|opening_range)")
 _LARGE_FALL = re.compile(r"roc\(1\) <=? -([1-9]\d[\d.]*)")
@@ -78,6 +79,9 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
             raise decline()
         use = "condition" if is_condition(parsed(said["formula"].text)) else "sort"
         tool, said[use], said["list"] = "screen_watchlist", said.pop("formula"), _list_meant(draft)
+    several = re.search(r"(?i)\bthey (all|each|both)\b", draft.text) and not draft.chart.compare
+    if tool == "get_performance" and several and not symbols and "list" not in said:
+        said["list"] = _list_meant(draft)
     if said.pop("in_money", False) and tool in ("get_returns", "get_performance") and "amount" not in said:
         raise decline()  # These answer in per cent.
     if tool == "screen_watchlist" and (over_dates := history.ranking(said, draft)):
@@ -155,8 +159,19 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
         return draft.call("get_replay")
     if tool == "find_bars":
         _ask_which_fall(said["formula"], draft)
+        if isinstance(said["formula"], Formula) and re.search(
+            r"(?i)\btraded? (under|below|above|over)", draft.text
+        ):
+            text = re.sub(r"^\(\(close\) < (?=\d)", "(low < ", said["formula"].text)
+            said["formula"] = replace(
+                said["formula"], text=re.sub(r"^\(\(close\) > (?=\d)", "(high > ", text)
+            )
+    length = getattr(said.get("dates"), "length", None)
+    is_short = length and length.unit in ("day", "week", "bar") and "horizon" not in said
+    if tool == "study_event" and is_short and not re.search(r"(?i)\b(last|past|this|today)\b", draft.text):
+        said["horizon"] = said.pop("dates").length  # "Over 10 days" is no sample to study.
     if tool == "backtest":
-        _exit(said)
+        _exit(said, draft)
         if said.keys() <= {"entry", "symbol", "dates", "interval"} and re.search(
             r"(?i)\bworks?\b", draft.text
         ):
@@ -270,7 +285,7 @@ def _order(said: Said, draft: Draft) -> None:
         raise decline()
 
 
-def _exit(said: Said) -> None:
+def _exit(said: Said, draft: Draft) -> None:
     """In "sell when it is over 70" or "when it crosses back", the entry says of what."""
     if points := said.pop("basis_points", None):
         said["cost_percent"] = points.value / 100
@@ -290,6 +305,8 @@ def _exit(said: Said) -> None:
             ),
         )
         leaving = Formula("opposite")
+    if leaving is None and isinstance(entry, Formula) and _ONLY_WHILE.search(draft.text):
+        said["exit"] = replace(entry, text=f"not ({entry.text})")
     if not isinstance(leaving, Formula) or not (leaving.text == "opposite" or {"$", "@"} & set(leaving.text)):
         return
     entry = Formula(entry) if isinstance(entry, str) else entry
