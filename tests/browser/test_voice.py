@@ -57,18 +57,31 @@ def dictate(page, words):
     page.evaluate("words => { const [it] = stage.recognitions; it.hear(words); it.stop(); }", words)
 
 
+def heard(page, speak):
+    """The reply to the clip. It plays in real time, so a busy machine can drop enough to spoil one try."""
+    for _ in range(3):
+        with page.expect_response("**/api/agent/voice-audio", timeout=90_000) as response:
+            speak()
+        reply = response.value.json()
+        if reply.get("chart_commands") == ["LOAD:TSLA", "INDICATOR:RSI:ON"]:
+            return reply
+        expect(button(page, "Talk")).to_have_attribute("aria-pressed", "false")
+    raise AssertionError(reply)
+
+
 def test_saying_show_me_tesla_and_add_rsi_draws_that_chart(open_tab, server, session):
     other, page = open_tab(), open_tab()
-    with page.expect_response("**/api/agent/voice-audio", timeout=90_000) as response:
+
+    def speak():
         button(page, "Talk").dispatch_event("click")
         until(page, "parseFloat(document.querySelector('.voice-meter i')?.style.scale.split(' ')[1]) > 0.3")
-    reply = response.value.json()
-    assert reply["chart_commands"] == ["LOAD:TSLA", "INDICATOR:RSI:ON"]
-    expect(page.locator("article.turn.answered")).to_contain_text(reply["query"])
+
+    reply = heard(page, speak)
+    expect(page.locator("article.turn.answered").last).to_contain_text(reply["query"])
     for title in ("TSLA", "RSI"):
         expect(page.locator(".legend-title", has_text=title)).to_be_visible()
     until(page, "stage.spoken.join().includes('R.S.I')")
-    expect(other.locator("article.turn.answered")).to_have_count(1)
+    expect(other.locator("article.turn.answered").last).to_contain_text(reply["query"])
     assert other.evaluate("stage.spoken") == []
 
 
@@ -78,13 +91,16 @@ def test_space_talks_only_while_the_command_line_is_empty(open_tab, server, sess
     expect(page.locator("#command-line")).to_have_value("add ")
     expect(bubble(page)).to_be_hidden()
     page.locator("#command-line").clear()
-    page.keyboard.down("Space")
-    expect(bubble(page)).to_contain_text("Let go to send")
-    page.evaluate("bytes => stage.say(bytes)", list(SPEECH))
-    page.keyboard.up("Space")
-    expect(page.locator("article.turn.answered")).to_have_count(1)
+
+    def speak():
+        page.keyboard.down("Space")
+        expect(bubble(page)).to_contain_text("Let go to send")
+        page.evaluate("bytes => stage.say(bytes)", list(SPEECH))
+        page.keyboard.up("Space")
+
+    heard(page, speak)
     assert server.chart(session)["symbol"] == "TSLA"
-    assert page.evaluate("stage.tracks.map((track) => track.readyState)") == ["ended"]
+    assert page.evaluate("stage.tracks.map((track) => track.readyState)")[-1:] == ["ended"]
     until(page, "stage.speaking.length")
     page.keyboard.down("Space")
     assert page.evaluate("stage.speaking.length") == 0

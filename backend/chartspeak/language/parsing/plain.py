@@ -43,7 +43,6 @@ def is_plain(pieces: tuple[Piece, ...], sentence: Sentence) -> bool:
         or ("minus" in words and Indicators in kinds and not set(acts) & set(REMOVING_ACTS))
         or ("off" in words and It in kinds and Mention in kinds)  # "Take Nvidia off it."
         or ("plus" in words and "atr" in words)
-        or ("target" in words and "stop" in words and Request in kinds)  # A plan, though it opens with "buy".
         or ("target" in words and Amount in kinds)  # Of the plan, and not the company.
         or any(getattr(each.entity, "which", None) in ("highest", "lowest") for each in changes)
         or (not acts and (queried(sentence, 0) or not _NOW.isdisjoint(words[2:]) or Dates in kinds))
@@ -52,9 +51,7 @@ def is_plain(pieces: tuple[Piece, ...], sentence: Sentence) -> bool:
         or (Request in kinds and len(kinds) + len(acts) > 1)  # "Add it to my watchlist."
         or (Group in kinds and set(acts) <= {"show"})  # "Show me the rest."
         or (Alerts in kinds and Lines in kinds)
-        or (
-            Label in kinds and Mention in kinds and Lines not in kinds
-        )  # "Create another called ISA with Apple."
+        or ({Label, Mention} <= set(kinds) and Lines not in kinds)  # "Create another called ISA with Apple."
         or (Alerts in kinds and (set(acts) <= set(ADDING_ACTS) or isinstance(changes[0].entity, Alerts)))
         or (
             Dates in kinds and any(each.act in REMOVING_ACTS for each in changes[1:])
