@@ -29,6 +29,7 @@ _QUOTED = re.compile(r"""(?<=")[^"]+(?=")|(?<=')[^']+(?=')""")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _FORMULA_SIGN = re.compile(r"[(\[_*/]|\w\.[a-z]| - ", re.IGNORECASE)
 _FORMULA_PIECE = re.compile(r"""\s*("[^"]*"|'[^']*'|[\w.]+|.)""")
+_MID_SUM = re.compile(r"\d\) *[-+*/] *\Z")
 _GOES_ON = re.compile(r"[.=:-]\w")
 _NAMED = frozenset({"list", "watchlist", "line", "level", "called", "from", "setup", "layout"})
 _TICKER = re.compile(LISTED_TICKER)
@@ -269,7 +270,9 @@ class Readers:
         """The user's own names, and arithmetic or a call in the formula language: sma(volume, 50)[1] * 2."""
         sentence, depth, offset = self._sentence, 0, self._sentence.spans[start][0]
         candidates = [(found.end, found.value) for found in self._names(start, self._own)]
-        for piece in _FORMULA_PIECE.finditer(sentence.text, offset) if self._has_formula else ():
+        # In the middle of a sum, the formula that began earlier has read on.
+        begins = self._has_formula and not _MID_SUM.search(sentence.text, max(offset - 8, 0), offset)
+        for piece in _FORMULA_PIECE.finditer(sentence.text, offset) if begins else ():
             depth += piece[1] in "([" if len(piece[1]) == 1 else 0
             depth -= piece[1] in ")]" if len(piece[1]) == 1 else 0
             is_operand = (
