@@ -66,6 +66,8 @@ class Days:
 
     bars: Bars
     today: date
+    intraday: Bars | None = None
+    """The chart's own, within the session, if it shows this symbol in intraday bars."""
 
 
 async def whole_days(context: Context, symbol: str) -> Days:
@@ -77,7 +79,8 @@ async def whole_days(context: Context, symbol: str) -> Days:
     shown = within_the_session(regular_session(shown))
     today = todays_date(shown, context.market.now)
     daily = daily[trading_dates(daily) <= np.datetime64(today)]
-    return Days(daily if len(daily) and trading_date(daily, -1) >= trading_date(shown, -1) else shown, today)
+    is_current = len(daily) and trading_date(daily, -1) >= trading_date(shown, -1)
+    return Days(daily if is_current else shown, today, shown)
 
 
 @tool
@@ -96,7 +99,7 @@ async def get_extremes(
     """
     days = await whole_days(context, await context.symbol(symbol))
     if period in ("today", "yesterday"):
-        days = await _as_charted(context, days, period)
+        days = _as_charted(days, period)
     bars = _bars_of(days, period, start, end)
     period = None if start or end else period or "all_time"
     searched = replace(bars, high=bars.close, low=bars.close) if on_closes else bars
@@ -106,7 +109,7 @@ async def get_extremes(
     one_day = period in ("today", "yesterday") or (period is None and first == last)
     verb = "was" if period in ("yesterday", "last_week", "last_month", None) else "is"
     names = {part: f"{part}est close" if on_closes and part in ("high", "low") else part for part in parts}
-    finer, times = await _within_the_day(context, bars, points) if one_day else (None, {})
+    times = _times_within(days, first, points) if one_day else {}
     when = {part: "" if one_day else f" on {bar_date(point.time, bars)}" for part, point in points.items()}
     for part in times.keys() & {"high", "low"}:
         at = moment(times[part], bars.timezone)
@@ -133,9 +136,10 @@ async def get_extremes(
         )
         for part, point in points.items()
     ]
-    rows = rows_between(finer or days.bars, first, last)
+    marked_on = await context.bars() if times else days.bars
+    rows = rows_between(marked_on, first, last)
     title = f"{bars.symbol}'s {listed(list(names.values()))}"
-    await show(context, finer or days.bars, title, marks, rows=None if period else rows)
+    await show(context, marked_on, title, marks, rows=None if period else rows)
     text = sentences(
         f"{head}{' and the '.join(said)}.",
         note,
@@ -171,35 +175,27 @@ async def mark_extremes(
     )
 
 
-async def _as_charted(context: Context, days: Days, period: NamedPeriod) -> Days:
+def _as_charted(days: Days, period: NamedPeriod) -> Days:
     """A daily file that is adjusted for dividends would put yesterday's lines off an intraday file's bars."""
-    shown = await context.bars() if days.bars.symbol == context.chart.symbol else days.bars
-    if shown.source != "files" or not shown.interval.intraday:
+    finer = days.intraday
+    if finer is None or finer.source != "files":
         return days
-    finer = within_the_session(regular_session(shown))
     with suppress(Refused):
         ours, theirs = (period_bars(each, period, days.today) for each in (finer, days.bars))
         apart = ours.high.max() > 1.002 * theirs.high.max() and ours.low.min() > 1.002 * theirs.low.min()
         if apart and trading_date(ours, 0) == trading_date(theirs, 0):
-            return Days(finer, days.today)
+            return replace(days, bars=finer)
     return days
 
 
-async def _within_the_day(
-    context: Context, day: Bars, points: Mapping[Part, Point]
-) -> tuple[Bars | None, dict[Part, int]]:
-    """On an intraday chart, its bars and the time of each of a day's prices, if it has them all."""
-    shown = await context.bars() if day.symbol == context.chart.symbol else day
-    if not shown.interval.intraday:
-        return None, {}
-    bars = within_the_session(regular_session(shown))
-    bars = bars[trading_dates(bars) == np.datetime64(trading_date(day, 0))]
+def _times_within(days: Days, day: date, points: Mapping[Part, Point]) -> dict[Part, int]:
+    """On an intraday chart, the time of each of a day's prices, if it has them all."""
+    if days.intraday is None:
+        return {}
+    bars = days.intraday[trading_dates(days.intraday) == np.datetime64(day)]
     found = {part: _part(bars, part) for part in points if len(bars)}
-    if not found or any(
-        not math.isclose(found[part].price, points[part].price, rel_tol=1e-3) for part in points
-    ):
-        return None, {}
-    return shown, {part: point.time for part, point in found.items()}
+    agree = all(math.isclose(point.price, points[part].price, rel_tol=1e-3) for part, point in found.items())
+    return {part: point.time for part, point in found.items()} if agree else {}
 
 
 def _bars_of(days: Days, period: NamedPeriod | None, start: date | None, end: date | None) -> Bars:

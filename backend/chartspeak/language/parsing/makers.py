@@ -1,6 +1,6 @@
 """Makes a rule's value from what its slots read. A maker gives False for words that do not go together."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -38,6 +38,12 @@ _TAKEN_AS = {"symbols": {"symbol"}, "dates": {"start"}, "list": {"list", "symbol
     name: {name} for name in ("interval", "date", "dividends")
 }
 """The details that any question may be given, each with the arguments that can hold it."""
+_STATES: dict[str, Callable[[ChartState], object]] = {
+    "replaying": lambda chart: chart.workspace.replay,
+    "among_charts": lambda chart: chart.others,
+    "in_the_past": lambda chart: chart.span and not chart.workspace.replay,
+}
+"""A wording that sets one of these is read only while it is so."""
 
 
 class Makers:
@@ -94,14 +100,8 @@ class Makers:
         tool = arguments.pop("tool", None)
         if getattr(arguments.get("about"), "periods", None):  # "What is RSI 14" asks for its value.
             return False
-        chart = self._chart
-        states = {
-            "replaying": chart.workspace.replay,
-            "among_charts": chart.others,
-            "in_the_past": chart.span and not chart.workspace.replay,
-        }
-        for state, is_so in states.items():
-            if arguments.pop(state, False) and not is_so:
+        for state in arguments.keys() & _STATES.keys():
+            if arguments.pop(state) and not _STATES[state](self._chart):
                 return False
         if named := arguments.pop("showing", None):
             numbers = [

@@ -45,26 +45,24 @@ def each_asked(given: dict[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
             formulas.append(formula_of(last) if isinstance(last, Indicator) else Formula("close"))
     if "formula" in said:
         formulas.append(Formula(one) if isinstance(one := said.pop("formula"), str) else one)
-    if (
-        formulas
-        and all(formulas)
-        and " or " in draft.text
-        and (band := _ABOVE_THE_RANGE.fullmatch(formulas[0].text))
-    ):
-        formulas.append(Formula(f"close < {band[1]}.low"))  # It may be neither.
-    if (
-        any("volume_profile" in getattr(each, "text", "") for each in formulas)
-        and "day" in draft.text.lower()
-    ):
-        raise decline("The volume profile is of a count of bars, and not of one day.")
-    formulas += [
-        Formula(f"{each.text}.low") for each in formulas[:1] if each and _THE_RANGE.fullmatch(each.text)
-    ]
-    if within := said.pop("within", None):
-        formulas = [filled({"text": "count({x}, {n})", "x": each, "n": within}) for each in formulas]
     if not formulas or not all(formulas):
         raise decline()
+    if any("volume_profile" in each.text for each in formulas) and "day" in draft.text.lower():
+        raise decline("The volume profile is of a count of bars, and not of one day.")
+    formulas += _low_of_the_range(formulas[0], draft)
+    if within := said.pop("within", None):
+        formulas = [filled({"text": "count({x}, {n})", "x": each, "n": within}) for each in formulas]
+        if not all(formulas):
+            raise decline()
     return ({**said, "formula": formula} for formula in formulas)
+
+
+def _low_of_the_range(first: Formula, draft: Draft) -> list[Formula]:
+    """An opening range stands for its high, so "what is it?" and "above or below it?" need its low too."""
+    if _THE_RANGE.fullmatch(first.text):
+        return [Formula(f"{first.text}.low")]
+    band = " or " in draft.text and _ABOVE_THE_RANGE.fullmatch(first.text)
+    return [Formula(f"close < {band[1]}.low")] if band else []
 
 
 def _of_the_same(first: Formula, other: Formula) -> Formula:

@@ -249,7 +249,7 @@ def _from_the_price_now(tree: Node, draft: Draft, symbol: str | None) -> Node:
                 return Number(round(sums[how](first, second), latest.decimals))
         return node
 
-    return rewritten(rewritten(tree, worked_out), worked_out)
+    return rewritten(tree, worked_out)
 
 
 def _places(node: Node, move: str, back: bool = False) -> Iterator[str | None]:

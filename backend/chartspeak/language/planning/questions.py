@@ -8,25 +8,18 @@ from datetime import date
 from typing import Any
 
 from chartspeak.core.interval import Interval
-from chartspeak.core.words import listed
 from chartspeak.formulas.charted import configure, is_overlay, main_line
-from chartspeak.formulas.parse import is_condition
 from chartspeak.formulas.printing import text_of
-from chartspeak.formulas.terms import comparisons, sides
-from chartspeak.formulas.tree import Apply, Name
-from chartspeak.formulas.tree import Number as Constant
 from chartspeak.language.outcomes import ask, decline, refuse
-from chartspeak.language.parsing.formulas import gain_over
-from chartspeak.language.planning import alerts, figures, history
+from chartspeak.language.planning import alerts, backtests, figures, history, scans, searches
 from chartspeak.language.planning.dates import between
 from chartspeak.language.planning.draft import Draft
-from chartspeak.language.planning.formulas import chart_bars, parsed, plotted, resolved
+from chartspeak.language.planning.formulas import chart_bars, plotted, resolved
 from chartspeak.language.planning.symbols import load
 from chartspeak.language.planning.view import interval_of
 from chartspeak.language.values import DRAWING_TOOLS, Dates, Duration, Formula, Said
 from chartspeak.language.words.numbers import Number
 from chartspeak.language.words.symbols import Mention
-from chartspeak.sessions.conversation import Choice
 from chartspeak.workspace.drawings import PLAN_LINES
 from chartspeak.workspace.indicators import Indicator
 
@@ -37,21 +30,9 @@ _OF_A_SYMBOL = (
 )  # fmt: skip
 ON_DAILY_BARS = ("screen_watchlist", "study_event", "backtest")
 _OF_A_DAY = ("volume", "open", "high", "low")
-_TODAY = Dates(length=Duration(), counted="this")
 _PRICE_AND_NUMBER = re.compile(r"(?=.*\(close\))(\W|\d|close|cross\w*|low|high|not)*")
-_EACH = re.compile(r"(?i)\b(each one|each of (them|those|mine)|is each)\b")
-_ONLY_WHILE = re.compile(r"(?i)\b(hold|own|long)\w*\b.*\b(only (when|if)|while|as long as)\b")
-_THEM = re.compile(r"(?i)\b(them|those|these|ones)\b")
 _WITHIN_A_DAY = re.compile(r"\b(vwap|opening_range)")
-_LARGE_FALL = re.compile(r"roc\(1\) <=? -([1-9]\d[\d.]*)")
 _TRADING_DAYS = {"day": 1, "week": 5, "month": 21, "year": 252}
-_OPPOSITES = {
-    "golden_cross": "death_cross",
-    "macd_cross_up": "macd_cross_down",
-    "oversold": "overbought",
-    "crossover": "crossunder",
-    ">": "<",
-}
 
 
 def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
@@ -62,7 +43,7 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
     if isinstance(said.get("interval"), Duration):
         said["interval"] = interval_of(said["interval"])
     if said.get("list") is True or ("list" not in said and tool in ("screen_watchlist", "get_watchlist")):
-        meant = _list_meant(draft)
+        meant = scans.list_meant(draft)
         said |= {"list": meant} if "list" in said or meant != draft.chart.workspace.watchlist.name else {}
     goes_on = draft.calls or draft.text.lower().startswith("and ")
     if tool == "get_extremes" and goes_on and draft.just_did("mark_extremes"):
@@ -73,19 +54,12 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
     if said.pop("and_close", False):
         plan(tool, said | {"symbols": symbols}, draft)
         said["which"] = "close"
-    if tool == "get_value" and not symbols and _EACH.search(draft.text):
-        said, *more = figures.each_asked(said, draft)
-        if more:
-            raise decline()
-        use = "condition" if is_condition(parsed(said["formula"].text)) else "sort"
-        tool, said[use], said["list"] = "screen_watchlist", said.pop("formula"), _list_meant(draft)
-    several = re.search(r"(?i)\bthey (all|each|both)\b", draft.text) and not draft.chart.compare
-    if tool == "get_performance" and several and not symbols and "list" not in said:
-        said["list"] = _list_meant(draft)
+    if not symbols:
+        tool, said = scans.for_each_of_a_list(tool, said, draft)
     if said.pop("in_money", False) and tool in ("get_returns", "get_performance") and "amount" not in said:
         raise decline()  # These answer in per cent.
     if tool == "screen_watchlist" and (over_dates := history.ranking(said, draft)):
-        tool, said = "get_performance", over_dates | {"list": said.get("list") or _list_meant(draft)}
+        tool, said = "get_performance", over_dates | {"list": said.get("list") or scans.list_meant(draft)}
     if tool == "get_performance":
         return _call(*history.performance(said, symbols, draft), draft)
     if (symbols[1:] and tool in DRAWING_TOOLS) or (symbols and "list" in said):
@@ -93,20 +67,6 @@ def plan(tool: str, given: Mapping[str, Any], draft: Draft) -> None:
     for symbol in symbols or [""]:
         for one in figures.each_asked(said, draft) if tool == "get_value" else [said]:
             _ask(tool, {**one, "symbol": symbol} if symbol else dict(one), draft)
-
-
-def _list_meant(draft: Draft) -> str:
-    """The one in use, unless "them" points at another, or it is empty and only one other is not."""
-    workspace = draft.chart.workspace
-    named = [call.arguments.get("list") for call in draft.just_did("watch_symbol", "get_watchlist")]
-    if named and named[-1] and _THEM.search(draft.text):
-        return str(named[-1])
-    filled = [each.name for each in workspace.lists if each.symbols]
-    if draft.calls or workspace.watchlist.symbols or not filled:
-        return workspace.watchlist.name
-    if filled[1:]:
-        raise ask(f"Of which list? Name {listed(filled[:8], 'or')} in the question.")
-    return filled[0]
 
 
 def _spoken_of(said: Said, draft: Draft) -> list[str]:
@@ -148,7 +108,7 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
     if tool in ("get_extremes", "mark_extremes"):
         history.name_period(said)
     if tool == "screen_watchlist":
-        _order(said, draft)
+        scans.fill_in_order(said, draft)
     if (
         tool == "get_value"
         and getattr(said["formula"], "reaching", False)
@@ -158,24 +118,15 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
             raise refuse("I follow a plan's fills only in a replay. Say “alert me if it hits my target”.")
         return draft.call("get_replay")
     if tool == "find_bars":
-        _ask_which_fall(said["formula"], draft)
-        if isinstance(said["formula"], Formula) and re.search(
-            r"(?i)\btraded? (under|below|above|over)", draft.text
-        ):
-            text = re.sub(r"^\(\(close\) < (?=\d)", "(low < ", said["formula"].text)
-            said["formula"] = replace(
-                said["formula"], text=re.sub(r"^\(\(close\) > (?=\d)", "(high > ", text)
-            )
+        said["formula"] = searches.condition(said["formula"], draft)
     length = getattr(said.get("dates"), "length", None)
     is_short = length and length.unit in ("day", "week", "bar") and "horizon" not in said
     if tool == "study_event" and is_short and not re.search(r"(?i)\b(last|past|this|today)\b", draft.text):
         said["horizon"] = said.pop("dates").length  # "Over 10 days" is no sample to study.
     if tool == "backtest":
-        _exit(said, draft)
-        if said.keys() <= {"entry", "symbol", "dates", "interval"} and re.search(
-            r"(?i)\bworks?\b", draft.text
-        ):
-            tool, said["formula"] = "study_event", said.pop("entry")  # With no exit it would be one trade.
+        backtests.fill_in_exit(said, draft)
+        if backtests.is_a_study(said, draft):
+            tool, said["formula"] = "study_event", said.pop("entry")
     if tool == "create_alert" and "formula" not in said:
         raise ask("At what price?")
     formulas = {
@@ -220,21 +171,6 @@ def _ask(tool: str, said: Said, draft: Draft) -> None:
     _call(tool, said, draft)
 
 
-def _ask_which_fall(formula: Formula | str, draft: Draft) -> None:
-    """ "How often does it fall 20%?" is as likely asked of corrections as of single days."""
-    text = draft.text.rstrip(" ?.")
-    if (
-        (fall := _LARGE_FALL.fullmatch(getattr(formula, "text", "")))
-        and (float(fall[1]) >= 20 or re.search(r"(?i)\bhow often\b", text))
-        and not re.search(r"(?i)\b(days?|daily|session|weekly|monthly)\b", text)
-    ):
-        ways = ("in one day", "from its all-time high")
-        raise ask(
-            "In one day, or from its high?",
-            *(Choice(label=way.capitalize(), sentence=f"{text} {way}?") for way in ways),
-        )
-
-
 def _implied_bars(tool: str, formulas: list[Formula], draft: Draft) -> str | None:
     """Today's volume is a day's on any chart, and VWAP is that of an intraday chart."""
     if tool == "get_value" and "today" in draft.text.lower() and formulas[0].text in _OF_A_DAY:
@@ -262,72 +198,6 @@ def _plain(value: object, draft: Draft) -> object:
         case Number():
             return value.plain
     return str(value) if isinstance(value, date) else value
-
-
-def _order(said: Said, draft: Draft) -> None:
-    """A scan's dates are those of the change that it ranks by."""
-    over, today, either_way = (
-        said.pop("over", None) or said.pop("dates", None),
-        said.pop("today", False),
-        said.pop("either_way", False),
-    )
-    if said.get("sort") is True:
-        if not (over or today):
-            choices = (
-                Choice(label=each.capitalize(), sentence=f"{draft.text.rstrip(' ?.')} {each}")
-                for each in ("today", "this month", "over 3 months", "this year")
-            )
-            raise ask("Over what time?", *choices)
-        if not (gain := gain_over(over or _TODAY)):
-            raise decline()
-        said["sort"] = replace(gain, text=f"abs({gain.text})") if either_way else gain
-    elif over and over != _TODAY:
-        raise decline()
-
-
-def _exit(said: Said, draft: Draft) -> None:
-    """In "sell when it is over 70" or "when it crosses back", the entry says of what."""
-    if points := said.pop("basis_points", None):
-        said["cost_percent"] = points.value / 100
-    if "entry" not in said:
-        raise ask("Buying on what? Say, for example, “backtest buying golden crosses”.")
-    leaving, entry = said.get("exit"), said["entry"]
-    if (
-        isinstance(entry, Formula)
-        and said.keys().isdisjoint({"exit", "max_bars", "stop_percent", "target_percent"})
-        and getattr(parsed(entry.text), "name", "") == "cross"
-    ):
-        # "The 10/30 crossover" is in at one cross, and out at the next.
-        entry = said["entry"] = replace(
-            entry,
-            text=entry.text.replace(
-                "cross(", "crossunder(" if said.get("side") == "short" else "crossover(", 1
-            ),
-        )
-        leaving = Formula("opposite")
-    if leaving is None and isinstance(entry, Formula) and _ONLY_WHILE.search(draft.text):
-        said["exit"] = replace(entry, text=f"not ({entry.text})")
-    if not isinstance(leaving, Formula) or not (leaving.text == "opposite" or {"$", "@"} & set(leaving.text)):
-        return
-    entry = Formula(entry) if isinstance(entry, str) else entry
-    tree = parsed(entry.text)
-    tests = [sides(each) for each in comparisons(tree)]
-    opposites = _OPPOSITES | {second: first for first, second in _OPPOSITES.items()}
-    if leaving.text == "opposite":
-        how = tree.name if isinstance(tree, Name | Apply) else getattr(tree, "operators", ("",))[0]
-        if how not in opposites or tests[1:]:
-            raise decline()
-        form = {Name: "{}", Apply: "{}($, @)"}.get(type(tree), "$ {} @")
-        leaving = replace(leaving, text=form.format(opposites[how]))
-    elif "@" not in leaving.text:
-        tests = [pair for pair in tests if pair and isinstance(pair[1], Constant)]
-    if len(tests) != 1 or not tests[0]:
-        raise decline()
-    said["exit"] = replace(
-        leaving,
-        text=leaving.text.replace("$", f"({text_of(tests[0][0])})").replace("@", f"({text_of(tests[0][1])})"),
-        daily=entry.daily,
-    )
 
 
 def _bars_in(length: Duration | int, interval: str) -> float:
