@@ -342,3 +342,10 @@ async def test_an_alert_on_todays_high_or_low_takes_the_one_so_far(chartspeak, s
 )
 async def test_on_an_intraday_chart_a_question_gets_the_bars_that_it_means(chartspeak, said, interval):
     assert (await conversation(chartspeak, f"5m » {said}"))["tool_calls"][0]["result"]["interval"] == interval
+
+
+async def test_the_top_two_of_a_comparison_are_kept(chartspeak):
+    ranking = await chartspeak.say("compare Apple, Nvidia and Microsoft over 5 years")
+    leaders = {row["symbol"] for row in ranking["tool_calls"][-1]["result"]["changes"][:2]}
+    chart = (await chartspeak.say("keep the top two"))["chart_state"]
+    assert {chart["symbol"], *chart["compare"]} == leaders

@@ -98,11 +98,12 @@ def plan(tool: str | None, given: Mapping[str, Any], draft: Draft) -> None:
         call.name == "screen_watchlist" for call in asked
     ):
         return questions.plan("screen_watchlist", said, draft)
+    ranked = [call.result for call in draft.earlier[-1:] if call.name == "get_performance" and call.result]
+    if narrow and ranked and said.keys() == {"limit"} and draft.chart.compare and not draft.calls:
+        return symbols.keep_only([row["symbol"] for row in ranked[0]["changes"]][: said["limit"]], draft)
     if not asked or draft.calls:
         raise decline()
     name, result = asked[-1].name, getattr(asked[-1], "result", None) or {}
-    if narrow and name == "get_performance" and said.keys() == {"limit"} and draft.chart.compare:
-        return symbols.keep_only([row["symbol"] for row in result["changes"]][: said["limit"]], draft)
     if (
         name == "create_alert"
         and not same
